@@ -1,0 +1,3 @@
+add_subdirectory(base)
+add_subdirectory(games/robi)
+add_subdirectory(games/adaptio)

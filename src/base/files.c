@@ -1,0 +1,129 @@
+#include "base/files.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <jansson.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char TEMPORARY_PREFIX[] = ".forage-partial-";
+
+bool path_exists(const char *path) { return access(path, F_OK) == 0; }
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_folder(const char *path, forage_error *error) {
+    AUTO_FREE char *prefix = formatted("%s/", path);
+    for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        int cause = mkdir(prefix, 0777) ? errno : 0;
+        if (cause && !is_folder(prefix))
+            return bad_input(error, "cannot make the folder %s: %s; choose another --out", prefix,
+                             cause == EEXIST ? "a file has that name" : strerror(cause));
+        *slash = '/';
+    }
+    if (access(path, W_OK | X_OK) == 0) return true;
+    return bad_input(error, "cannot write in %s: %s; choose another --out", path, strerror(errno));
+}
+
+static bool read_bytes(FILE *file, size_t limit, char **bytes, size_t *size) {
+    for (size_t room = 1 << 16; !feof(file) && *size <= limit; room *= 2) {
+        *bytes = reallocate(*bytes, room + 1, 1);
+        *size += fread(*bytes + *size, 1, room - *size, file);
+        (*bytes)[*size] = '\0';
+        if (ferror(file)) return false;
+    }
+    return true;
+}
+
+static bool check_text(const char *path, const char *bytes, size_t size, size_t limit,
+                       forage_error *error) {
+    if (size > limit)
+        return bad_input(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+    json_auto_t *text = json_stringn(bytes, size);
+    return (text && !memchr(bytes, '\0', size)) ||
+           bad_input(error, "%s is not UTF-8 text; save it as UTF-8", path);
+}
+
+char *read_text_file(const char *path, size_t limit, forage_error *error) {
+    AUTO_FREE char *bytes = allocate(1, 1);
+    size_t size = 0;
+    FILE *file = fopen(path, "rbe");
+    bool read = file && read_bytes(file, limit, &bytes, &size);
+    if (!read)
+        forage_error_set(error, FORAGE_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    if (file) fclose(file);
+    if (!read || !check_text(path, bytes, size, limit, error)) return NULL;
+    return formatted("%s", strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
+}
+
+char *temporary_path(const char *path) {
+    AUTO_FREE char *copy = formatted("%s", path);
+    unsigned long long tag;
+    if (getentropy(&tag, sizeof tag)) fatal("the system gives no random bytes for a file name");
+    return formatted("%s/%s%016llx", dirname(copy), TEMPORARY_PREFIX, tag);
+}
+
+void remove_temporaries(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (!strncmp(entry->d_name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)))
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    closedir(listing);
+}
+
+static bool sync_path(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    bool synced = fsync(descriptor) == 0 || errno == EINVAL; /* some mounts cannot sync folders */
+    close(descriptor);
+    return synced;
+}
+
+/* link refuses an existing name atomically, on NFS too; FAT and some FUSE mounts lack it. */
+static bool rename_to_new(const char *from, const char *to) {
+    if (link(from, to) == 0) return true;
+    return (errno == EPERM || errno == ENOTSUP || errno == ENOSYS) &&
+           renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
+}
+
+bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error) {
+    AUTO_FREE char *copy = formatted("%s", path);
+    bool published =
+        sync_path(temporary) &&
+        (how == REPLACE_EXISTING ? rename(temporary, path) == 0 : rename_to_new(temporary, path)) &&
+        sync_path(dirname(copy));
+    if (!published) explain_failed_write(path, errno, error);
+    unlink(temporary);
+    return published;
+}
+
+bool write_file(const char *path, const char *text, Publishing how, forage_error *error) {
+    AUTO_FREE char *temporary = temporary_path(path);
+    FILE *file = fopen(temporary, "wbxe");
+    bool written = file && fputs(text, file) >= 0;
+    if (file && fclose(file)) written = false;
+    if (written) return publish_file(temporary, path, how, error);
+    explain_failed_write(path, errno, error);
+    unlink(temporary);
+    return false;
+}
+
+void explain_failed_write(const char *path, int cause, forage_error *error) {
+    bool full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    forage_error_set(error, FORAGE_FAILED, "cannot write %s: %s%s", path, strerror(cause),
+                     full ? "; sealed checkpoints are intact: free some space, then resume" : "");
+}

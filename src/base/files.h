@@ -1,0 +1,36 @@
+/* Reading users' text files, and writing files that a crash cannot leave half done. */
+#ifndef BASE_FILES_H
+#define BASE_FILES_H
+
+#include <forage/error.h>
+#include <stddef.h>
+
+enum { MAX_INPUT_BYTES = 16 << 20 };
+
+bool path_exists(const char *path);
+bool is_folder(const char *path);
+
+/* Like mkdir -p; also checks that the folder can be written. */
+bool make_folder(const char *path, forage_error *error);
+
+/* UTF-8 text of at most `limit` bytes, without its byte-order mark. The caller frees it. */
+char *read_text_file(const char *path, size_t limit, forage_error *error);
+
+/* A hidden name beside `path` that no other thread, process or host uses. The caller frees it. */
+char *temporary_path(const char *path);
+
+/* Removes what temporary_path named in `folder`. Only for the folder's one writer. */
+void remove_temporaries(const char *folder);
+
+typedef enum { KEEP_EXISTING, REPLACE_EXISTING } Publishing;
+
+/* Syncs `temporary`, gives it the name `path` and syncs the folder. It is gone either way. */
+bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error);
+
+/* Writes a whole file through a temporary one. */
+bool write_file(const char *path, const char *text, Publishing how, forage_error *error);
+
+/* Fills in the message for a write that failed with `cause` (an errno). */
+void explain_failed_write(const char *path, int cause, forage_error *error);
+
+#endif

@@ -1,0 +1,29 @@
+/* The streams of a run. Each purpose has its own, so that no two uses share a draw. */
+#ifndef BASE_RANDOM_H
+#define BASE_RANDOM_H
+
+#include <forage/random.h>
+
+/* These numbers decide results: add to the end only. */
+typedef enum {
+    STREAM_FIRST_POPULATION,
+    STREAM_BREEDING,
+    STREAM_TRAINING,
+    STREAM_FINALS,
+    STREAM_CHAMPION,
+    STREAM_TARGET,
+    STREAM_SCORE,
+    STREAM_NAMED_GENOME,
+    STREAM_REPLAY,
+    STREAM_LIVE_PLAY
+} StreamPurpose;
+
+static inline forage_stream stream_for(uint64_t seed, StreamPurpose purpose, uint64_t generation) {
+    forage_stream stream = {seed, (uint64_t)purpose << 56 | generation};
+    return stream;
+}
+
+/* Close to a standard normal (a sum of four uniforms), and the same on every CPU. */
+double rng_bell(forage_rng *rng);
+
+#endif

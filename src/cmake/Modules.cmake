@@ -1,0 +1,41 @@
+# Each folder of src/ is one object library, compiled with the same options.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_library(forage_options INTERFACE)
+target_include_directories(forage_options INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(forage_options INTERFACE _GNU_SOURCE)
+target_link_libraries(forage_options INTERFACE Jansson m)
+
+# Fused or reordered arithmetic would make results depend on the CPU.
+set(options -ffp-contract=off -fno-fast-math -fno-math-errno
+  -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla -Wcast-qual
+  -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-missing-field-initializers)
+if(FORAGE_WERROR)
+  list(APPEND options -Werror)
+endif()
+if(FORAGE_SANITIZE)
+  list(APPEND options -g -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(forage_options INTERFACE -fsanitize=address,undefined)
+endif()
+target_compile_options(forage_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:${options}>")
+
+# Links modules' objects into `target`, kernels included.
+function(forage_link_modules target)
+  foreach(module IN LISTS ARGN)
+    get_target_property(kernels forage_${module} FORAGE_KERNELS)
+    target_link_libraries(${target} PRIVATE forage_${module})
+    if(kernels)
+      target_link_libraries(${target} PRIVATE ${kernels})
+    endif()
+  endforeach()
+endfunction()
+
+function(forage_module name)
+  add_library(forage_${name} OBJECT ${ARGN})
+  target_link_libraries(forage_${name} PUBLIC forage_options)
+endfunction()

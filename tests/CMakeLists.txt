@@ -1,0 +1,5 @@
+if(TARGET Cmocka)
+  add_subdirectory(unit)
+else()
+  message(STATUS "cmocka was not found: the unit tests are left out")
+endif()
