@@ -1,0 +1,1 @@
+forage_module(robi genomes.c presets.c robi.c)

@@ -1,0 +1,32 @@
+#include "games/robi/presets.h"
+
+#include "games/robi/rules.h"
+
+static void suggest_classic(forage_settings *settings) {
+    forage_suggest_choice(settings, "alleles", "any");
+    forage_suggest_choice(settings, "selection", "threshold");
+    forage_suggest_choice(settings, "crossover", "one-point");
+    forage_suggest(settings, "mutation-rate", 0.001);
+    forage_suggest_choice(settings, "survival", "generational");
+}
+
+static void suggest_default(forage_settings *settings) {
+    forage_suggest_choice(settings, "alleles", "sensible");
+    forage_suggest_choice(settings, "selection", "tournament");
+    forage_suggest(settings, "tournament-size", 20);
+    forage_suggest_choice(settings, "crossover", "uniform");
+    forage_suggest(settings, "mutation-rate", 0.03);
+}
+
+void robi_suggest(forage_settings *settings) {
+    double all_litter = ROBI_REWARD * forage_settings_real(settings, "width") *
+                        forage_settings_real(settings, "height") *
+                        forage_settings_real(settings, "litter");
+    forage_suggest(settings, "population", 200);
+    forage_suggest(settings, "games", 100);
+    forage_suggest(settings, "generations", 1000);
+    forage_suggest(settings, "threshold-high", all_litter);
+    forage_suggest(settings, "threshold-low", 0.8 * all_litter);
+    if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
+    else suggest_default(settings);
+}

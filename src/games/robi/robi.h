@@ -1,0 +1,14 @@
+/* Robi, the litter-collecting robot of Melanie Mitchell's "Complexity: A Guided Tour". */
+#ifndef ROBI_ROBI_H
+#define ROBI_ROBI_H
+
+#include "games/robi/rules.h"
+
+#include <forage/game.h>
+
+extern const forage_game robi_game;
+
+/* The rules of a world that robi_game opened, for playing a step at a time with rules.h. */
+const RobiRules *robi_rules(const forage_world *world);
+
+#endif
