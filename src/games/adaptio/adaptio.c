@@ -1,0 +1,69 @@
+#include "games/adaptio/adaptio.h"
+
+#include "games/adaptio/builtin.h"
+#include "games/adaptio/match.h"
+
+static const char *const falloffs[] = {"free", "held", NULL};
+static const char *const baselines[] = {"hunter", "naive", NULL};
+
+static const forage_setting adaptio_settings[] = {
+    {"agent", FORAGE_CHOICE, "octet", "the kind of player that is evolved", .choices = agent_names},
+    {"map", FORAGE_FILE, ALL_BUILTIN_MAPS, "a map file or a built-in map",
+     .choices = builtin_map_names, .repeats = MAX_MAPS},
+    {"growth", FORAGE_FILE, "patches", "a file of growth rates or a built-in pattern",
+     .choices = builtin_growth_names, .repeats = MAX_GROWTHS},
+    {"opponent", FORAGE_GENOME, "hunter random naive",
+     "a bot or a genome; fewer than three repeat to fill the seats", .choices = opponent_names,
+     .repeats = SEATS - 1},
+    {"growth-scale", FORAGE_REAL, "0.05", "times a cell's rate, its chance to grow", 0, 1000},
+    {"ticks", FORAGE_INTEGER, "300", "the length of a game", 1, MAX_TICKS},
+    {"falloff", FORAGE_CHOICE, NULL, "whether the octet agent's falloff evolves or is held at 1",
+     .choices = falloffs},
+    {NULL}};
+
+static bool open_game(const forage_settings *settings, forage_backend backend, forage_world *opened,
+                      forage_error *error) {
+    World *world = world_open(settings, error);
+    if (!world) return false;
+    (void)backend;
+    *opened =
+        (forage_world){.data = world,
+                       .genome = {.length = world->agent->genome.length, .genes = world->genes},
+                       .backend = FORAGE_SCALAR,
+                       .whole_scores = true};
+    return true;
+}
+
+static void close_game(forage_world *opened) { world_close(opened->data); }
+
+static void *open_workspace(const forage_world *opened) { return (void)opened, NULL; }
+static void close_workspace(void *workspace) { (void)workspace; }
+
+static void play_batch(const forage_world *opened, void *workspace, const forage_batch *batch,
+                       forage_tally *tallies) {
+    (void)workspace;
+    const double *genomes = batch->genomes;
+    Match *match = match_open(opened->data, batch->bot, NULL);
+    for (size_t i = 0; i < batch->genome_count; i++) {
+        if (!batch->bot) player_prepare(&match->players[0], genomes + i * opened->genome.length);
+        for (size_t game = 0; game < batch->game_count; game++) {
+            match_start(match, batch->stream, batch->first_game + game);
+            while (!match_is_over(match)) match_tick(match);
+            tally_game(match->arena.seats, &tallies[i]);
+        }
+    }
+    match_close(match);
+}
+
+const forage_game adaptio_game = {.name = "adaptio",
+                                  .summary = "four players eat food and each other on a walled map",
+                                  .settings = adaptio_settings,
+                                  .suggest = adaptio_suggest,
+                                  .open = open_game,
+                                  .close = close_game,
+                                  .play_batch = play_batch,
+                                  .open_workspace = open_workspace,
+                                  .close_workspace = close_workspace,
+                                  .measures = {"survival", "wins"},
+                                  .bots = bot_names,
+                                  .baselines = baselines};

@@ -1,0 +1,51 @@
+/* Who can take a seat. A new agent is one Agent, and its name and address in agent.c; it then plays
+ * on every back end, as the player or an opponent, and on a live server. */
+#ifndef ADAPTIO_AGENT_H
+#define ADAPTIO_AGENT_H
+
+#include "games/adaptio/sight.h"
+
+#include <forage/game.h>
+
+/* The kernels have their own form of each kind but the first, for which they call `decide`. */
+typedef enum { KIND_OTHER, KIND_OCTET, KIND_HUNTER, KIND_NAIVE, KIND_RANDOM, KIND_DUMMY } AgentKind;
+
+typedef struct {
+    const char *name;
+    AgentKind kind;
+    forage_genome genome; /* reals, of a length that no other agent has; empty for a bot */
+    size_t prepared_bytes;
+    /* Turns genes into whatever `decide` reads. The result is shared by many games. */
+    void (*prepare)(const double *genes, void *prepared);
+    /* What the agent keeps during one game. It arrives aligned to a cache line, and `reset` must
+     * clear whatever an earlier game, perhaps on a board of another side, left in it. */
+    size_t (*memory_bytes)(int side);
+    void (*reset)(void *memory, int side);
+    /* The next step. It is called once a tick while the seat is alive, and takes all its chance
+     * from `luck` (see luck_below). */
+    Cell (*decide)(const void *prepared, void *memory, const Observation *seen, uint32_t luck);
+} Agent;
+
+/* An agent with its genome. */
+typedef struct {
+    const Agent *agent;
+    void *prepared;
+} Player;
+
+/* NULL-terminated. The opponents are the bots and the dummy. */
+extern const char *const agent_names[], *const bot_names[], *const opponent_names[];
+
+/* Any of the above; NULL for another name. */
+const Agent *agent_named(const char *name);
+
+/* `genes` may be NULL, for a bot or for player_prepare to fill in later. */
+Player player_open(const Agent *agent, const double *genes);
+void player_prepare(Player *player, const double *genes);
+/* From a genome as text, of whichever agent it fits. */
+bool player_parse(const char *text, Player *player, forage_error *error);
+void player_close(Player *player);
+
+/* Memory for games on boards up to that side. The caller frees it. */
+void *agent_memory(const Agent *agent, int side);
+
+#endif

@@ -1,0 +1,46 @@
+/* AdaptIO under one set of settings: forage_world.data. */
+#ifndef ADAPTIO_WORLD_H
+#define ADAPTIO_WORLD_H
+
+#include "games/adaptio/agent.h"
+#include "games/adaptio/growth.h"
+
+enum { MAX_MAPS = 32, MAX_GROWTHS = 16 };
+
+/* One map with one growth. */
+typedef struct {
+    size_t map;
+    Growth growth;
+} Stage;
+
+typedef struct {
+    const Agent *agent; /* of seat 0 */
+    forage_gene *genes; /* the agent's, with those that the search must hold marked */
+    Player opponents[SEATS - 1];
+    Schedule schedule;
+    Board maps[MAX_MAPS];
+    size_t map_count;
+    int largest_side;
+    Stage stages[MAX_MAPS * MAX_GROWTHS];
+    size_t stage_count;
+} World;
+
+/* NULL on bad input. */
+World *world_open(const forage_settings *settings, forage_error *error);
+void world_close(World *world);
+
+static inline const Stage *stage_of_game(const World *world, uint64_t game) {
+    return &world->stages[game % world->stage_count];
+}
+
+/* Who takes seat 0. `bot` is as in forage_batch. */
+static inline const Agent *world_agent(const World *world, int bot) {
+    return bot ? agent_named(bot_names[bot - 1]) : world->agent;
+}
+
+enum { MEASURE_SURVIVAL, MEASURE_WINS };
+
+/* Adds a finished game to seat 0's tally. It wins if it ends larger than every other seat. */
+void tally_game(const Seat *seats, forage_tally *tally);
+
+#endif
