@@ -1,3 +1,6 @@
 add_subdirectory(base)
+add_subdirectory(evolve)
+add_subdirectory(parallel)
+add_subdirectory(store)
 add_subdirectory(games/robi)
 add_subdirectory(games/adaptio)

@@ -1,2 +1,3 @@
-forage_module(base backend.c error.c files.c genome.c maths.c memory.c random.c settings.c text.c)
-target_link_libraries(forage_base PRIVATE Random123)
+forage_module(base backend.c error.c files.c genome.c json.c maths.c memory.c population.c random.c
+  settings.c stop.c text.c threads.c)
+target_link_libraries(forage_base PRIVATE Random123 OpenMP::OpenMP_C)

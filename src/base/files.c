@@ -102,10 +102,11 @@ static bool rename_to_new(const char *from, const char *to) {
 
 bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error) {
     AUTO_FREE char *copy = formatted("%s", path);
+    bool unsynced = how == REPLACE_UNSYNCED;
     bool published =
-        sync_path(temporary) &&
-        (how == REPLACE_EXISTING ? rename(temporary, path) == 0 : rename_to_new(temporary, path)) &&
-        sync_path(dirname(copy));
+        (unsynced || sync_path(temporary)) &&
+        (how == KEEP_EXISTING ? rename_to_new(temporary, path) : rename(temporary, path) == 0) &&
+        (unsynced || sync_path(dirname(copy)));
     if (!published) explain_failed_write(path, errno, error);
     unlink(temporary);
     return published;

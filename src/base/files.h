@@ -22,7 +22,11 @@ char *temporary_path(const char *path);
 /* Removes what temporary_path named in `folder`. Only for the folder's one writer. */
 void remove_temporaries(const char *folder);
 
-typedef enum { KEEP_EXISTING, REPLACE_EXISTING } Publishing;
+typedef enum {
+    KEEP_EXISTING,
+    REPLACE_EXISTING,
+    REPLACE_UNSYNCED /* for a file that is of no use after a power cut */
+} Publishing;
 
 /* Syncs `temporary`, gives it the name `path` and syncs the folder. It is gone either way. */
 bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error);

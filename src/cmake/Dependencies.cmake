@@ -5,7 +5,7 @@ include(FetchContent)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 find_package(MPI REQUIRED COMPONENTS C)
-find_package(HDF5 1.10.3 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.5 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)
 
 # Defines the target `name` if both files are found.

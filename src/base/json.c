@@ -1,0 +1,72 @@
+#include "base/json.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Settings hold whole input files, a branched population among them. */
+enum { MAX_JSON_BYTES = 1 << 30 };
+
+json_t *json_read_object(const char *path, forage_error *error) {
+    AUTO_FREE char *text = read_text_file(path, MAX_JSON_BYTES, error);
+    if (!text) return NULL;
+    for (char *line = text; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\r\n"))
+        if (*line == '#') memset(line, ' ', strcspn(line, "\r\n"));
+    json_error_t problem;
+    json_auto_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    if (json_is_object(value)) return json_incref(value);
+    if (value) forage_error_set(error, FORAGE_BAD_INPUT, "%s must hold one JSON object", path);
+    else
+        forage_error_set(error, FORAGE_BAD_INPUT, "%s:%d:%d: not JSON: %s", path, problem.line,
+                         problem.column, problem.text);
+    return NULL;
+}
+
+json_t *json_read_if_present(const char *folder, const char *name) {
+    AUTO_FREE char *path = formatted("%s/%s", folder, name);
+    forage_error ignored;
+    return json_read_object(path, &ignored);
+}
+
+/* Jansson's 17 digits would turn a user's 0.03 into 0.029999999999999999. */
+static char *dump(const json_t *value, size_t flags) {
+    AUTO_FREE char *brief = json_dumps(value, flags | JSON_REAL_PRECISION(15));
+    json_auto_t *read_back = brief ? json_loads(brief, 0, NULL) : NULL;
+    if (json_equal(read_back, value)) return formatted("%s", brief);
+    char *exact = json_dumps(value, flags);
+    if (!exact) fatal("out of memory while writing JSON");
+    return exact;
+}
+
+bool json_write(const char *folder, const char *name, const json_t *value, Publishing how,
+                forage_error *error) {
+    AUTO_FREE char *path = formatted("%s/%s", folder, name);
+    AUTO_FREE char *text = dump(value, JSON_INDENT(2));
+    append(&text, "\n");
+    return write_file(path, text, how, error);
+}
+
+char *json_line(const json_t *value) { return dump(value, 0); }
+
+json_t *json_measure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
+
+double json_measure_at(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+json_t *json_label(const char *text) {
+    json_t *label = json_string(text);
+    if (label) return label;
+    AUTO_FREE char *ascii = formatted("%s", text);
+    for (char *c = ascii; *c; c++)
+        if (*c & 0x80) *c = '?';
+    return json_string(ascii);
+}
+
+const char *json_text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

@@ -1,0 +1,36 @@
+/* JSON files, on top of Jansson. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include "base/files.h"
+
+#include <jansson.h>
+
+/* The object in a file. Lines that start with # are comments. */
+json_t *json_read_object(const char *path, forage_error *error);
+
+/* The same for a file of a run folder; NULL if it is absent or unreadable. */
+json_t *json_read_if_present(const char *folder, const char *name);
+
+/* Indented, with each real in the fewest digits that all of them need. */
+bool json_write(const char *folder, const char *name, const json_t *value, Publishing how,
+                forage_error *error);
+
+/* One line. The caller frees it. */
+char *json_line(const json_t *value);
+
+/* JSON has no NaN or infinity: they become null, and null reads as NaN. */
+json_t *json_measure(double value);
+double json_measure_at(const json_t *object, const char *key);
+
+/* A string from bytes that may not be UTF-8, such as a path; those outside ASCII then become ?. */
+json_t *json_label(const char *text);
+
+static inline json_int_t json_integer_at(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* "" if there is none. */
+const char *json_text_at(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,62 @@
+#include "base/population.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FIELD(name, type)                                                                          \
+    { #name, offsetof(Statistics, name), type }
+
+const StatisticsField statistics_fields[STATISTICS_FIELDS] = {
+    FIELD(generation, FIELD_INTEGER), FIELD(training_games, FIELD_INTEGER),
+    FIELD(best, FIELD_REAL),          FIELD(mean, FIELD_REAL),
+    FIELD(spread, FIELD_REAL),        FIELD(worst, FIELD_REAL),
+    FIELD(diversity, FIELD_REAL),     FIELD(invalid, FIELD_INTEGER)};
+
+double statistics_value(const Statistics *statistics, const StatisticsField *field) {
+    const void *member = (const char *)statistics + field->offset;
+    return field->type == FIELD_REAL ? *(const double *)member : (double)*(const int64_t *)member;
+}
+
+Population population_new(size_t size, size_t genome_bytes) {
+    return (Population){size, genome_bytes, allocate(size, genome_bytes),
+                        allocate(size, sizeof(double))};
+}
+
+void population_free(Population *population) {
+    free(population->genomes);
+    free(population->fitness);
+    *population = (Population){0};
+}
+
+Population population_part(const Population *population, size_t first, size_t size) {
+    return (Population){size, population->genome_bytes, population_genome(population, first),
+                        population->fitness + first};
+}
+
+void population_copy(const Population *to, size_t to_index, const Population *from,
+                     size_t from_index) {
+    memcpy(population_genome(to, to_index), population_genome(from, from_index), to->genome_bytes);
+    to->fitness[to_index] = from->fitness[from_index];
+}
+
+size_t population_leader(const Population *population) {
+    size_t leader = 0;
+    for (size_t i = 1; i < population->size; i++)
+        if (population->fitness[i] > population->fitness[leader]) leader = i;
+    return leader;
+}
+
+static int fitter_first(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    if (a->fitness != b->fitness) return a->fitness > b->fitness ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+Ranked *rank_by_fitness(const double *fitness, size_t count) {
+    Ranked *ranking = allocate(count, sizeof *ranking);
+    for (size_t i = 0; i < count; i++) ranking[i] = (Ranked){fitness[i], i};
+    qsort(ranking, count, sizeof *ranking, fitter_first);
+    return ranking;
+}

@@ -1,0 +1,20 @@
+/* Loops over OpenMP threads. */
+#ifndef BASE_THREADS_H
+#define BASE_THREADS_H
+
+#include <stddef.h>
+
+/* `slot` is below the number of threads, and no two calls that run at once share it. */
+typedef void LoopBody(void *context, size_t index, int slot);
+
+/* Calls `body` for each index below `count`, in rising order of starting, on up to `threads`. */
+void parallel_for(int threads, size_t count, LoopBody *body, void *context);
+
+/* The same for long jobs that have parallel_for loops of their own. Each gets one thread while
+ * there are jobs for all; threads with no job left join the others' loops. */
+void side_by_side(int threads, size_t count, LoopBody *job, void *context);
+
+/* How many of `threads` a parallel_for can count on just now. */
+int threads_available(int threads);
+
+#endif

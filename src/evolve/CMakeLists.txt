@@ -1,0 +1,1 @@
+forage_module(evolve breed.c crossover.c mutation.c search.c selection.c statistics.c threshold.c)

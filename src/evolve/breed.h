@@ -1,0 +1,20 @@
+/* From one population to the next. The search keeps no state: a generation follows from the
+ * settings, its number and its parents, which is why a stored population is enough to resume. */
+#ifndef EVOLVE_BREED_H
+#define EVOLVE_BREED_H
+
+#include "evolve/search.h"
+
+/* Keeps the first `founders` genomes and adds mutants of them; with none, draws all at random. */
+void first_population(const Search *search, size_t founders, const Population *population);
+
+/* Fills in the search_players genomes that are to play: the children, then any parents that play
+ * again. */
+void breed(const Search *search, int64_t generation, const Population *parents,
+           const Population *players, int threads);
+
+/* Once the players have their fitness, makes `parents` the next generation. It may trade the two
+ * populations' memory. */
+void survive(const Search *search, Population *players, Population *parents);
+
+#endif

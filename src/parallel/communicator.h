@@ -1,0 +1,17 @@
+/* A team's inside, for this folder alone. */
+#ifndef PARALLEL_COMMUNICATOR_H
+#define PARALLEL_COMMUNICATOR_H
+
+#include "parallel/team.h"
+
+#include <mpi.h>
+
+struct Team {
+    int rank, size;
+    bool uses_mpi;
+    MPI_Comm communicator;
+    int ranks_per_core, idle_cores;
+    char *hosts;
+};
+
+#endif

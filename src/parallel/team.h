@@ -1,0 +1,45 @@
+/* The ranks that work together. Without a launcher that is this process alone, and MPI is never
+ * started. Rank 0 is the root. Only the main thread may use a team of several. */
+#ifndef PARALLEL_TEAM_H
+#define PARALLEL_TEAM_H
+
+#include <forage/error.h>
+
+typedef struct Team Team;
+
+/* Joins the launcher's other ranks, if there is a launcher. Fails where a launcher started several
+ * copies that MPI does not connect; all but the first of them get an empty message. */
+Team *team_start(int *argc, char ***argv, forage_error *error);
+/* Collective. */
+void team_finish(Team *team);
+
+/* This process alone. Any thread may use it; it is never freed. */
+Team *team_alone(void);
+
+int team_rank(const Team *team);
+int team_size(const Team *team);
+/* The ranks' hosts, each once, with commas between. Complete on the root only. */
+const char *team_hosts(const Team *team);
+
+/* This rank's share of the cores that it may run on, unless OMP_NUM_THREADS says otherwise. */
+int team_default_threads(const Team *team);
+/* The cores of this node that binding has left to no rank. */
+int team_idle_cores(const Team *team);
+
+/* Collective: splits into `groups` teams of neighbouring ranks. Release with team_free. */
+Team *team_split(const Team *team, int groups, int *group);
+void team_free(Team *team);
+
+/* Collective: returns a copy of the root's text, which the caller frees. */
+char *team_broadcast(const Team *team, const char *text);
+
+/* Collective: true if every rank succeeded; otherwise all get the first failing rank's error. */
+bool team_agree(const Team *team, bool succeeded, forage_error *error);
+
+/* Collective: replaces each value by its sum over the ranks. */
+void team_sum(const Team *team, long long *values, int count);
+
+/* Collective: every rank takes on any rank's reason to stop. */
+void team_share_stop(const Team *team);
+
+#endif

@@ -1,0 +1,32 @@
+/* Cuts genomes x games into tiles, the units that ranks and threads share out. Tiles are numbered
+ * row by row, a row being a group of genomes, so a run of tiles needs only a run of genomes. */
+#ifndef PARALLEL_TILES_H
+#define PARALLEL_TILES_H
+
+#include <forage/game.h>
+
+typedef struct {
+    size_t genomes, games;           /* in all */
+    size_t tile_genomes, tile_games; /* the last row and column may have fewer */
+    size_t rows, columns;
+} Tiling;
+
+typedef struct {
+    size_t first, end;
+} Span;
+
+/* With `repeatable`, sums over games are cut the same way for any number of workers and any back
+ * end, which scores that are not whole numbers need. */
+Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers,
+                  bool repeatable);
+
+static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * tiling->columns; }
+
+/* The genomes that some tiles need. */
+Span genomes_of_tiles(const Tiling *tiling, Span tiles);
+Span games_of_tile(const Tiling *tiling, size_t tile);
+
+/* Adds up each genome's tallies, in the order of its games. `by_tile` has tile_genomes a tile. */
+void add_up_tiles(const Tiling *tiling, const forage_tally *by_tile, forage_tally *by_genome);
+
+#endif

@@ -1,0 +1,12 @@
+forage_module(store archive.c codec.c hdf.c lease.c reader.c table.c writer.c)
+target_link_libraries(forage_store PRIVATE HDF5::HDF5 Threads::Threads)
+# A parallel HDF5's headers include mpi.h.
+if(HDF5_IS_PARALLEL)
+  target_link_libraries(forage_store PRIVATE MPI::MPI_C)
+endif()
+if(TARGET Isal)
+  target_link_libraries(forage_store PRIVATE Isal)
+  target_compile_definitions(forage_store PRIVATE FORAGE_WITH_ISAL)
+else()
+  target_link_libraries(forage_store PRIVATE ZLIB::ZLIB)
+endif()

@@ -1,0 +1,232 @@
+#include "store/archive.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "base/memory.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+char *checkpoint_path(const char *folder, int64_t first_generation) {
+    return formatted("%s/" CHECKPOINTS_FOLDER "/gen-%09" PRId64 ".h5", folder, first_generation);
+}
+
+static int is_checkpoint(const struct dirent *entry) {
+    return !fnmatch("gen-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].h5", entry->d_name, 0);
+}
+
+static bool list_files(Archive *archive, forage_error *error) {
+    AUTO_FREE char *folder = formatted("%s/" CHECKPOINTS_FOLDER, archive->folder);
+    AUTO_FREE struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_checkpoint, alphasort);
+    if (count < 0)
+        return errno == ENOENT || bad_input(error, "cannot read %s: %s", folder, strerror(errno));
+    archive->count = (size_t)count;
+    archive->starts = allocate(archive->count, sizeof *archive->starts);
+    for (int i = 0; i < count; i++) {
+        archive->starts[i] = strtoll(entries[i]->d_name + strlen("gen-"), NULL, 10);
+        free(entries[i]);
+        AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[i]);
+        struct stat status;
+        if (!stat(path, &status)) archive->bytes += (double)status.st_size;
+    }
+    return true;
+}
+
+static CheckpointReader *open_file(const Archive *archive, size_t index, forage_error *error) {
+    AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
+    CheckpointReader *reader = checkpoint_open(path, error);
+    int64_t first = archive->starts[index], last;
+    if (reader) checkpoint_span(reader, &first, &last);
+    if (first == archive->starts[index]) return reader;
+    forage_error_set(error, FORAGE_FAILED, "%s starts at generation %" PRId64 ", against its name",
+                     path, first);
+    checkpoint_close(reader);
+    return NULL;
+}
+
+static bool set_aside(const Archive *archive, size_t index, forage_error *error) {
+    AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
+    AUTO_FREE char *aside = formatted("%s.damaged", path);
+    while (path_exists(aside)) append(&aside, "~");
+    if (rename(path, aside)) return failure(error, "cannot move %s: %s", path, strerror(errno));
+    notice("%s; it is now %s, and the run goes on from before it", error->message, aside);
+    return true;
+}
+
+bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error) {
+    *archive = (Archive){.folder = formatted("%s", folder)};
+    bool usable = list_files(archive, error);
+    for (; usable && archive->count; archive->count--) {
+        CheckpointReader *reader = open_file(archive, archive->count - 1, error);
+        bool sound = reader && (use == ARCHIVE_READ || checkpoint_verify(reader, error)) &&
+                     checkpoint_read_snapshot(reader, &archive->newest, error);
+        checkpoint_close(reader);
+        if (sound) return true;
+        if (error->status == FORAGE_BAD_INPUT) usable = false;
+        else if (use == ARCHIVE_REPAIR) usable = set_aside(archive, archive->count - 1, error);
+        else notice("%s; using what comes before it", error->message);
+    }
+    archive->newest.last_generation = -1;
+    return usable;
+}
+
+void archive_close(Archive *archive) {
+    snapshot_free(&archive->newest);
+    free(archive->starts);
+    free(archive->folder);
+    *archive = (Archive){0};
+}
+
+char *archive_gaps(const Archive *archive) {
+    char *gaps = NULL;
+    int64_t next = 0, first, last;
+    for (size_t i = 0; i < archive->count; i++) {
+        forage_error ignored;
+        CheckpointReader *reader = open_file(archive, i, &ignored);
+        if (!reader) continue;
+        checkpoint_span(reader, &first, &last);
+        checkpoint_close(reader);
+        if (first > next) append(&gaps, "%s%" PRId64, gaps ? ", " : "", next);
+        if (first > next + 1) append(&gaps, "-%" PRId64, first - 1);
+        next = last + 1;
+    }
+    return gaps;
+}
+
+static bool visit_file(CheckpointReader *reader, StatisticsVisitor *visit, void *context,
+                       forage_error *error) {
+    enum { BLOCK = 8192 };
+    AUTO_FREE Statistics *rows = reallocate(NULL, BLOCK, sizeof *rows);
+    int64_t next, last;
+    for (checkpoint_span(reader, &next, &last); next <= last; next += BLOCK) {
+        size_t count = min_size(BLOCK, (size_t)(last - next + 1));
+        if (!checkpoint_read_statistics(reader, next, count, rows, error)) return false;
+        visit(context, rows, count);
+    }
+    return true;
+}
+
+bool archive_visit_history(const Archive *archive, StatisticsVisitor *visit, void *context,
+                           forage_error *error) {
+    bool sound = true;
+    for (size_t i = 0; i < archive->count && sound; i++) {
+        CheckpointReader *reader = open_file(archive, i, error);
+        sound = reader ? visit_file(reader, visit, context, error) : error->status == FORAGE_FAILED;
+        checkpoint_close(reader);
+    }
+    return sound;
+}
+
+static CheckpointReader *open_file_holding(const Archive *archive, int64_t generation,
+                                           forage_error *error) {
+    size_t after = archive->count;
+    while (after && archive->starts[after - 1] > generation) after--;
+    CheckpointReader *reader = after ? open_file(archive, after - 1, error) : NULL;
+    if (after && !reader) return NULL;
+    int64_t first, last = -1;
+    if (reader) checkpoint_span(reader, &first, &last);
+    if (generation <= last) return reader;
+    checkpoint_close(reader);
+    AUTO_FREE char *gaps = archive_gaps(archive);
+    forage_error_set(error, FORAGE_FAILED,
+                     "generation %" PRId64 " is gone: %s has no checkpoint for generations %s",
+                     generation, archive->folder, gaps ? gaps : "that early");
+    return NULL;
+}
+
+/* Finds what archive_nearest_kept describes. */
+static bool find_nearest(CheckpointReader *reader, int64_t *generation, size_t *place,
+                         forage_error *error) {
+    int64_t first, last;
+    checkpoint_span(reader, &first, &last);
+    size_t after;
+    const int64_t *kept = checkpoint_kept(reader, &after, error);
+    if (!kept) return false;
+    while (after && kept[after - 1] > *generation) after--;
+    *place = after && *generation != last ? after - 1 : NEWEST_POPULATION;
+    *generation = *place == NEWEST_POPULATION ? last : kept[*place];
+    return true;
+}
+
+int64_t archive_nearest_kept(const Archive *archive, int64_t generation) {
+    forage_error ignored;
+    size_t place;
+    CheckpointReader *reader = open_file_holding(archive, generation, &ignored);
+    bool found = reader && find_nearest(reader, &generation, &place, &ignored);
+    checkpoint_close(reader);
+    return found ? generation : -1;
+}
+
+bool archive_read_population(const Archive *archive, int64_t generation, Population *population,
+                             forage_error *error) {
+    if (!archive->count) return bad_input(error, "%s has no checkpoint yet", archive->folder);
+    if (generation > archive->newest.last_generation)
+        return bad_input(error, "%s has no generation %" PRId64 "; its newest is %" PRId64,
+                         archive->folder, generation, archive->newest.last_generation);
+    CheckpointReader *reader = open_file_holding(archive, generation, error);
+    int64_t nearest = generation;
+    size_t place;
+    bool read = reader && find_nearest(reader, &nearest, &place, error) &&
+                (nearest == generation || bad_input(error,
+                                                    "the population of generation %" PRId64
+                                                    " was not kept; that of %" PRId64 " was",
+                                                    generation, nearest)) &&
+                checkpoint_read_population(reader, place, population, error);
+    checkpoint_close(reader);
+    return read;
+}
+
+static void copy_statistics(void *writer, const Statistics *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) checkpoint_add_statistics(writer, &rows[i]);
+}
+
+static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer,
+                             const int64_t *kept, size_t count, int64_t keep_every,
+                             forage_error *error) {
+    for (size_t place = 0; place < count; place++) {
+        if (kept[place] % keep_every) continue;
+        Population population;
+        if (!checkpoint_read_population(reader, place, &population, error)) return false;
+        checkpoint_add_population(writer, kept[place], &population);
+        population_free(&population);
+    }
+    return true;
+}
+
+static bool prune_file(CheckpointReader *reader, const char *folder, int64_t keep_every,
+                       forage_error *error) {
+    size_t count, surplus = 0;
+    const int64_t *kept = checkpoint_kept(reader, &count, error);
+    if (!kept) return false;
+    for (size_t place = 0; place < count; place++) surplus += kept[place] % keep_every != 0;
+    if (!surplus) return true;
+    Snapshot snapshot;
+    if (!checkpoint_read_snapshot(reader, &snapshot, error)) return false;
+    AUTO_FREE char *path = checkpoint_path(folder, snapshot.first_generation);
+    CheckpointWriter *writer = checkpoint_begin(path, snapshot.layout);
+    Population newest = {0};
+    bool done = visit_file(reader, copy_statistics, writer, error) &&
+                copy_populations(reader, writer, kept, count, keep_every, error) &&
+                checkpoint_read_population(reader, NEWEST_POPULATION, &newest, error);
+    if (done) done = checkpoint_seal(writer, &snapshot, &newest, REPLACE_EXISTING, 1, error);
+    else checkpoint_abandon(writer);
+    population_free(&newest);
+    snapshot_free(&snapshot);
+    return done;
+}
+
+bool archive_prune(const Archive *archive, int64_t keep_every, forage_error *error) {
+    bool done = true;
+    for (size_t i = 0; i < archive->count && done; i++) {
+        CheckpointReader *reader = open_file(archive, i, error);
+        done = reader && prune_file(reader, archive->folder, keep_every, error);
+        checkpoint_close(reader);
+    }
+    return done;
+}

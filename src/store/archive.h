@@ -1,0 +1,49 @@
+/* All the checkpoints of one run folder. */
+#ifndef STORE_ARCHIVE_H
+#define STORE_ARCHIVE_H
+
+#include "store/checkpoint.h"
+
+#define CHECKPOINTS_FOLDER "checkpoints"
+
+typedef struct {
+    char *folder;    /* the run's */
+    int64_t *starts; /* each file's first generation, in order, up to the newest sound file */
+    size_t count;
+    double bytes;
+    Snapshot newest; /* last_generation is -1 if there is no file */
+} Archive;
+
+/* Where the file that starts with that generation belongs. The caller frees the result. */
+char *checkpoint_path(const char *folder, int64_t first_generation);
+
+typedef enum {
+    ARCHIVE_READ,  /* passes over damaged newest files, saying so */
+    ARCHIVE_REPAIR /* checks the newest in full and sets damaged ones aside; needs the lease */
+} ArchiveUse;
+
+/* Call archive_close whether or not it succeeds. */
+bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error);
+void archive_close(Archive *archive);
+
+/* The generations whose files are missing or do not open, as "10-19, 40"; NULL if none. The caller
+ * frees it. */
+char *archive_gaps(const Archive *archive);
+
+/* Visits, in order, the statistics of every generation that is not in a gap. */
+typedef void StatisticsVisitor(void *context, const Statistics *rows, size_t count);
+bool archive_visit_history(const Archive *archive, StatisticsVisitor *visit, void *context,
+                           forage_error *error);
+
+/* The caller frees the population. Fails, saying why, if that generation's is not there. */
+bool archive_read_population(const Archive *archive, int64_t generation, Population *population,
+                             forage_error *error);
+
+/* The last generation up to `generation`, in the same file, whose population can be read; else
+ * the last of that file; -1 in a gap. */
+int64_t archive_nearest_kept(const Archive *archive, int64_t generation);
+
+/* Rewrites each file with the populations of every `keep_every`th generation. Needs the lease. */
+bool archive_prune(const Archive *archive, int64_t keep_every, forage_error *error);
+
+#endif

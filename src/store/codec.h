@@ -1,0 +1,14 @@
+/* HDF5's deflate and Fletcher-32 filters, run outside HDF5 so that threads can share the work. */
+#ifndef STORE_CODEC_H
+#define STORE_CODEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The chunk as it lies in the file. The caller frees it. */
+uint8_t *encode_chunk(uint8_t *bytes, size_t size, size_t *encoded_size);
+
+bool chunk_is_sound(const uint8_t *encoded, size_t size);
+
+#endif

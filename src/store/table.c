@@ -1,0 +1,100 @@
+#include "store/table.h"
+
+#include "base/maths.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include "store/codec.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation. */
+enum { CHUNK_BYTES = 128 << 10 };
+
+void note_outcome(OutputFile *file, bool succeeded) {
+    if (!succeeded && !file->failure) file->failure = errno ? errno : EIO;
+}
+
+static void choose_chunk(Table *table, size_t most) {
+    size_t rows = table->rank > 1 ? table->extent[1] : 1, row_bytes = table->record_bytes / rows;
+    size_t parts = min_size(divide_up(table->record_bytes, CHUNK_BYTES), rows);
+    size_t chunk_rows = divide_up(rows, parts);
+    memcpy(table->chunk, table->extent, sizeof table->chunk);
+    table->chunk[0] = min_size(max_size(CHUNK_BYTES / table->record_bytes, 1), most);
+    table->chunk[1] = chunk_rows;
+    table->chunks_across = divide_up(rows, chunk_rows);
+    table->chunk_bytes = table->chunk[0] * chunk_rows * row_bytes;
+}
+
+Table table_create(OutputFile *file, Dataset name, hid_t type, int rank, const size_t *record,
+                   size_t most) {
+    Table table = {.file = file, .rank = rank, .record_bytes = H5Tget_size(type)};
+    hsize_t limit[MAX_RANK] = {H5S_UNLIMITED};
+    for (int i = 1; i < rank; i++) {
+        table.extent[i] = limit[i] = record[i - 1];
+        table.record_bytes *= record[i - 1];
+    }
+    choose_chunk(&table, most);
+    table.buffer = allocate(table.chunks_across, table.chunk_bytes);
+
+    AUTO_CLOSE hid_t space = H5Screate_simple(rank, table.extent, limit);
+    AUTO_CLOSE hid_t links = H5Pcreate(H5P_LINK_CREATE);
+    AUTO_CLOSE hid_t storage = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_create_intermediate_group(links, 1);
+    H5Pset_chunk(storage, rank, table.chunk);
+    H5Pset_deflate(storage, 1);
+    H5Pset_fletcher32(storage);
+    table.dataset =
+        H5Dcreate2(file->id, dataset_names[name], type, space, links, storage, H5P_DEFAULT);
+    note_outcome(file, table.dataset >= 0);
+    return table;
+}
+
+void table_close(Table *table) {
+    if (table->dataset > 0) note_outcome(table->file, H5Dclose(table->dataset) >= 0);
+    free(table->buffer);
+    *table = (Table){0};
+}
+
+size_t table_chunks_due(const Table *table) {
+    return table->waiting && table->waiting == table->chunk[0] ? table->chunks_across : 0;
+}
+
+void table_add(Table *table, const void *record, int threads) {
+    if (table_chunks_due(table)) table_flush(table, threads);
+    memcpy(table->buffer + table->waiting++ * table->record_bytes, record, table->record_bytes);
+    table->chunks_left = table->chunks_across;
+}
+
+void table_write_chunk(void *context, size_t index, int slot) {
+    (void)slot;
+    Table *table = context;
+    size_t size;
+    AUTO_FREE uint8_t *encoded =
+        encode_chunk(table->buffer + index * table->chunk_bytes, table->chunk_bytes, &size);
+    hdf_lock();
+    errno = 0;
+    OutputFile *file = table->file;
+    hsize_t offset[MAX_RANK] = {table->written, index * table->chunk[1]};
+    if (!file->failure && table->extent[0] == table->written) {
+        table->extent[0] += table->waiting;
+        note_outcome(file, H5Dset_extent(table->dataset, table->extent) >= 0);
+    }
+    if (!file->failure)
+        note_outcome(file,
+                     H5Dwrite_chunk(table->dataset, H5P_DEFAULT, 0, offset, size, encoded) >= 0);
+    file->bytes += (double)size;
+    if (!--table->chunks_left) {
+        table->written += table->waiting;
+        table->waiting = 0;
+    }
+    hdf_unlock();
+}
+
+void table_flush(Table *table, int threads) {
+    if (!table->waiting) return;
+    size_t used = table->waiting * table->record_bytes;
+    memset(table->buffer + used, 0, table->chunks_across * table->chunk_bytes - used);
+    parallel_for(threads, table->chunks_across, table_write_chunk, table);
+}
