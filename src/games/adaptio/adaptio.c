@@ -1,7 +1,22 @@
 #include "games/adaptio/adaptio.h"
 
+#include "base/backend.h"
+#include "base/memory.h"
 #include "games/adaptio/builtin.h"
-#include "games/adaptio/match.h"
+#include "games/adaptio/kernel.h"
+
+#include <stdlib.h>
+
+static const Kernel *const kernels[FORAGE_BACKENDS] = {
+    [FORAGE_SCALAR] = &adaptio_kernel_scalar,
+#ifdef __x86_64__
+    [FORAGE_AVX2] = &adaptio_kernel_avx2,
+    [FORAGE_AVX512] = &adaptio_kernel_avx512,
+#endif
+#ifdef __aarch64__
+    [FORAGE_NEON] = &adaptio_kernel_neon,
+#endif
+};
 
 static const char *const falloffs[] = {"free", "held", NULL};
 static const char *const baselines[] = {"hunter", "naive", NULL};
@@ -25,34 +40,46 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                       forage_error *error) {
     World *world = world_open(settings, error);
     if (!world) return false;
-    (void)backend;
-    *opened =
-        (forage_world){.data = world,
-                       .genome = {.length = world->agent->genome.length, .genes = world->genes},
-                       .backend = FORAGE_SCALAR,
-                       .whole_scores = true};
+    *opened = (forage_world){.data = world,
+                             .genome = {world->agent->genome.length, .genes = world->genes},
+                             .backend = backend_at_most(backend),
+                             .whole_scores = true};
+    opened->batch_genomes = kernels[opened->backend]->lanes;
+    if (opened->backend != FORAGE_SCALAR)
+        world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
     return true;
 }
 
 static void close_game(forage_world *opened) { world_close(opened->data); }
 
-static void *open_workspace(const forage_world *opened) { return (void)opened, NULL; }
-static void close_workspace(void *workspace) { (void)workspace; }
+typedef struct {
+    const Kernel *kernel;
+    void *state;
+} Workspace;
 
-static void play_batch(const forage_world *opened, void *workspace, const forage_batch *batch,
-                       forage_tally *tallies) {
-    (void)workspace;
+static void *open_workspace(const forage_world *opened) {
+    Workspace *workspace = allocate(1, sizeof *workspace);
+    workspace->kernel = kernels[opened->backend];
+    workspace->state = workspace->kernel->open(opened->data);
+    return workspace;
+}
+
+static void close_workspace(void *opened) {
+    Workspace *workspace = opened;
+    workspace->kernel->close(workspace->state);
+    free(workspace);
+}
+
+static void play_batch(const forage_world *opened, void *opened_workspace,
+                       const forage_batch *batch, forage_tally *tallies) {
+    const Workspace *workspace = opened_workspace;
+    const Agent *agent = world_agent(opened->data, batch->bot);
     const double *genomes = batch->genomes;
-    Match *match = match_open(opened->data, batch->bot, NULL);
-    for (size_t i = 0; i < batch->genome_count; i++) {
-        if (!batch->bot) player_prepare(&match->players[0], genomes + i * opened->genome.length);
-        for (size_t game = 0; game < batch->game_count; game++) {
-            match_start(match, batch->stream, batch->first_game + game);
-            while (!match_is_over(match)) match_tick(match);
-            tally_game(match->arena.seats, &tallies[i]);
-        }
-    }
-    match_close(match);
+    AUTO_FREE Player *players = allocate(batch->genome_count, sizeof *players);
+    for (size_t i = 0; i < batch->genome_count; i++)
+        players[i] = player_open(agent, batch->bot ? NULL : genomes + i * agent->genome.length);
+    workspace->kernel->play(workspace->state, batch, players, tallies);
+    for (size_t i = 0; i < batch->genome_count; i++) player_close(&players[i]);
 }
 
 const forage_game adaptio_game = {.name = "adaptio",

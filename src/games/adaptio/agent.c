@@ -81,12 +81,8 @@ const Agent *agent_named(const char *name) {
 
 Player player_open(const Agent *agent, const double *genes) {
     Player player = {agent, allocate(1, agent->prepared_bytes)};
-    if (genes) player_prepare(&player, genes);
+    if (genes && agent->prepare) agent->prepare(genes, player.prepared);
     return player;
-}
-
-void player_prepare(Player *player, const double *genes) {
-    if (player->agent->prepare) player->agent->prepare(genes, player->prepared);
 }
 
 bool player_parse(const char *text, Player *player, forage_error *error) {
@@ -104,4 +100,6 @@ bool player_parse(const char *text, Player *player, forage_error *error) {
 
 void player_close(Player *player) { free(player->prepared); }
 
-void *agent_memory(const Agent *agent, int side) { return allocate(1, agent->memory_bytes(side)); }
+void *agent_memory(const Agent *agent, int side) {
+    return allocate(1, max_size(agent->memory_bytes(side), sizeof(BotMemory)));
+}

@@ -38,14 +38,13 @@ extern const char *const agent_names[], *const bot_names[], *const opponent_name
 /* Any of the above; NULL for another name. */
 const Agent *agent_named(const char *name);
 
-/* `genes` may be NULL, for a bot or for player_prepare to fill in later. */
+/* A bot needs no genes. */
 Player player_open(const Agent *agent, const double *genes);
-void player_prepare(Player *player, const double *genes);
 /* From a genome as text, of whichever agent it fits. */
 bool player_parse(const char *text, Player *player, forage_error *error);
 void player_close(Player *player);
 
-/* Memory for games on boards up to that side. The caller frees it. */
+/* Memory for games on boards up to that side, which also serves any bot. The caller frees it. */
 void *agent_memory(const Agent *agent, int side);
 
 #endif

@@ -23,8 +23,8 @@ FORAGE_INLINE Cell random_step(uint32_t luck) {
     return direction_step(luck_below(luck, DIRECTIONS + 1));
 }
 
-/* The course asks size * 1.1 < own in doubles, which for whole numbers is exactly this. */
-#define IS_PREY(size, own) (11 * (size) < 10 * (own))
+/* Above 0 exactly when the course's size * 1.1 < own holds in doubles. */
+#define PREY_MARGIN(size, own) (10 * (own)-11 * (size))
 
 /* The naive bot heads for the most food in sight. The hunter also sees rivals. */
 FORAGE_INLINE Cell bot_decide(bool hunts, BotMemory *memory, const Observation *seen,
@@ -37,7 +37,8 @@ FORAGE_INLINE Cell bot_decide(bool hunts, BotMemory *memory, const Observation *
     for (int i = 0; i < SIGHT; i++) worths[i] = seen->values[i] == WALL ? 0 : seen->values[i];
     for (int i = 0; hunts && i < seen->rival_count; i++) {
         Sighting rival = seen->rivals[i];
-        worths[sight_index(rival.offset)] = IS_PREY(rival.size, seen->self.size) ? rival.size : 0;
+        worths[sight_index(rival.offset)] =
+            PREY_MARGIN(rival.size, seen->self.size) > 0 ? rival.size : 0;
     }
     Cell step = {0, 0};
     const int *worth = worths;

@@ -1,6 +1,7 @@
 #include "games/adaptio/match.h"
 
 #include "base/memory.h"
+#include "games/adaptio/kernel.h"
 #include "games/adaptio/octet.h"
 
 #include <stdlib.h>
@@ -10,18 +11,18 @@ Match *match_open(const World *world, int bot, const double *genes) {
     Match *match = allocate(1, sizeof *match);
     int side = world->largest_side;
     match->world = world;
+    match->own_player = player_open(world_agent(world, bot), genes);
     match->arena.board.cells = allocate((size_t)side, (size_t)side);
     match->crop = allocate((size_t)crop_words(side), sizeof *match->crop);
     for (int i = 0; i < SEATS; i++) {
-        match->players[i] =
-            i ? world->opponents[i - 1] : player_open(world_agent(world, bot), genes);
+        match->players[i] = i ? world->opponents[i - 1] : match->own_player;
         match->memories[i] = agent_memory(match->players[i].agent, side);
     }
     return match;
 }
 
 void match_close(Match *match) {
-    player_close(&match->players[0]);
+    player_close(&match->own_player);
     for (int i = 0; i < SEATS; i++) free(match->memories[i]);
     free(match->crop);
     free(match->arena.board.cells);
@@ -78,3 +79,20 @@ bool match_direction_scores(const Match *match, int seat, float scores[DIRECTION
     octet_scores(player->prepared, &seen, scores);
     return true;
 }
+
+static void *open_scalar(const World *world) { return match_open(world, 0, NULL); }
+static void close_scalar(void *match) { match_close(match); }
+
+static void play_scalar(void *state, const forage_batch *batch, const Player *players,
+                        forage_tally *tallies) {
+    Match *match = state;
+    for (size_t i = 0; i < batch->genome_count; i++)
+        for (size_t game = 0; game < batch->game_count; game++) {
+            match->players[0] = players[i];
+            match_start(match, batch->stream, batch->first_game + game);
+            while (!match_is_over(match)) match_tick(match);
+            tally_game(match->arena.seats, &tallies[i]);
+        }
+}
+
+const Kernel adaptio_kernel_scalar = {1, open_scalar, close_scalar, play_scalar};

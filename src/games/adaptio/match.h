@@ -19,6 +19,7 @@ typedef struct {
     const Stage *stage;
 
     const World *world;
+    Player own_player;
     void *memories[SEATS];
     Deal deal;
     uint32_t *crop;

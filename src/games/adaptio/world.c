@@ -87,6 +87,7 @@ void world_close(World *world) {
     for (size_t i = 0; i < world->map_count; i++) free(world->maps[i].cells);
     for (size_t i = 0; i < world->stage_count; i++) growth_close(&world->stages[i].growth);
     for (size_t i = 0; i < SEATS - 1; i++) player_close(&world->opponents[i]);
+    terrain_close(&world->terrain);
     free(world->genes);
     free(world);
 }

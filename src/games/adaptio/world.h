@@ -4,6 +4,7 @@
 
 #include "games/adaptio/agent.h"
 #include "games/adaptio/growth.h"
+#include "games/adaptio/lanes/terrain.h"
 
 enum { MAX_MAPS = 32, MAX_GROWTHS = 16 };
 
@@ -23,6 +24,7 @@ typedef struct {
     int largest_side;
     Stage stages[MAX_MAPS * MAX_GROWTHS];
     size_t stage_count;
+    Terrain terrain; /* only for a vector back end */
 } World;
 
 /* NULL on bad input. */

@@ -1,0 +1,176 @@
+/* A batch's (game, genome) pairs are dealt to lanes in order, so lanes stay full whether there are
+ * many genomes or many games. */
+#include "base/maths.h"
+#include "base/memory.h"
+#include "games/adaptio/kernel.h"
+#include "games/adaptio/lanes/pack_board.h"
+#include "games/adaptio/lanes/pack_bots.h"
+#include "games/adaptio/lanes/pack_octet.h"
+
+#include <stdlib.h>
+
+static void *open_pack(const World *world) {
+    Pack *pack = allocate(1, sizeof *pack);
+    const Terrain *terrain = &world->terrain;
+    pack->world = world;
+    pack->terrain = *terrain;
+    pack->food = allocate((size_t)LANES * terrain->food_words, sizeof(uint32_t));
+    pack->crop = allocate((size_t)crop_words(world->largest_side), sizeof(uint32_t));
+    pack->crop_strips = allocate(terrain->food_words, sizeof(uint32_t));
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        pack->food_origins[lane] = lane * terrain->food_words + terrain->pitch;
+        for (int i = 0; i < SEATS; i++)
+            pack->seats[i].memories[lane] =
+                agent_memory(i ? world->opponents[i - 1].agent : world->agent, world->largest_side);
+    }
+    return pack;
+}
+
+static void close_pack(void *state) {
+    Pack *pack = state;
+    for (int lane = 0; lane < LANES; lane++)
+        for (int i = 0; i < SEATS; i++) free(pack->seats[i].memories[lane]);
+    free(pack->food);
+    free(pack->crop);
+    free(pack->crop_strips);
+    free(pack);
+}
+
+static void seat_player(PackSeat *seat, int lane, const Player *player, int side) {
+    seat->agent = player->agent;
+    seat->prepared[lane] = player->prepared;
+    if (player->agent->kind == KIND_OTHER) player->agent->reset(seat->memories[lane], side);
+    if (player->agent->kind != KIND_OCTET) return;
+    const OctetWeights *octet = player->prepared;
+    for (int i = 0; i < OCTET_GENES; i++) seat->genes[i][lane] = octet->genes[i];
+    for (int i = 0; i < RANGE; i++) seat->weights[i][lane] = octet->weights[i];
+}
+
+static void start_lane(Pack *pack, int lane, const Player *player, uint64_t game,
+                       const Deal *deal) {
+    const Terrain *terrain = &pack->terrain;
+    const Stage *stage = stage_of_game(pack->world, game);
+    int side = pack->world->maps[stage->map].side;
+    pack->games[lane] = game;
+    pack->stages[lane] = stage;
+    pack->growth_rngs[lane] = deal->growth;
+    pack->site_origins[lane] = (uint32_t)stage->map * terrain->side * terrain->side * SITE_WORDS;
+    memcpy(pack->food + (size_t)lane * terrain->food_words,
+           terrain->food + stage->map * terrain->food_words,
+           terrain->food_words * sizeof(uint32_t));
+    for (int i = 0; i < SEATS; i++) {
+        PackSeat *seat = &pack->seats[i];
+        seat->at[lane] = place_of(start_cell(side, deal->corners[i]));
+        seat->alive[lane] = 1;
+        seat->luck_key[lane] = deal->luck_keys[i];
+        seat_player(seat, lane, i ? &pack->world->opponents[i - 1] : player, side);
+    }
+}
+
+/* Lanes beyond `count` hold nobody alive. */
+static void start_pack(Pack *pack, const forage_batch *batch, const Player *players, size_t first,
+                       int count) {
+    for (int i = 0; i < SEATS; i++) {
+        PackSeat *seat = &pack->seats[i];
+        seat->at = seat->alive = seat->moved = seat->habit = splat(0);
+        seat->size = splat(START_SIZE);
+    }
+    pack->lanes_used = count;
+    pack->food_underfoot = true;
+    Deal deal;
+    for (int lane = 0; lane < count; lane++) {
+        size_t pair = first + (size_t)lane, genome = pair % batch->genome_count;
+        uint64_t game = batch->first_game + pair / batch->genome_count;
+        if (!lane || !genome) deal = deal_game(forage_rng_open(batch->stream, game));
+        start_lane(pack, lane, &players[genome], game, &deal);
+    }
+}
+
+static void observe_lane(const Pack *pack, int seat, int lane, const View *view,
+                         Observation *seen) {
+    Board map = pack->world->maps[pack->stages[lane]->map];
+    Seat seats[SEATS];
+    read_lane(pack, lane, seats);
+    observe_seats(seats, seat, seen);
+    seen->side = map.side;
+    seen->tick = pack->tick;
+    uint8_t *value = seen->values;
+    for (int x = -RANGE; x <= RANGE; x++)
+        for (int y = -sight_reach(x); y <= sight_reach(x); y++)
+            *value++ = board_value(map, cell_add(seen->self.at, cell_at(x, y))) == WALL
+                           ? WALL
+                           : view->columns[x + RANGE][lane] >> view_bit(y) & 3;
+}
+
+/* For an agent that has no vector form. */
+static Words ask_each_lane(const Pack *pack, int seat) {
+    const PackSeat *self = &pack->seats[seat];
+    View view;
+    look(pack, self->at, &view);
+    Words x = {0}, y = {0};
+    for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        Observation seen;
+        observe_lane(pack, seat, lane, &view, &seen);
+        Cell step = self->agent->decide(self->prepared[lane], self->memories[lane], &seen,
+                                        luck_at(self->luck_key[lane], pack->tick));
+        x[lane] = (uint32_t)step.x;
+        y[lane] = (uint32_t)step.y;
+    }
+    return ways_along(x, WEST, EAST) & ways_along(y, NORTH, SOUTH);
+}
+
+VECTOR_INLINE Words choose_ways(Pack *pack, int seat) {
+    PackSeat *self = &pack->seats[seat];
+    AgentKind kind = self->agent->kind;
+    if (kind == KIND_DUMMY) self->alive = splat(0);
+    if (!mask_bits(is_alive(self))) return splat(0);
+    Words site[SITE_WORDS], way;
+    View view;
+    if (kind == KIND_OCTET) {
+        gather_rows(pack->terrain.sites, site_offsets(pack, self->at), 1, site);
+        look(pack, self->at, &view);
+        way = octet_ways(pack, seat, &view, site);
+    } else {
+        site[SITE_FLAGS] = gather(pack->terrain.sites, site_offsets(pack, self->at));
+        if (kind == KIND_RANDOM) way = random_ways(pack, self);
+        else if (kind == KIND_OTHER) way = ask_each_lane(pack, seat);
+        else {
+            look(pack, self->at, &view);
+            way = bot_ways(pack, seat, kind == KIND_HUNTER, &view);
+        }
+    }
+    return only(is_alive(self), way & ~(site[SITE_FLAGS] >> NEXT_IS_WALL));
+}
+
+/* The last seat alive plays on, and once all are dead nothing changes, so no game ends early. */
+static void play_pack(Pack *pack) {
+    const Schedule *schedule = &pack->world->schedule;
+    for (pack->tick = 0; pack->tick < schedule->ticks; pack->tick++) {
+        Words ways[SEATS];
+        UNROLLED for (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
+        move_seats(pack, ways);
+        eat(pack);
+        pack->food_underfoot = growth_is_due(schedule, pack->tick);
+        if (pack->food_underfoot) grow_food(pack);
+    }
+}
+
+static void play_batch(void *state, const forage_batch *batch, const Player *players,
+                       forage_tally *tallies) {
+    Pack *pack = state;
+    size_t pairs = batch->genome_count * batch->game_count;
+    for (size_t first = 0; first < pairs; first += LANES) {
+        start_pack(pack, batch, players, first, (int)min_size(LANES, pairs - first));
+        play_pack(pack);
+        for (int lane = 0; lane < pack->lanes_used; lane++) {
+            Seat seats[SEATS];
+            read_lane(pack, lane, seats);
+            tally_game(seats, &tallies[(first + (size_t)lane) % batch->genome_count]);
+        }
+    }
+}
+
+#define PASTE(a, b) a##b
+#define KERNEL_NAME(isa) PASTE(adaptio_kernel_, isa)
+const Kernel KERNEL_NAME(FORAGE_ISA) = {LANES, open_pack, close_pack, play_batch};
