@@ -44,7 +44,7 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                              .genome = {world->agent->genome.length, .genes = world->genes},
                              .backend = backend_at_most(backend),
                              .whole_scores = true};
-    opened->batch_genomes = kernels[opened->backend]->lanes;
+    opened->batch_genomes = opened->batch_games = kernels[opened->backend]->lanes;
     if (opened->backend != FORAGE_SCALAR)
         world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
     return true;

@@ -46,14 +46,23 @@ FORAGE_INLINE uint32_t draw_dart_count(const Growth *growth, forage_rng *rng) {
     return growth->fewest_darts + low;
 }
 
+/* The whole part of draw x slot_count picks the slot, and the fraction one of its two cells. */
+FORAGE_INLINE void throw_dart(const Growth *growth, uint32_t draw, uint32_t *crop) {
+    uint64_t scaled = (uint64_t)draw * growth->slot_count;
+    const DartSlot *slot = &growth->slots[scaled >> 32];
+    crop_mark(crop, slot->bits[(uint32_t)scaled < slot->threshold]);
+}
+
 FORAGE_INLINE void draw_crop(const Growth *growth, forage_rng *rng, uint32_t *crop) {
     const Growth table = *growth; /* copies, which the writes to the crop cannot alias */
     forage_rng draws = *rng;
     for (int i = 0; i < table.words; i++) crop[i] = 0;
-    for (uint32_t darts = draw_dart_count(&table, &draws); darts; darts--) {
-        uint64_t draw = forage_rng_bits(&draws);
-        const DartSlot *slot = &table.slots[(draw >> 32) * table.slot_count >> 32];
-        crop_mark(crop, slot->bits[(uint32_t)draw < slot->threshold]);
+    uint32_t darts = draw_dart_count(&table, &draws);
+    if (darts % 2) throw_dart(&table, (uint32_t)forage_rng_bits(&draws), crop);
+    for (darts /= 2; darts; darts--) {
+        uint64_t pair = forage_rng_bits(&draws);
+        throw_dart(&table, (uint32_t)pair, crop);
+        throw_dart(&table, (uint32_t)(pair >> 32), crop);
     }
     for (int i = 0; i < table.words; i++) crop[i] ^= table.likely[i];
     *rng = draws;

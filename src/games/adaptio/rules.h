@@ -13,7 +13,7 @@ enum {
     MIN_SIDE = 4, /* the four start cells differ */
     MAX_SIDE = 256,
     /* A seat eats at most MAX_FOOD a tick. Corpses can be eaten again, but every fight that is won
-     * kills, so there are at most three, and sizes stay below 2^24. */
+     * kills, so there are at most three, and sizes stay below 2^23. */
     MAX_TICKS = 100000,
     GROWTH_PERIOD = 10,
     DIRECTIONS = 8

@@ -84,29 +84,33 @@ static void start_pack(Pack *pack, const forage_batch *batch, const Player *play
         if (!lane || !genome) deal = deal_game(forage_rng_open(batch->stream, game));
         start_lane(pack, lane, &players[genome], game, &deal);
     }
+    for (int i = 0; i < SEATS; i++) locate(pack, &pack->seats[i]);
 }
 
 static void observe_lane(const Pack *pack, int seat, int lane, const View *view,
                          Observation *seen) {
-    Board map = pack->world->maps[pack->stages[lane]->map];
+    size_t map = pack->stages[lane]->map;
     Seat seats[SEATS];
     read_lane(pack, lane, seats);
     observe_seats(seats, seat, seen);
-    seen->side = map.side;
+    seen->side = pack->world->maps[map].side;
     seen->tick = pack->tick;
-    uint8_t *value = seen->values;
-    for (int x = -RANGE; x <= RANGE; x++)
-        for (int y = -sight_reach(x); y <= sight_reach(x); y++)
-            *value++ = board_value(map, cell_add(seen->self.at, cell_at(x, y))) == WALL
-                           ? WALL
-                           : view->columns[x + RANGE][lane] >> view_bit(y) & 3;
+    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++) {
+        const uint8_t *walls =
+            wall_at(&pack->terrain, map, cell_add(seats[seat].at, cell_at(x, 0)));
+        uint32_t food = view->columns[x + RANGE][lane];
+        UNROLLED_FOR (int y = -RANGE; y <= RANGE; y++)
+            if (in_sight(cell_at(x, y)))
+                seen->values[sight_index(cell_at(x, y))] =
+                    (uint8_t)(walls[y] | (food >> view_bit(y) & 3));
+    }
 }
 
 /* For an agent that has no vector form. */
 static Words ask_each_lane(const Pack *pack, int seat) {
     const PackSeat *self = &pack->seats[seat];
     View view;
-    look(pack, self->at, &view);
+    look(pack, self, &view);
     Words x = {0}, y = {0};
     for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
@@ -128,15 +132,15 @@ VECTOR_INLINE Words choose_ways(Pack *pack, int seat) {
     Words site[SITE_WORDS], way;
     View view;
     if (kind == KIND_OCTET) {
-        gather_rows(pack->terrain.sites, site_offsets(pack, self->at), 1, site);
-        look(pack, self->at, &view);
+        gather_rows(pack->terrain.sites, &self->site_offsets, 1, site);
+        look(pack, self, &view);
         way = octet_ways(pack, seat, &view, site);
     } else {
-        site[SITE_FLAGS] = gather(pack->terrain.sites, site_offsets(pack, self->at));
+        site[SITE_FLAGS] = gather(pack->terrain.sites, &self->site_offsets);
         if (kind == KIND_RANDOM) way = random_ways(pack, self);
         else if (kind == KIND_OTHER) way = ask_each_lane(pack, seat);
         else {
-            look(pack, self->at, &view);
+            look(pack, self, &view);
             way = bot_ways(pack, seat, kind == KIND_HUNTER, &view);
         }
     }
@@ -148,7 +152,7 @@ static void play_pack(Pack *pack) {
     const Schedule *schedule = &pack->world->schedule;
     for (pack->tick = 0; pack->tick < schedule->ticks; pack->tick++) {
         Words ways[SEATS];
-        UNROLLED for (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
+        UNROLLED_FOR (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
         move_seats(pack, ways);
         eat(pack);
         pack->food_underfoot = growth_is_due(schedule, pack->tick);

@@ -22,6 +22,9 @@ typedef struct {
     Words moved; /* the way it went in the last tick */
     Words habit; /* a bot's idle count, or the way that an octet agent holds */
     Words luck_key;
+    Offsets site_offsets;
+    Offsets food_offsets;                      /* of the word in the middle of its view */
+    Words food_shift;                          /* the bit where the view starts in each word */
     Floats genes[OCTET_GENES], weights[RANGE]; /* an octet agent's */
     const Agent *agent;
     const void *prepared[LANES]; /* these two serve an agent that decides a lane at a time */
@@ -55,19 +58,12 @@ static inline void read_lane(const Pack *pack, int lane, Seat *seats) {
     }
 }
 
-VECTOR_INLINE Words site_offsets(const Pack *pack, Words at) {
-    return pack->site_origins + ((at >> 16) * pack->terrain.side + (at & 0xffff)) * SITE_WORDS;
-}
-
-/* The word of food in the middle of the view from a place, and the bit where that view starts. */
-typedef struct {
-    Words offset, shift;
-} FoodAddress;
-
-VECTOR_INLINE FoodAddress food_address(const Pack *pack, Words at) {
-    Words y = at & 0xffff, strip = y * (0x10000 / STRIP_STEP + 1) >> 16;
-    return (FoodAddress){pack->food_origins + strip * pack->terrain.pitch + (at >> 16),
-                         (y - strip * STRIP_STEP) * 2};
+/* Works out where the seat's place is in the tables. */
+VECTOR_INLINE void locate(const Pack *pack, PackSeat *seat) {
+    Words x = seat->at >> 16, y = seat->at & 0xffff, strip = y * (0x10000 / STRIP_STEP + 1) >> 16;
+    seat->site_offsets.words = pack->site_origins + (x * pack->terrain.side + y) * SITE_WORDS;
+    seat->food_offsets.words = pack->food_origins + strip * pack->terrain.pitch + x;
+    seat->food_shift = (y - strip * STRIP_STEP) * 2;
 }
 
 /* The food in sight: cell (x, y) is the two bits at view_bit(y) of columns[x + RANGE]. */
@@ -77,12 +73,11 @@ typedef struct {
 
 VECTOR_INLINE int view_bit(int y) { return 2 * (y + RANGE); }
 
-VECTOR_INLINE void look(const Pack *pack, Words at, View *view) {
-    FoodAddress address = food_address(pack, at);
-    gather_rows(pack->food, address.offset - RANGE, (SPAN + 1) / 4, view->columns);
-    UNROLLED for (int x = -RANGE; x <= RANGE; x++) {
+VECTOR_INLINE void look(const Pack *pack, const PackSeat *seat, View *view) {
+    gather_rows(pack->food - RANGE, &seat->food_offsets, (SPAN + 1) / 4, view->columns);
+    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++) {
         uint32_t seen = (1U << view_bit(sight_reach(x) + 1)) - (1U << view_bit(-sight_reach(x)));
-        view->columns[x + RANGE] = view->columns[x + RANGE] >> address.shift & seen;
+        view->columns[x + RANGE] = view->columns[x + RANGE] >> seat->food_shift & seen;
     }
 }
 
@@ -97,8 +92,8 @@ VECTOR_INLINE Rival find_rival(const Pack *pack, const PackSeat *self, int seat)
     Rival rival = {.x = (at >> 16) - (self->at >> 16), .y = (at & 0xffff) - (self->at & 0xffff)};
     Mask near = greater(splat(RANGE * RANGE + 1), rival.x * rival.x + rival.y * rival.y);
     rival.shown = both(near, both(is_alive(self), is_alive(&pack->seats[seat])));
-    UNROLLED for (int lower = 0; lower < seat; lower++) rival.shown =
-        unless(rival.shown, equal(pack->seats[lower].at, at));
+    UNROLLED_FOR (int lower = 0; lower < seat; lower++)
+        rival.shown = unless(rival.shown, equal(pack->seats[lower].at, at));
     return rival;
 }
 

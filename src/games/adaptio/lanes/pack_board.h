@@ -27,34 +27,35 @@ static void settle_lane(Pack *pack, int lane, Words *targets) {
 VECTOR_INLINE void move_seats(Pack *pack, const Words *ways) {
     Words targets[SEATS];
     Mask meet = {0};
-    UNROLLED for (int i = 0; i < SEATS; i++) {
+    UNROLLED_FOR (int i = 0; i < SEATS; i++) {
         const PackSeat *seat = &pack->seats[i];
         targets[i] = seat->at + step_along(ways[i], WEST, EAST, place_of(cell_at(1, 0))) +
                      step_along(ways[i], NORTH, SOUTH, place_of(cell_at(0, 1)));
-        UNROLLED for (int j = 0; j < i; j++) meet =
-            either(meet, unless(equal(targets[i], targets[j]),
-                                disjoint(seat->alive, pack->seats[j].alive)));
+        UNROLLED_FOR (int j = 0; j < i; j++)
+            meet = either(meet, unless(equal(targets[i], targets[j]),
+                                       disjoint(seat->alive, pack->seats[j].alive)));
     }
     for (uint32_t lanes = mask_bits(meet); lanes; lanes &= lanes - 1)
         settle_lane(pack, __builtin_ctz(lanes), targets);
-    UNROLLED for (int i = 0; i < SEATS; i++) {
+    UNROLLED_FOR (int i = 0; i < SEATS; i++) {
         PackSeat *seat = &pack->seats[i];
         seat->moved = pick(equal(targets[i], seat->at), splat(0), ways[i]);
         seat->at = targets[i];
+        locate(pack, seat);
     }
 }
 
 VECTOR_INLINE void eat(Pack *pack) {
     uint32_t offsets[SEATS * LANES], cells[SEATS * LANES];
     uint64_t meals = 0;
-    UNROLLED for (int i = 0; i < SEATS; i++) {
+    UNROLLED_FOR (int i = 0; i < SEATS; i++) {
         PackSeat *seat = &pack->seats[i];
-        FoodAddress address = food_address(pack, seat->at);
-        Words shift = address.shift + (uint32_t)view_bit(0);
-        Words food = only(is_alive(seat), gather(pack->food, address.offset) >> shift & 3);
+
+        Words shift = seat->food_shift + (uint32_t)view_bit(0);
+        Words food = only(is_alive(seat), gather(pack->food, &seat->food_offsets) >> shift & 3);
         Words cell = food << shift;
         seat->size += food;
-        memcpy(offsets + i * LANES, &address.offset, sizeof(Words));
+        memcpy(offsets + i * LANES, &seat->food_offsets.words, sizeof(Words));
         memcpy(cells + i * LANES, &cell, sizeof(Words));
         meals |= (uint64_t)mask_bits(greater(food, splat(0))) << i * LANES;
     }
@@ -77,11 +78,15 @@ VECTOR_INLINE size_t cut_crop(Pack *pack, int side) {
     for (int i = 0; i < strip_count(side); i++, strip += pitch) {
         int top = i * STRIP_STEP - RANGE + CROP_CELLS;
         int band = top / CROP_CELLS, shift = top % CROP_CELLS * 2;
-        for (int x = 0; x < (int)pitch; x++) {
-            strip[x] = splat(0);
-            if (x < width && band > 0) strip[x] |= crop[(band - 1) * width + x] >> shift;
-            if (x < width && band < bands) strip[x] |= crop[band * width + x] << 1 << (31 - shift);
-        }
+        /* The strip starts in the band before `band`; either may lie off the board. */
+        const Words *first = crop + (band ? band - 1 : 0) * width;
+        const Words *second = crop + (band < bands ? band : 0) * width;
+        uint32_t from_first = band ? ~0U >> shift : 0,
+                 from_second = band < bands ? ~(~0U >> shift) : 0;
+        for (int x = 0; x < width; x++)
+            strip[x] =
+                (first[x] >> shift & from_first) | (second[x] << (-shift & 31) & from_second);
+        if (width < (int)pitch) memset(strip + width, 0, (pitch - (size_t)width) * sizeof *strip);
     }
     return (size_t)strip_count(side) * pitch;
 }
@@ -97,7 +102,7 @@ static void grow_food(Pack *pack) {
             count = cut_crop(pack, pack->world->maps[stage->map].side);
         }
         Words *food = (Words *)(pack->food + pack->food_origins[lane]);
-        for (size_t i = 0; i < count; i++) food[i] += crop[i] & ~(food[i] & food[i] >> 1);
+        UNROLLED_FOR (size_t i = 0; i < count; i++) food[i] += crop[i] & ~(food[i] & food[i] >> 1);
     }
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 /* At the first of the cells with the most food. */
 VECTOR_INLINE Aim aim_at_food(const View *view) {
     Words any = {0}, threes = {0};
-    UNROLLED for (int i = 0; i < SPAN; i++) {
+    UNROLLED_FOR (int i = 0; i < SPAN; i++) {
         any |= view->columns[i];
         threes |= view->columns[i] & view->columns[i] << 1;
     }
@@ -34,7 +34,7 @@ VECTOR_INLINE Aim aim_at_food(const View *view) {
     Words wanted = pick(disjoint(any, high_bits), splat(LOW_BITS), high_bits);
     Words shift = pick(disjoint(threes, high_bits), splat(0), splat(1));
     Words first = {0}, across = splat(EAST);
-    UNROLLED for (int x = RANGE; x >= -RANGE; x--) {
+    UNROLLED_FOR (int x = RANGE; x >= -RANGE; x--) {
         Words best = view->columns[x + RANGE] & view->columns[x + RANGE] << shift & wanted;
         first = pick(is_zero(best), first, best);
         if (x <= 0) across = pick(is_zero(best), across, splat(x ? WEST : ALL_WAYS ^ WEST ^ EAST));
@@ -47,17 +47,18 @@ VECTOR_INLINE Aim aim_at_food(const View *view) {
 
 VECTOR_INLINE void hide_food_under(Rival rival, View *view) {
     Words cell = only(rival.shown, splat(3) << (2 * (rival.y + RANGE) & 31));
-    UNROLLED for (int x = -RANGE; x <= RANGE; x++) view->columns[x + RANGE] &=
-        ~only(equal(rival.x, splat((uint32_t)x)), cell);
+    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++)
+        view->columns[x + RANGE] &= ~only(equal(rival.x, splat((uint32_t)x)), cell);
 }
 
 /* Any prey is worth more than any food, since sizes start above MAX_FOOD. */
 VECTOR_INLINE Aim aim_at_prey_or_food(const Pack *pack, int seat, View *view) {
     const PackSeat *self = &pack->seats[seat];
     Words best = {0}, x = {0}, y = {0};
-    UNROLLED for (int i = 0; i < SEATS; i++) {
+    UNROLLED_FOR (int i = 0; i < SEATS; i++) {
         if (i == seat) continue;
         Rival rival = find_rival(pack, self, i);
+        if (!mask_bits(rival.shown)) continue;
         if (pack->food_underfoot) hide_food_under(rival, view);
         /* Larger first, then earlier in the view. */
         Words size = pack->seats[i].size, rank = size * 128 + 64 - (rival.x * SPAN + rival.y);

@@ -4,6 +4,7 @@
 #include "games/adaptio/octet.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t food_word(Board map, int strip, int x) {
     uint32_t word = 0;
@@ -27,22 +28,30 @@ static void describe_site(Board map, Cell at, uint32_t *site) {
     if (centre != NO_DIRECTION) site[SITE_FLAGS] |= 1U << TOWARD_CENTRE << 4 * centre;
 }
 
+static void add_map(Terrain *terrain, size_t index, Board map) {
+    for (int x = 0; x < map.side; x++) {
+        uint32_t *word = terrain->food + index * terrain->food_words + x;
+        for (int strip = 0; strip < strip_count(map.side); strip++)
+            *(word += terrain->pitch) = food_word(map, strip, x);
+        uint32_t *site =
+            terrain->sites + (index * terrain->side + (size_t)x) * terrain->side * SITE_WORDS;
+        for (Cell at = {x, 0}; at.y < map.side; at.y++, site += SITE_WORDS) {
+            if (board_value(map, at) == WALL) continue;
+            *wall_at(terrain, index, at) = 0;
+            describe_site(map, at, site);
+        }
+    }
+}
+
 Terrain terrain_open(const Board *maps, size_t count, int largest_side) {
     size_t side = (size_t)largest_side;
     Terrain terrain = {.side = (uint32_t)side, .pitch = (uint32_t)(side + RANGE + 15) / 16 * 16};
     terrain.food_words = ((uint32_t)strip_count(largest_side) + 2) * terrain.pitch;
     terrain.food = allocate(count * terrain.food_words, sizeof(uint32_t));
     terrain.sites = allocate(count * side * side * SITE_WORDS, sizeof(uint32_t));
-    for (size_t i = 0; i < count; i++)
-        for (int x = 0; x < maps[i].side; x++) {
-            uint32_t *word = terrain.food + i * terrain.food_words + x;
-            for (int strip = 0; strip < strip_count(maps[i].side); strip++)
-                *(word += terrain.pitch) = food_word(maps[i], strip, x);
-            uint32_t *site = terrain.sites + (i * side + (size_t)x) * side * SITE_WORDS;
-            for (int y = 0; y < maps[i].side; y++, site += SITE_WORDS)
-                if (board_value(maps[i], cell_at(x, y)) != WALL)
-                    describe_site(maps[i], cell_at(x, y), site);
-        }
+    size_t wall_bytes = count * wall_pitch(&terrain) * wall_pitch(&terrain);
+    terrain.walls = memset(allocate(wall_bytes, 1), WALL, wall_bytes);
+    for (size_t i = 0; i < count; i++) add_map(&terrain, i, maps[i]);
     for (int i = 0; i < SPAN * SPAN; i++) {
         Cell offset = {i / SPAN - RANGE, i % SPAN - RANGE};
         if (in_sight(offset))
@@ -54,4 +63,5 @@ Terrain terrain_open(const Board *maps, size_t count, int largest_side) {
 void terrain_close(Terrain *terrain) {
     free(terrain->food);
     free(terrain->sites);
+    free(terrain->walls);
 }

@@ -5,21 +5,22 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __aarch64__
+#if defined __aarch64__
 #include <arm_neon.h>
 enum { LANES = 4 };
+#elif defined __AVX512F__
+#include <immintrin.h>
+enum { LANES = 16 };
+#define WIDE(name) _mm512_##name
 #else
 #include <immintrin.h>
-#ifdef __AVX512F__
-enum { LANES = 16 };
-#else
 enum { LANES = 8 };
-#endif
+#define WIDE(name) _mm256_##name
 #endif
 
 #define VECTOR_INLINE static inline __attribute__((always_inline))
 /* For loops whose index must become a constant. */
-#define UNROLLED _Pragma("GCC unroll 16")
+#define UNROLLED_FOR _Pragma("GCC unroll 16") for
 
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
@@ -75,61 +76,57 @@ VECTOR_INLINE Words pick(Mask mask, Words yes, Words no) {
 VECTOR_INLINE Floats pick_floats(Mask mask, Floats yes, Floats no) {
     return (Floats)pick(mask, (Words)yes, (Words)no);
 }
+
 VECTOR_INLINE Mask is_zero(Words value) { return disjoint(value, value); }
 
-/* Lane numbers in memory, where scalar code reads them faster than from a register. */
-typedef union {
-    Words words;
-    volatile uint32_t lanes[LANES];
-} Spilled;
-
-/* load_quads puts the four words at base + offsets[first + 4 k] in 128-bit part k. The zips
- * interleave, within each part, the low or the high halves of two vectors. */
+/* load_quads puts the four words at rows[k] + word in 128-bit part k. The zips interleave, within
+ * each part, the low or the high halves of two vectors. */
 #ifdef __aarch64__
-VECTOR_INLINE Words load_quads(const uint32_t *base, const Spilled *offsets, int first) {
-    return vld1q_u32(base + offsets->lanes[first]);
+VECTOR_INLINE Words load_quads(const uint32_t *const *rows, int word) {
+    return vld1q_u32(rows[0] + word);
 }
 VECTOR_INLINE Words zip_low(Words a, Words b) { return vzip1q_u32(a, b); }
 VECTOR_INLINE Words zip_high(Words a, Words b) { return vzip2q_u32(a, b); }
+VECTOR_INLINE Floats larger(Floats a, Floats b) { return vmaxq_f32(a, b); }
 #else
-VECTOR_INLINE __m128i load_quad(const uint32_t *base, const Spilled *offsets, int lane) {
-    return _mm_loadu_si128((const __m128i *)(base + offsets->lanes[lane]));
-}
-VECTOR_INLINE __m256i load_two_quads(const uint32_t *base, const Spilled *offsets, int first) {
-    return _mm256_set_m128i(load_quad(base, offsets, first + 4), load_quad(base, offsets, first));
-}
+VECTOR_INLINE __m128 load_quad(const uint32_t *words) { return _mm_loadu_ps((const float *)words); }
+VECTOR_INLINE Words load_quads(const uint32_t *const *rows, int word) {
+    __m256 half = _mm256_set_m128(load_quad(rows[1] + word), load_quad(rows[0] + word));
 #ifdef __AVX512F__
-VECTOR_INLINE Words load_quads(const uint32_t *base, const Spilled *offsets, int first) {
-    __m512i quads = _mm512_castsi256_si512(load_two_quads(base, offsets, first));
-    quads = _mm512_inserti32x4(quads, load_quad(base, offsets, first + 8), 2);
-    return (Words)_mm512_inserti32x4(quads, load_quad(base, offsets, first + 12), 3);
-}
-VECTOR_INLINE Words zip_low(Words a, Words b) {
-    return (Words)_mm512_unpacklo_epi32((__m512i)a, (__m512i)b);
-}
-VECTOR_INLINE Words zip_high(Words a, Words b) {
-    return (Words)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
-}
+    __m512 most = _mm512_insertf32x4(_mm512_castps256_ps512(half), load_quad(rows[2] + word), 2);
+    return (Words)_mm512_insertf32x4(most, load_quad(rows[3] + word), 3);
 #else
-VECTOR_INLINE Words load_quads(const uint32_t *base, const Spilled *offsets, int first) {
-    return (Words)load_two_quads(base, offsets, first);
+    return (Words)half;
+#endif
 }
 VECTOR_INLINE Words zip_low(Words a, Words b) {
-    return (Words)_mm256_unpacklo_epi32((__m256i)a, (__m256i)b);
+    return (Words)WIDE(unpacklo_ps)((Floats)a, (Floats)b);
 }
 VECTOR_INLINE Words zip_high(Words a, Words b) {
-    return (Words)_mm256_unpackhi_epi32((__m256i)a, (__m256i)b);
+    return (Words)WIDE(unpackhi_ps)((Floats)a, (Floats)b);
 }
-#endif
+VECTOR_INLINE Floats larger(Floats a, Floats b) { return WIDE(max_ps)(a, b); }
 #endif
 
-/* out[k][lane] = base[offsets[lane] + k] for k below 4 x quads. Plain loads and a transposition are
- * several times faster than gather instructions. */
-VECTOR_INLINE void gather_rows(const uint32_t *base, Words offsets, int quads, Words *out) {
-    Spilled spilled = {offsets};
-    UNROLLED for (int quad = 0; quad < quads; quad++, base += 4, out += 4) {
-        Words a = load_quads(base, &spilled, 0), b = load_quads(base, &spilled, 1);
-        Words c = load_quads(base, &spilled, 2), d = load_quads(base, &spilled, 3);
+/* A vector in memory. Volatile, since reading a lane from there is cheaper than extracting it. */
+typedef union {
+    Words words;
+    volatile uint32_t lanes[LANES];
+} Offsets;
+
+/* out[k][lane] = base[offset of the lane + k] for k below 4 x quads, by loads and a transposition.
+ */
+VECTOR_INLINE void gather_rows(const uint32_t *base, const Offsets *offsets, int quads,
+                               Words *out) {
+    UNROLLED_FOR (int lane = 0; lane < 4; lane++) {
+        const uint32_t *rows[LANES / 4];
+        UNROLLED_FOR (int part = 0; part < LANES / 4; part++)
+            rows[part] = base + offsets->lanes[4 * part + lane];
+        UNROLLED_FOR (int word = 0; word < 4 * quads; word += 4)
+            out[word + lane] = load_quads(rows, word);
+    }
+    UNROLLED_FOR (int quad = 0; quad < quads; quad++, out += 4) {
+        Words a = out[0], b = out[1], c = out[2], d = out[3];
         out[0] = zip_low(zip_low(a, c), zip_low(b, d));
         out[1] = zip_high(zip_low(a, c), zip_low(b, d));
         out[2] = zip_low(zip_high(a, c), zip_high(b, d));
@@ -137,8 +134,8 @@ VECTOR_INLINE void gather_rows(const uint32_t *base, Words offsets, int quads, W
     }
 }
 
-/* base[offsets[lane]]; the three words after each must be readable too. */
-VECTOR_INLINE Words gather(const uint32_t *base, Words offsets) {
+/* One word for each lane; the three after it must be readable too. */
+VECTOR_INLINE Words gather(const uint32_t *base, const Offsets *offsets) {
     Words rows[4];
     gather_rows(base, offsets, 1, rows);
     return rows[0];
