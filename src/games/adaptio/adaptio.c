@@ -4,19 +4,9 @@
 #include "base/memory.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
+#include "games/adaptio/setup.h"
 
 #include <stdlib.h>
-
-static const Kernel *const kernels[FORAGE_BACKENDS] = {
-    [FORAGE_SCALAR] = &adaptio_kernel_scalar,
-#ifdef __x86_64__
-    [FORAGE_AVX2] = &adaptio_kernel_avx2,
-    [FORAGE_AVX512] = &adaptio_kernel_avx512,
-#endif
-#ifdef __aarch64__
-    [FORAGE_NEON] = &adaptio_kernel_neon,
-#endif
-};
 
 static const char *const falloffs[] = {"free", "held", NULL};
 static const char *const baselines[] = {"hunter", "naive", NULL};
@@ -44,7 +34,7 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                              .genome = {world->agent->genome.length, .genes = world->genes},
                              .backend = backend_at_most(backend),
                              .whole_scores = true};
-    opened->batch_genomes = opened->batch_games = kernels[opened->backend]->lanes;
+    opened->batch_genomes = opened->batch_games = kernel_for(opened->backend)->lanes;
     if (opened->backend != FORAGE_SCALAR)
         world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
     return true;
@@ -59,7 +49,7 @@ typedef struct {
 
 static void *open_workspace(const forage_world *opened) {
     Workspace *workspace = allocate(1, sizeof *workspace);
-    workspace->kernel = kernels[opened->backend];
+    workspace->kernel = kernel_for(opened->backend);
     workspace->state = workspace->kernel->open(opened->data);
     return workspace;
 }
@@ -73,13 +63,7 @@ static void close_workspace(void *opened) {
 static void play_batch(const forage_world *opened, void *opened_workspace,
                        const forage_batch *batch, forage_tally *tallies) {
     const Workspace *workspace = opened_workspace;
-    const Agent *agent = world_agent(opened->data, batch->bot);
-    const double *genomes = batch->genomes;
-    AUTO_FREE Player *players = allocate(batch->genome_count, sizeof *players);
-    for (size_t i = 0; i < batch->genome_count; i++)
-        players[i] = player_open(agent, batch->bot ? NULL : genomes + i * agent->genome.length);
-    workspace->kernel->play(workspace->state, batch, players, tallies);
-    for (size_t i = 0; i < batch->genome_count; i++) player_close(&players[i]);
+    kernel_play(workspace->kernel, workspace->state, opened->data, batch, tallies);
 }
 
 const forage_game adaptio_game = {.name = "adaptio",

@@ -1,7 +1,5 @@
 #include "games/adaptio/agent.h"
 
-#include "base/error.h"
-#include "base/genome.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -83,19 +81,6 @@ Player player_open(const Agent *agent, const double *genes) {
     Player player = {agent, allocate(1, agent->prepared_bytes)};
     if (genes && agent->prepare) agent->prepare(genes, player.prepared);
     return player;
-}
-
-bool player_parse(const char *text, Player *player, forage_error *error) {
-    AUTO_FREE char *reasons = NULL;
-    for (size_t i = 0; agent_names[i]; i++) {
-        AUTO_FREE double *genes = allocate(agents[i]->genome.length, sizeof *genes);
-        if (genome_parse(&agents[i]->genome, text, genes, error)) {
-            *player = player_open(agents[i], genes);
-            return true;
-        }
-        append(&reasons, "%sfor the %s agent, %s", i ? "; " : "", agents[i]->name, error->message);
-    }
-    return bad_input(error, "%s", reasons);
 }
 
 void player_close(Player *player) { free(player->prepared); }

@@ -40,8 +40,6 @@ const Agent *agent_named(const char *name);
 
 /* A bot needs no genes. */
 Player player_open(const Agent *agent, const double *genes);
-/* From a genome as text, of whichever agent it fits. */
-bool player_parse(const char *text, Player *player, forage_error *error);
 void player_close(Player *player);
 
 /* Memory for games on boards up to that side, which also serves any bot. The caller frees it. */

@@ -80,7 +80,7 @@ static double rate_at(int pattern, double x, double y) {
     case PATCHES: return fabs(x - 0.6) < 0.3 && fabs(y - 0.6) < 0.3 ? 0.5 : 0;
     case EVEN: return 0.15;
     case MIDDLE: return fmax(1 - 2.5 * (x * x + y * y), 0);
-    default: return fmax(x, y) > 0.75 ? 0.5 : 0; /* the rim */
+    default: return fmax(x, y) >= 0.75 ? 0.5 : 0; /* the rim */
     }
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \"'[]"
+#define BLANKS " \t\"'[]"
 
 typedef struct {
     int side;
@@ -17,7 +17,7 @@ typedef struct {
     int lines[MAX_SIDE];  /* where each row stands in the file */
 } Grid;
 
-/* Moves *row past its next field, which it returns; NULL at the end. Spaces run together, but each
+/* Moves *row past its next field, which it returns; NULL at the end. Blanks run together, but each
  * of `marks` ends a field, so that a spreadsheet's empty cell is seen. */
 static const char *next_field(const char **row, const char *marks, size_t *length) {
     const char *field = *row + strspn(*row, BLANKS), *end = field;
@@ -34,10 +34,10 @@ static int count_fields(const char *row, const char *marks) {
     return count;
 }
 
-/* With decimal commas, and the leading zeros that only a split at such a comma would leave. */
+/* A comma is a decimal mark here, but ",5" might have been meant as 5. */
 static bool read_field(const char *field, size_t length, double *value) {
     char copy[64];
-    if (length >= sizeof copy) return false;
+    if (length >= sizeof copy || *field == ',') return false;
     for (size_t i = 0; i < length; i++) copy[i] = (char)(field[i] == ',' ? '.' : field[i]);
     return parse_number(copy, length, value);
 }
@@ -53,8 +53,8 @@ static char *tidy_line(char *line) {
         if (comma > c + 1 && decimals && comma[decimals + 1] == '"') *comma = '.';
     }
     size_t length = strlen(line);
-    while (length && strchr(BLANKS "\t;,", line[length - 1])) line[--length] = '\0';
-    return line + strspn(line, BLANKS "\t");
+    while (length && strchr(BLANKS ";,", line[length - 1])) line[--length] = '\0';
+    return line + strspn(line, BLANKS);
 }
 
 /* Words above the grid. A row with a slip in it is mostly numbers, and so is not taken for one. */
@@ -62,8 +62,8 @@ static bool is_title(const char *line) {
     int lead = 0;
     const char *field;
     double value;
-    for (size_t length; (field = next_field(&line, "\t;,", &length));)
-        if (length) lead += read_field(field, length, &value) ? -1 : 1;
+    for (size_t length; (field = next_field(&line, ";,", &length));)
+        if (length) lead += read_field(field, length, &value) ? -1 : 2;
     return lead >= 0;
 }
 
@@ -83,24 +83,25 @@ static bool find_rows(char *text, Grid *grid, forage_error *error) {
         grid->lines[grid->side++] = number;
     }
     return grid->side >= MIN_SIDE ||
-           bad_input(error, "found %d rows of numbers, but a board needs at least %d", grid->side,
-                     MIN_SIDE);
+           bad_input(error, "a board needs at least %d rows of numbers, not %d", MIN_SIDE,
+                     grid->side);
 }
 
-/* A comma is a decimal mark where the other separators already give most rows every column. */
+/* A comma is a decimal mark where something else separates the numbers. Most rows decide, so that
+ * a fault is reported in the row that has it. */
 static const char *choose_marks(const Grid *grid) {
     int votes = 0;
     for (int y = 0; y < grid->side; y++) {
-        int without = count_fields(grid->rows[y], "\t;"),
-            with = count_fields(grid->rows[y], "\t;,");
-        votes += without != with && without > 1 && !strstr(grid->rows[y], ", ");
-        votes -= without != with && (without == 1 || strstr(grid->rows[y], ", "));
+        int commas = 0;
+        for (const char *c = grid->rows[y]; *c; c++) commas += *c == ',';
+        votes += count_fields(grid->rows[y], ";,") > commas + 1 ? 1 : -1;
     }
-    return votes > 0 ? "\t;" : "\t;,";
+    return votes > 0 ? ";" : ";,";
 }
 
 static bool read_row(Grid *grid, int y, const char *marks, forage_error *error) {
     const char *row = grid->rows[y], *field;
+    row += strspn(row, marks); /* the grid need not start in a sheet's first column */
     int x = 0, line = grid->lines[y], count = count_fields(row, marks);
     for (size_t length; x < grid->side && (field = next_field(&row, marks, &length)); x++) {
         if (!length)
@@ -111,9 +112,9 @@ static bool read_row(Grid *grid, int y, const char *marks, forage_error *error) 
     }
     return count == grid->side ||
            bad_input(error,
-                     "line %d, column %d: this row has %d numbers, but the grid has %d rows and "
-                     "must be square",
-                     line, x + 1, count, grid->side);
+                     "line %d, column %d: a grid is square, but this one has %d rows and this "
+                     "row has %d columns",
+                     line, x + 1, grid->side, count);
 }
 
 /* The caller frees grid->values, whatever the result. */

@@ -27,8 +27,10 @@ typedef struct {
     Terrain terrain; /* only for a vector back end */
 } World;
 
-/* NULL on bad input. */
-World *world_open(const forage_settings *settings, forage_error *error);
+/* A new world still needs its opponents, and at least one map and stage. It takes over the maps. */
+World *world_new(const Agent *agent, int ticks);
+void world_add_map(World *world, Board map);
+void world_add_stage(World *world, size_t map, const double *chances);
 void world_close(World *world);
 
 static inline const Stage *stage_of_game(const World *world, uint64_t game) {

@@ -23,7 +23,7 @@ typedef struct {
     Words habit; /* a bot's idle count, or the way that an octet agent holds */
     Words luck_key;
     Offsets site_offsets;
-    Offsets food_offsets;                      /* of the word in the middle of its view */
+    Offsets food_offsets;                      /* of the first word of its view */
     Words food_shift;                          /* the bit where the view starts in each word */
     Floats genes[OCTET_GENES], weights[RANGE]; /* an octet agent's */
     const Agent *agent;
@@ -62,7 +62,7 @@ static inline void read_lane(const Pack *pack, int lane, Seat *seats) {
 VECTOR_INLINE void locate(const Pack *pack, PackSeat *seat) {
     Words x = seat->at >> 16, y = seat->at & 0xffff, strip = y * (0x10000 / STRIP_STEP + 1) >> 16;
     seat->site_offsets.words = pack->site_origins + (x * pack->terrain.side + y) * SITE_WORDS;
-    seat->food_offsets.words = pack->food_origins + strip * pack->terrain.pitch + x;
+    seat->food_offsets.words = pack->food_origins + strip * pack->terrain.pitch + x - RANGE;
     seat->food_shift = (y - strip * STRIP_STEP) * 2;
 }
 
@@ -74,7 +74,7 @@ typedef struct {
 VECTOR_INLINE int view_bit(int y) { return 2 * (y + RANGE); }
 
 VECTOR_INLINE void look(const Pack *pack, const PackSeat *seat, View *view) {
-    gather_rows(pack->food - RANGE, &seat->food_offsets, (SPAN + 1) / 4, view->columns);
+    gather_rows(pack->food, &seat->food_offsets, (SPAN + 1) / 4, view->columns);
     UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++) {
         uint32_t seen = (1U << view_bit(sight_reach(x) + 1)) - (1U << view_bit(-sight_reach(x)));
         view->columns[x + RANGE] = view->columns[x + RANGE] >> seat->food_shift & seen;

@@ -52,14 +52,15 @@ VECTOR_INLINE void eat(Pack *pack) {
         PackSeat *seat = &pack->seats[i];
 
         Words shift = seat->food_shift + (uint32_t)view_bit(0);
-        Words food = only(is_alive(seat), gather(pack->food, &seat->food_offsets) >> shift & 3);
+        Words food =
+            only(is_alive(seat), gather(pack->food + RANGE, &seat->food_offsets) >> shift & 3);
         Words cell = food << shift;
         seat->size += food;
         memcpy(offsets + i * LANES, &seat->food_offsets.words, sizeof(Words));
         memcpy(cells + i * LANES, &cell, sizeof(Words));
         meals |= (uint64_t)mask_bits(greater(food, splat(0))) << i * LANES;
     }
-    uint32_t *middle = pack->food, pitch = pack->terrain.pitch;
+    uint32_t *middle = pack->food + RANGE, pitch = pack->terrain.pitch;
     for (; meals; meals &= meals - 1) {
         uint32_t *word = middle + offsets[__builtin_ctzll(meals)];
         uint32_t cell = cells[__builtin_ctzll(meals)];

@@ -1,0 +1,13 @@
+/* From what the user gave to a world and its players. */
+#ifndef ADAPTIO_SETUP_H
+#define ADAPTIO_SETUP_H
+
+#include "games/adaptio/world.h"
+
+/* NULL on bad input. */
+World *world_open(const forage_settings *settings, forage_error *error);
+
+/* From a genome as text, of whichever agent it fits. */
+bool player_parse(const char *text, Player *player, forage_error *error);
+
+#endif
