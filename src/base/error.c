@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,8 +9,7 @@
 __attribute__((format(printf, 3, 0))) static void
 format_line(char *line, size_t size, const char *format, va_list arguments) {
     vsnprintf(line, size, format, arguments);
-    for (char *c = line; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f') *c = ' ';
+    make_printable(line);
 }
 
 void forage_error_set(forage_error *error, forage_status status, const char *format, ...) {

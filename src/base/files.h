@@ -9,6 +9,7 @@ enum { MAX_INPUT_BYTES = 16 << 20 };
 
 bool path_exists(const char *path);
 bool is_folder(const char *path);
+double file_bytes(const char *path); /* 0 if it is not there */
 
 /* Like mkdir -p; also checks that the folder can be written. */
 bool make_folder(const char *path, forage_error *error);

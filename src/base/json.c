@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/error.h"
+#include "base/maths.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -69,4 +70,9 @@ json_t *json_label(const char *text) {
 const char *json_text_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+unsigned json_hash(const json_t *value) {
+    AUTO_FREE char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_COMPACT);
+    return text ? (unsigned)hash_bytes(text, strlen(text)) : 0;
 }

@@ -33,4 +33,7 @@ static inline json_int_t json_integer_at(const json_t *object, const char *key) 
 /* "" if there is none. */
 const char *json_text_at(const json_t *object, const char *key);
 
+/* A short digest for a name. */
+unsigned json_hash(const json_t *value);
+
 #endif

@@ -60,3 +60,16 @@ Ranked *rank_by_fitness(const double *fitness, size_t count) {
     qsort(ranking, count, sizeof *ranking, fitter_first);
     return ranking;
 }
+
+Population population_best(const Population *population, size_t count) {
+    AUTO_FREE Ranked *ranking = rank_by_fitness(population->fitness, population->size);
+    Population best = population_new(count, population->genome_bytes);
+    for (size_t i = 0; i < count; i++) population_copy(&best, i, population, ranking[i].index);
+    return best;
+}
+
+void population_keep_best(Population *population, size_t count) {
+    Population best = population_best(population, count);
+    population_free(population);
+    *population = best;
+}

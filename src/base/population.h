@@ -55,4 +55,8 @@ typedef struct {
 /* Fittest first, ties in their own order. The caller frees the result. */
 Ranked *rank_by_fitness(const double *fitness, size_t count);
 
+/* The `count` fittest members, in that order: as a copy, or in place of the whole. */
+Population population_best(const Population *population, size_t count);
+void population_keep_best(Population *population, size_t count);
+
 #endif

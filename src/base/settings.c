@@ -8,13 +8,18 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+
+static int folded(char c) { return c == '_' ? '-' : tolower((unsigned char)c); }
+
+bool setting_is_named(const forage_setting *setting, const char *name) {
+    const char *own = setting->name;
+    for (; *own && folded(*own) == folded(*name); own++) name++;
+    return !*own && !*name;
+}
 
 const forage_setting *setting_find(const forage_setting *table, const char *name) {
-    AUTO_FREE char *dashed = formatted("%s", name);
-    for (char *c = dashed; (c = strchr(c, '_'));) *c = '-';
     for (; table && table->name; table++)
-        if (!strcasecmp(table->name, dashed) || !strcasecmp(table->name, name)) return table;
+        if (setting_is_named(table, name)) return table;
     return NULL;
 }
 

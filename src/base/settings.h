@@ -8,7 +8,8 @@
 
 #define INPUTS_KEY "inputs"
 
-/* The row with that name, in any letter case and with _ for -; NULL if none. */
+/* Names match in any letter case, and with _ for -. */
+bool setting_is_named(const forage_setting *setting, const char *name);
 const forage_setting *setting_find(const forage_setting *table, const char *name);
 
 /* Turns typed text or a JSON value into the setting's own type, within its range (an array if it

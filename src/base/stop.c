@@ -38,7 +38,9 @@ void stop_on_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-void stop_after(double seconds) { deadline = clock_seconds() + seconds; }
+void stop_after(double seconds) {
+    if (deadline == 0) deadline = clock_seconds() + seconds;
+}
 
 int stop_reason(void) {
     int reason = atomic_load_explicit(&requested, memory_order_relaxed);

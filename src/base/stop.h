@@ -10,7 +10,7 @@ enum { STOP_NONE = 0, STOP_TIME_UP = -1 };
 
 /* From here on INT, TERM, HUP, USR1 and USR2 set the flag instead of ending the process. */
 void stop_on_signals(void);
-void stop_after(double seconds);
+void stop_after(double seconds); /* the first call counts */
 void stop_request(int reason);
 int stop_reason(void);
 

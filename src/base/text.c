@@ -62,6 +62,25 @@ char *join_names(const char *const *names, const char *separator) {
     return text;
 }
 
+char *shell_word(const char *text) {
+    bool plain = *text != '\0';
+    for (const char *c = text; *c; c++)
+        plain &= isalnum((unsigned char)*c) || strchr("_-+=.,:/@%", *c);
+    if (plain) return formatted("%s", text);
+    char *word = formatted("'");
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "'");
+        append(&word, "%.*s%s", (int)length, text, text[length] ? "'\\''" : "");
+    }
+    append(&word, "'");
+    return word;
+}
+
+void make_printable(char *text) {
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ' || *text == '\x7f') *text = ' ';
+}
+
 enum { LONGEST_NAME = 63 };
 
 static size_t edit_distance(const char *typed, const char *name) {

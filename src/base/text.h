@@ -23,6 +23,13 @@ int name_index(const char *const *names, const char *name);
 /* The names with `separator` between. The caller frees the result. */
 char *join_names(const char *const *names, const char *separator);
 
+/* `text` as one word of a shell command, quoted if it needs to be. The caller frees it. */
+char *shell_word(const char *text);
+
+/* Turns control characters into spaces, so that quoted input cannot break a line or steer a
+ * terminal. */
+void make_printable(char *text);
+
 /* Keeps the candidate that `typed` is most likely a slip for. Start from {.typed = ...}. */
 typedef struct {
     const char *typed;

@@ -9,14 +9,14 @@
 
 enum { PAIRS_PER_TASK = 16 };
 
-void first_population(const Search *search, size_t founders, const Population *population) {
+void first_population(const Search *search, const Population *founders, const Population *population) {
     forage_stream stream = stream_for(search->seed, STREAM_FIRST_POPULATION, 0);
-    for (size_t i = founders; i < population->size; i++) {
+    for (size_t i = 0; i < population->size; i++) {
         forage_rng rng = forage_rng_open(stream, i);
         void *genome = population_genome(population, i);
-        if (founders) {
-            population_copy(population, i, population, i % founders);
-            mutate(&search->mutator, &rng, genome);
+        if (founders->size) {
+            population_copy(population, i, founders, i % founders->size);
+            if (i >= founders->size) mutate(&search->mutator, &rng, genome);
         } else {
             random_genome(&search->mutator, &rng, genome);
         }

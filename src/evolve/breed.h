@@ -5,8 +5,8 @@
 
 #include "evolve/search.h"
 
-/* Keeps the first `founders` genomes and adds mutants of them; with none, draws all at random. */
-void first_population(const Search *search, size_t founders, const Population *population);
+/* The founders and mutants of them; with no founders, random genomes. */
+void first_population(const Search *search, const Population *founders, const Population *population);
 
 /* Fills in the search_players genomes that are to play: the children, then any parents that play
  * again. */

@@ -47,6 +47,11 @@ static int choice(const forage_settings *settings, const char *name, const char 
     return name_index(choices, forage_settings_text(settings, name));
 }
 
+static bool parents_play_again(const forage_settings *settings) {
+    return forage_settings_is(settings, "survival", "plus") &&
+           forage_settings_is(settings, "parent-fitness", "replay");
+}
+
 static bool check_search(const forage_settings *settings, const Search *search,
                          forage_error *error) {
     if (search->shape.digits && search->crossover.kind == CROSS_BLEND)
@@ -84,8 +89,7 @@ bool search_open(forage_settings *settings, const forage_genome *shape, uint64_t
                                      forage_settings_real(settings, "blend-spread")},
                        .mutator = mutator_new(&mutation, shape),
                        .survival = (Survival)choice(settings, "survival", survivals),
-                       .replay_parents = forage_settings_is(settings, "survival", "plus") &&
-                                         forage_settings_is(settings, "parent-fitness", "replay")};
+                       .replay_parents = parents_play_again(settings)};
     if (check_search(settings, search, error)) return true;
     search_close(search);
     return false;
@@ -96,6 +100,7 @@ void search_close(Search *search) {
     *search = (Search){0};
 }
 
-size_t search_players(const Search *search) {
-    return search->population * (search->replay_parents ? 2 : 1);
+size_t search_players(const forage_settings *settings) {
+    size_t population = (size_t)forage_settings_integer(settings, "population");
+    return parents_play_again(settings) ? 2 * population : population;
 }

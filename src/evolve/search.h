@@ -27,6 +27,6 @@ bool search_open(forage_settings *settings, const forage_genome *shape, uint64_t
 void search_close(Search *search);
 
 /* How many genomes play in each generation after the first. */
-size_t search_players(const Search *search);
+size_t search_players(const forage_settings *settings);
 
 #endif

@@ -46,17 +46,20 @@ Span games_of_tile(const Tiling *tiling, size_t tile) {
     return (Span){first, min_size(first + tiling->tile_games, tiling->games)};
 }
 
+void add_tally(forage_tally *total, const forage_tally *part) {
+    total->sum += part->sum;
+    total->squares += part->squares;
+    for (int i = 0; i < FORAGE_MAX_MEASURES; i++) total->measures[i] += part->measures[i];
+}
+
 void add_up_tiles(const Tiling *tiling, const forage_tally *by_tile, forage_tally *by_genome) {
     for (size_t tile = 0; tile < tile_count(tiling); tile++) {
         Span genomes = genomes_of_tiles(tiling, (Span){tile, tile + 1});
         const forage_tally *part = by_tile + tile * tiling->tile_genomes;
         bool first_column = tile % tiling->columns == 0;
         for (size_t genome = genomes.first; genome < genomes.end; genome++, part++) {
-            forage_tally total = first_column ? (forage_tally){0} : by_genome[genome];
-            total.sum += part->sum;
-            total.squares += part->squares;
-            for (int i = 0; i < FORAGE_MAX_MEASURES; i++) total.measures[i] += part->measures[i];
-            by_genome[genome] = total;
+            if (first_column) by_genome[genome] = *part;
+            else add_tally(&by_genome[genome], part);
         }
     }
 }

@@ -26,6 +26,8 @@ static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * ti
 Span genomes_of_tiles(const Tiling *tiling, Span tiles);
 Span games_of_tile(const Tiling *tiling, size_t tile);
 
+void add_tally(forage_tally *total, const forage_tally *part);
+
 /* Adds up each genome's tallies, in the order of its games. `by_tile` has tile_genomes a tile. */
 void add_up_tiles(const Tiling *tiling, const forage_tally *by_tile, forage_tally *by_genome);
 

@@ -10,15 +10,16 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 char *checkpoint_path(const char *folder, int64_t first_generation) {
     return formatted("%s/" CHECKPOINTS_FOLDER "/gen-%09" PRId64 ".h5", folder, first_generation);
 }
 
-static int is_checkpoint(const struct dirent *entry) {
-    return !fnmatch("gen-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].h5", entry->d_name, 0);
+bool is_checkpoint_name(const char *name) {
+    return !fnmatch("gen-[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].h5", name, 0);
 }
+
+static int is_checkpoint(const struct dirent *entry) { return is_checkpoint_name(entry->d_name); }
 
 static bool list_files(Archive *archive, forage_error *error) {
     AUTO_FREE char *folder = formatted("%s/" CHECKPOINTS_FOLDER, archive->folder);
@@ -32,8 +33,7 @@ static bool list_files(Archive *archive, forage_error *error) {
         archive->starts[i] = strtoll(entries[i]->d_name + strlen("gen-"), NULL, 10);
         free(entries[i]);
         AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[i]);
-        struct stat status;
-        if (!stat(path, &status)) archive->bytes += (double)status.st_size;
+        archive->bytes += file_bytes(path);
     }
     return true;
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 /* Where the file that starts with that generation belongs. The caller frees the result. */
 char *checkpoint_path(const char *folder, int64_t first_generation);
+bool is_checkpoint_name(const char *name);
 
 typedef enum {
     ARCHIVE_READ,  /* passes over damaged newest files, saying so */

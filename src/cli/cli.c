@@ -1,0 +1,92 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/stop.h"
+#include "base/text.h"
+#include "cli/arguments.h"
+#include "cli/help.h"
+#include "run/sweep/sweep.h"
+#include "store/checkpoint.h"
+
+#include <errno.h>
+#include <forage/forage.h>
+#include <string.h>
+
+const Command *const commands[] = {&run_command,    &resume_command, &sweep_command,
+                                   &status_command, &score_command,  &export_command,
+                                   &prune_command,  &manual_command, &completion_command,
+                                   NULL};
+
+static const Command *find_command(const char *name) {
+    const Command *const *command = commands;
+    while (*command && (!name || strcmp((*command)->name, name) != 0)) command++;
+    return *command;
+}
+
+static bool has_word(char **words, const char *word, const char *short_word) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (!strcmp(*words, word) || !strcmp(*words, short_word)) return true;
+    return false;
+}
+
+static bool refuse_command(const char *program, const char *name, forage_error *error) {
+    if (!name) return bad_input(error, "name a command, such as run; see %s --help", program);
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; commands[i]; i++) suggestion_consider(&suggestion, commands[i]->name);
+    if (suggestion.best)
+        return bad_input(error, "there is no command '%.60s'; did you mean %s?", name,
+                         suggestion.best);
+    return bad_input(error, "there is no command '%.60s'; see %s --help", name, program);
+}
+
+static bool dispatch(char **words, Invocation *invocation, forage_error *error) {
+    bool asks_help = words[0] && !strcmp(words[0], "help");
+    const Command *command = find_command(words[asks_help]);
+    if (asks_help || has_word(words, "--help", "-h")) {
+        if (command) print_command_help(invocation, command);
+        else print_overview(invocation);
+        return true;
+    }
+    if (has_word(words, "--version", "-V")) {
+        print_version();
+        return true;
+    }
+    if (!command) return refuse_command(invocation->program, words[0], error);
+    if (!read_arguments(command, words + 1, invocation, error)) return false;
+    context_start_clock(&invocation->context);
+    return command->run(invocation, error);
+}
+
+static int lead(int argc, char **argv, Games games, const Team *team) {
+    json_auto_t *options = json_object(), *settings = json_object();
+    AUTO_FREE const char **operands = allocate((size_t)argc, sizeof *operands);
+    Invocation invocation = {{games, team, options}, argv[0], settings, operands, 0};
+    forage_error error = {0};
+    bool done = dispatch(argv + 1, &invocation, &error) &&
+                ((fflush(stdout) == 0 && !ferror(stdout)) ||
+                 failure(&error, "cannot write the output: %s", strerror(errno)));
+    if (!done && error.message[0]) notice("%s", error.message);
+    int status = done ? stop_exit_status() : error.status ? (int)error.status : FORAGE_FAILED;
+    dismiss_ranks(&(Context){games, team, NULL}, status);
+    return status;
+}
+
+int cli_main(int argc, char **argv, Games games) {
+    /* Before MPI starts, which takes long enough for a job's first signal to arrive. */
+    const Command *command = find_command(argv[1]);
+    if (command && command->saves_on_signal) stop_on_signals();
+    store_start();
+    forage_error error;
+    Team *team = team_start(&argc, &argv, &error);
+    if (!team) {
+        if (error.message[0]) notice("%s", error.message);
+        return (int)error.status;
+    }
+    int status = team_rank(team) ? serve_root(games, team) : lead(argc, argv, games, team);
+    team_finish(team);
+    return status;
+}
+
+int forage_main(int argc, char **argv, const forage_game *game) {
+    if (!game || !game->name) fatal("forage_main needs a game with a name");
+    return cli_main(argc, argv, (const forage_game *const[]){game, NULL});
+}

@@ -1,0 +1,16 @@
+/* CSV on stdout. Each cell is followed by `end`: a comma or a newline. */
+#ifndef CLI_CSV_H
+#define CLI_CSV_H
+
+#include <jansson.h>
+
+/* Quoted where needed, and marked so that a spreadsheet cannot take it for a formula. */
+void csv_text(const char *text, char end);
+
+/* Exact. NaN leaves the cell empty. */
+void csv_number(double value, char end);
+
+/* NULL and null leave the cell empty. */
+void csv_value(const json_t *value, char end);
+
+#endif

@@ -1,0 +1,8 @@
+#include "cli/command.h"
+#include "games/adaptio/adaptio.h"
+#include "games/robi/robi.h"
+
+int main(int argc, char **argv) {
+    static const forage_game *const games[] = {&robi_game, &adaptio_game, NULL};
+    return cli_main(argc, argv, games);
+}

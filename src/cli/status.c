@@ -1,0 +1,45 @@
+#include "run/status.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "cli/results.h"
+#include "run/folder.h"
+#include "run/settings.h"
+#include "run/sweep/summary.h"
+
+static const forage_setting options[] = {
+    {"json", FORAGE_SWITCH, NULL, "print one JSON object"},
+    {"check", FORAGE_SWITCH, NULL, "exit with 0 only if it has finished"},
+    {0}};
+
+static json_t *status_with_gaps(const char *folder, forage_error *error) {
+    if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
+    Archive archive;
+    json_t *status =
+        archive_open(folder, ARCHIVE_READ, &archive, error) ? archive_status(&archive, error) : NULL;
+    AUTO_FREE char *gaps = status ? archive_gaps(&archive) : NULL;
+    archive_close(&archive);
+    if (gaps) json_object_set_new(status, "missing", json_string(gaps));
+    if (status)
+        json_object_set_new(status, "settings", without_inputs(json_object_get(status, "settings")));
+    return status;
+}
+
+static bool show_status(const Invocation *invocation, forage_error *error) {
+    const char *folder = invocation->operands[0];
+    bool is_sweep = folder_kind(folder) == FOLDER_SWEEP;
+    json_auto_t *status = is_sweep ? sweep_summary(folder, error) : status_with_gaps(folder, error);
+    if (!status) return false;
+    if (context_has(&invocation->context, "json")) print_json_line(status);
+    else if (is_sweep) print_sweep_status(folder, status);
+    else print_run_status(invocation, folder, status);
+    return !context_has(&invocation->context, "check") || status_is(status, "finished") ||
+           failure(error, "%s", "");
+}
+
+const Command status_command = {.name = "status",
+                                .operands = "DIR [--json] [--check]",
+                                .summary = "Show where a run or a sweep stands",
+                                .fewest_operands = 1,
+                                .most_operands = 1,
+                                .options = {options},
+                                .run = show_status};

@@ -1,0 +1,28 @@
+/* What a command works with, besides its settings. */
+#ifndef RUN_CONTEXT_H
+#define RUN_CONTEXT_H
+
+#include "parallel/team.h"
+
+#include <forage/game.h>
+#include <jansson.h>
+
+/* The games that this program plays; NULL-terminated. The first is the default. */
+typedef const forage_game *const *Games;
+
+typedef struct {
+    Games games;
+    const Team *team;
+    json_t *options; /* checked values by name; none of them changes a result */
+} Context;
+
+extern const forage_setting compute_options[]; /* for whatever plays games */
+extern const forage_setting running_options[]; /* for whatever writes run folders */
+
+int context_threads(const Context *context);
+bool context_has(const Context *context, const char *option);
+
+/* Starts the --max-time clock, if there is one. */
+void context_start_clock(const Context *context);
+
+#endif

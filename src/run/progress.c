@@ -1,0 +1,55 @@
+#include "run/progress.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/stop.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static const double BAR_SECONDS = 0.1, FIRST_LINE_SECONDS = 5, LONGEST_SILENCE_SECONDS = 600;
+
+Progress progress_start(const char *unit, int64_t first, int64_t last, bool quiet) {
+    const char *terminal = getenv("TERM");
+    bool on_terminal = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
+    double now = clock_seconds();
+    return (Progress){unit,        first, last, quiet,
+                      on_terminal, false, now,  now + (on_terminal ? BAR_SECONDS : FIRST_LINE_SECONDS)};
+}
+
+static void draw_bar(double fraction, const char *text) {
+    enum { WIDTH = 16, FRAME = WIDTH + 4 };
+    char bar[WIDTH + 1] = "";
+    for (int i = 0; i < WIDTH; i++) bar[i] = i < fraction * WIDTH ? '#' : '.';
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    /* A line that wrapped could not be drawn over. */
+    fprintf(stderr, "\r[%s] %.*s\033[K", bar, (window.ws_col > FRAME ? window.ws_col : 80) - FRAME,
+            text);
+}
+
+void progress_show(Progress *progress, int64_t reached, double best) {
+    double now = clock_seconds(), elapsed = now - progress->start;
+    if (progress->quiet || now < progress->next || reached <= progress->first) return;
+    double rate = (double)(reached - progress->first) / elapsed;
+    AUTO_FREE char *text =
+        formatted("%s %" PRId64 "/%" PRId64 ", %.4g/s, %s left", progress->unit, reached,
+                  progress->last, rate, duration_text((double)(progress->last - reached) / rate).text);
+    if (!isnan(best)) append(&text, ", best %.5g", best);
+    if (progress->on_terminal) draw_bar((double)reached / (double)progress->last, text);
+    else notice("%s", text);
+    progress->drawn = progress->on_terminal;
+    progress->next =
+        now + (progress->on_terminal ? BAR_SECONDS : fmin(elapsed, LONGEST_SILENCE_SECONDS));
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->drawn) fputs("\r\033[K", stderr);
+    progress->drawn = false;
+}

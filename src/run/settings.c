@@ -1,0 +1,107 @@
+#include "run/settings.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/memory.h"
+#include "evolve/search.h"
+
+#include <string.h>
+
+static const char *const presets[] = {"default", "classic", NULL};
+
+/* Whole numbers stop at 2^53, past which JSON readers round them. */
+const forage_setting general_settings[] = {
+    {"game", FORAGE_CHOICE, NULL, "the game to play"},
+    {"preset", FORAGE_CHOICE, "default", "fills in the settings that are not given",
+     .choices = presets},
+    {"seed", FORAGE_INTEGER, "1", "decides every random draw", 0, 0x1p53 - 1},
+    {"games", FORAGE_INTEGER, NULL, "games that each genome plays", 1, 1e9},
+    {"generations", FORAGE_INTEGER, NULL, "the number of the last generation", 0, MAX_GENERATION},
+    {"budget", FORAGE_INTEGER, NULL, "training games in all, in place of --generations", 1,
+     0x1p53 - 1},
+    {"target", FORAGE_REAL, NULL, "stop once fresh games confirm this score", -1e300, 1e300},
+    {"patience", FORAGE_INTEGER, NULL, "stop after this many generations without a record", 1,
+     MAX_GENERATION},
+    {"start-from", FORAGE_GENOME, NULL, "start with this genome and mutants of it"},
+    {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
+    {0}};
+
+SettingsTables tables_of(const forage_game *game) {
+    return (SettingsTables){{general_settings, search_settings, game->settings}};
+}
+
+const forage_setting *find_game_setting(const forage_game *game, const char *name) {
+    const forage_setting *found = NULL;
+    for (int i = 0; i < SETTINGS_TABLES && !found; i++)
+        found = setting_find(tables_of(game).tables[i], name);
+    return found;
+}
+
+int64_t last_generation(const json_t *settings) {
+    if (!json_object_get(settings, "budget")) return json_integer_at(settings, "generations");
+    int64_t games = json_integer_at(settings, "games");
+    int64_t left =
+        json_integer_at(settings, "budget") - json_integer_at(settings, "population") * games;
+    int64_t each = (int64_t)search_players(settings) * games;
+    return left < 0 || each <= 0 ? -1 : left / each;
+}
+
+bool is_length_setting(const char *name) {
+    return !strcmp(name, "generations") || !strcmp(name, "budget");
+}
+
+/* One folder can give both a population to branch from and a champion to play against. */
+char *input_key(const char *setting, const char *value) {
+    return formatted("%s%s", value, strcmp(setting, "branch-from") ? "" : " (population)");
+}
+
+static json_t *content_of(const json_t *settings, const char *name, json_t *value) {
+    if (!json_is_string(value)) return value;
+    AUTO_FREE char *key = input_key(name, json_string_value(value));
+    json_t *content = json_object_get(json_object_get(settings, INPUTS_KEY), key);
+    return content ? content : value;
+}
+
+json_t *without_inputs(const json_t *settings) {
+    /* json_copy leaves its argument alone, but is not declared so. */
+    json_t *copy = json_copy((json_t *)(uintptr_t)settings); // NOLINT(performance-no-int-to-ptr)
+    json_object_del(copy, INPUTS_KEY);
+    return copy;
+}
+
+json_t *run_identity(const json_t *settings) {
+    json_auto_t *values = without_inputs(settings);
+    json_t *identity = json_object(), *value;
+    const char *name;
+    json_object_foreach(values, name, value) {
+        if (is_length_setting(name)) continue;
+        json_t *items = json_array();
+        for (size_t i = 0; i < forage_settings_count(values, name); i++)
+            json_array_append(items, content_of(settings, name, settings_item(values, name, i)));
+        json_object_set_new(identity, name, items);
+    }
+    return identity;
+}
+
+bool check_same_run(const char *folder, const json_t *stored, const json_t *given,
+                    forage_error *error) {
+    json_auto_t *before = run_identity(stored), *now = run_identity(given);
+    json_auto_t *either = json_copy(before);
+    json_object_update(either, now);
+    AUTO_FREE char *differences = NULL;
+    const char *name;
+    json_t *value;
+    json_object_foreach(either, name, value) {
+        if (json_equal(json_object_get(before, name), json_object_get(now, name))) continue;
+        AUTO_FREE char *was = setting_text(json_object_get(stored, name));
+        AUTO_FREE char *is = setting_text(json_object_get(given, name));
+        append(&differences, "%s%s ", differences ? "; " : "", name);
+        if (strcmp(was, is) != 0) append(&differences, "%.40s, not %.40s", was, is);
+        else append(&differences, "%.40s has other content", was);
+        if (!strcmp(name, "game")) break; /* everything else follows from that */
+    }
+    return !differences || bad_input(error,
+                                     "%.200s holds a run with other settings (%.650s); choose "
+                                     "another --out, or continue it with resume",
+                                     folder, differences);
+}
