@@ -4,3 +4,16 @@ add_subdirectory(parallel)
 add_subdirectory(store)
 add_subdirectory(games/robi)
 add_subdirectory(games/adaptio)
+add_subdirectory(run)
+add_subdirectory(cli)
+
+set(modules base evolve parallel store robi adaptio run cli)
+
+add_executable(forage cli/main.c)
+forage_link_modules(forage ${modules})
+
+# Shared, so that a user's game needs no flags for MPI, HDF5 or OpenMP.
+add_library(forage_library SHARED)
+forage_link_modules(forage_library ${modules})
+set_target_properties(forage_library PROPERTIES OUTPUT_NAME forage EXPORT_NAME forage
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -83,7 +83,8 @@ static void set_flag(const Invocation *invocation, const Flag *flag, const char 
     json_t *values = destination(invocation, flag), *value = json_string_nocheck(text);
     const char *name = flag->row->name;
     if (!flag->row->repeats) json_object_set_new(values, name, value);
-    else if (json_object_get(values, name)) json_array_append_new(json_object_get(values, name), value);
+    else if (json_object_get(values, name))
+        json_array_append_new(json_object_get(values, name), value);
     else json_object_set_new(values, name, json_pack("[o]", value));
 }
 
@@ -115,7 +116,7 @@ static bool is_overridden(const json_t *from_flags, const char *name) {
 static json_t *inputs_not_named(json_t *inputs, json_t *from_flags) {
     json_t *kept = json_copy(inputs), *value;
     const char *name;
-    json_object_foreach(from_flags, name, value) {
+    json_object_foreach (from_flags, name, value) {
         for (size_t i = 0; i < forage_settings_count(from_flags, name); i++) {
             const char *path = json_string_value(settings_item(from_flags, name, i));
             if (path_exists(path)) json_object_del(kept, path);
@@ -131,7 +132,7 @@ static bool read_config(const Command *command, const Flag *flags, const Invocat
     json_auto_t *config = json_read_object(path, error), *seen = json_object();
     json_auto_t *from_flags = json_copy(invocation->settings);
     json_t *value;
-    json_object_foreach(config, key, value) {
+    json_object_foreach (config, key, value) {
         const Flag *flag = find_flag(flags, key);
         if (!strcmp(key, INPUTS_KEY) && json_is_object(value))
             json_object_set_new(invocation->settings, key, inputs_not_named(value, from_flags));
@@ -181,6 +182,7 @@ bool read_arguments(const Command *command, char **words, Invocation *invocation
         !read_config(command, flags, invocation, error))
         return false;
     for (int i = 0; i < MAX_OPTION_TABLES; i++)
-        if (!settings_complete(command->options[i], invocation->context.options, error)) return false;
+        if (!settings_complete(command->options[i], invocation->context.options, error))
+            return false;
     return true;
 }

@@ -81,8 +81,8 @@ static json_t *summary_rows(const char *folder, forage_error *error) {
     }
     json_t *rows = json_array(), *group, *run;
     size_t i, j;
-    json_array_foreach(groups, i, group) {
-        json_array_foreach(json_object_get(group, "runs"), j, run) {
+    json_array_foreach (groups, i, group) {
+        json_array_foreach (json_object_get(group, "runs"), j, run) {
             json_object_update_missing(run, json_object_get(group, "settings"));
             json_array_append(rows, run);
         }
@@ -98,7 +98,7 @@ static bool export_summary(const char *folder, forage_error *error) {
         size_t column = 0;
         const char *name;
         json_t *example;
-        json_object_foreach(columns, name, example) {
+        json_object_foreach (columns, name, example) {
             char end = separator(column++, json_object_size(columns));
             if (line) csv_value(json_object_get(json_array_get(rows, line - 1), name), end);
             else csv_text(name, end);

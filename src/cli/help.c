@@ -37,9 +37,9 @@ char *flag_section(const Flag *flag) {
 
 char *flag_usage(const Flag *flag) {
     static const char *const values[] = {
-        [FORAGE_INTEGER] = " N",     [FORAGE_REAL] = " X",        [FORAGE_CHOICE] = " NAME",
-        [FORAGE_FILE] = " FILE",     [FORAGE_GENOME] = " GENOME", [FORAGE_TEXT] = " TEXT",
-        [FORAGE_SWITCH] = "",        [FORAGE_DURATION] = " TIME", [FORAGE_BYTES] = " SIZE"};
+        [FORAGE_INTEGER] = " N", [FORAGE_REAL] = " X",        [FORAGE_CHOICE] = " NAME",
+        [FORAGE_FILE] = " FILE", [FORAGE_GENOME] = " GENOME", [FORAGE_TEXT] = " TEXT",
+        [FORAGE_SWITCH] = "",    [FORAGE_DURATION] = " TIME", [FORAGE_BYTES] = " SIZE"};
     return formatted("--%s%s", flag->row->name, values[flag->row->type]);
 }
 

@@ -32,12 +32,14 @@ static bool prune(const Invocation *invocation, forage_error *error) {
     if (!keep_every) return bad_input(error, "prune needs --keep-every N");
     json_auto_t *grid = NULL;
     double freed = 0;
-    if (!read_grid(folder, &grid, error) || (!grid && !prune_run(folder, keep_every, &freed, error)))
+    if (!read_grid(folder, &grid, error) ||
+        (!grid && !prune_run(folder, keep_every, &freed, error)))
         return false;
     json_auto_t *runs = grid ? grid_runs(grid) : NULL;
     for (size_t i = 0; i < json_array_size(runs); i++) {
         AUTO_FREE char *run = sweep_run_folder(folder, json_array_get(runs, i));
-        if (folder_kind(run) == FOLDER_RUN && !prune_run(run, keep_every, &freed, error)) return false;
+        if (folder_kind(run) == FOLDER_RUN && !prune_run(run, keep_every, &freed, error))
+            return false;
     }
     printf("freed %s\n", bytes_text(freed).text);
     return true;

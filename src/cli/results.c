@@ -27,10 +27,11 @@ static char *estimate_text(double mean, double error) {
 void print_score(const char *label, int label_width, json_t *score) {
     AUTO_FREE char *estimate =
         estimate_text(json_measure_at(score, "mean"), json_measure_at(score, "stderr"));
-    printf("%-*s %15s  (%lld games)", label_width, label, estimate, json_integer_at(score, "games"));
+    printf("%-*s %15s  (%lld games)", label_width, label, estimate,
+           json_integer_at(score, "games"));
     const char *name;
     json_t *value;
-    json_object_foreach(score, name, value) {
+    json_object_foreach (score, name, value) {
         if (json_is_real(value) && strcmp(name, "mean") != 0 && strcmp(name, "stderr") != 0)
             printf("  %s %.3f", name, json_real_value(value));
     }
@@ -48,7 +49,7 @@ static void print_best(json_t *best) {
     print_score("champion", LABEL_WIDTH, best);
     const char *name;
     json_t *score;
-    json_object_foreach(json_object_get(best, "baselines"), name, score)
+    json_object_foreach (json_object_get(best, "baselines"), name, score)
         print_score(name, LABEL_WIDTH, score);
 }
 
@@ -56,10 +57,10 @@ static void print_time_spent(json_t *seconds) {
     double total = 0;
     const char *use, *separator = ":";
     json_t *value;
-    json_object_foreach(seconds, use, value) total += json_number_value(value);
+    json_object_foreach (seconds, use, value) total += json_number_value(value);
     if (total <= 0) return;
     printf("%-*s %s", LABEL_WIDTH, "time", duration_text(total).text);
-    json_object_foreach(seconds, use, value) {
+    json_object_foreach (seconds, use, value) {
         printf("%s %s %.1f%%", separator, use, 100 * json_number_value(value) / total);
         separator = ",";
     }
@@ -128,7 +129,8 @@ static json_t *group_row(const json_t *group, const json_t *varying) {
                                                    json_string_value(json_array_get(varying, i)))));
     json_int_t done = json_integer_at(group, "repeats_done");
     add_cell(row, formatted("%lld/%lld", done, json_integer_at(group, "repeats")));
-    add_cell(row, done ? estimate_text(json_measure_at(group, "mean"), json_measure_at(group, "interval"))
+    add_cell(row, done ? estimate_text(json_measure_at(group, "mean"),
+                                       json_measure_at(group, "interval"))
                        : formatted("-"));
     add_cell(row, formatted("%lld", json_integer_at(group, "training_games")));
     return row;
@@ -154,8 +156,9 @@ void print_json_line(const json_t *value) {
 }
 
 bool report_outcome(const Context *context, Outcome outcome, forage_error *error) {
-    static const char *const words[] = {
-        [RUN_STALLED] = "stalled\n", [RUN_PROGRESSED] = "progressed\n", [RUN_FINISHED] = "finished\n"};
+    static const char *const words[] = {[RUN_STALLED] = "stalled\n",
+                                        [RUN_PROGRESSED] = "progressed\n",
+                                        [RUN_FINISHED] = "finished\n"};
     const char *path = forage_settings_text(context->options, "outcome");
     return !path || write_file(path, words[outcome], REPLACE_EXISTING, error);
 }

@@ -2,13 +2,15 @@
 #include "cli/results.h"
 
 static const forage_setting options[] = {
-    {"out", FORAGE_TEXT, NULL, "the run's folder; by default, one under runs/ named by its settings"},
+    {"out", FORAGE_TEXT, NULL,
+     "the run's folder; by default, one under runs/ named by its settings"},
     {0}};
 
 static bool run(const Invocation *invocation, forage_error *error) {
     const char *out = forage_settings_text(invocation->context.options, "out");
-    AUTO_FREE char *folder = out ? formatted("%s", out)
-                                 : default_run_folder(&invocation->context, invocation->settings, error);
+    AUTO_FREE char *folder =
+        out ? formatted("%s", out)
+            : default_run_folder(&invocation->context, invocation->settings, error);
     return folder && run_and_report(invocation, folder, invocation->settings, error);
 }
 

@@ -24,12 +24,13 @@ static const forage_setting options[] = {
 typedef struct {
     const char *argument;
     Setup setup;
-    Player player;
+    Contestant player;
 } Entrant;
 
 static char *label_of(const char *argument) {
     bool cut = strlen(argument) > LONGEST_LABEL && !path_exists(argument);
-    char *label = cut ? formatted("%.*s...", LONGEST_LABEL - 3, argument) : formatted("%s", argument);
+    char *label =
+        cut ? formatted("%.*s...", LONGEST_LABEL - 3, argument) : formatted("%s", argument);
     make_printable(label);
     return label;
 }
@@ -40,7 +41,8 @@ static void print_result(const Context *context, const Entrant *entrant, const S
     if (context_has(context, "json")) {
         json_auto_t *line = json_pack("{so}", "genome", json_label(entrant->argument));
         json_object_update(line, result);
-        json_object_set_new(line, "backend", json_string(backend_names[entrant->setup.world.backend]));
+        json_object_set_new(line, "backend",
+                            json_string(backend_names[entrant->setup.world.backend]));
         json_object_set_new(line, "seconds", json_real(seconds));
         print_json_line(line);
     } else {
@@ -76,7 +78,7 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
     for (; count < invocation->operand_count; count++) {
         Entrant *entrant = &entrants[count];
         entrant->argument = invocation->operands[count];
-        if (!player_open(&invocation->context, invocation->settings, entrant->argument, *first_run,
+        if (!contestant_open(&invocation->context, invocation->settings, entrant->argument, *first_run,
                          &entrant->setup, &entrant->player, error))
             break;
         AUTO_FREE char *label = label_of(entrant->argument);

@@ -14,13 +14,15 @@ static const forage_setting options[] = {
 static json_t *status_with_gaps(const char *folder, forage_error *error) {
     if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
     Archive archive;
-    json_t *status =
-        archive_open(folder, ARCHIVE_READ, &archive, error) ? archive_status(&archive, error) : NULL;
+    json_t *status = archive_open(folder, ARCHIVE_READ, &archive, error)
+                         ? archive_status(&archive, error)
+                         : NULL;
     AUTO_FREE char *gaps = status ? archive_gaps(&archive) : NULL;
     archive_close(&archive);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
     if (status)
-        json_object_set_new(status, "settings", without_inputs(json_object_get(status, "settings")));
+        json_object_set_new(status, "settings",
+                            without_inputs(json_object_get(status, "settings")));
     return status;
 }
 

@@ -38,7 +38,8 @@ static bool list_runs(const Context *context, const json_t *grid, const json_t *
         json_auto_t *settings = grid_run_settings(grid, json_array_get(runs, i));
         AUTO_FREE char *name = grid_run_name(json_array_get(runs, i));
         if (!estimate_cost(context, settings, measured, &cost, error)) return false;
-        printf("%10.3g  %9s  %s\n", cost.core_seconds / 3600, bytes_text(cost.disk_bytes).text, name);
+        printf("%10.3g  %9s  %s\n", cost.core_seconds / 3600, bytes_text(cost.disk_bytes).text,
+               name);
         total.core_seconds += cost.core_seconds;
         total.disk_bytes += cost.disk_bytes;
     }
@@ -55,13 +56,15 @@ static bool sweep(const Invocation *invocation, forage_error *error) {
     if (!read_shard(forage_settings_text(context->options, "shard"), &shard, error) ||
         !read_grid(folder, &stored, error))
         return false;
-    json_auto_t *grid = grid_expand(context, invocation->settings,
-                                    forage_settings_integer(context->options, "repeats"), stored, error);
+    json_auto_t *grid =
+        grid_expand(context, invocation->settings,
+                    forage_settings_integer(context->options, "repeats"), stored, error);
     json_auto_t *runs = grid ? runs_to_do(folder, grid, shard, error) : NULL;
     if (!runs) return false;
     if (context_has(context, "dry-run")) return list_runs(context, grid, runs, error);
 
-    if (!context_has(context, "quiet")) notice("%zu runs to do in %s", json_array_size(runs), folder);
+    if (!context_has(context, "quiet"))
+        notice("%zu runs to do in %s", json_array_size(runs), folder);
     Outcome outcome;
     if (!sweep_in_folder(context, folder, grid, runs, &outcome, error)) return false;
     if (shard.count > 1) { /* a table of the whole sweep from every task would burden the disk */

@@ -9,7 +9,8 @@
 
 enum { PAIRS_PER_TASK = 16 };
 
-void first_population(const Search *search, const Population *founders, const Population *population) {
+void first_population(const Search *search, const Population *founders,
+                      const Population *population) {
     forage_stream stream = stream_for(search->seed, STREAM_FIRST_POPULATION, 0);
     for (size_t i = 0; i < population->size; i++) {
         forage_rng rng = forage_rng_open(stream, i);

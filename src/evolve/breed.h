@@ -6,7 +6,8 @@
 #include "evolve/search.h"
 
 /* The founders and mutants of them; with no founders, random genomes. */
-void first_population(const Search *search, const Population *founders, const Population *population);
+void first_population(const Search *search, const Population *founders,
+                      const Population *population);
 
 /* Fills in the search_players genomes that are to play: the children, then any parents that play
  * again. */

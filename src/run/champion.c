@@ -48,15 +48,17 @@ static bool play_finals(const Evolution *evolution, Population *finalists, size_
             return false;
         *games_played += batch.genome_count * batch.game_count;
         for (size_t i = 0; i < finalists->size; i++)
-            finalists->fitness[i] = as_fitness(finalists->fitness[i] + evolution->tallies[i].sum, 1);
+            finalists->fitness[i] =
+                as_fitness(finalists->fitness[i] + evolution->tallies[i].sum, 1);
         population_keep_best(finalists, divide_up(finalists->size, KEPT_ONE_IN));
     }
     return true;
 }
 
-static json_t *true_score(const Evolution *evolution, const Player *player, double share) {
+static json_t *true_score(const Evolution *evolution, const Contestant *player, double share) {
     const Setup *setup = evolution->setup;
-    forage_stream stream = stream_for(setup->seed, STREAM_CHAMPION, (uint64_t)evolution->generation);
+    forage_stream stream =
+        stream_for(setup->seed, STREAM_CHAMPION, (uint64_t)evolution->generation);
     size_t games = max_size(share_of_training(evolution, share), FEWEST_SCORING_GAMES);
     Score score = {0};
     return score_add_games(evolution->evaluator, player, stream, games, &score)
@@ -67,9 +69,9 @@ static json_t *true_score(const Evolution *evolution, const Player *player, doub
 static json_t *score_baselines(const Evolution *evolution) {
     json_auto_t *scores = json_object();
     for (const char *const *name = evolution->setup->game->baselines; name && *name; name++) {
-        Player player;
+        Contestant player;
         forage_error error;
-        if (!player_read(evolution->setup, *name, &player, &error)) fatal(error.message);
+        if (!contestant_read(evolution->setup, *name, &player, &error)) fatal(error.message);
         json_t *score = true_score(evolution, &player, BASELINE_SHARE);
         free(player.genome);
         if (json_object_set_new(scores, *name, score)) return NULL;
@@ -81,14 +83,14 @@ json_t *crown_champion(const Evolution *evolution) {
     Population winner;
     size_t finals_games = 0;
     bool decided = play_finals(evolution, &winner, &finals_games);
-    Player player = {winner.genomes, 0};
+    Contestant player = {winner.genomes, 0};
     AUTO_FREE char *genome = genome_format(&evolution->setup->world.genome, player.genome);
     json_auto_t *score = decided ? true_score(evolution, &player, CHAMPION_SHARE) : NULL;
     population_free(&winner);
     json_t *baselines = score ? score_baselines(evolution) : NULL;
     if (!baselines) return NULL;
-    json_t *record = json_pack("{ss sI}", "genome", genome, "generation",
-                               (json_int_t)evolution->generation);
+    json_t *record =
+        json_pack("{ss sI}", "genome", genome, "generation", (json_int_t)evolution->generation);
     json_object_update(record, score);
     json_object_set_new(record, "finals_games", json_integer((json_int_t)finals_games));
     json_object_set_new(record, "baselines", baselines);

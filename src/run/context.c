@@ -12,7 +12,8 @@ const forage_setting compute_options[] = {
 const forage_setting running_options[] = {
     {"max-time", FORAGE_DURATION, NULL, "save and stop after this long", 0, 1e9},
     {"checkpoint-seconds", FORAGE_DURATION, "60", "time between checkpoints", 0, 1e9},
-    {"keep-every", FORAGE_INTEGER, NULL, "keep the population of every Nth generation only", 1, 1e9},
+    {"keep-every", FORAGE_INTEGER, NULL, "keep the population of every Nth generation only", 1,
+     1e9},
     {"max-disk", FORAGE_BYTES, NULL, "keep no more populations once a run is this large", 0, 1e18},
     {"allow-algorithm-change", FORAGE_SWITCH, NULL,
      "continue a run that another version of the algorithm began"},

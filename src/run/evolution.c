@@ -36,14 +36,13 @@ void evolution_free(Evolution *evolution) {
 /* A leader's training fitness flatters it, so it replays fresh games, twice as many each round,
  * until it is three standard errors above the target or no longer above it. Three, because the
  * question is asked again in every generation. */
-static bool confirm_target(const Evolution *evolution, const Population *players,
-                           bool *confirmed) {
+static bool confirm_target(const Evolution *evolution, const Population *players, bool *confirmed) {
     enum { FEWEST_GAMES = 32, GENERATIONS_WORTH = 4 };
     const Setup *setup = evolution->setup;
     if (!json_object_get(setup->settings, "target")) return true;
     double target = forage_settings_real(setup->settings, "target");
     size_t leader = population_leader(players);
-    Player player = {population_genome(players, leader), 0};
+    Contestant player = {population_genome(players, leader), 0};
     forage_stream stream =
         stream_for(setup->seed, STREAM_TARGET, (uint64_t)(evolution->generation + 1));
     size_t games = max_size(setup->games, FEWEST_GAMES);
@@ -147,14 +146,13 @@ json_t *evolution_progress(const Evolution *evolution) {
     json_t *seconds = json_object();
     for (int use = 0; use < TIME_USES; use++)
         json_object_set_new(seconds, time_names[use], json_real(evolution->seconds[use]));
-    return json_pack("{sI sI so so sI sb so so so*}", "training_games",
-                     (json_int_t)evolution->training_games, "invalid_genomes",
-                     (json_int_t)evolution->invalid_genomes, "record_best",
-                     json_measure(evolution->record_best), "record_mean",
-                     json_measure(evolution->record_mean), "record_generation",
-                     (json_int_t)evolution->record_generation, "target_confirmed",
-                     evolution->target_confirmed, "seconds", seconds, "leader",
-                     leader_json(evolution), "genes", gene_names(&evolution->setup->world.genome));
+    return json_pack(
+        "{sI sI so so sI sb so so so*}", "training_games", (json_int_t)evolution->training_games,
+        "invalid_genomes", (json_int_t)evolution->invalid_genomes, "record_best",
+        json_measure(evolution->record_best), "record_mean", json_measure(evolution->record_mean),
+        "record_generation", (json_int_t)evolution->record_generation, "target_confirmed",
+        evolution->target_confirmed, "seconds", seconds, "leader", leader_json(evolution), "genes",
+        gene_names(&evolution->setup->world.genome));
 }
 
 void evolution_restore(Evolution *evolution, int64_t generation, Population population,

@@ -52,15 +52,16 @@ bool require_folder(const char *folder, FolderKind wanted, forage_error *error) 
                          "/, or repeat the sweep command to continue it",
                          folder);
     if (kind == FOLDER_RUN) return bad_input(error, "%s is a run, not a sweep", folder);
-    return bad_input(error, "%s is not a %s folder", folder, wanted == FOLDER_RUN ? "run" : "sweep");
+    return bad_input(error, "%s is not a %s folder", folder,
+                     wanted == FOLDER_RUN ? "run" : "sweep");
 }
 
 bool claim_folder(const char *folder, FolderKind wanted, forage_error *error) {
     FolderKind kind = folder_kind(folder);
     if (kind == FOLDER_FOREIGN && is_folder(folder))
-        return bad_input(error,
-                         "%s is not a %s folder, and holds other files; choose a new or empty --out",
-                         folder, wanted == FOLDER_RUN ? "run" : "sweep");
+        return bad_input(
+            error, "%s is not a %s folder, and holds other files; choose a new or empty --out",
+            folder, wanted == FOLDER_RUN ? "run" : "sweep");
     if ((kind == FOLDER_RUN || kind == FOLDER_SWEEP) && !require_folder(folder, wanted, error))
         return false;
     return make_folder(folder, error);

@@ -67,7 +67,7 @@ void inherit_settings(json_t *settings, json_t *base, bool search_too) {
     if (game && strcasecmp(game, json_text_at(base, "game")) != 0) return;
     json_t *inputs = json_object(), *value;
     json_object_update(inputs, json_object_get(settings, INPUTS_KEY));
-    json_object_foreach(base, name, value) {
+    json_object_foreach (base, name, value) {
         if (json_object_get(settings, name) || !is_inherited(name, search_too)) continue;
         json_object_set(settings, name, value);
         for (size_t i = 0; i < forage_settings_count(base, name); i++) {
@@ -172,7 +172,7 @@ bool load_inputs(const forage_game *game, json_t *settings, const json_t *stored
     json_auto_t *inputs = json_object();
     const char *name;
     json_t *values;
-    json_object_foreach(settings, name, values) {
+    json_object_foreach (settings, name, values) {
         const forage_setting *setting = find_game_setting(game, name);
         for (size_t i = 0; setting && i < forage_settings_count(settings, name); i++) {
             const char *value = json_string_value(settings_item(settings, name, i));
@@ -207,7 +207,8 @@ bool read_founders(const forage_game *game, const forage_world *world, const jso
                    size_t most, Population *founders, forage_error *error) {
     const char *branch = forage_settings_text(settings, "branch-from");
     forage_input start = forage_settings_input(settings, "start-from", 0);
-    if (branch && start.name) return bad_input(error, "give --start-from or --branch-from, not both");
+    if (branch && start.name)
+        return bad_input(error, "give --start-from or --branch-from, not both");
     if (branch) {
         AUTO_FREE char *key = input_key("branch-from", branch);
         const char *text = json_string_value(input_of(settings, key));

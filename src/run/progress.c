@@ -19,8 +19,9 @@ Progress progress_start(const char *unit, int64_t first, int64_t last, bool quie
     const char *terminal = getenv("TERM");
     bool on_terminal = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     double now = clock_seconds();
-    return (Progress){unit,        first, last, quiet,
-                      on_terminal, false, now,  now + (on_terminal ? BAR_SECONDS : FIRST_LINE_SECONDS)};
+    return (Progress){
+        unit,        first, last, quiet,
+        on_terminal, false, now,  now + (on_terminal ? BAR_SECONDS : FIRST_LINE_SECONDS)};
 }
 
 static void draw_bar(double fraction, const char *text) {
@@ -38,9 +39,9 @@ void progress_show(Progress *progress, int64_t reached, double best) {
     double now = clock_seconds(), elapsed = now - progress->start;
     if (progress->quiet || now < progress->next || reached <= progress->first) return;
     double rate = (double)(reached - progress->first) / elapsed;
-    AUTO_FREE char *text =
-        formatted("%s %" PRId64 "/%" PRId64 ", %.4g/s, %s left", progress->unit, reached,
-                  progress->last, rate, duration_text((double)(progress->last - reached) / rate).text);
+    AUTO_FREE char *text = formatted("%s %" PRId64 "/%" PRId64 ", %.4g/s, %s left", progress->unit,
+                                     reached, progress->last, rate,
+                                     duration_text((double)(progress->last - reached) / rate).text);
     if (!isnan(best)) append(&text, ", best %.5g", best);
     if (progress->on_terminal) draw_bar((double)reached / (double)progress->last, text);
     else notice("%s", text);

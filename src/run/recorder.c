@@ -43,19 +43,19 @@ static double checkpoint_seconds(const Recorder *recorder) {
 Recorder *recorder_new(const Context *context, const Archive *archive, const Lease *lease,
                        Evolution *evolution, Progress *progress) {
     Recorder *recorder = allocate(1, sizeof *recorder);
-    *recorder = (Recorder){
-        .context = context,
-        .folder = archive->folder,
-        .lease = lease,
-        .evolution = evolution,
-        .progress = progress,
-        .keeping = json_pack("{sO* sO*}", "keep-every",
-                             json_object_get(context->options, "keep-every"), "max-disk",
-                             json_object_get(context->options, "max-disk")),
-        .sealed_bytes = archive->bytes,
-        .next_live = clock_seconds() + LIVE_SECONDS,
-        .live_history = json_array(),
-        .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
+    *recorder =
+        (Recorder){.context = context,
+                   .folder = archive->folder,
+                   .lease = lease,
+                   .evolution = evolution,
+                   .progress = progress,
+                   .keeping = json_pack("{sO* sO*}", "keep-every",
+                                        json_object_get(context->options, "keep-every"), "max-disk",
+                                        json_object_get(context->options, "max-disk")),
+                   .sealed_bytes = archive->bytes,
+                   .next_live = clock_seconds() + LIVE_SECONDS,
+                   .live_history = json_array(),
+                   .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
     json_object_update_missing(recorder->keeping,
                                json_object_get(archive->newest.progress, "keeping"));
     recorder->next_seal = clock_seconds() + fmin(checkpoint_seconds(recorder),
@@ -138,9 +138,9 @@ static void write_live(Recorder *recorder) {
     if (json_array_size(recorder->live_history) > MOST_LIVE_ROWS)
         json_array_remove(recorder->live_history, 0);
     json_auto_t *progress = evolution_progress(evolution);
-    json_auto_t *live = json_pack("{sI sO sO}", "generation", (json_int_t)evolution->generation,
-                                  "leader", json_object_get(progress, "leader"), "history",
-                                  recorder->live_history);
+    json_auto_t *live =
+        json_pack("{sI sO sO}", "generation", (json_int_t)evolution->generation, "leader",
+                  json_object_get(progress, "leader"), "history", recorder->live_history);
     forage_error ignored;
     json_write(recorder->folder, LIVE_FILE, live, REPLACE_UNSYNCED, &ignored);
     recorder->next_live = clock_seconds() + LIVE_SECONDS;

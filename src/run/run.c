@@ -102,7 +102,8 @@ static bool evolve(Run *run, forage_error *error) {
     if (!quiet) announce(run);
     Progress progress = progress_start("generation", evolution->generation,
                                        last_generation(run->setup.settings), quiet);
-    Recorder *recorder = recorder_new(run->context, &run->archive, run->lease, evolution, &progress);
+    Recorder *recorder =
+        recorder_new(run->context, &run->archive, run->lease, evolution, &progress);
     while (recorded && !evolution_is_over(evolution) && !stop_reason()) {
         Errands errands = recorder_errands(recorder);
         if (!evolution_step(evolution, &errands)) break;

@@ -9,9 +9,9 @@
 
 #include <math.h>
 
-bool player_read(const Setup *setup, const char *argument, Player *player, forage_error *error) {
+bool contestant_read(const Setup *setup, const char *argument, Contestant *player, forage_error *error) {
     const forage_world *world = &setup->world;
-    *player = (Player){allocate(1, genome_bytes(&world->genome)),
+    *player = (Contestant){allocate(1, genome_bytes(&world->genome)),
                        1 + name_index(setup->game->bots, argument)};
     if (player->bot || make_named_genome(setup->game, world, argument, setup->seed, player->genome))
         return true;
@@ -30,8 +30,8 @@ static bool is_run_argument(Games games, const char *argument) {
     return argument && is_folder(argument) && !game_with_player(games, argument);
 }
 
-bool player_open(const Context *context, json_t *given, const char *argument, const char *companion,
-                 Setup *setup, Player *player, forage_error *error) {
+bool contestant_open(const Context *context, json_t *given, const char *argument, const char *companion,
+                 Setup *setup, Contestant *player, forage_error *error) {
     json_auto_t *settings = json_copy(given);
     const char *run = is_run_argument(context->games, argument) ? argument : companion;
     if (is_run_argument(context->games, run)) {
@@ -42,7 +42,7 @@ bool player_open(const Context *context, json_t *given, const char *argument, co
     const forage_game *owner = game_with_player(context->games, argument);
     if (owner) forage_suggest_choice(settings, "game", owner->name);
     if (!setup_open(context, settings, NULL, setup, error)) return false;
-    if (player_read(setup, argument, player, error)) return true;
+    if (contestant_read(setup, argument, player, error)) return true;
     if (context->games[1] && !json_object_get(settings, "game"))
         forage_error_set(error, error->status, "%s (the game is %s; --game names another)",
                          error->message, setup->game->name);
@@ -51,7 +51,7 @@ bool player_open(const Context *context, json_t *given, const char *argument, co
     return false;
 }
 
-bool score_add_games(Evaluator *evaluator, const Player *player, forage_stream stream, size_t games,
+bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream, size_t games,
                      Score *score) {
     forage_batch batch = {player->genome, 1, player->bot, stream, score->games, games};
     forage_tally tally;

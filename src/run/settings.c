@@ -73,7 +73,7 @@ json_t *run_identity(const json_t *settings) {
     json_auto_t *values = without_inputs(settings);
     json_t *identity = json_object(), *value;
     const char *name;
-    json_object_foreach(values, name, value) {
+    json_object_foreach (values, name, value) {
         if (is_length_setting(name)) continue;
         json_t *items = json_array();
         for (size_t i = 0; i < forage_settings_count(values, name); i++)
@@ -91,7 +91,7 @@ bool check_same_run(const char *folder, const json_t *stored, const json_t *give
     AUTO_FREE char *differences = NULL;
     const char *name;
     json_t *value;
-    json_object_foreach(either, name, value) {
+    json_object_foreach (either, name, value) {
         if (json_equal(json_object_get(before, name), json_object_get(now, name))) continue;
         AUTO_FREE char *was = setting_text(json_object_get(stored, name));
         AUTO_FREE char *is = setting_text(json_object_get(given, name));

@@ -33,7 +33,7 @@ static bool choose_game(Games games, Setup *setup, forage_error *error) {
 static bool check_names(Games games, const Setup *setup, forage_error *error) {
     const char *name;
     json_t *value;
-    json_object_foreach(setup->settings, name, value) {
+    json_object_foreach (setup->settings, name, value) {
         if (!strcmp(name, INPUTS_KEY) || find_game_setting(setup->game, name)) continue;
         while (*games && !find_game_setting(*games, name)) games++;
         return bad_input(error, "--%.60s is not a setting of %s%s%s", name, setup->game->name,
@@ -65,9 +65,9 @@ static bool check_gene(const forage_genome *shape, size_t index) {
     const forage_gene *gene = &shape->genes[index];
     bool own_start = gene->held || gene->start_min != 0 || gene->start_max != 0;
     return gene->name && gene->min <= gene->max && isfinite(gene->max - gene->min) &&
-           (!own_start || (gene->min <= gene->start_min && gene->start_min <= gene->max &&
-                           (gene->held || gene->start_min <= gene->start_max) &&
-                           gene->start_max <= gene->max));
+           (!own_start ||
+            (gene->min <= gene->start_min && gene->start_min <= gene->max &&
+             (gene->held || gene->start_min <= gene->start_max) && gene->start_max <= gene->max));
 }
 
 /* For the authors of games. */
@@ -106,11 +106,12 @@ static bool open_world(const Context *context, Setup *setup, forage_error *error
 
 static bool check_size(const Setup *setup, forage_error *error) {
     enum { COPIES_OF_A_GENOME = 5, OTHER_BYTES_PER_GENOME = 200 };
-    double needed = (double)setup->search.population *
-                    (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->world.genome) +
-                     OTHER_BYTES_PER_GENOME);
+    double needed =
+        (double)setup->search.population *
+        (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->world.genome) + OTHER_BYTES_PER_GENOME);
     if (needed > machine_memory_bytes())
-        return bad_input(error, "--population %zu needs about %s of memory, and this machine has %s",
+        return bad_input(error,
+                         "--population %zu needs about %s of memory, and this machine has %s",
                          setup->search.population, bytes_text(needed).text,
                          bytes_text(machine_memory_bytes()).text);
     int64_t last = last_generation(setup->settings);

@@ -54,8 +54,9 @@ json_t *archive_status(const Archive *archive, forage_error *error) {
 json_t *run_status(const char *folder, forage_error *error) {
     if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
     Archive archive;
-    json_t *status =
-        archive_open(folder, ARCHIVE_READ, &archive, error) ? archive_status(&archive, error) : NULL;
+    json_t *status = archive_open(folder, ARCHIVE_READ, &archive, error)
+                         ? archive_status(&archive, error)
+                         : NULL;
     archive_close(&archive);
     return status;
 }

@@ -14,8 +14,9 @@ static bool splits_at_commas(Games games, const char *name) {
     for (; *games; games++) {
         const forage_setting *setting = find_game_setting(*games, name);
         if (setting)
-            return !setting->repeats && (setting->type == FORAGE_INTEGER ||
-                                         setting->type == FORAGE_REAL || setting->type == FORAGE_CHOICE);
+            return !setting->repeats &&
+                   (setting->type == FORAGE_INTEGER || setting->type == FORAGE_REAL ||
+                    setting->type == FORAGE_CHOICE);
     }
     return false;
 }
@@ -34,7 +35,7 @@ static json_t *items_of(json_t *value) {
 static json_t *axes_of(Games games, json_t *given) {
     json_t *axes = json_object(), *value;
     const char *name;
-    json_object_foreach(given, name, value) {
+    json_object_foreach (given, name, value) {
         if (splits_at_commas(games, name)) json_object_set_new(axes, name, items_of(value));
     }
     return axes;
@@ -43,7 +44,7 @@ static json_t *axes_of(Games games, json_t *given) {
 static json_t *combination(json_t *given, json_t *axes, size_t number) {
     json_t *settings = json_copy(given), *items;
     const char *name;
-    json_object_foreach(axes, name, items) {
+    json_object_foreach (axes, name, items) {
         json_object_set(settings, name, json_array_get(items, number % json_array_size(items)));
         number /= json_array_size(items);
     }
@@ -98,7 +99,7 @@ static char *group_name(const Expansion *expansion, json_t *settings) {
     char *group = NULL;
     const char *name;
     json_t *value;
-    json_object_foreach(settings, name, value) {
+    json_object_foreach (settings, name, value) {
         if (!belongs_in_name(expansion, settings, name)) continue;
         AUTO_FREE char *text = setting_text(value);
         size_t length = strlen(text);
@@ -146,7 +147,7 @@ static bool count_combinations(json_t *axes, int64_t repeats, size_t *count, for
     double combinations = 1;
     const char *name;
     json_t *items;
-    json_object_foreach(axes, name, items) {
+    json_object_foreach (axes, name, items) {
         if (!json_array_size(items)) return bad_input(error, "the list for --%s is empty", name);
         combinations *= (double)json_array_size(items);
     }
@@ -185,7 +186,7 @@ void grid_merge(json_t *stored, json_t *grid) {
     json_object_set(stored, "base", json_object_get(grid, "base"));
     json_t *groups = json_object_get(stored, "groups"), *group;
     const char *name;
-    json_object_foreach(json_object_get(grid, "groups"), name, group) {
+    json_object_foreach (json_object_get(grid, "groups"), name, group) {
         json_t *old = json_object_get(groups, name), *settings = json_object_get(group, "settings");
         if (!old) {
             json_object_set(groups, name, group);
@@ -209,7 +210,7 @@ json_t *grid_runs(const json_t *grid) {
     AUTO_FREE double *costs = allocate(json_object_size(groups), sizeof *costs);
     AUTO_FREE const char **names = allocate(json_object_size(groups), sizeof *names);
     const char *name;
-    json_object_foreach(groups, name, group) {
+    json_object_foreach (groups, name, group) {
         costs[count] = training_games_of(json_object_get(group, "settings"));
         names[count++] = name;
     }

@@ -62,9 +62,9 @@ static json_t *summarise_group(const char *folder, const json_t *grid, const cha
     double mean, interval = interval_95(scores, finished, &mean);
     return json_pack("{ss sO sI sI so so sI so}", "name", name, "settings",
                      json_object_get(group, "settings"), "repeats",
-                     (json_int_t)json_array_size(seeds), "repeats_done", (json_int_t)finished, "mean",
-                     json_measure(mean), "interval", json_measure(interval), "training_games", games,
-                     "runs", runs);
+                     (json_int_t)json_array_size(seeds), "repeats_done", (json_int_t)finished,
+                     "mean", json_measure(mean), "interval", json_measure(interval),
+                     "training_games", games, "runs", runs);
 }
 
 static json_t *best_first(const json_t *groups) {
@@ -85,11 +85,12 @@ static json_t *setting_names(const json_t *groups) {
     const char *name;
     for (size_t i = 0; i < json_array_size(groups); i++)
         json_object_update_missing(names, json_object_get(json_array_get(groups, i), "settings"));
-    json_object_foreach(names, name, value) {
+    json_object_foreach (names, name, value) {
         bool varies = false;
         for (size_t i = 0; i < json_array_size(groups) && !varies; i++)
             varies = !json_equal(
-                value, json_object_get(json_object_get(json_array_get(groups, i), "settings"), name));
+                value,
+                json_object_get(json_object_get(json_array_get(groups, i), "settings"), name));
         json_object_set_new(names, name, json_boolean(varies));
     }
     return names;
@@ -99,7 +100,7 @@ static json_t *varying_settings(const json_t *groups) {
     json_auto_t *names = setting_names(groups);
     json_t *varying = json_array(), *varies;
     const char *name;
-    json_object_foreach(names, name, varies) {
+    json_object_foreach (names, name, varies) {
         if (json_is_true(varies)) json_array_append_new(varying, json_string(name));
     }
     return varying;
@@ -107,11 +108,12 @@ static json_t *varying_settings(const json_t *groups) {
 
 json_t *sweep_summary(const char *folder, forage_error *error) {
     json_auto_t *grid = NULL, *groups = json_array();
-    if (!require_folder(folder, FOLDER_SWEEP, error) || !read_grid(folder, &grid, error)) return NULL;
+    if (!require_folder(folder, FOLDER_SWEEP, error) || !read_grid(folder, &grid, error))
+        return NULL;
     json_int_t runs = 0, finished = 0, running = 0, games = 0;
     const char *name;
     json_t *group;
-    json_object_foreach(json_object_get(grid, "groups"), name, group) {
+    json_object_foreach (json_object_get(grid, "groups"), name, group) {
         json_t *summary = summarise_group(folder, grid, name, group);
         json_array_append_new(groups, summary);
         runs += json_integer_at(summary, "repeats");

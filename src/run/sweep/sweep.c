@@ -83,7 +83,8 @@ static void do_run(void *context, size_t index, int slot) {
 static void lead_group(Part *part, bool quiet) {
     size_t total = json_array_size(json_object_get(part->job, "runs"));
     size_t count = divide_up(total - part->first, part->stride);
-    part->progress = progress_start(part->stride > 1 ? "rank 0: run" : "run", 0, (int64_t)count, quiet);
+    part->progress =
+        progress_start(part->stride > 1 ? "rank 0: run" : "run", 0, (int64_t)count, quiet);
     side_by_side(context_threads(&part->context), count, do_run, part);
     progress_clear(&part->progress);
     crew_order(&part->context, "done", NULL);
