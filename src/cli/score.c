@@ -78,8 +78,8 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
     for (; count < invocation->operand_count; count++) {
         Entrant *entrant = &entrants[count];
         entrant->argument = invocation->operands[count];
-        if (!contestant_open(&invocation->context, invocation->settings, entrant->argument, *first_run,
-                         &entrant->setup, &entrant->player, error))
+        if (!contestant_open(&invocation->context, invocation->settings, entrant->argument,
+                             *first_run, &entrant->setup, &entrant->player, error))
             break;
         AUTO_FREE char *label = label_of(entrant->argument);
         label_width = max_size(label_width, strlen(label));

@@ -9,10 +9,11 @@
 
 #include <math.h>
 
-bool contestant_read(const Setup *setup, const char *argument, Contestant *player, forage_error *error) {
+bool contestant_read(const Setup *setup, const char *argument, Contestant *player,
+                     forage_error *error) {
     const forage_world *world = &setup->world;
     *player = (Contestant){allocate(1, genome_bytes(&world->genome)),
-                       1 + name_index(setup->game->bots, argument)};
+                           1 + name_index(setup->game->bots, argument)};
     if (player->bot || make_named_genome(setup->game, world, argument, setup->seed, player->genome))
         return true;
     AUTO_FREE char *text = genome_source_text(argument, error);
@@ -30,8 +31,8 @@ static bool is_run_argument(Games games, const char *argument) {
     return argument && is_folder(argument) && !game_with_player(games, argument);
 }
 
-bool contestant_open(const Context *context, json_t *given, const char *argument, const char *companion,
-                 Setup *setup, Contestant *player, forage_error *error) {
+bool contestant_open(const Context *context, json_t *given, const char *argument,
+                     const char *companion, Setup *setup, Contestant *player, forage_error *error) {
     json_auto_t *settings = json_copy(given);
     const char *run = is_run_argument(context->games, argument) ? argument : companion;
     if (is_run_argument(context->games, run)) {
@@ -51,8 +52,8 @@ bool contestant_open(const Context *context, json_t *given, const char *argument
     return false;
 }
 
-bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream, size_t games,
-                     Score *score) {
+bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream,
+                     size_t games, Score *score) {
     forage_batch batch = {player->genome, 1, player->bot, stream, score->games, games};
     forage_tally tally;
     if (!evaluate(evaluator, &batch, EXACT_SQUARES, NULL, &tally)) return false;
