@@ -4,10 +4,11 @@ add_subdirectory(parallel)
 add_subdirectory(store)
 add_subdirectory(games/robi)
 add_subdirectory(games/adaptio)
+add_subdirectory(live)
 add_subdirectory(run)
 add_subdirectory(cli)
 
-set(modules base evolve parallel store robi adaptio run cli)
+set(modules base evolve parallel store robi adaptio live run cli)
 
 add_executable(forage cli/main.c)
 forage_link_modules(forage ${modules})

@@ -1,6 +1,8 @@
 foreach(name game grids growth players rules scores traces)
   forage_unit_test(adaptio_${name} adaptio)
 endforeach()
+forage_unit_test(adaptio_live adaptio live)
+target_link_libraries(adaptio_live PRIVATE Threads::Threads)
 
 # The reference program that judges the scores, where the course's files are at hand.
 set(judge ${PROJECT_SOURCE_DIR}/../shared/adaptio/adaptio_plain.c)

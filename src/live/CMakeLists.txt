@@ -1,0 +1,1 @@
+forage_module(live client.c protocol.c)
