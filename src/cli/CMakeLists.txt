@@ -1,2 +1,2 @@
-forage_module(cli arguments.c cli.c completion.c csv.c export.c help.c manual.c prune.c results.c
-  resume.c run.c score.c status.c sweep.c)
+forage_module(cli arguments.c cli.c completion.c csv.c export.c help.c manual.c play.c prune.c
+  results.c resume.c run.c score.c status.c sweep.c)
