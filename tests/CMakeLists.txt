@@ -1,3 +1,4 @@
+add_subdirectory(kernels)
 if(TARGET Cmocka)
   add_subdirectory(unit)
 else()

@@ -24,14 +24,18 @@ if(FORAGE_SANITIZE)
 endif()
 target_compile_options(forage_options INTERFACE "$<$<COMPILE_LANGUAGE:C>:${options}>")
 
+function(forage_link_kernels target module)
+  get_target_property(kernels forage_${module} FORAGE_KERNELS)
+  if(kernels)
+    target_link_libraries(${target} PRIVATE ${kernels})
+  endif()
+endfunction()
+
 # Links modules' objects into `target`, kernels included.
 function(forage_link_modules target)
   foreach(module IN LISTS ARGN)
-    get_target_property(kernels forage_${module} FORAGE_KERNELS)
     target_link_libraries(${target} PRIVATE forage_${module})
-    if(kernels)
-      target_link_libraries(${target} PRIVATE ${kernels})
-    endif()
+    forage_link_kernels(${target} ${module})
   endforeach()
 endfunction()
 

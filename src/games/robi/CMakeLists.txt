@@ -1,1 +1,2 @@
-forage_module(robi genomes.c presets.c robi.c)
+forage_module(robi genomes.c kernel.c presets.c robi.c scalar.c lanes/layout.c)
+forage_kernel(robi lanes/lanes.c avx2 avx512 neon)

@@ -1,31 +1,80 @@
-/* How a game's litter and random moves follow from its stream and number. */
+/* How a game's litter and random moves follow from its stream and its number.
+ *
+ * A block of 64 games shares one generator, whose output is read as rows of 64 bytes, a byte for
+ * each game. So a vector kernel deals a row as it stands, and one game can still be dealt alone. */
 #ifndef ROBI_CHANCE_H
 #define ROBI_CHANCE_H
 
 #include <forage/random.h>
 
-#define ROBI_CERTAIN (UINT64_C(1) << 32)
+enum { ROBI_BLOCK = 64, ROBI_ROW_WORDS = ROBI_BLOCK / 8, ROBI_DRAWS_PER_ROW = 4 };
+enum { ROBI_LITTER_BITS = 32, ROBI_FIRST_DRAW_ROW = 1 << 20 };
+#define ROBI_CERTAIN (UINT64_C(1) << ROBI_LITTER_BITS)
 
-typedef forage_rng RobiChance;
+typedef struct {
+    forage_rng block;
+    unsigned seat; /* the game's number within its block */
+} RobiChance;
 
 static inline RobiChance robi_chance(forage_stream stream, uint64_t number) {
-    return forage_rng_open(stream, number);
+    RobiChance chance = {forage_rng_open(stream, number / ROBI_BLOCK),
+                         (unsigned)(number % ROBI_BLOCK)};
+    return chance;
 }
 
-FORAGE_INLINE uint64_t robi_litter_row(RobiChance chance, uint64_t litter, int y) {
-    if (litter == ROBI_CERTAIN) return UINT64_MAX;
-    uint64_t row = 0;
-    for (uint64_t bit = 0; bit < 32; bit++) {
-        if (!(litter << (63 - bit))) continue;
-        uint64_t coins = forage_rng_peek(chance, 32 * (uint64_t)y + bit);
-        row = litter >> bit & 1 ? row | coins : row & coins;
+FORAGE_INLINE uint64_t robi_row_word(forage_rng block, uint32_t row, unsigned word) {
+    return forage_rng_peek(block, row * ROBI_ROW_WORDS + word);
+}
+
+/* Cell (x, y) has the number y * stride + x. Under a stride that is 3 or 5 modulo 8, even and odd
+ * numbers are the colours of a chessboard, and the halved numbers of a cell's four neighbours
+ * differ modulo 4, which lanes/layout.h relies on. */
+FORAGE_INLINE int robi_stride(int width) {
+    int stride = width + 1;
+    while (stride % 8 != 3 && stride % 8 != 5) stride++;
+    return stride;
+}
+
+/* A patch is a byte of litter: the eight cells of one colour among 16 successive numbers. */
+FORAGE_INLINE int robi_patch_of(int cell) { return cell / 16 * 2 + cell % 2; }
+FORAGE_INLINE int robi_bit_of(int cell) { return cell / 2 % 8; }
+
+/* One patch for the games of `count` words of a block. Each bit compares a random fraction with
+ * `density`, binary digit by digit, so a density of one half takes a single row. */
+FORAGE_INLINE void robi_deal_patch(forage_rng block, uint64_t density, int patch,
+                                   unsigned first_word, unsigned count, uint64_t *litter) {
+    uint64_t tied[ROBI_ROW_WORDS], any_tied = 1;
+    for (unsigned i = 0; i < count; i++) {
+        litter[i] = density == ROBI_CERTAIN ? UINT64_MAX : 0;
+        tied[i] = UINT64_MAX;
     }
-    return row;
+    uint32_t row = (uint32_t)patch * ROBI_LITTER_BITS;
+    for (uint32_t digits = (uint32_t)density; digits && any_tied; digits <<= 1, row++) {
+        uint64_t digit = 0 - (uint64_t)(digits >> 31);
+        any_tied = 0;
+        for (unsigned i = 0; i < count; i++) {
+            uint64_t differs = robi_row_word(block, row, first_word + i);
+            litter[i] |= tied[i] & differs & digit;
+            tied[i] &= ~differs;
+            any_tied |= tied[i];
+        }
+    }
 }
 
-/* A direction, 0 to 3. */
+FORAGE_INLINE uint8_t robi_patch(RobiChance chance, uint64_t density, int patch) {
+    uint64_t litter;
+    robi_deal_patch(chance.block, density, patch, chance.seat / 8, 1, &litter);
+    return (uint8_t)(litter >> chance.seat % 8 * 8);
+}
+
+FORAGE_INLINE uint32_t robi_draw_row(uint32_t round) {
+    return ROBI_FIRST_DRAW_ROW + round / ROBI_DRAWS_PER_ROW;
+}
+
+/* The direction of a random move: 0 to 3 for up, down, left, right. */
 FORAGE_INLINE int robi_draw(RobiChance chance, uint32_t round) {
-    return (int)(forage_rng_peek(chance, 2048 + round / 32) >> round % 32 * 2 & 3);
+    uint64_t word = robi_row_word(chance.block, robi_draw_row(round), chance.seat / 8);
+    return (int)(word >> (chance.seat % 8 * 8 + round % ROBI_DRAWS_PER_ROW * 2) & 3);
 }
 
 #endif

@@ -1,15 +1,23 @@
 #include "games/robi/robi.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "games/robi/genomes.h"
+#include "games/robi/kernel.h"
 #include "games/robi/presets.h"
 
 #include <stdlib.h>
 
 typedef struct {
     RobiRules rules;
+    const RobiKernel *kernel;
     uint16_t alleles[ROBI_GENES];
 } World;
+
+typedef struct {
+    const RobiKernel *kernel;
+    void *own;
+} Workspace;
 
 static const char *const encodings[] = {"robi", "mitchell", NULL};
 static const char *const allele_sets[] = {"sensible", "any", NULL};
@@ -29,43 +37,63 @@ const RobiRules *robi_rules(const forage_world *world) {
     return &((const World *)world->data)->rules;
 }
 
-static bool open_world(const forage_settings *settings, forage_backend backend, forage_world *world,
-                       forage_error *error) {
-    (void)backend, (void)error;
-    World *own = allocate(1, sizeof *own);
-    own->rules = (RobiRules){
+static RobiRules rules_from(const forage_settings *settings) {
+    bool mitchell = forage_settings_is(settings, "encoding", "mitchell");
+    return (RobiRules){
         .width = (int)forage_settings_integer(settings, "width"),
         .height = (int)forage_settings_integer(settings, "height"),
         .steps = (int)forage_settings_integer(settings, "steps"),
         .litter = (uint64_t)(forage_settings_real(settings, "litter") * (double)ROBI_CERTAIN),
-        .encoding = forage_settings_is(settings, "encoding", "mitchell") ? ROBI_ENCODING_MITCHELL
-                                                                         : ROBI_ENCODING_ROBI};
-    robi_alleles(&own->rules, forage_settings_is(settings, "alleles", "sensible"), own->alleles);
+        .encoding = mitchell ? ROBI_ENCODING_MITCHELL : ROBI_ENCODING_ROBI};
+}
+
+/* The fewest genomes that keep 95% of the lanes busy, and make dealing a small part of the work. */
+static size_t genomes_to_fill(const RobiKernel *kernel, size_t games) {
+    size_t lanes = kernel->lanes, genomes = games > kernel->kept_games ? 8 : 1;
+    if (lanes == SIZE_MAX) return SIZE_MAX;
+    while (20 * genomes * games < 19 * lanes * divide_up(genomes * games, lanes)) genomes++;
+    return genomes;
+}
+
+static bool open_world(const forage_settings *settings, forage_backend backend, forage_world *world,
+                       forage_error *error) {
+    RobiRules rules = rules_from(settings);
+    const RobiKernel *kernel = robi_kernel(backend, &rules, error);
+    if (!kernel) return false;
+    World *own = allocate(1, sizeof *own);
+    own->rules = rules;
+    own->kernel = kernel;
+    robi_alleles(&rules, forage_settings_is(settings, "alleles", "sensible"), own->alleles);
     world->data = own;
     world->genome.alleles = own->alleles;
+    world->backend = backend;
+    world->batch_games = kernel->lanes;
+    world->batch_genomes =
+        genomes_to_fill(kernel, (size_t)forage_settings_integer(settings, "games"));
     world->whole_scores = true;
-    world->backend = FORAGE_SCALAR;
     return true;
 }
 
 static void close_world(forage_world *world) { free(world->data); }
 
 static void *open_workspace(const forage_world *world) {
-    (void)world;
-    return allocate(1, sizeof(RobiGame));
+    const World *own = world->data;
+    Workspace *workspace = allocate(1, sizeof *workspace);
+    *workspace = (Workspace){own->kernel, own->kernel->open(&own->rules)};
+    return workspace;
 }
 
-static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
+static void close_workspace(void *opened) {
+    Workspace *workspace = opened;
+    workspace->kernel->close(workspace->own);
+    free(workspace);
+}
+
+static void play_batch(const forage_world *world, void *opened, const forage_batch *batch,
                        forage_tally *tallies) {
-    RobiGame *game = workspace;
-    for (size_t i = 0; i < batch->genome_count; i++)
-        for (size_t g = 0; g < batch->game_count; g++) {
-            robi_start(game, robi_rules(world), batch->stream, batch->first_game + g);
-            while (!robi_over(game))
-                robi_step(game, (const uint8_t *)batch->genomes + i * ROBI_GENES);
-            tallies[i].sum += game->score;
-            tallies[i].squares += (double)game->score * game->score;
-        }
+    (void)world;
+    const Workspace *workspace = opened;
+    workspace->kernel->play(workspace->own, batch, tallies);
 }
 
 static void make_named_genome(const forage_world *world, size_t index, forage_rng *rng,
@@ -82,7 +110,7 @@ const forage_game robi_game = {.name = "robi",
                                .close = close_world,
                                .play_batch = play_batch,
                                .open_workspace = open_workspace,
-                               .close_workspace = free,
+                               .close_workspace = close_workspace,
                                .named_genomes = robi_genome_names,
                                .make_named_genome = make_named_genome,
                                .baselines = baselines};

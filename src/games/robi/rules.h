@@ -37,8 +37,14 @@ typedef struct {
     RobiRules rules;
     RobiChance chance;
     int x, y, steps_taken, score;
-    uint32_t round;                 /* which draw a random move would take */
-    uint64_t litter[ROBI_MAX_SIDE]; /* bit x of row y */
+    uint32_t round; /* which draw a random move would take; lanes/round.h says why it skips */
+#ifdef __CUDACC__
+#define ROBI_CELL_SPACING 128 /* the boards of a block of threads are interleaved */
+    uint8_t *cells;
+#else
+#define ROBI_CELL_SPACING 1
+    uint8_t cells[(ROBI_MAX_SIDE + 2) * (ROBI_MAX_SIDE + 2)]; /* walls included */
+#endif
 } RobiGame;
 
 FORAGE_INLINE int robi_gene_of(RobiEncoding encoding, RobiSituation s) {
@@ -54,19 +60,47 @@ FORAGE_INLINE RobiAction robi_action_of(RobiEncoding encoding, int digit) {
     return encoding == ROBI_ENCODING_ROBI ? (RobiAction)digit : mitchell[digit];
 }
 
+FORAGE_INLINE int robi_cell_index(const RobiRules *rules, int x, int y) {
+    return ((y + 1) * (rules->width + 2) + x + 1) * ROBI_CELL_SPACING;
+}
+
+/* The walls are columns -1 and width, and rows -1 and height. */
+FORAGE_INLINE RobiCell robi_cell(const RobiGame *game, int x, int y) {
+    return (RobiCell)game->cells[robi_cell_index(&game->rules, x, y)];
+}
+
+FORAGE_INLINE void robi_set_cell(RobiGame *game, int x, int y, RobiCell content) {
+    game->cells[robi_cell_index(&game->rules, x, y)] = (uint8_t)content;
+}
+
+FORAGE_INLINE void robi_deal_board(RobiGame *game) {
+    int width = game->rules.width, height = game->rules.height, stride = robi_stride(width);
+    for (int x = -1; x <= width; x++) {
+        robi_set_cell(game, x, -1, ROBI_WALL);
+        robi_set_cell(game, x, height, ROBI_WALL);
+    }
+    int dealt = 0;
+    uint8_t even = 0, odd = 0;
+    for (int y = 0; y < height; y++) {
+        robi_set_cell(game, -1, y, ROBI_WALL);
+        robi_set_cell(game, width, y, ROBI_WALL);
+        for (int x = 0, cell = y * stride; x < width; x++, cell++) {
+            while (dealt <= robi_patch_of(cell)) {
+                even = robi_patch(game->chance, game->rules.litter, dealt++);
+                odd = robi_patch(game->chance, game->rules.litter, dealt++);
+            }
+            bool litter = (cell % 2 ? odd : even) >> robi_bit_of(cell) & 1;
+            robi_set_cell(game, x, y, litter ? ROBI_LITTER : ROBI_EMPTY);
+        }
+    }
+}
+
 FORAGE_INLINE void robi_begin(RobiGame *game, const RobiRules *rules, RobiChance chance) {
     game->rules = *rules;
     game->chance = chance;
     game->x = game->y = game->steps_taken = game->score = 0;
     game->round = 0;
-    for (int y = 0; y < rules->height; y++)
-        game->litter[y] = robi_litter_row(chance, rules->litter, y);
-}
-
-/* Anything off the board is wall. */
-FORAGE_INLINE RobiCell robi_cell(const RobiGame *game, int x, int y) {
-    if (x < 0 || x >= game->rules.width || y < 0 || y >= game->rules.height) return ROBI_WALL;
-    return game->litter[y] >> x & 1 ? ROBI_LITTER : ROBI_EMPTY;
+    robi_deal_board(game);
 }
 
 FORAGE_INLINE RobiSituation robi_look(const RobiGame *game) {
@@ -85,7 +119,7 @@ FORAGE_INLINE int robi_gene(const RobiGame *game) {
 FORAGE_INLINE void robi_pick(RobiGame *game) {
     bool found = robi_cell(game, game->x, game->y) == ROBI_LITTER;
     game->score += found ? ROBI_REWARD : -ROBI_EMPTY_PICK_FINE;
-    game->litter[game->y] &= ~(UINT64_C(1) << game->x);
+    robi_set_cell(game, game->x, game->y, ROBI_EMPTY);
 }
 
 FORAGE_INLINE void robi_move(RobiGame *game, RobiAction move) {

@@ -1,0 +1,164 @@
+/* The vector operations of the lanes kernel: all that differs between instruction sets.
+ * Arithmetic and logic on Bytes, and logic on Masks, are C's own operators. */
+#ifndef ROBI_LANES_BYTES_H
+#define ROBI_LANES_BYTES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED_FOR _Pragma("GCC unroll 8") for
+
+#if defined(__AVX512VBMI__)
+#include <immintrin.h>
+enum { LANES = 64 };
+#elif defined(__AVX2__)
+#include <immintrin.h>
+enum { LANES = 32 };
+#else
+#include <arm_neon.h>
+enum { LANES = 16 };
+#endif
+
+typedef uint8_t Bytes __attribute__((vector_size(LANES)));
+typedef uint16_t BytePairs __attribute__((vector_size(LANES)));
+
+INLINE Bytes splat(uint8_t byte) { return (Bytes){0} + byte; }
+INLINE void store(void *to, Bytes bytes) { memcpy(to, &bytes, sizeof bytes); }
+INLINE Bytes load(const void *from) {
+    Bytes bytes;
+    memcpy(&bytes, from, sizeof bytes);
+    return bytes;
+}
+
+/* Shifts that may let in bits of the next lane, as x86 cannot shift single bytes. */
+INLINE Bytes shift_up(Bytes a, int count) { return (Bytes)((BytePairs)a << count); }
+INLINE Bytes shift_down(Bytes a, int count) { return (Bytes)((BytePairs)a >> count); }
+
+/* Each instruction set defines:
+ *   lookup16(table, i)       table[i % 16], for i below 128
+ *   lookup64(table, i)       table[i], for i below 64
+ *   lookup128(table, i)      table[i], for i below 128
+ *   larger(a, b)
+ *   choose(mask, a, b)       a in the lanes of the mask, b in the others
+ *   only(mask, a)            a there, 0 elsewhere
+ *   add_in(mask, a, b)       a + b there, a elsewhere
+ *   count_in(mask, a)        a + 1 there, a elsewhere
+ *   mix(bits, a, b)          (a & bits) | (b & ~bits)
+ *   with_both(a, b, c)       a | (b & c)
+ *   without_both(a, b, c)    a & ~(b & c)
+ *   either_but(a, b, c)      (a | b) & ~c
+ *   fold(a)                  in bits 2 to 5, the exclusive or of the two halves of a
+ *   any(mask)
+ * and tests that give the lanes, among those `within`, where
+ *   overlap(within, a, b)    a & b is not 0
+ *   apart(within, a, b)      a & b is 0
+ *   above(within, a, b)      a > b
+ *   equal(within, a, b)      a == b
+ * A lookup past its range gives some byte or other. */
+
+#if defined(__AVX512VBMI__)
+
+typedef __mmask64 Mask;
+#define ALL_LANES (~(Mask)0)
+
+INLINE Bytes lookup16(const uint8_t *table, Bytes i) {
+    return (Bytes)_mm512_shuffle_epi8(_mm512_broadcast_i32x4(_mm_loadu_si128((const void *)table)),
+                                      (__m512i)i);
+}
+INLINE Bytes lookup64(const uint8_t *table, Bytes i) {
+    return (Bytes)_mm512_permutexvar_epi8((__m512i)i, (__m512i)load(table));
+}
+INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
+    return (Bytes)_mm512_permutex2var_epi8((__m512i)load(table), (__m512i)i,
+                                           (__m512i)load(table + 64));
+}
+INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm512_max_epu8((__m512i)a, (__m512i)b); }
+INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
+    return (Bytes)_mm512_mask_mov_epi8((__m512i)b, mask, (__m512i)a);
+}
+INLINE Bytes mix(Bytes bits, Bytes a, Bytes b) {
+    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)bits, (__m512i)b, 0xe2);
+}
+INLINE Bytes with_both(Bytes a, Bytes b, Bytes c) {
+    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0xf8);
+}
+INLINE Bytes without_both(Bytes a, Bytes b, Bytes c) {
+    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x70);
+}
+INLINE Bytes either_but(Bytes a, Bytes b, Bytes c) {
+    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x54);
+}
+INLINE Bytes fold(Bytes a) {
+    return (Bytes)_mm512_gf2p8affine_epi64_epi8((__m512i)a, _mm512_set1_epi64(0x112244880000), 0);
+}
+INLINE bool any(Mask mask) { return mask; }
+INLINE Mask overlap(Mask within, Bytes a, Bytes b) {
+    return _mm512_mask_test_epi8_mask(within, (__m512i)a, (__m512i)b);
+}
+INLINE Mask apart(Mask within, Bytes a, Bytes b) {
+    return _mm512_mask_testn_epi8_mask(within, (__m512i)a, (__m512i)b);
+}
+INLINE Mask above(Mask within, Bytes a, Bytes b) {
+    return _mm512_mask_cmpgt_epu8_mask(within, (__m512i)a, (__m512i)b);
+}
+INLINE Mask equal(Mask within, Bytes a, Bytes b) {
+    return _mm512_mask_cmpeq_epu8_mask(within, (__m512i)a, (__m512i)b);
+}
+INLINE Bytes count_in(Mask mask, Bytes counts) { return choose(mask, counts + 1, counts); }
+INLINE Bytes add_in(Mask mask, Bytes a, Bytes b) { return choose(mask, a + b, a); }
+INLINE Bytes only(Mask mask, Bytes a) { return choose(mask, a, splat(0)); }
+
+#else
+
+typedef Bytes Mask; /* 0 or 255 in each lane */
+#define ALL_LANES splat(255)
+
+INLINE Bytes mix(Bytes bits, Bytes a, Bytes b) { return (a & bits) | (b & ~bits); }
+INLINE Bytes with_both(Bytes a, Bytes b, Bytes c) { return a | (b & c); }
+INLINE Bytes without_both(Bytes a, Bytes b, Bytes c) { return a & ~(b & c); }
+INLINE Bytes either_but(Bytes a, Bytes b, Bytes c) { return (a | b) & ~c; }
+INLINE Bytes fold(Bytes a) { return shift_up(a, 2) ^ shift_down(a, 2); }
+INLINE Mask equal(Mask within, Bytes a, Bytes b) { return within & (Mask)(a == b); }
+INLINE Mask above(Mask within, Bytes a, Bytes b) { return within & (Mask)(a > b); }
+INLINE Mask apart(Mask within, Bytes a, Bytes b) { return equal(within, a & b, splat(0)); }
+INLINE Mask overlap(Mask within, Bytes a, Bytes b) { return within & ~apart(ALL_LANES, a, b); }
+INLINE Bytes count_in(Mask mask, Bytes counts) { return counts - mask; }
+INLINE Bytes add_in(Mask mask, Bytes a, Bytes b) { return a + (mask & b); }
+INLINE Bytes only(Mask mask, Bytes a) { return mask & a; }
+
+#if defined(__AVX2__)
+
+INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm256_max_epu8((__m256i)a, (__m256i)b); }
+INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
+    return (Bytes)_mm256_blendv_epi8((__m256i)b, (__m256i)a, (__m256i)mask);
+}
+INLINE bool any(Mask mask) { return _mm256_movemask_epi8((__m256i)mask); }
+INLINE Bytes lookup16(const uint8_t *table, Bytes i) {
+    return (Bytes)_mm256_shuffle_epi8(
+        _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)), (__m256i)i);
+}
+INLINE Bytes lookup64(const uint8_t *table, Bytes i) {
+    Bytes odd = shift_up(i, 3), high = shift_up(i, 2); /* a blend reads the top bit alone */
+    return choose(high, choose(odd, lookup16(table + 48, i), lookup16(table + 32, i)),
+                  choose(odd, lookup16(table + 16, i), lookup16(table, i)));
+}
+INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
+    return choose(i + i, lookup64(table + 64, i), lookup64(table, i));
+}
+
+#else
+
+INLINE Bytes larger(Bytes a, Bytes b) { return vmaxq_u8(a, b); }
+INLINE Bytes choose(Mask mask, Bytes a, Bytes b) { return vbslq_u8(mask, a, b); }
+INLINE bool any(Mask mask) { return vmaxvq_u8(mask); }
+INLINE Bytes lookup16(const uint8_t *table, Bytes i) { return vqtbl1q_u8(vld1q_u8(table), i & 15); }
+INLINE Bytes lookup64(const uint8_t *table, Bytes i) { return vqtbl4q_u8(vld1q_u8_x4(table), i); }
+INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
+    return vqtbx4q_u8(lookup64(table, i), vld1q_u8_x4(table + 64), i - 64);
+}
+
+#endif
+#endif
+#endif

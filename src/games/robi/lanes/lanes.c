@@ -1,0 +1,193 @@
+/* The vector kernel, compiled once for each instruction set. Every genome's games, one after
+ * another, fill the lanes of a few vectors that play side by side to hide each other's latency. */
+#include "games/robi/kernel.h"
+#include "games/robi/lanes/deal.h"
+#include "games/robi/lanes/round.h"
+
+enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES };
+
+typedef struct {
+    Robots robots[VECTORS];
+    Players players[VECTORS];
+    size_t first_game[VECTORS]; /* within the deal */
+    _Alignas(64) int32_t steps[VECTORS][LANES], scores[VECTORS][LANES];
+    Bytes *planes; /* by vector, colour and plane */
+    Policy policies[GROUP_LANES];
+} Group;
+
+typedef struct {
+    RobiLayout layout;
+    Group group;
+    RobiRules rules;
+    Deal deal;
+} Workspace;
+
+INLINE Bytes *planes_of(const Group *group, int pages, int vector, int colour) {
+    return group->planes + (2 * vector + colour) * pages * PAGE_PLANES;
+}
+
+static void *open_lanes(const RobiRules *rules) {
+    Workspace *workspace = allocate(1, sizeof *workspace);
+    workspace->rules = *rules;
+    robi_lay_out(rules, &workspace->layout);
+    open_deal(&workspace->deal, rules, &workspace->layout);
+    workspace->group.planes =
+        allocate((size_t)workspace->layout.pages * PAGE_PLANES * 2 * VECTORS, sizeof(Bytes));
+    return workspace;
+}
+
+static void close_lanes(void *opened) {
+    Workspace *workspace = opened;
+    close_deal(&workspace->deal);
+    free(workspace->group.planes);
+    free(workspace);
+}
+
+/* Gives a vector `lanes` games, starting `first` games into those of the group's first genome. */
+static void seat_vector(Workspace *workspace, int vector, size_t first, size_t lanes) {
+    const Deal *deal = &workspace->deal;
+    Group *group = &workspace->group;
+    Players *players = &group->players[vector];
+    size_t game = group->first_game[vector] = first % deal->games;
+    Bytes lane_numbers;
+    for (int lane = 0; lane < LANES; lane++) lane_numbers[lane] = (uint8_t)lane;
+
+    players->policies = group->policies + (lanes ? first / deal->games : 0);
+    players->others = 0;
+    for (size_t lane = deal->games - game; lane < lanes; lane += deal->games)
+        players->takes_over[players->others++] =
+            above(ALL_LANES, lane_numbers, splat((uint8_t)(lane - 1)));
+
+    const int pages = workspace->layout.pages, patches = 2 * workspace->layout.planes;
+    const uint8_t *row = deal->patches + deal->skip + game;
+    for (int patch = 0; patch < patches; patch++, row += deal->pitch)
+        planes_of(group, pages, vector, patch % 2)[patch / 2] = load(row);
+    group->robots[vector] = (Robots){.window = planes_of(group, pages, vector, 0)[0]};
+
+    const int32_t steps = workspace->rules.steps;
+    for (int lane = 0; lane < LANES; lane++) {
+        group->steps[vector][lane] = lane < (int)lanes ? steps : 0;
+        group->scores[vector][lane] = 0;
+    }
+}
+
+INLINE void play_round(const RobiLayout *layout, bool paged, int colour, const Group *group,
+                       Robots *robots, const uint8_t *draws) {
+    Bytes views[VECTORS], turns[VECTORS];
+    int pages = paged ? layout->pages : 1;
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+        views[v] = observe(layout, paged, colour, &robots[v], planes_of(group, pages, v, !colour));
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) turns[v] = decide(&group->players[v], views[v]);
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+        act(layout, paged, colour, &robots[v], turns[v], load(draws + group->first_game[v]));
+}
+
+/* Returns whether any game is still going. */
+INLINE bool play_rounds(const RobiLayout *layout, bool paged, Group *group, const uint8_t *draws,
+                        size_t pitch) {
+    Robots robots[VECTORS];
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) robots[v] = group->robots[v];
+    bool going = true;
+    for (int round = 0; going && round < SPELL_ROUNDS; round += 2, draws += 2 * pitch) {
+        play_round(layout, paged, 0, group, robots, draws);
+        play_round(layout, paged, 1, group, robots, draws + pitch);
+        going = false;
+        UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+            going = going || any(playing(&robots[v], ALL_LANES));
+    }
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) group->robots[v] = robots[v];
+    return going;
+}
+
+/* Bytes count within a spell; whole numbers carry the totals from one to the next. */
+static bool play_spell(Workspace *workspace, size_t spell) {
+    Group *group = &workspace->group;
+    const uint8_t *draws = spell_draws(&workspace->deal, spell);
+    uint8_t granted[VECTORS][LANES];
+    for (int v = 0; v < VECTORS; v++) {
+        for (int lane = 0; lane < LANES; lane++) {
+            int32_t steps = group->steps[v][lane];
+            granted[v][lane] = (uint8_t)(steps < 0 ? 0 : steps > UINT8_MAX ? UINT8_MAX : steps);
+        }
+        group->robots[v].steps = load(granted[v]);
+        group->robots[v].picks = group->robots[v].bumps = splat(0);
+    }
+    const RobiLayout *layout = &workspace->layout;
+    bool going = layout->paged ? play_rounds(layout, true, group, draws, workspace->deal.pitch)
+                               : play_rounds(layout, false, group, draws, workspace->deal.pitch);
+    for (int v = 0; v < VECTORS; v++) {
+        const Robots *robots = &group->robots[v];
+        uint8_t spent[LANES], picks[LANES], bumps[LANES];
+        store(spent, load(granted[v]) - robots->steps + robots->picks);
+        store(picks, robots->picks);
+        store(bumps, robots->bumps);
+        for (int lane = 0; lane < LANES; lane++) {
+            group->steps[v][lane] -= spent[lane];
+            group->scores[v][lane] +=
+                (int16_t)(ROBI_REWARD * picks[lane] - ROBI_BUMP_FINE * bumps[lane]);
+        }
+    }
+    return going;
+}
+
+/* Fines a stuck robot for that turn and all its steps left, and pardons a bump past the end. */
+static void settle_scores(Group *group) {
+    for (int v = 0; v < VECTORS; v++) {
+        Bytes turn = group->robots[v].turn;
+        uint8_t fine[LANES], pardon[LANES];
+        store(fine, only(overlap(ALL_LANES, turn, splat(TURN_STUCK)), turn & TURN_FINE));
+        store(pardon, only(apart(ALL_LANES, turn, splat(TURN_WAYS)), splat(ROBI_BUMP_FINE)));
+        for (int lane = 0; lane < LANES; lane++) {
+            int32_t steps = group->steps[v][lane];
+            group->scores[v][lane] += (steps < 0) * pardon[lane] - (steps + 1) * fine[lane];
+        }
+    }
+}
+
+static void add_scores(const int32_t *scores, size_t count, forage_tally *tally) {
+    int64_t sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        sum += scores[i];
+        squares += (int64_t)scores[i] * scores[i];
+    }
+    tally->sum += (double)sum;
+    tally->squares += (double)squares;
+}
+
+/* Plays `lanes` games, from game `first` of the deal for the first of the genomes onwards. */
+static void play_group(Workspace *workspace, const uint8_t *genomes, size_t first, size_t lanes,
+                       forage_tally *tallies) {
+    Group *group = &workspace->group;
+    size_t games = workspace->deal.games, genome_count = divide_up(first + lanes, games);
+    for (size_t i = 0; i < genome_count; i++)
+        compile_policy(&workspace->layout, genomes + i * ROBI_GENES, &group->policies[i]);
+    for (int v = 0; v < VECTORS; v++) {
+        size_t seated = min_size((size_t)v * LANES, lanes);
+        seat_vector(workspace, v, first + seated, min_size(lanes - seated, LANES));
+    }
+    for (size_t spell = 0; play_spell(workspace, spell);) spell++;
+    settle_scores(group);
+    for (size_t i = 0, lane = 0; i < genome_count; i++) {
+        size_t end = min_size((i + 1) * games - first, lanes);
+        add_scores((const int32_t *)group->scores + lane, end - lane, &tallies[i]);
+        lane = end;
+    }
+}
+
+static void play_lanes(void *opened, const forage_batch *batch, forage_tally *tallies) {
+    Workspace *workspace = opened;
+    const uint8_t *genomes = batch->genomes;
+    for (size_t dealt = 0; dealt < batch->game_count; dealt += DEAL_GAMES) {
+        size_t games = min_size(batch->game_count - dealt, DEAL_GAMES);
+        deal_games(&workspace->deal, &workspace->rules, &workspace->layout, batch->stream,
+                   batch->first_game + dealt, games);
+        for (size_t done = 0, all = batch->genome_count * games; done < all; done += GROUP_LANES)
+            play_group(workspace, genomes + done / games * ROBI_GENES, done % games,
+                       min_size(all - done, GROUP_LANES), tallies + done / games);
+    }
+}
+
+#define JOINED(a, b) a##b
+#define KERNEL_FOR(isa) JOINED(robi_kernel_, isa)
+const RobiKernel KERNEL_FOR(FORAGE_ISA) = {GROUP_LANES, DEAL_GAMES, open_lanes, play_lanes,
+                                           close_lanes};
