@@ -2,12 +2,11 @@
  * that it runs under an emulator or on a bare GPU machine.
  *
  *   adaptio_kernels BACKEND    exits with 77 where that back end is not to be had */
+#include "../unit/adaptio/genes.h"
 #include "base/backend.h"
 #include "base/memory.h"
-#include "base/text.h"
 #include "games/adaptio/deal.h"
 #include "games/adaptio/kernel.h"
-#include "genes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -116,23 +115,20 @@ static bool agrees_in(const World *world, const Kernel *tested) {
 }
 
 int main(int argc, char **argv) {
-    int backend = argc == 2 ? name_index(backend_names, argv[1]) : -1;
-    if (backend < 0 || backend >= FORAGE_BACKENDS) {
-        fputs("usage: adaptio_kernels BACKEND\n", stderr);
-        return 2;
-    }
-    if (!backend_available((forage_backend)backend)) {
-        printf("skipped: %s is not available here\n", argv[1]);
-        return SKIPPED;
+    forage_backend backend;
+    forage_error error;
+    if (argc != 2 || !backend_choose(argv[1], &backend, &error)) {
+        puts(argc != 2 ? "usage: adaptio_kernels avx2|avx512|neon|cuda" : error.message);
+        return argc != 2 ? FORAGE_BAD_INPUT : SKIPPED;
     }
     for (int i = 0; i < WORLDS; i++) {
         World *world = random_world();
-        bool agrees = agrees_in(world, kernel_for((forage_backend)backend));
+        bool agrees = agrees_in(world, kernel_for(backend));
         world_close(world);
         if (agrees) continue;
-        printf("%s differs from the scalar engine in world %d\n", argv[1], i);
+        printf("%s differs from the scalar engine in world %d\n", backend_names[backend], i);
         return 1;
     }
-    printf("%s agrees with the scalar engine in %d worlds\n", argv[1], WORLDS);
+    printf("%s agrees with the scalar engine in %d worlds\n", backend_names[backend], WORLDS);
     return 0;
 }
