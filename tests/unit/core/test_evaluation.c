@@ -1,0 +1,89 @@
+#include "support.h"
+
+#include "base/memory.h"
+#include "parallel/evaluator.h"
+
+#include <stdatomic.h>
+
+static forage_world random_world(forage_rng *rng) {
+    static const size_t batches[] = {0, 1, 7, 64, 512, SIZE_MAX};
+    return (forage_world){.batch_genomes = batches[forage_rng_below(rng, COUNT_OF(batches))],
+                          .batch_games = batches[forage_rng_below(rng, COUNT_OF(batches))]};
+}
+
+static void tiles_cover_everything_once_and_occupy_every_worker(void **state) {
+    (void)state;
+    forage_rng rng = {1};
+    for (int trial = 0; trial < 3000; trial++) {
+        forage_world world = random_world(&rng);
+        size_t genomes = 1 + forage_rng_below(&rng, trial % 2 ? 12 : 900);
+        size_t games = 1 + forage_rng_below(&rng, trial % 3 ? 120 : 9000);
+        size_t workers = 1 + forage_rng_below(&rng, 100);
+        Tiling tiling = tiling_for(&world, genomes, games, workers, trial % 5 == 0);
+        assert_true(tile_count(&tiling) >= workers || tile_count(&tiling) == genomes * games);
+        size_t next_genome = 0, next_game = 0;
+        for (size_t tile = 0; tile < tile_count(&tiling); tile++) {
+            Span rows = genomes_of_tiles(&tiling, (Span){tile, tile + 1});
+            Span columns = games_of_tile(&tiling, tile);
+            assert_true(rows.first == next_genome && rows.end > rows.first);
+            assert_true(columns.first == next_game && columns.end > columns.first);
+            next_game = columns.end % games;
+            if (!next_game) next_genome = rows.end;
+        }
+        assert_int_equal(next_genome, genomes);
+    }
+}
+
+static void repeatable_sums_are_cut_alike_for_any_workers_and_back_end(void **state) {
+    (void)state;
+    forage_rng rng = {2};
+    for (int trial = 0; trial < 1000; trial++) {
+        forage_world one = random_world(&rng), other = random_world(&rng);
+        size_t genomes = 1 + forage_rng_below(&rng, 300), games = 1 + forage_rng_below(&rng, 99999);
+        assert_int_equal(
+            tiling_for(&one, genomes, games, 1, true).tile_games,
+            tiling_for(&other, genomes, games, 2 + forage_rng_below(&rng, 9999), true).tile_games);
+    }
+}
+
+static double play_noisily(const forage_world *world, const void *genome, forage_rng *rng) {
+    (void)world;
+    return *(const uint8_t *)genome + forage_rng_uniform(rng);
+}
+
+static void count_errand(void *counter, size_t index, int slot) {
+    (void)slot;
+    atomic_fetch_add((atomic_size_t *)counter, 1 + index);
+}
+
+static void threads_change_no_bit_of_a_real_sum(void **state) {
+    (void)state;
+    enum { GENOMES = 5, GAMES = 3001 };
+    const forage_game game = {.name = "noise", .genome = {1, 10}, .play = play_noisily};
+    const forage_world world = {.genome = game.genome};
+    const forage_batch batch = {"\1\2\3\4\5", GENOMES, 0, {1, 2}, 40, GAMES};
+    forage_tally tallies[3][GENOMES];
+    for (int threads = 1; threads <= 3; threads++) {
+        atomic_size_t errands_done = 0;
+        Evaluator *evaluator = evaluator_open(team_alone(), &game, &world, threads);
+        assert_true(evaluate(evaluator, &batch, EXACT_SUMS, &(Errands){4, count_errand, &errands_done},
+                             tallies[threads - 1]));
+        evaluator_close(evaluator);
+        assert_int_equal(atomic_load(&errands_done), 1 + 2 + 3 + 4);
+        assert_memory_equal(tallies[0], tallies[threads - 1], sizeof tallies[0]);
+    }
+    double noise = 0;
+    for (uint64_t number = 40; number < 40 + GAMES; number++) {
+        forage_rng rng = forage_rng_open(batch.stream, number);
+        noise += forage_rng_uniform(&rng);
+    }
+    for (int i = 0; i < GENOMES; i++) assert_near(tallies[0][i].sum, (i + 1) * GAMES + noise, 1e-8);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiles_cover_everything_once_and_occupy_every_worker),
+        cmocka_unit_test(repeatable_sums_are_cut_alike_for_any_workers_and_back_end),
+        cmocka_unit_test(threads_change_no_bit_of_a_real_sum)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

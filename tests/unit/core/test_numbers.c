@@ -1,0 +1,61 @@
+#include "support.h"
+
+#include "base/maths.h"
+#include "base/random.h"
+
+#include <math.h>
+
+static void portable_functions_agree_with_libm(void **state) {
+    (void)state;
+    forage_rng rng = {1};
+    for (int i = 0; i < 20000; i++) {
+        double x = exp(40 * forage_rng_uniform(&rng) - 20), y = 16 * forage_rng_uniform(&rng) - 8;
+        assert_near(portable_log(x), log(x), 1e-13 * fabs(log(x)));
+        assert_near(portable_exp(5 * y) / exp(5 * y), 1, 1e-13);
+        assert_near(portable_pow(x, y) / pow(x, y), 1, 1e-12);
+    }
+    assert_near(portable_pow(1, 3.7), 1, 0);
+    assert_near(portable_pow(5, 0), 1, 0);
+}
+
+/* The first word of Random123's known answer for Philox 2x64-10 on zeros, and the first draw of
+ * the reference SplitMix64 from zero. */
+static void generators_give_the_published_values(void **state) {
+    (void)state;
+    assert_int_equal(forage_rng_open((forage_stream){0, 0}, 0).state, 0xca00a0459843d731);
+    forage_rng rng = {0};
+    assert_int_equal(forage_rng_bits(&rng), 0xe220a8397b1dcdaf);
+}
+
+static void each_part_of_the_key_changes_the_stream(void **state) {
+    (void)state;
+    uint64_t usual = forage_rng_open(stream_for(1, STREAM_TRAINING, 2), 3).state;
+    assert_int_not_equal(usual, forage_rng_open(stream_for(2, STREAM_TRAINING, 2), 3).state);
+    assert_int_not_equal(usual, forage_rng_open(stream_for(1, STREAM_FINALS, 2), 3).state);
+    assert_int_not_equal(usual, forage_rng_open(stream_for(1, STREAM_TRAINING, 3), 3).state);
+    assert_int_not_equal(usual, forage_rng_open(stream_for(1, STREAM_TRAINING, 2), 4).state);
+}
+
+static void draws_have_their_distributions(void **state) {
+    (void)state;
+    enum { DRAWS = 70000 };
+    forage_rng rng = {2};
+    double counts[7] = {0}, sum = 0, squares = 0;
+    for (int i = 0; i < DRAWS; i++) {
+        counts[forage_rng_below(&rng, 7)]++;
+        double bell = rng_bell(&rng);
+        sum += bell;
+        squares += bell * bell;
+    }
+    for (int i = 0; i < 7; i++) assert_near(counts[i], DRAWS / 7.0, 400);
+    assert_near(sum / DRAWS, 0, 0.02);
+    assert_near(squares / DRAWS, 1, 0.02);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(portable_functions_agree_with_libm),
+                                       cmocka_unit_test(generators_give_the_published_values),
+                                       cmocka_unit_test(each_part_of_the_key_changes_the_stream),
+                                       cmocka_unit_test(draws_have_their_distributions)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

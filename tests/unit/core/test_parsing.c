@@ -1,0 +1,178 @@
+#include "support.h"
+
+#include "base/genome.h"
+#include "base/memory.h"
+#include "base/settings.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const forage_genome digits = {.length = 5, .digits = 7};
+static const forage_gene genes[] = {{"a", -10, 10}, {"b", 0, 1e4}, {"c", 0, 1}};
+static const forage_genome reals = {.length = 3, .genes = genes};
+
+static void digit_genomes_read_as_people_paste_them(void **state) {
+    (void)state;
+    static const char *const forms[] = {"01256",
+                                        "0 1 2 5 6\r\n\r\n",
+                                        "[0, 1, 2,\n 5, 6]",
+                                        "\"01256\"",
+                                        "'012'\n'56'",
+                                        "0;1;2;5;6;",
+                                        "0\t1\t2\t5\t6",
+                                        "# run 4, 483.0\n01256 # best",
+                                        "0.0,1.0,2.0,5.0,6.0",
+                                        "[0. 1. 2. 5. 6.]",
+                                        "0.0e+00 1.0e+00 2.0e+00 5.0e+00 6.0e+00",
+                                        "\u201c012\u00a056\u201d",
+                                        "My best genome, run 2\n01256",
+                                        "gene_0,gene_1,gene_2,gene_3,gene_4\n0,1,2,5,6"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        uint8_t genome[5];
+        forage_error error;
+        if (!genome_parse(&digits, forms[i], genome, &error))
+            fail_msg("%s: %s", forms[i], error.message);
+        assert_memory_equal(genome, ((uint8_t[]){0, 1, 2, 5, 6}), 5);
+    }
+}
+
+static void real_genomes_read_as_people_paste_them(void **state) {
+    (void)state;
+    static const char *const forms[] = {"-1.5,1000,0.25",
+                                        "[ -1.5, 1e3, .25 ]\r\n",
+                                        "-1,5;1000;0,25",
+                                        "-1,5\t1000\t0,25",
+                                        "\"-1,5\",\"1000\",\"0,25\"",
+                                        "\u22121.5\n1000.0\n0.25\n",
+                                        "{\"c\": 0.25, \"B\": 1e3, \"a\": -1.5}",
+                                        "a,b,c\n-1.5,1000,0.25",
+                                        "c;A;b\n0,25;-1,5;1000",
+                                        "Weights of 3 May\n-1.5,1000,0.25"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        double genome[3];
+        forage_error error;
+        if (!genome_parse(&reals, forms[i], genome, &error))
+            fail_msg("%s: %s", forms[i], error.message);
+        assert_memory_equal(genome, ((double[]){-1.5, 1000, 0.25}), sizeof genome);
+    }
+}
+
+static void bad_genomes_name_the_cause(void **state) {
+    (void)state;
+    static const struct {
+        const forage_genome *shape;
+        const char *text, *cause;
+    } cases[] = {{&digits, "0125", "has 4 digits, but 5"},
+                 {&digits, "012560", "has 6 digits"},
+                 {&digits, "01257", "gene 5 is not a digit from 0 to 6"},
+                 {&digits, "0 1 2.5 6", "gene 4"},
+                 {&digits, "1.256E+3", "gene 2"},
+                 {&digits, "", "has 0 digits"},
+                 {&reals, "1,2", "has 2 numbers, but 3"},
+                 {&reals, "1,nan,0", "gene 2 is not a number"},
+                 {&reals, "1,0,005", "gene 3 is not a number"},
+                 {&reals, "1,-2,0", "'b' is -2"},
+                 {&reals, "1;1,000;0", "thousands"},
+                 {&reals, "a,b,d\n1,2,0", "'c'"},
+                 {&reals, "{\"a\": 1, \"b\": 2}", "'c'"},
+                 {&reals, "{\"a\": 1, \"b\": 2, \"c\": 0, \"d\": 0}", "has 4 numbers"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        double genome[5];
+        forage_error error;
+        if (genome_parse(cases[i].shape, cases[i].text, genome, &error))
+            fail_msg("%s was accepted", cases[i].text);
+        assert_int_equal(error.status, FORAGE_BAD_INPUT);
+        assert_contains(error.message, cases[i].cause);
+    }
+}
+
+static void real_genomes_survive_being_text(void **state) {
+    (void)state;
+    forage_rng rng = {3};
+    for (int trial = 0; trial < 1000; trial++) {
+        double genome[3], read[3];
+        for (int i = 0; i < 3; i++)
+            genome[i] = forage_rng_uniform(&rng) / (double)(forage_rng_bits(&rng) >> trial % 64 | 1);
+        AUTO_FREE char *text = genome_format(&reals, genome);
+        forage_error error;
+        assert_true(genome_parse(&reals, text, read, &error));
+        assert_memory_equal(genome, read, sizeof genome);
+    }
+}
+
+static const forage_setting count = {"count", FORAGE_INTEGER, .min = 2, .max = 1e6};
+static const forage_setting rate = {"rate", FORAGE_REAL, .min = 0, .max = 1};
+static const forage_setting time_limit = {"time", FORAGE_DURATION, .min = 0, .max = 1e9};
+static const forage_setting disk = {"disk", FORAGE_BYTES, .min = 0, .max = 1e18};
+
+static void settings_read_numbers_exactly_or_not_at_all(void **state) {
+    (void)state;
+    static const struct {
+        const forage_setting *setting;
+        const char *text;
+        double value;
+        const char *cause;
+    } cases[] = {{&count, "1e3", 1000},
+                 {&count, " 5.0 ", 5},
+                 {&count, "5.5", 0, "whole number"},
+                 {&count, "1", 0, "from 2 to 1000000"},
+                 {&count, "1,000", 0, "comma"},
+                 {&count, "0x10", 0, "whole number"},
+                 {&count, "12abc", 0, "whole number"},
+                 {&count, "1e999", 0, "whole number"},
+                 {&count, "", 0, "whole number"},
+                 {&rate, ".005", 0.005},
+                 {&rate, "0,005", 0, "point"},
+                 {&rate, "005", 0, "point"},
+                 {&rate, "nan", 0, "a number"},
+                 {&time_limit, "1.5", 1.5},
+                 {&time_limit, "48:01:09", 172869},
+                 {&time_limit, "1:30", 0, "H:MM:SS"},
+                 {&time_limit, "1:60:00", 0, "H:MM:SS"},
+                 {&time_limit, "1:00:0:", 0, "H:MM:SS"},
+                 {&disk, "1.5G", 1.5e9},
+                 {&disk, "20 mb", 2e7},
+                 {&disk, "20x", 0, "size"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        forage_error error;
+        json_auto_t *given = json_string(cases[i].text);
+        json_auto_t *value = setting_check(cases[i].setting, given, &error);
+        if (!value == !cases[i].cause) fail_msg("'%s' was misjudged", cases[i].text);
+        if (value) assert_near(json_number_value(value), cases[i].value, 0);
+        else assert_contains(error.message, cases[i].cause);
+    }
+}
+
+static void slips_get_a_suggestion(void **state) {
+    (void)state;
+    static const char *const names[] = {"population", "games", "game", "mutation-rate"};
+    static const char *const cases[][2] = {{"popluation", "population"},
+                                           {"pop", "population"},
+                                           {"gamess", "games"},
+                                           {"mutationrate", "mutation-rate"},
+                                           {"zebra", "none"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Suggestion suggestion = {.typed = cases[i][0]};
+        for (size_t j = 0; j < COUNT_OF(names); j++) suggestion_consider(&suggestion, names[j]);
+        assert_string_equal(suggestion.best ? suggestion.best : "none", cases[i][1]);
+    }
+}
+
+static void shell_words_stay_one_word(void **state) {
+    (void)state;
+    AUTO_FREE char *plain = shell_word("runs/a-1.5");
+    AUTO_FREE char *odd = shell_word("it's $(here)");
+    assert_string_equal(plain, "runs/a-1.5");
+    assert_string_equal(odd, "'it'\\''s $(here)'");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(digit_genomes_read_as_people_paste_them),
+                                       cmocka_unit_test(real_genomes_read_as_people_paste_them),
+                                       cmocka_unit_test(bad_genomes_name_the_cause),
+                                       cmocka_unit_test(real_genomes_survive_being_text),
+                                       cmocka_unit_test(settings_read_numbers_exactly_or_not_at_all),
+                                       cmocka_unit_test(slips_get_a_suggestion),
+                                       cmocka_unit_test(shell_words_stay_one_word)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
