@@ -6,12 +6,14 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <jansson.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #define SPACES " \t\r\n"
 #define WRAPPING "[](){}\"'"
+#define DIGITS "0123456789"
+#define BETWEEN_REALS SPACES WRAPPING ",;:="
 
 /* A copy with comments, no-break spaces and typographic quotes blanked, and plain minus signs. */
 static char *plain_text(const char *text) {
@@ -60,47 +62,85 @@ static bool parse_digits(const forage_genome *shape, const char *text, uint8_t *
     return check_length(shape, count, error);
 }
 
-static size_t count_words(const char *text, const char *separators) {
-    size_t count = 0;
-    for (size_t length; (length = next_word(&text, separators)); text += length) count++;
-    return count;
+/* The gene with that name, or the genome's length. */
+static size_t gene_named(const forage_genome *shape, const char *word, size_t length) {
+    for (size_t gene = 0; gene < shape->length && !shape->digits; gene++) {
+        const char *name = shape->genes[gene].name;
+        if (!strncasecmp(name, word, length) && !name[length]) return gene;
+    }
+    return shape->length;
+}
+
+static bool is_wordlike(char c) { return isalpha((unsigned char)c) || c & 0x80; }
+
+/* Passes over leading lines that start with a word other than a gene's name. */
+static char *after_titles(const forage_genome *shape, char *text) {
+    for (;;) {
+        const char *word = text;
+        size_t length = next_word(&word, BETWEEN_REALS);
+        char *next_line = text + (word - text) + strcspn(word, "\r\n");
+        if (!is_wordlike(*word) || gene_named(shape, word, length) < shape->length ||
+            !next_line[strspn(next_line, SPACES)])
+            return text;
+        text = next_line;
+    }
+}
+
+static bool could_be_thousands(const char *word, const char *comma) {
+    word += *word == '-';
+    return *word != '0' && comma - word <= 3 && strspn(comma + 1, DIGITS) == 3;
 }
 
 /* A comma is a decimal mark where the other separators already give every gene. */
-static void read_decimal_commas(const forage_genome *shape, char *text) {
-    if (strchr(text, '.') || count_words(text, SPACES WRAPPING ";") != shape->length) return;
+static bool read_decimal_commas(const forage_genome *shape, char *text, forage_error *error) {
+    size_t numbers = 0, commas = 0, doubtful = 0;
+    const char *word = text, *example = NULL;
+    for (size_t length; (length = next_word(&word, SPACES WRAPPING ";:=")); word += length) {
+        if (is_wordlike(*word) || strcspn(word, DIGITS) >= length) continue;
+        numbers++;
+        const char *comma = memchr(word + 1, ',', length - 1);
+        if (!comma || !isdigit((unsigned char)comma[1])) continue;
+        commas++;
+        doubtful += could_be_thousands(word, comma);
+        example = word;
+    }
+    if (numbers != shape->length || !commas || strchr(text, '.')) return true;
+    if (doubtful == commas)
+        return bad_input(error, "the comma in %.*s could mark decimals or thousands; use a point",
+                         (int)strspn(example, "-," DIGITS), example);
     for (char *c = text; *c; c++)
         if (c[1] == ',' && isdigit((unsigned char)*c) && isdigit((unsigned char)c[2])) c[1] = '.';
+    return true;
 }
 
-static bool parse_list(const forage_genome *shape, const char *text, double *genes,
-                       forage_error *error) {
-    size_t count = 0;
-    for (size_t length; (length = next_word(&text, SPACES WRAPPING ",;")); text += length) {
+/* The nth name goes with the nth number, which covers a JSON object, a header row and a column of
+ * names alike. */
+static bool parse_reals(const forage_genome *shape, const char *text, double *genes,
+                        forage_error *error) {
+    AUTO_FREE double *values = allocate(shape->length, sizeof *values);
+    AUTO_FREE size_t *place_from_1 = allocate(shape->length, sizeof *place_from_1);
+    size_t count = 0, names = 0;
+    for (size_t length; (length = next_word(&text, BETWEEN_REALS)); text += length) {
         double value;
-        if (!parse_number(text, length, &value))
-            return bad_input(error, "gene %zu is not a number: '%.*s'", count + 1,
+        if (parse_number(text, length, &value)) {
+            if (count < shape->length) values[count] = value;
+            count++;
+            continue;
+        }
+        size_t gene = gene_named(shape, text, length);
+        if (gene == shape->length)
+            return bad_input(error, "'%.*s' is neither a number nor the name of a gene",
                              (int)min_size(length, 24), text);
-        if (count < shape->length) genes[count] = value;
-        count++;
+        if (place_from_1[gene])
+            return bad_input(error, "the gene '%s' is named twice", shape->genes[gene].name);
+        place_from_1[gene] = ++names;
+    }
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        if (names && !place_from_1[gene])
+            return bad_input(error, "the gene '%s' is missing", shape->genes[gene].name);
+        genes[gene] = values[names ? place_from_1[gene] - 1 : gene];
     }
     return check_length(shape, count, error);
-}
-
-static bool parse_object(const forage_genome *shape, const char *text, double *genes,
-                         forage_error *error) {
-    json_error_t problem;
-    json_auto_t *object = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
-    if (!object) return bad_input(error, "line %d: %s", problem.line, problem.text);
-    for (size_t gene = 0; gene < shape->length; gene++) {
-        const char *name = shape->genes[gene].name, *key;
-        json_t *value, *found = NULL;
-        json_object_foreach (object, key, value)
-            if (!strcasecmp(key, name)) found = value;
-        if (!json_is_number(found)) return bad_input(error, "no number for the gene '%s'", name);
-        genes[gene] = json_number_value(found);
-    }
-    return check_length(shape, json_object_size(object), error);
 }
 
 static bool check_bounds(const forage_genome *shape, const double *genes, forage_error *error) {
@@ -115,10 +155,9 @@ static bool check_bounds(const forage_genome *shape, const double *genes, forage
 
 bool genome_parse(const forage_genome *shape, const char *text, void *genome, forage_error *error) {
     AUTO_FREE char *plain = plain_text(text);
-    if (shape->digits) return parse_digits(shape, plain, genome, error);
-    bool by_name = strchr(plain, ':') && plain[strspn(plain, SPACES)] == '{';
-    if (!by_name) read_decimal_commas(shape, plain);
-    return (by_name ? parse_object : parse_list)(shape, plain, genome, error) &&
+    char *body = after_titles(shape, plain);
+    if (shape->digits) return parse_digits(shape, body, genome, error);
+    return read_decimal_commas(shape, body, error) && parse_reals(shape, body, genome, error) &&
            check_bounds(shape, genome, error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,14 +44,10 @@ char *setting_text(const json_t *value) {
 static bool parse_duration(const char *text, double *seconds) {
     const char *colon = strchr(text, ':');
     if (!colon) return parse_number(text, strlen(text), seconds);
-    if (colon == text || strlen(colon) != strlen(":MM:SS") || colon[3] != ':') return false;
-    *seconds = 0;
-    for (char *end; *text; text = end + (*end != '\0')) {
-        double field = (double)strtoul(text, &end, 10);
-        if (!isdigit((unsigned char)*text) || (*end && *end != ':')) return false;
-        if (text > colon && field >= 60) return false;
-        *seconds = *seconds * 60 + field;
-    }
+    if (colon == text || fnmatch(":[0-5][0-9]:[0-5][0-9]", colon, 0) != 0 ||
+        text + strspn(text, "0123456789") != colon)
+        return false;
+    *seconds = (strtod(text, NULL) * 60 + strtod(colon + 1, NULL)) * 60 + strtod(colon + 4, NULL);
     return true;
 }
 

@@ -63,8 +63,6 @@ static bool sweep(const Invocation *invocation, forage_error *error) {
     if (!runs) return false;
     if (context_has(context, "dry-run")) return list_runs(context, grid, runs, error);
 
-    if (!context_has(context, "quiet"))
-        notice("%zu runs to do in %s", json_array_size(runs), folder);
     Outcome outcome;
     if (!sweep_in_folder(context, folder, grid, runs, &outcome, error)) return false;
     if (shard.count > 1) { /* a table of the whole sweep from every task would burden the disk */

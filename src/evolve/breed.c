@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { PAIRS_PER_TASK = 16 };
+enum { CHILDREN_PER_TASK = 26 }; /* even, so that no pair is split */
 
 void first_population(const Search *search, const Population *founders,
                       const Population *population) {
@@ -24,65 +24,97 @@ void first_population(const Search *search, const Population *founders,
     }
 }
 
+static size_t island_count(const Search *search, int64_t generation) {
+    size_t count = search->islands;
+    for (int64_t merges = generation / search->merge_every; merges && count > 1; merges--)
+        count = divide_up(count, 2);
+    return min_size(count, search->population / 2);
+}
+
+static size_t island_start(const Search *search, size_t island, size_t count) {
+    return island * search->population / count;
+}
+
+/* One island's members, which stand together in the population. */
+static Population island_of(const Search *search, const Population *population, size_t island,
+                            size_t count) {
+    size_t first = island_start(search, island, count);
+    return population_part(population, first, island_start(search, island + 1, count) - first);
+}
+
+typedef struct {
+    size_t first; /* its place in the population */
+    Population parents, children;
+    Selector selector;
+} Island;
+
 typedef struct {
     const Search *search;
     forage_stream stream;
-    const Population *parents, *children;
-    Selector selector;
+    Island *islands;
+    size_t tasks_per_island;
 } Brood;
 
-static void breed_pair(const Brood *brood, size_t first_child, size_t children) {
+static void breed_pair(const Brood *brood, const Island *island, size_t first_child,
+                       size_t children) {
     const Search *search = brood->search;
-    forage_rng rng = forage_rng_open(brood->stream, first_child);
+    forage_rng rng = forage_rng_open(brood->stream, island->first + first_child);
     size_t parents[2];
-    select_parents(&brood->selector, &rng, parents);
+    select_parents(&island->selector, &rng, parents);
     const forage_rng before_crossing = rng;
     for (size_t i = 0; i < children; i++) {
         rng = before_crossing;
-        cross(&search->crossover, &search->shape, population_genome(brood->parents, parents[i]),
-              population_genome(brood->parents, parents[1 - i]), &rng,
-              population_genome(brood->children, first_child + i));
+        cross(&search->crossover, &search->shape, population_genome(&island->parents, parents[i]),
+              population_genome(&island->parents, parents[1 - i]), &rng,
+              population_genome(&island->children, first_child + i));
     }
     for (size_t i = 0; i < children; i++)
-        mutate(&search->mutator, &rng, population_genome(brood->children, first_child + i));
+        mutate(&search->mutator, &rng, population_genome(&island->children, first_child + i));
 }
 
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
-    size_t litter = children_per_pair(&brood->search->crossover), span = PAIRS_PER_TASK * litter;
-    size_t end = min_size((task + 1) * span, brood->search->population);
-    for (size_t child = task * span; child < end; child += litter)
-        breed_pair(brood, child, min_size(litter, end - child));
+    const Island *island = &brood->islands[task / brood->tasks_per_island];
+    size_t litter = children_per_pair(&brood->search->crossover);
+    size_t first = task % brood->tasks_per_island * CHILDREN_PER_TASK;
+    size_t end = min_size(first + CHILDREN_PER_TASK, island->children.size);
+    for (size_t child = first; child < end; child += litter)
+        breed_pair(brood, island, child, min_size(litter, end - child));
 }
 
 void breed(const Search *search, int64_t generation, const Population *parents,
            const Population *players, int threads) {
-    Brood brood = {search, stream_for(search->seed, STREAM_BREEDING, (uint64_t)generation), parents,
-                   players, selector_new(&search->selection, parents->fitness, parents->size)};
-    size_t span = PAIRS_PER_TASK * children_per_pair(&search->crossover);
-    parallel_for(threads, divide_up(parents->size, span), breed_some, &brood);
-    selector_free(&brood.selector);
+    size_t count = island_count(search, generation);
+    AUTO_FREE Island *islands = allocate(count, sizeof *islands);
+    for (size_t i = 0; i < count; i++) {
+        Population own = island_of(search, parents, i, count);
+        islands[i] =
+            (Island){island_start(search, i, count), own, island_of(search, players, i, count),
+                     selector_new(&search->selection, own.fitness, own.size)};
+    }
+    Brood brood = {search, stream_for(search->seed, STREAM_BREEDING, (uint64_t)generation), islands,
+                   divide_up(divide_up(parents->size, count), CHILDREN_PER_TASK)};
+    parallel_for(threads, count * brood.tasks_per_island, breed_some, &brood);
+    for (size_t i = 0; i < count; i++) selector_free(&islands[i].selector);
     if (search->replay_parents)
         memcpy(population_genome(players, parents->size), parents->genomes,
                parents->size * parents->genome_bytes);
 }
 
 /* Children come first, so that they win a tie and the search can drift across a plateau. */
-static Population fittest_of_both(const Population *children, const Population *parents) {
-    size_t size = parents->size;
+static void keep_fittest_of_both(Population children, Population parents, Population survivors) {
+    size_t size = survivors.size;
     AUTO_FREE double *fitness = allocate(2 * size, sizeof *fitness);
-    memcpy(fitness, children->fitness, size * sizeof *fitness);
-    memcpy(fitness + size, parents->fitness, size * sizeof *fitness);
+    memcpy(fitness, children.fitness, size * sizeof *fitness);
+    memcpy(fitness + size, parents.fitness, size * sizeof *fitness);
     AUTO_FREE Ranked *ranking = rank_by_fitness(fitness, 2 * size);
-    Population survivors = population_new(size, parents->genome_bytes);
     for (size_t i = 0; i < size; i++)
-        population_copy(&survivors, i, ranking[i].index < size ? children : parents,
+        population_copy(&survivors, i, ranking[i].index < size ? &children : &parents,
                         ranking[i].index % size);
-    return survivors;
 }
 
-void survive(const Search *search, Population *players, Population *parents) {
+void survive(const Search *search, int64_t generation, Population *players, Population *parents) {
     Population old = *parents;
     if (search->survival == SURVIVE_GENERATIONAL) {
         *parents = *players;
@@ -90,6 +122,10 @@ void survive(const Search *search, Population *players, Population *parents) {
         return;
     }
     Population rivals = search->replay_parents ? population_part(players, old.size, old.size) : old;
-    *parents = fittest_of_both(players, &rivals);
+    *parents = population_new(old.size, old.genome_bytes);
+    for (size_t i = 0, count = island_count(search, generation); i < count; i++)
+        keep_fittest_of_both(island_of(search, players, i, count),
+                             island_of(search, &rivals, i, count),
+                             island_of(search, parents, i, count));
     population_free(&old);
 }

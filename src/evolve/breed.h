@@ -16,6 +16,6 @@ void breed(const Search *search, int64_t generation, const Population *parents,
 
 /* Once the players have their fitness, makes `parents` the next generation. It may trade the two
  * populations' memory. */
-void survive(const Search *search, Population *players, Population *parents);
+void survive(const Search *search, int64_t generation, Population *players, Population *parents);
 
 #endif

@@ -15,6 +15,9 @@ static const char *const parent_fitnesses[] = {"replay", "keep", NULL};
 
 const forage_setting search_settings[] = {
     {"population", FORAGE_INTEGER, "100", "genomes in a generation", 2, 1e7},
+    {"islands", FORAGE_INTEGER, "1", "parts of the population that breed apart at first", 1, 1024},
+    {"merge-every", FORAGE_INTEGER, "100", "generations after which islands merge in pairs", 1,
+     1e9},
     {"selection", FORAGE_CHOICE, "tournament", "how parents are chosen", .choices = selections},
     {"tournament-size", FORAGE_INTEGER, "4", "genomes in a tournament", 1, 1e4},
     {"threshold-low", FORAGE_REAL, NULL, "threshold selection's lowest bar, at first",
@@ -80,6 +83,8 @@ bool search_open(forage_settings *settings, const forage_genome *shape, uint64_t
     *search = (Search){.shape = *shape,
                        .seed = seed,
                        .population = (size_t)forage_settings_integer(settings, "population"),
+                       .islands = (size_t)forage_settings_integer(settings, "islands"),
+                       .merge_every = forage_settings_integer(settings, "merge-every"),
                        .selection = {(SelectionKind)choice(settings, "selection", selections),
                                      (size_t)forage_settings_integer(settings, "tournament-size"),
                                      round(forage_settings_real(settings, "threshold-low")),

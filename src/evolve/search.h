@@ -12,6 +12,8 @@ typedef struct {
     forage_genome shape;
     uint64_t seed;
     size_t population;
+    size_t islands;      /* at first */
+    int64_t merge_every; /* generations between halvings of their number */
     Selection selection;
     Crossover crossover;
     Mutator mutator;

@@ -14,11 +14,11 @@ static void weigh_roulette(Selector *selector) {
         if (isfinite(fitness[i])) zero = fmin(zero, fitness[i]);
         top = fmax(top, fitness[i]);
     }
+    /* Halved and scaled, so that neither a difference nor the total can overflow. */
+    double span = top / 2 - zero / 2;
     for (size_t i = 0; i < selector->count; i++) {
-        /* Halved and scaled, so that neither a difference nor the total can overflow. */
-        double weight = fitness[i] == top      ? 1
-                        : isfinite(fitness[i]) ? (fitness[i] / 2 - zero / 2) / (top / 2 - zero / 2)
-                                               : 0;
+        double height = fitness[i] / 2 - zero / 2;
+        double weight = fitness[i] == top ? 1 : height > 0 ? height / span : 0;
         selector->running_total[i + 1] = selector->running_total[i] + weight;
     }
 }

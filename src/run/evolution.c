@@ -110,7 +110,9 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
     talk += evaluator_communication_seconds(evolution->evaluator);
 
     double played = clock_seconds();
-    if (!first) survive(&setup->search, &evolution->players, &evolution->population);
+    if (!first)
+        survive(&setup->search, evolution->generation + 1, &evolution->players,
+                &evolution->population);
     take_stock(evolution);
     evolution->seconds[TIME_BREEDING] += bred - start + clock_seconds() - played;
     evolution->seconds[TIME_PLAYING] += played - bred - talk;

@@ -11,8 +11,10 @@
 enum { LENGTH = 75, TRIALS = 20000 };
 
 static const forage_genome digits = {.length = LENGTH, .digits = 7};
-static const forage_gene genes[] = {
-    {"negative", -1000, 0, -10, 0}, {"unit", 0, 1}, {"held", 0, 8, 1, 1, true}, {"wide", 0.001, 1000, 1, 10}};
+static const forage_gene genes[] = {{"negative", -1000, 0, -10, 0},
+                                    {"unit", 0, 1},
+                                    {"held", 0, 8, 1, 1, true},
+                                    {"wide", 0.001, 1000, 1, 10}};
 static const forage_genome reals = {.length = COUNT_OF(genes), .genes = genes};
 
 static Search open_search(const forage_genome *shape, json_t *settings) {
@@ -130,7 +132,8 @@ static void give_awkward_fitness(const Population *population, forage_rng *rng) 
 }
 
 #define ANY_OF(rng, ...)                                                                           \
-    ((const char *[]){__VA_ARGS__})[forage_rng_below(rng, COUNT_OF(((const char *[]){__VA_ARGS__})))]
+    ((const char *[]){                                                                             \
+        __VA_ARGS__})[forage_rng_below(rng, COUNT_OF(((const char *[]){__VA_ARGS__})))]
 
 static json_t *random_settings(bool real, forage_rng *rng) {
     json_t *settings = json_pack("{si si si si}", "threshold-low", 8, "threshold-high", 10,
@@ -139,7 +142,8 @@ static json_t *random_settings(bool real, forage_rng *rng) {
     forage_suggest(settings, "islands", 1 + forage_rng_below(rng, 9));
     forage_suggest(settings, "merge-every", 1 + forage_rng_below(rng, 3));
     forage_suggest(settings, "mutation-rate", forage_rng_uniform(rng));
-    forage_suggest_choice(settings, "selection", ANY_OF(rng, "tournament", "roulette", "rank", "threshold"));
+    forage_suggest_choice(settings, "selection",
+                          ANY_OF(rng, "tournament", "roulette", "rank", "threshold"));
     if (!real || forage_rng_below(rng, 2))
         forage_suggest_choice(settings, "crossover", ANY_OF(rng, "one-point", "uniform"));
     if (real) forage_suggest_choice(settings, "mutation", ANY_OF(rng, "redraw", "scale", "nudge"));
@@ -192,10 +196,12 @@ static const forage_genome one_digit = {.length = 1, .digits = 10};
 static void plus_survival_keeps_the_best_of_both(void **state) {
     (void)state;
     for (int replay = 0; replay < 2; replay++) {
-        Search search = open_search(&one_digit, json_pack("{si ss ss}", "population", 3, "survival", "plus",
-                                                          "parent-fitness", replay ? "replay" : "keep"));
+        Search search =
+            open_search(&one_digit, json_pack("{si ss ss}", "population", 3, "survival", "plus",
+                                              "parent-fitness", replay ? "replay" : "keep"));
         Population parents = numbered(3, 3, (const double[]){9, 1, 5});
-        Population players = numbered(replay ? 6 : 3, 0, (const double[]){5, -INFINITY, 2, 0, 7, 0});
+        Population players =
+            numbered(replay ? 6 : 3, 0, (const double[]){5, -INFINITY, 2, 0, 7, 0});
         survive(&search, 1, &players, &parents);
         assert_memory_equal(parents.genomes, replay ? "\4\0\2" : "\3\0\5", 3);
         assert_near(parents.fitness[0], replay ? 7 : 9, 0);

@@ -66,8 +66,8 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
     for (int threads = 1; threads <= 3; threads++) {
         atomic_size_t errands_done = 0;
         Evaluator *evaluator = evaluator_open(team_alone(), &game, &world, threads);
-        assert_true(evaluate(evaluator, &batch, EXACT_SUMS, &(Errands){4, count_errand, &errands_done},
-                             tallies[threads - 1]));
+        assert_true(evaluate(evaluator, &batch, EXACT_SUMS,
+                             &(Errands){4, count_errand, &errands_done}, tallies[threads - 1]));
         evaluator_close(evaluator);
         assert_int_equal(atomic_load(&errands_done), 1 + 2 + 3 + 4);
         assert_memory_equal(tallies[0], tallies[threads - 1], sizeof tallies[0]);

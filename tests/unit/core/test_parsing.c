@@ -47,6 +47,7 @@ static void real_genomes_read_as_people_paste_them(void **state) {
                                         "{\"c\": 0.25, \"B\": 1e3, \"a\": -1.5}",
                                         "a,b,c\n-1.5,1000,0.25",
                                         "c;A;b\n0,25;-1,5;1000",
+                                        "a = -1.5\nc = 0.25\nb = 1000",
                                         "Weights of 3 May\n-1.5,1000,0.25"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
@@ -69,13 +70,13 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&digits, "1.256E+3", "gene 2"},
                  {&digits, "", "has 0 digits"},
                  {&reals, "1,2", "has 2 numbers, but 3"},
-                 {&reals, "1,nan,0", "gene 2 is not a number"},
-                 {&reals, "1,0,005", "gene 3 is not a number"},
+                 {&reals, "1,nan,0", "'nan' is neither"},
+                 {&reals, "1,0,005", "'005' is neither"},
                  {&reals, "1,-2,0", "'b' is -2"},
                  {&reals, "1;1,000;0", "thousands"},
-                 {&reals, "a,b,d\n1,2,0", "'c'"},
+                 {&reals, "a,b,a\n1,2,0", "named twice"},
                  {&reals, "{\"a\": 1, \"b\": 2}", "'c'"},
-                 {&reals, "{\"a\": 1, \"b\": 2, \"c\": 0, \"d\": 0}", "has 4 numbers"}};
+                 {&reals, "{\"a\": 1, \"b\": 2, \"c\": 0, \"d\": 0}", "'d' is neither"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double genome[5];
         forage_error error;
@@ -92,7 +93,8 @@ static void real_genomes_survive_being_text(void **state) {
     for (int trial = 0; trial < 1000; trial++) {
         double genome[3], read[3];
         for (int i = 0; i < 3; i++)
-            genome[i] = forage_rng_uniform(&rng) / (double)(forage_rng_bits(&rng) >> trial % 64 | 1);
+            genome[i] =
+                forage_rng_uniform(&rng) / (double)(forage_rng_bits(&rng) >> trial % 64 | 1);
         AUTO_FREE char *text = genome_format(&reals, genome);
         forage_error error;
         assert_true(genome_parse(&reals, text, read, &error));
@@ -167,12 +169,13 @@ static void shell_words_stay_one_word(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(digit_genomes_read_as_people_paste_them),
-                                       cmocka_unit_test(real_genomes_read_as_people_paste_them),
-                                       cmocka_unit_test(bad_genomes_name_the_cause),
-                                       cmocka_unit_test(real_genomes_survive_being_text),
-                                       cmocka_unit_test(settings_read_numbers_exactly_or_not_at_all),
-                                       cmocka_unit_test(slips_get_a_suggestion),
-                                       cmocka_unit_test(shell_words_stay_one_word)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(digit_genomes_read_as_people_paste_them),
+        cmocka_unit_test(real_genomes_read_as_people_paste_them),
+        cmocka_unit_test(bad_genomes_name_the_cause),
+        cmocka_unit_test(real_genomes_survive_being_text),
+        cmocka_unit_test(settings_read_numbers_exactly_or_not_at_all),
+        cmocka_unit_test(slips_get_a_suggestion),
+        cmocka_unit_test(shell_words_stay_one_word)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,7 +49,7 @@ static void roulette_follows_fitness(void **state) {
     expect_shares(roulette, 2, LIST(-4, -4), LIST(1, 1));
     expect_shares(roulette, 3, LIST(-5, -3, 1), LIST(0, 2, 6));
     expect_shares(roulette, 3, LIST(DBL_MAX, -DBL_MAX, 0), LIST(2, 0, 1));
-    expect_shares(roulette, 3, LIST(DBL_TRUE_MIN, 0, 0), LIST(1, 0, 0));
+    expect_shares(roulette, 3, LIST(0, DBL_TRUE_MIN, 0), LIST(0, 1, 0));
     expect_shares(roulette, 3, LIST(0, -INFINITY, 0), LIST(1, 0, 1));
     expect_shares(roulette, 2, LIST(-INFINITY, -INFINITY), LIST(1, 1));
 }

@@ -29,10 +29,12 @@ static int remove_scratch(void **state) {
 }
 
 static Population population_of(Layout layout, int64_t generation) {
-    Population population = population_new(layout.population, layout.genes * (layout.real_genes ? 8 : 1));
+    Population population =
+        population_new(layout.population, layout.genes * (layout.real_genes ? 8 : 1));
     forage_rng rng = {(uint64_t)generation};
     for (size_t i = 0; i < layout.population * layout.genes; i++) {
-        if (layout.real_genes) ((double *)population_genome(&population, 0))[i] = forage_rng_uniform(&rng);
+        if (layout.real_genes)
+            ((double *)population_genome(&population, 0))[i] = forage_rng_uniform(&rng);
         else population.genomes[i] = (uint8_t)forage_rng_below(&rng, 7);
     }
     for (size_t i = 0; i < layout.population; i++) population.fitness[i] = forage_rng_uniform(&rng);
@@ -46,14 +48,19 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
     for (int64_t generation = first; generation <= last; generation++) {
         population_free(&population);
         population = population_of(layout, generation);
-        checkpoint_add_statistics(writer, &(Statistics){generation, .best = (double)generation / 2});
+        checkpoint_add_statistics(writer,
+                                  &(Statistics){generation, .best = (double)generation / 2});
         checkpoint_add_population(writer, generation, &population);
         /* Sometimes as errands, backwards; otherwise left to the next add. */
         for (size_t due = generation % 3 ? checkpoint_chunks_due(writer) : 0; due; due--)
             checkpoint_write_chunk(writer, due - 1, 0);
     }
-    Snapshot snapshot = {first, last, layout, json_pack("{ss}", "note", "\u00e9t\u00e9"),
-                         json_pack("{si}", "count", 4), json_pack("{ss si}", "hosts", "a,b", "ranks", 2)};
+    Snapshot snapshot = {first,
+                         last,
+                         layout,
+                         json_pack("{ss}", "note", "\u00e9t\u00e9"),
+                         json_pack("{si}", "count", 4),
+                         json_pack("{ss si}", "hosts", "a,b", "ranks", 2)};
     forage_error error;
     bool sealed = checkpoint_seal(writer, &snapshot, &population, KEEP_EXISTING, 1, &error);
     population_free(&population);
@@ -62,7 +69,8 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
 }
 
 /* Whatever can be read must be right. */
-static bool reads_back(const Archive *archive, Layout layout, int64_t generation, forage_error *error) {
+static bool reads_back(const Archive *archive, Layout layout, int64_t generation,
+                       forage_error *error) {
     Population stored;
     if (!archive_read_population(archive, generation, &stored, error)) return false;
     Population expected = population_of(layout, generation);
@@ -90,7 +98,11 @@ static void records_smaller_and_larger_than_a_chunk_read_back(void **state) {
     static const struct {
         Layout layout;
         int64_t last;
-    } cases[] = {{{2, 1}, 9000}, {{200, 243}, 6}, {{1201, 243}, 2}, {{17001, 3, true}, 1}, {{3, 20000, true}, 0}};
+    } cases[] = {{{2, 1}, 9000},
+                 {{200, 243}, 6},
+                 {{1201, 243}, 2},
+                 {{17001, 3, true}, 1},
+                 {{3, 20000, true}, 0}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         int64_t last = cases[i].last;
         assert_true(write_checkpoint(*state, cases[i].layout, 0, last));

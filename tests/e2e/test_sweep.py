@@ -1,0 +1,123 @@
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import assert_same_run, checkpoints, dataset, forage, refusal, status
+
+SHORT = "--games 8 --generations 5"
+GRID = SHORT + " --population 6,9 --mutation-rate 0.01,0.1 --repeats 2"
+
+
+def runs(sweep):
+    return sorted(Path(sweep, "runs").iterdir())
+
+
+def assert_same_sweep(sweep, other):
+    assert [run.name for run in runs(sweep)] == [run.name for run in runs(other)]
+    for run, twin in zip(runs(sweep), runs(other)):
+        assert_same_run(run, twin)
+
+
+@pytest.fixture(scope="module")
+def whole(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    forage("sweep", GRID, "--threads 3 --out", folder)
+    return folder
+
+
+def test_every_run_equals_the_same_run_alone(whole):
+    assert len(runs(whole)) == 8
+    for run in runs(whole):
+        flags = [f"--{part}" for part in run.name.split("_")]
+        forage("run", SHORT, *flags, "--out", run.name)
+        assert_same_run(run, run.name)
+
+
+def test_ranks_share_a_sweep(whole):
+    forage("sweep", GRID, "--out a", ranks=3)
+    assert_same_sweep("a", whole)
+
+
+def test_fewer_runs_than_workers_share_them():
+    flags = "--population 60,61 --games 200 --generations 30"
+    forage("sweep", flags, "--threads 1 --out one")
+    forage("sweep", flags, "--threads 5 --out threads")
+    forage("sweep", flags, "--threads 1 --out ranks", ranks=5)
+    assert_same_sweep("threads", "one")
+    assert_same_sweep("ranks", "one")
+    assert sorted(status(run)["origin"]["ranks"] for run in runs("ranks")) == [2, 3]
+
+
+def test_shards_add_up_to_the_whole(whole):
+    for index, done in ((2, 2), (0, 5)):
+        forage("sweep", GRID, f"--shard {index}/3 --outcome word --out a")
+        assert Path("word").read_text() == "finished\n"
+        assert (status("a")["runs"], status("a")["runs_finished"]) == (8, done)
+    forage("status a --check", code=1)
+    forage("sweep", GRID, "--shard 1/3 --out a")
+    forage("sweep", GRID, "--shard 50/99 --out a")
+    forage("status a --check")
+    assert_same_sweep("a", whole)
+
+
+def test_a_rerun_skips_resumes_and_grows(whole):
+    forage("sweep", SHORT, "--population 6 --mutation-rate 1e-2 --out a")
+    (first,) = runs("a")
+    sealed = checkpoints(first)[0].stat().st_mtime_ns
+    forage("sweep", GRID, "--generations 2 --out a")
+    assert "7 runs to do" in forage("sweep", GRID, "--out a").stderr
+    assert checkpoints(first)[0].stat().st_mtime_ns == sealed
+    assert_same_sweep("a", whole)
+
+
+def test_status_and_summary_agree_with_the_runs(whole):
+    rows = list(csv.DictReader(io.StringIO(forage("export", whole, "summary").stdout)))
+    assert {row["run"]: float(row["mean"]) for row in rows} == {
+        run.name: status(run)["best"]["mean"] for run in runs(whole)}
+    summary = status(whole)
+    assert summary["varying"] == ["population", "mutation-rate"]
+    means = [group["mean"] for group in summary["groups"]]
+    assert means == sorted(means, reverse=True)
+    for group in summary["groups"]:
+        scores = [float(row["mean"]) for row in rows if row["run"].startswith(group["name"] + "_")]
+        assert group["mean"] == pytest.approx(np.mean(scores))
+        assert group["interval"] == pytest.approx(12.706 * np.std(scores, ddof=1) / 2 ** 0.5)
+        assert group["training_games"] == 2 * 6 * 8 * group["settings"]["population"]
+    assert len(forage("status", whole).stdout.splitlines()) == 6
+
+
+def test_a_budget_gives_every_population_the_same_cost():
+    forage("sweep --population 4,10,20 --games 5 --budget 1000 --out a")
+    assert [status(run)["training_games"] for run in runs("a")] == [1000] * 3
+
+
+def test_a_dry_run_lists_what_is_left_and_writes_nothing():
+    lines = forage("sweep", GRID, "--dry-run --out a").stdout.splitlines()
+    assert len(lines) == 10 and lines[-1].startswith("8 runs to do") and "core-hours" in lines[-1]
+    assert not Path("a").exists()
+
+
+def test_a_sweep_branches_from_one_population():
+    forage("run", SHORT, "--population 6 --out source")
+    flags = "--branch-from source --mutation-rate 0.01,0.1 --out a"
+    forage("sweep", flags, "--generations 2")
+    expected = dataset("source", "genomes")[-1]
+    shutil.rmtree("source")
+    forage("sweep", flags, "--generations 4 --repeats 2")
+    assert [np.array_equal(dataset(run, "genomes")[0], expected) for run in runs("a")] == [True] * 4
+
+
+def test_lists_in_a_config_file_and_of_names():
+    Path("c.json").write_text('{"selection": ["rank", "Roulette"], "game": "robi,adaptio"}')
+    forage("sweep --config c.json --population 4 --games 1 --generations 1 --out a")
+    assert len(runs("a")) == 4
+    assert "is a sweep" in refusal("resume a")
+
+
+def test_a_stopped_sweep_says_so():
+    forage("sweep", GRID, "--max-time 0 --outcome word --out a")
+    assert Path("word").read_text() == "stalled\n" and status("a")["state"] == "stopped"
