@@ -136,7 +136,8 @@ bool sweep_in_folder(const Context *context, const char *folder, json_t *grid, j
                      Outcome *outcome, forage_error *error) {
     *outcome = RUN_FINISHED;
     if (!record_grid(folder, grid, error)) return false;
-    if (!context_has(context, "quiet")) notice("%zu runs to do in %s", json_array_size(runs), folder);
+    if (!context_has(context, "quiet"))
+        notice("%zu runs to do in %s", json_array_size(runs), folder);
     if (!json_array_size(runs)) return true;
     json_auto_t *job = json_pack("{ss sO sO}", "folder", folder, "grid", grid, "runs", runs);
     crew_order(context, "sweep", json_incref(job));
