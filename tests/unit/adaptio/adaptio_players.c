@@ -31,7 +31,7 @@ static void random_steps_are_even_and_do_not_follow_each_other(void **state) {
     for (int tick = 0; tick < 81000; tick++)
         pairs[octet_of(random_step(luck_at(5, tick)))]
              [octet_of(random_step(luck_at(5, tick + 1)))]++;
-    for (int i = 0; i < 81; i++) assert_near(pairs[i / 9][i % 9], 1000, 130);
+    for (int i = 0; i < 81; i++) assert_in_range(pairs[i / 9][i % 9], 870, 1130);
 }
 
 static void bots_head_for_the_first_of_the_richest_cells(void **state) {

@@ -186,7 +186,8 @@ static void replay_tick(Replay *replay) {
 }
 
 static void replay_game(const char *name) {
-    AUTO_FREE char *text = unread = load(folder, name);
+    AUTO_FREE char *text = load(folder, name);
+    unread = text;
     Replay replay = {0};
     read_header(&replay);
     expect("start");
@@ -214,7 +215,8 @@ static void games_replay_tick_for_tick(void **state) {
 
 static void collisions_end_as_recorded(void **state) {
     (void)state;
-    AUTO_FREE char *text = unread = load(folder, "collisions.txt");
+    AUTO_FREE char *text = load(folder, "collisions.txt");
+    unread = text;
     expect("ADAPTIO_COLLISIONS");
     expect("1");
     int count = number();

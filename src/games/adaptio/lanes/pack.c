@@ -124,7 +124,7 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     return ways_along(x, WEST, EAST) & ways_along(y, NORTH, SOUTH);
 }
 
-VECTOR_INLINE Words choose_ways(Pack *pack, int seat) {
+static Words choose_ways(Pack *pack, int seat) {
     PackSeat *self = &pack->seats[seat];
     AgentKind kind = self->agent->kind;
     if (kind == KIND_DUMMY) self->alive = splat(0);
@@ -152,7 +152,7 @@ static void play_pack(Pack *pack) {
     const Schedule *schedule = &pack->world->schedule;
     for (pack->tick = 0; pack->tick < schedule->ticks; pack->tick++) {
         Words ways[SEATS];
-        UNROLLED_FOR (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
+        for (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
         move_seats(pack, ways);
         eat(pack);
         pack->food_underfoot = growth_is_due(schedule, pack->tick);

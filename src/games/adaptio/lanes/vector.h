@@ -45,7 +45,10 @@ VECTOR_INLINE Mask disjoint(Words a, Words b) {
 VECTOR_INLINE Mask both(Mask a, Mask b) { return _kand_mask16(a, b); }
 VECTOR_INLINE Mask either(Mask a, Mask b) { return _kor_mask16(a, b); }
 VECTOR_INLINE Mask unless(Mask a, Mask b) { return _kandn_mask16(b, a); }
-VECTOR_INLINE uint32_t mask_bits(Mask mask) { return mask; }
+VECTOR_INLINE uint32_t mask_bits(Mask mask) {
+    __asm__("" : "+k"(mask)); /* else GCC 12 may spill a comparison as 16 bits and read back 32 */
+    return mask;
+}
 VECTOR_INLINE Words pick(Mask mask, Words yes, Words no) {
     return (Words)_mm512_mask_blend_epi32(mask, (__m512i)no, (__m512i)yes);
 }
