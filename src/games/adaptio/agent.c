@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "games/adaptio/octet.h"
+#include "games/adaptio/planner/planner.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,8 +61,8 @@ static const Agent octet_agent = {.name = "octet",
                                   .reset = reset_octet,
                                   .decide = decide_octet};
 
-const char *const agent_names[] = {"octet", NULL};
-static const Agent *const agents[] = {&octet_agent};
+const char *const agent_names[] = {"octet", "planner", NULL};
+static const Agent *const agents[] = {&octet_agent, &planner_agent};
 
 const char *const bot_names[] = {"hunter", "naive", "random", NULL};
 const char *const opponent_names[] = {"hunter", "naive", "random", "dummy", NULL};

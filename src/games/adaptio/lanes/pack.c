@@ -6,6 +6,7 @@
 #include "games/adaptio/lanes/pack_board.h"
 #include "games/adaptio/lanes/pack_bots.h"
 #include "games/adaptio/lanes/pack_octet.h"
+#include "games/adaptio/planner/planner.h"
 
 #include <stdlib.h>
 
@@ -112,11 +113,13 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     View view;
     look(pack, self, &view);
     Words x = {0}, y = {0};
+    Decide *decide =
+        self->agent == &planner_agent ? PLANNER_DECIDE(FORAGE_ISA) : self->agent->decide;
     for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         Observation seen;
         observe_lane(pack, seat, lane, &view, &seen);
-        Cell step = self->agent->decide(self->prepared[lane], self->memories[lane], &seen,
+        Cell step = decide(self->prepared[lane], self->memories[lane], &seen,
                                         luck_at(self->luck_key[lane], pack->tick));
         x[lane] = (uint32_t)step.x;
         y[lane] = (uint32_t)step.y;

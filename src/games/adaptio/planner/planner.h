@@ -1,0 +1,45 @@
+/* The planner: it charts what it sees, spreads the chart's promise along open cells, and tries a
+ * short route after each possible step. All of it is integer arithmetic. */
+#ifndef ADAPTIO_PLANNER_H
+#define ADAPTIO_PLANNER_H
+
+#include "games/adaptio/agent.h"
+
+enum {
+    PLANNER_UNSEEN,
+    PLANNER_SYMMETRY,
+    PLANNER_REGROWTH,
+    PLANNER_FERTILE,
+    PLANNER_TRAVEL,
+    PLANNER_PATIENCE,
+    PLANNER_PULL,
+    PLANNER_PROSPECT,
+    PLANNER_CHASE,
+    PLANNER_FORGET,
+    PLANNER_POUNCE,
+    PLANNER_PREDICT,
+    PLANNER_FEAR,
+    PLANNER_FLEE,
+    PLANNER_GENES
+};
+
+/* Amounts of food are counted in parts of ONE_FOOD, and genes in parts of GENE_ONE. */
+enum { ONE_FOOD = 2048, GENE_BITS = 16, GENE_ONE = 1 << GENE_BITS };
+
+typedef struct {
+    int32_t genes[PLANNER_GENES];
+} PlannerWeights;
+
+static inline int64_t weighted(const PlannerWeights *weights, int gene, int64_t amount) {
+    return amount * weights->genes[gene] / GENE_ONE;
+}
+
+extern const Agent planner_agent;
+
+/* Agent.decide, compiled for each instruction set. */
+#define PLANNER_PASTE(isa) planner_decide_##isa
+#define PLANNER_DECIDE(isa) PLANNER_PASTE(isa)
+typedef Cell Decide(const void *prepared, void *memory, const Observation *seen, uint32_t luck);
+Decide planner_decide_avx2, planner_decide_avx512, planner_decide_neon;
+
+#endif

@@ -1,0 +1,84 @@
+/* Keeping track of rivals, and what they make of the next step. */
+#ifndef ADAPTIO_PLANNER_RIVALS_H
+#define ADAPTIO_PLANNER_RIVALS_H
+
+#include "games/adaptio/bots.h"
+#include "games/adaptio/planner/memory.h"
+
+enum {
+    STEPS = DIRECTIONS + 1,
+    TRAIL_TICKS = 4 /* after this long, a rival that is not where it was seen is lost */
+};
+
+/* Sightings come in seat order, so the leader board's sizes tell who is who. */
+static inline void track_rivals(Track *tracks, const Observation *seen) {
+    int shown = 0;
+    for (int seat = 0; seat < SEATS; seat++) {
+        Track *track = &tracks[seat];
+        if (seat == seen->seat || !seen->alive[seat]) track->known = false;
+        else if (shown < seen->rival_count && seen->rivals[shown].size == seen->sizes[seat])
+            *track =
+                (Track){cell_add(seen->self.at, seen->rivals[shown++].offset), seen->tick, true};
+        else if (track->known && seen->tick - track->tick > TRAIL_TICKS)
+            track->known = !in_sight(cell_from(seen->self.at, track->at));
+    }
+}
+
+static inline Cell cell_after(const Chart *chart, Cell at, Cell step) {
+    Cell next = cell_add(at, step);
+    return chart->latest[chart_index(chart, next)] == WALL ? at : next;
+}
+
+/* The naive bot's step from there, by the chart; (0, 0) if it would see no food. */
+static inline Cell greedy_step(const Chart *chart, Cell at) {
+    const uint32_t luck_to_stay = (1U << LUCK_BITS) - 1;
+    Observation view = {.self.at = at};
+    for (int x = -RANGE; x <= RANGE; x++) {
+        Cell top = {x, -sight_reach(x)};
+        memcpy(view.values + sight_index(top),
+               chart->latest + chart_index(chart, cell_add(at, top)),
+               2 * (size_t)sight_reach(x) + 1);
+    }
+    BotMemory fresh;
+    bot_reset(&fresh);
+    return bot_decide(false, &fresh, &view, luck_to_stay);
+}
+
+/* Adds `worth`, times the chance of meeting the rival there, to each step. */
+static inline void weigh_meeting(const PlannerWeights *weights, const Chart *chart, Cell self,
+                                 Cell rival, int64_t worth, int64_t *scores) {
+    Cell greedy = greedy_step(chart, rival);
+    int64_t predicted = steps_in(greedy) ? weighted(weights, PLANNER_PREDICT, worth) : 0;
+    for (int theirs = 0; theirs < STEPS; theirs++) {
+        Cell step = direction_step(theirs),
+             meeting = cell_from(self, cell_after(chart, rival, step));
+        for (int ours = 0; ours < STEPS; ours++)
+            if (cell_same(direction_step(ours), meeting))
+                scores[ours] +=
+                    (worth - predicted) / STEPS + (cell_same(step, greedy) ? predicted : 0);
+    }
+}
+
+/* Adds what each step may win or lose in a fight, and what it is worth to keep a distance. */
+static inline void weigh_rivals(const PlannerWeights *weights, const Chart *chart,
+                                const Observation *seen, int64_t *scores) {
+    for (int i = 0; i < seen->rival_count; i++) {
+        Sighting rival = seen->rivals[i];
+        int64_t worth = 0;
+        if (size_eats(seen->self.size, rival.size)) {
+            worth = weighted(weights, PLANNER_POUNCE, (int64_t)rival.size * ONE_FOOD);
+        } else if (size_eats(rival.size, seen->self.size)) {
+            worth = -weighted(weights, PLANNER_FEAR, ONE_FOOD);
+            for (int step = 0; step < STEPS; step++) {
+                Cell gap = cell_from(direction_step(step), rival.offset);
+                scores[step] -=
+                    weighted(weights, PLANNER_FLEE, ONE_FOOD) / (1 + gap.x * gap.x + gap.y * gap.y);
+            }
+        }
+        if (worth && steps_in(rival.offset) <= 2)
+            weigh_meeting(weights, chart, seen->self.at, cell_add(seen->self.at, rival.offset),
+                          worth, scores);
+    }
+}
+
+#endif

@@ -1,0 +1,7 @@
+/* The same decision, compiled with a back end's instruction set. */
+#include "games/adaptio/planner/decide.h"
+
+Cell PLANNER_DECIDE(FORAGE_ISA)(const void *prepared, void *memory, const Observation *seen,
+                                uint32_t luck) {
+    return planner_decide(prepared, memory, seen, luck);
+}
