@@ -16,6 +16,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/src/cmake)
 include(Dependencies)
 include(Modules)
 include(Kernels)
+include(Cuda)
 
 add_subdirectory(src)
 

@@ -36,7 +36,8 @@ FORAGE_INLINE int robi_stride(int width) {
 }
 
 /* A patch is a byte of litter: the eight cells of one colour among 16 successive numbers. */
-FORAGE_INLINE int robi_patch_of(int cell) { return cell / 16 * 2 + cell % 2; }
+enum { ROBI_PATCH_SPAN = 16 };
+FORAGE_INLINE int robi_patch_of(int cell) { return cell / ROBI_PATCH_SPAN * 2 + cell % 2; }
 FORAGE_INLINE int robi_bit_of(int cell) { return cell / 2 % 8; }
 
 /* One patch for the games of `count` words of a block. Each bit compares a random fraction with

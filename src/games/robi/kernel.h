@@ -17,6 +17,9 @@ typedef struct {
 extern const RobiKernel robi_kernel_scalar, robi_kernel_neon, robi_kernel_avx2, robi_kernel_avx512,
     robi_kernel_cuda;
 
+/* Compares a small batch with the scalar game. */
+bool robi_check_kernel(const RobiKernel *kernel, const RobiRules *rules, forage_error *error);
+
 /* For a back end that is available. Returns NULL if it is a GPU that is absent or unfit. */
 const RobiKernel *robi_kernel(forage_backend backend, const RobiRules *rules, forage_error *error);
 

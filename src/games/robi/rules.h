@@ -4,7 +4,7 @@
 
 #include "games/robi/chance.h"
 
-enum { ROBI_GENES = 243, ROBI_MAX_SIDE = 64, ROBI_MAX_STEPS = 1000000 };
+enum { ROBI_GENES = 243, ROBI_MAX_SIDE = 64, ROBI_MAX_STRIDE = 67, ROBI_MAX_STEPS = 1000000 };
 enum { ROBI_REWARD = 10, ROBI_EMPTY_PICK_FINE = 1, ROBI_BUMP_FINE = 5 };
 
 /* Both in the order of the `robi` encoding. */
@@ -32,18 +32,22 @@ typedef struct {
     RobiCell up, down, left, right, here;
 } RobiSituation;
 
+/* Room for a board, its walls, and the rest of its last patches. */
+#define ROBI_BOARD_CELLS(stride, height) (((height) + 2) * (stride) + ROBI_PATCH_SPAN)
+
 /* A game in progress. Row 0 is the top. */
 typedef struct {
     RobiRules rules;
     RobiChance chance;
     int x, y, steps_taken, score;
-    uint32_t round; /* which draw a random move would take; lanes/round.h says why it skips */
+    int stride, at; /* `at` is the index in `cells` of (x, y) */
+    uint32_t round; /* which draw a random move would take; lanes/round.h says why a bump skips */
 #ifdef __CUDACC__
 #define ROBI_CELL_SPACING 128 /* the boards of a block of threads are interleaved */
     uint8_t *cells;
 #else
 #define ROBI_CELL_SPACING 1
-    uint8_t cells[(ROBI_MAX_SIDE + 2) * (ROBI_MAX_SIDE + 2)]; /* walls included */
+    uint8_t cells[ROBI_BOARD_CELLS(ROBI_MAX_STRIDE, ROBI_MAX_SIDE)];
 #endif
 } RobiGame;
 
@@ -55,59 +59,59 @@ FORAGE_INLINE int robi_gene_of(RobiEncoding encoding, RobiSituation s) {
 }
 
 FORAGE_INLINE RobiAction robi_action_of(RobiEncoding encoding, int digit) {
-    const RobiAction mitchell[ROBI_ACTIONS] = {ROBI_UP,   ROBI_DOWN, ROBI_RIGHT, ROBI_LEFT,
-                                               ROBI_STAY, ROBI_PICK, ROBI_RANDOM};
+    static const RobiAction mitchell[ROBI_ACTIONS] = {ROBI_UP,   ROBI_DOWN, ROBI_RIGHT, ROBI_LEFT,
+                                                      ROBI_STAY, ROBI_PICK, ROBI_RANDOM};
     return encoding == ROBI_ENCODING_ROBI ? (RobiAction)digit : mitchell[digit];
 }
 
-FORAGE_INLINE int robi_cell_index(const RobiRules *rules, int x, int y) {
-    return ((y + 1) * (rules->width + 2) + x + 1) * ROBI_CELL_SPACING;
+FORAGE_INLINE int robi_offset(const RobiGame *game, int dx, int dy) {
+    return (dy * game->stride + dx) * ROBI_CELL_SPACING;
 }
 
 /* The walls are columns -1 and width, and rows -1 and height. */
-FORAGE_INLINE RobiCell robi_cell(const RobiGame *game, int x, int y) {
-    return (RobiCell)game->cells[robi_cell_index(&game->rules, x, y)];
+FORAGE_INLINE int robi_index(const RobiGame *game, int x, int y) {
+    return robi_offset(game, x + 1, y + 1);
 }
 
-FORAGE_INLINE void robi_set_cell(RobiGame *game, int x, int y, RobiCell content) {
-    game->cells[robi_cell_index(&game->rules, x, y)] = (uint8_t)content;
+FORAGE_INLINE RobiCell robi_cell(const RobiGame *game, int x, int y) {
+    return (RobiCell)game->cells[robi_index(game, x, y)];
 }
 
 FORAGE_INLINE void robi_deal_board(RobiGame *game) {
-    int width = game->rules.width, height = game->rules.height, stride = robi_stride(width);
-    for (int x = -1; x <= width; x++) {
-        robi_set_cell(game, x, -1, ROBI_WALL);
-        robi_set_cell(game, x, height, ROBI_WALL);
-    }
-    int dealt = 0;
-    uint8_t even = 0, odd = 0;
-    for (int y = 0; y < height; y++) {
-        robi_set_cell(game, -1, y, ROBI_WALL);
-        robi_set_cell(game, width, y, ROBI_WALL);
-        for (int x = 0, cell = y * stride; x < width; x++, cell++) {
-            while (dealt <= robi_patch_of(cell)) {
-                even = robi_patch(game->chance, game->rules.litter, dealt++);
-                odd = robi_patch(game->chance, game->rules.litter, dealt++);
-            }
-            bool litter = (cell % 2 ? odd : even) >> robi_bit_of(cell) & 1;
-            robi_set_cell(game, x, y, litter ? ROBI_LITTER : ROBI_EMPTY);
+    const int width = game->rules.width, height = game->rules.height;
+    for (int first = 0; first < height * game->stride; first += ROBI_PATCH_SPAN) {
+        uint8_t *cells = game->cells + robi_index(game, first, 0);
+        for (int colour = 0; colour < 2; colour++) {
+            int patch = robi_patch(game->chance, game->rules.litter, robi_patch_of(first + colour));
+            for (int bit = 0; bit < 8; bit++)
+                cells[(2 * bit + colour) * ROBI_CELL_SPACING] =
+                    (uint8_t)(ROBI_EMPTY + (patch >> bit & 1));
         }
     }
+    for (int x = -1; x <= width; x++)
+        game->cells[robi_index(game, x, -1)] = game->cells[robi_index(game, x, height)] = ROBI_WALL;
+    for (int y = 0; y < height; y++)
+        game->cells[robi_index(game, -1, y)] = game->cells[robi_index(game, width, y)] = ROBI_WALL;
 }
 
 FORAGE_INLINE void robi_begin(RobiGame *game, const RobiRules *rules, RobiChance chance) {
     game->rules = *rules;
     game->chance = chance;
     game->x = game->y = game->steps_taken = game->score = 0;
+    game->stride = robi_stride(rules->width);
+    game->at = robi_index(game, 0, 0);
     game->round = 0;
     robi_deal_board(game);
 }
 
+FORAGE_INLINE RobiCell robi_beside(const RobiGame *game, int dx, int dy) {
+    return (RobiCell)(game->cells + game->at)[robi_offset(game, dx, dy)];
+}
+
 FORAGE_INLINE RobiSituation robi_look(const RobiGame *game) {
-    int x = game->x, y = game->y;
-    RobiSituation seen = {robi_cell(game, x, y - 1), robi_cell(game, x, y + 1),
-                          robi_cell(game, x - 1, y), robi_cell(game, x + 1, y),
-                          robi_cell(game, x, y)};
+    RobiSituation seen = {robi_beside(game, 0, -1), robi_beside(game, 0, 1),
+                          robi_beside(game, -1, 0), robi_beside(game, 1, 0),
+                          robi_beside(game, 0, 0)};
     return seen;
 }
 
@@ -116,34 +120,30 @@ FORAGE_INLINE int robi_gene(const RobiGame *game) {
     return robi_gene_of(game->rules.encoding, robi_look(game));
 }
 
-FORAGE_INLINE void robi_pick(RobiGame *game) {
-    bool found = robi_cell(game, game->x, game->y) == ROBI_LITTER;
-    game->score += found ? ROBI_REWARD : -ROBI_EMPTY_PICK_FINE;
-    robi_set_cell(game, game->x, game->y, ROBI_EMPTY);
-}
-
-FORAGE_INLINE void robi_move(RobiGame *game, RobiAction move) {
-    int x = game->x + (move == ROBI_RIGHT) - (move == ROBI_LEFT);
-    int y = game->y + (move == ROBI_DOWN) - (move == ROBI_UP);
-    if (robi_cell(game, x, y) == ROBI_WALL) {
-        game->score -= ROBI_BUMP_FINE;
-        game->round += 2;
-    } else {
-        game->x = x;
-        game->y = y;
-        game->round++;
-    }
-}
-
-/* Takes one step, and returns the genome's choice: ROBI_RANDOM, not the move that was drawn. */
+/* Takes one step, and returns the genome's choice: ROBI_RANDOM, not the move that was drawn.
+ * It hardly branches, so that the threads of a GPU stay together. */
 FORAGE_INLINE RobiAction robi_step(RobiGame *game, const uint8_t *genome) {
-    RobiAction action = robi_action_of(game->rules.encoding, genome[robi_gene(game)]);
-    if (action == ROBI_PICK) robi_pick(game);
-    else if (action == ROBI_RANDOM)
-        robi_move(game, (RobiAction)(ROBI_UP + robi_draw(game->chance, game->round)));
-    else if (action != ROBI_STAY) robi_move(game, action);
+    RobiAction choice = robi_action_of(game->rules.encoding, genome[robi_gene(game)]);
+    int action =
+        choice == ROBI_RANDOM ? ROBI_UP + robi_draw(game->chance, game->round) : (int)choice;
+    int dx = (action == ROBI_RIGHT) - (action == ROBI_LEFT);
+    int dy = (action == ROBI_DOWN) - (action == ROBI_UP);
+    RobiCell target = robi_beside(game, dx, dy);
+    if (action == ROBI_PICK) {
+        game->score += target == ROBI_LITTER ? ROBI_REWARD : -ROBI_EMPTY_PICK_FINE;
+        game->cells[game->at] = ROBI_EMPTY;
+    }
+    if (target == ROBI_WALL) {
+        game->score -= ROBI_BUMP_FINE;
+        game->round++;
+    } else {
+        game->x += dx;
+        game->y += dy;
+        game->at += robi_offset(game, dx, dy);
+    }
+    game->round += action != ROBI_PICK;
     game->steps_taken++;
-    return action;
+    return choice;
 }
 
 FORAGE_INLINE bool robi_over(const RobiGame *game) {

@@ -13,7 +13,7 @@
 #include "games/robi/rules.h"
 
 enum { PAGE_PLANES = 8, SLOTS = 8 * PAGE_PLANES, VIEWS = 64 };
-enum { MAX_PATCHES = 2 * PAGE_PLANES * ((ROBI_MAX_SIDE + 3) * ROBI_MAX_SIDE / (2 * SLOTS) + 1) };
+enum { MAX_PATCHES = 2 * PAGE_PLANES * (ROBI_MAX_STRIDE * ROBI_MAX_SIDE / (2 * SLOTS) + 1) };
 
 /* A turn is an optional pick, then one other action. */
 enum {

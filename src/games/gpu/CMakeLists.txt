@@ -1,0 +1,4 @@
+if(FORAGE_WITH_CUDA)
+  forage_module(gpu gpu.c)
+  target_link_libraries(forage_gpu PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,82 @@
+#include "games/gpu/gpu.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <cuda_runtime_api.h>
+#include <stdlib.h>
+
+static void check(cudaError_t status) {
+    if (status != cudaSuccess)
+        fatal(formatted("the GPU failed: %s; try --backend auto", cudaGetErrorString(status)));
+}
+
+/* Open MPI, MPICH and MVAPICH come before Slurm, whose number is wrong under their launchers. */
+static unsigned long local_rank(void) {
+    static const char *const names[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                        "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *value = getenv(names[i]);
+        if (value) return strtoul(value, NULL, 10);
+    }
+    return 0;
+}
+
+static cudaError_t choose_device(void) {
+    int count = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status != cudaSuccess) return status;
+    return count ? cudaSetDevice((int)(local_rank() % (unsigned)count)) : cudaErrorNoDevice;
+}
+
+bool gpu_open(forage_error *error) {
+    cudaError_t status = choose_device();
+    if (status == cudaSuccess) return true;
+    return bad_input(error, "--backend cuda: no GPU can be used here (%s); use --backend auto",
+                     status == cudaErrorInsufficientDriver
+                         ? "the NVIDIA driver is missing, or too old for this build"
+                         : cudaGetErrorString(status));
+}
+
+void gpu_enter(void) { check(choose_device()); }
+
+size_t gpu_resident_blocks(const void *kernel, int threads, size_t shared_bytes) {
+    int device = 0, processors = 0, blocks = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes));
+    return (size_t)processors * (size_t)blocks;
+}
+
+void gpu_finish(void) {
+    check(cudaGetLastError());
+    check(cudaDeviceSynchronize());
+}
+
+void *gpu_reserve(GpuBuffer *buffer, size_t size) {
+    if (size > buffer->size) {
+        gpu_release(buffer);
+        check(cudaMalloc(&buffer->memory, size));
+        buffer->size = size;
+    }
+    return buffer->memory;
+}
+
+void *gpu_zeroed(GpuBuffer *buffer, size_t size) {
+    check(cudaMemset(gpu_reserve(buffer, size), 0, size));
+    return buffer->memory;
+}
+
+void *gpu_upload(GpuBuffer *buffer, const void *from, size_t size) {
+    check(cudaMemcpy(gpu_reserve(buffer, size), from, size, cudaMemcpyHostToDevice));
+    return buffer->memory;
+}
+
+void gpu_download(const GpuBuffer *buffer, void *to, size_t size) {
+    check(cudaMemcpy(to, buffer->memory, size, cudaMemcpyDeviceToHost));
+}
+
+void gpu_release(GpuBuffer *buffer) {
+    if (buffer->memory) check(cudaFree(buffer->memory));
+    *buffer = (GpuBuffer){0};
+}
