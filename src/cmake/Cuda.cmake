@@ -14,8 +14,7 @@ if(FORAGE_CUDA AND CMAKE_CUDA_COMPILER)
   set(FORAGE_WITH_CUDA ON)
   target_compile_definitions(forage_options INTERFACE FORAGE_WITH_CUDA)
 
-  # The C compiler goes on linking, since it knows its own OpenMP and sanitizer libraries.
-  set(CMAKE_CUDA_LINKER_PREFERENCE 0)
+  # The kernels need no C++ library, and the module `gpu` brings the runtime.
   set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES "")
   set(CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES "")
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)

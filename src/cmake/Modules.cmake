@@ -28,6 +28,8 @@ function(forage_link_kernels target module)
   get_target_property(kernels forage_${module} FORAGE_KERNELS)
   if(kernels)
     target_link_libraries(${target} PRIVATE ${kernels})
+    # Even with CUDA objects: the C compiler knows its own OpenMP and sanitizer libraries.
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE C)
   endif()
 endfunction()
 

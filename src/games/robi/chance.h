@@ -26,13 +26,12 @@ FORAGE_INLINE uint64_t robi_row_word(forage_rng block, uint32_t row, unsigned wo
     return forage_rng_peek(block, row * ROBI_ROW_WORDS + word);
 }
 
-/* Cell (x, y) has the number y * stride + x. Under a stride that is 3 or 5 modulo 8, even and odd
- * numbers are the colours of a chessboard, and the halved numbers of a cell's four neighbours
- * differ modulo 4, which lanes/layout.h relies on. */
+/* Cell (x, y) has the number y * stride + x. The stride is the first number above the width that is
+ * 3 or 5 modulo 8. Then even and odd numbers are the colours of a chessboard, and the halved
+ * numbers of a cell's four neighbours differ modulo 4, which lanes/layout.h relies on. */
 FORAGE_INLINE int robi_stride(int width) {
-    int stride = width + 1;
-    while (stride % 8 != 3 && stride % 8 != 5) stride++;
-    return stride;
+    int rest = width % 8;
+    return width - rest + (rest < 3 ? 3 : rest < 5 ? 5 : 11);
 }
 
 /* A patch is a byte of litter: the eight cells of one colour among 16 successive numbers. */

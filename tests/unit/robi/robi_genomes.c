@@ -1,0 +1,112 @@
+/* The encodings, the alleles and the built-in genomes. */
+#include "games/robi/genomes.h"
+#include "games/robi/robi.h"
+#include "support.h"
+
+#include <string.h>
+
+static void test_genes_and_digits_decode(void **state) {
+    (void)state;
+    const RobiAction book[] = {ROBI_UP,   ROBI_DOWN, ROBI_RIGHT, ROBI_LEFT,
+                               ROBI_STAY, ROBI_PICK, ROBI_RANDOM};
+    const RobiAction own[] = {ROBI_STAY,  ROBI_UP,     ROBI_DOWN, ROBI_LEFT,
+                              ROBI_RIGHT, ROBI_RANDOM, ROBI_PICK};
+    for (int digit = 0; digit < ROBI_ACTIONS; digit++) {
+        assert_int_equal(robi_action_of(ROBI_ENCODING_ROBI, digit), own[digit]);
+        assert_int_equal(robi_action_of(ROBI_ENCODING_MITCHELL, digit), book[digit]);
+        assert_int_equal(robi_digit_of(ROBI_ENCODING_MITCHELL, book[digit]), digit);
+    }
+    for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
+        for (int gene = 0; gene < ROBI_GENES; gene++)
+            assert_int_equal(robi_gene_of(encoding, robi_situation_of(encoding, gene)), gene);
+}
+
+/* Against the situations that the first steps of many games really show. */
+static void test_which_situations_can_occur(void **state) {
+    (void)state;
+    const int boards[][3] = {{2, 2, 32}, {2, 3, 64}, {3, 2, 64}, {3, 3, 128}};
+    uint8_t wander[ROBI_GENES];
+    memset(wander, ROBI_RANDOM, sizeof wander);
+    for (int i = 0; i < 4; i++) {
+        RobiRules rules = {boards[i][0], boards[i][1], 30, ROBI_CERTAIN / 2};
+        bool seen[ROBI_GENES] = {0};
+        RobiGame game;
+        for (uint64_t number = 0; number < 1000; number++)
+            for (robi_start(&game, &rules, (forage_stream){1}, number); !robi_over(&game);
+                 robi_step(&game, wander))
+                seen[robi_gene(&game)] = true;
+        int count = 0;
+        for (int gene = 0; gene < ROBI_GENES; gene++) {
+            assert_int_equal(robi_can_occur(&rules, robi_situation_of(rules.encoding, gene)),
+                             seen[gene]);
+            count += seen[gene];
+        }
+        assert_int_equal(count, boards[i][2]);
+    }
+}
+
+static void expect_alleles(const char *settings, RobiSituation situation, const char *digits) {
+    TestWorld world = open_world(&robi_game, settings, FORAGE_SCALAR);
+    int expected = 0, gene = robi_gene_of(robi_rules(&world.world)->encoding, situation);
+    for (; *digits; digits++) expected |= 1 << (*digits - '0');
+    assert_int_equal(world.world.genome.alleles[gene], expected);
+    close_world(&world);
+}
+
+static void test_alleles(void **state) {
+    (void)state;
+    const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
+    const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+    const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+    expect_alleles("{}", corner, "245");
+    expect_alleles("{}", middle, "123456");
+    expect_alleles("{}", corridor, "5");
+    expect_alleles("{\"width\": 2}", middle, "5");
+    expect_alleles("{\"encoding\": \"mitchell\"}", corner, "126");
+    expect_alleles("{\"preset\": \"classic\"}", corner, "123456");
+    expect_alleles("{\"preset\": \"classic\", \"alleles\": \"sensible\"}", corner, "245");
+    expect_alleles("{\"alleles\": \"any\", \"encoding\": \"mitchell\"}", corridor, "012356");
+}
+
+static void test_a_name_is_the_same_player_in_both_encodings(void **state) {
+    (void)state;
+    for (size_t name = 0; robi_genome_names[name]; name++) {
+        uint8_t genomes[2][ROBI_GENES];
+        RobiGame games[2];
+        for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
+            robi_named_genome(encoding, name, &(forage_rng){3}, genomes[encoding]);
+        for (uint64_t number = 0; number < 100; number++) {
+            for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
+                robi_start(&games[encoding], &(RobiRules){6, 5, 80, ROBI_CERTAIN / 2, encoding},
+                           (forage_stream){2}, number);
+            while (!robi_over(&games[0]))
+                assert_int_equal(robi_step(&games[0], genomes[0]),
+                                 robi_step(&games[1], genomes[1]));
+        }
+    }
+}
+
+static void test_the_random_genome_draws_every_action_but_stay(void **state) {
+    (void)state;
+    enum { GENOMES = 100 };
+    int counts[ROBI_ACTIONS] = {0};
+    forage_rng rng = {5};
+    assert_string_equal(robi_genome_names[2], "random");
+    for (int i = 0; i < GENOMES; i++) {
+        uint8_t genome[ROBI_GENES];
+        robi_named_genome(ROBI_ENCODING_ROBI, 2, &rng, genome);
+        for (int gene = 0; gene < ROBI_GENES; gene++) counts[genome[gene]]++;
+    }
+    assert_int_equal(counts[ROBI_STAY], 0);
+    for (int action = ROBI_UP; action < ROBI_ACTIONS; action++)
+        assert_near(counts[action], GENOMES * ROBI_GENES / 6.0, 250);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_genes_and_digits_decode),
+        cmocka_unit_test(test_which_situations_can_occur), cmocka_unit_test(test_alleles),
+        cmocka_unit_test(test_a_name_is_the_same_player_in_both_encodings),
+        cmocka_unit_test(test_the_random_genome_draws_every_action_but_stay)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
