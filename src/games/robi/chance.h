@@ -11,6 +11,13 @@ enum { ROBI_BLOCK = 64, ROBI_ROW_WORDS = ROBI_BLOCK / 8, ROBI_DRAWS_PER_ROW = 4 
 enum { ROBI_LITTER_BITS = 32, ROBI_FIRST_DRAW_ROW = 1 << 20 };
 #define ROBI_CERTAIN (UINT64_C(1) << ROBI_LITTER_BITS)
 
+/* Compilers vectorise a loop over a row's words only if they do not unroll it first. */
+#ifdef __CUDACC__
+#define ROBI_FOR_WORDS for
+#else
+#define ROBI_FOR_WORDS _Pragma("GCC unroll 1") for
+#endif
+
 typedef struct {
     forage_rng block;
     unsigned seat; /* the game's number within its block */
@@ -52,7 +59,7 @@ FORAGE_INLINE void robi_deal_patch(forage_rng block, uint64_t density, int patch
     for (uint32_t digits = (uint32_t)density; digits && any_tied; digits <<= 1, row++) {
         uint64_t digit = 0 - (uint64_t)(digits >> 31);
         any_tied = 0;
-        for (unsigned i = 0; i < count; i++) {
+        ROBI_FOR_WORDS (unsigned i = 0; i < count; i++) {
             uint64_t differs = robi_row_word(block, row, first_word + i);
             litter[i] |= tied[i] & differs & digit;
             tied[i] &= ~differs;

@@ -88,10 +88,11 @@ FORAGE_INLINE void robi_deal_board(RobiGame *game) {
                     (uint8_t)(ROBI_EMPTY + (patch >> bit & 1));
         }
     }
-    for (int x = -1; x <= width; x++)
-        game->cells[robi_index(game, x, -1)] = game->cells[robi_index(game, x, height)] = ROBI_WALL;
-    for (int y = 0; y < height; y++)
-        game->cells[robi_index(game, -1, y)] = game->cells[robi_index(game, width, y)] = ROBI_WALL;
+    const int across = robi_offset(game, 1, 0), down = robi_offset(game, 0, 1);
+    uint8_t *top = game->cells, *bottom = top + robi_index(game, -1, height);
+    for (int i = 0; i < width + 2; i++) top[i * across] = bottom[i * across] = ROBI_WALL;
+    for (uint8_t *row = top + down; row < bottom; row += down)
+        row[0] = row[(width + 1) * across] = ROBI_WALL;
 }
 
 FORAGE_INLINE void robi_begin(RobiGame *game, const RobiRules *rules, RobiChance chance) {
