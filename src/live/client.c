@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "games/adaptio/deal.h"
+#include "games/adaptio/player.h"
 #include "live/protocol.h"
 
 #include <errno.h>
@@ -62,7 +62,7 @@ static void send_frame(const Client *client, Frame frame) {
 static void answer(Client *client, const Observation *seen) {
     const Player *player = client->player;
     if (!seen->tick || client->tick == BETWEEN_GAMES || seen->tick < client->tick) {
-        player->agent->reset(client->memory, seen->side);
+        player_reset(player, client->memory, seen->side);
         client->tick = BETWEEN_GAMES;
     }
     /* An answer to a game's last view would wait for the next game. Where the limit is not known,
@@ -71,8 +71,8 @@ static void answer(Client *client, const Observation *seen) {
     if (seen->tick != client->tick) { /* the server can repeat a view */
         Deal deal =
             deal_game(forage_rng_open(client->options->stream, (uint64_t)client->games_played));
-        client->step = player->agent->decide(player->prepared, client->memory, seen,
-                                             luck_at(deal.luck_keys[0], seen->tick));
+        client->step =
+            player_decide(player, client->memory, seen, luck_at(deal.luck_keys[0], seen->tick));
         client->tick = seen->tick;
     }
     send_frame(client, action_frame(client->options->name, client->step));

@@ -91,7 +91,7 @@ static World *random_world(void) {
     World *world = world_new(random_agent(), between(1, 200));
     for (int i = 0; i < SEATS - 1; i++) world->opponents[i] = random_opponent();
     for (int count = between(1, 3); count; count--) add_random_stage(world);
-    world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
+
     return world;
 }
 
@@ -121,13 +121,19 @@ int main(int argc, char **argv) {
         puts(argc != 2 ? "usage: adaptio_kernels avx2|avx512|neon|cuda" : error.message);
         return argc != 2 ? FORAGE_BAD_INPUT : SKIPPED;
     }
-    for (int i = 0; i < WORLDS; i++) {
+    for (int compared = 0; compared < WORLDS;) {
         World *world = random_world();
-        bool agrees = agrees_in(world, kernel_for(backend));
+        forage_backend chosen = backend;
+        bool ready = kernel_choose(world, &chosen, &error);
+        bool agrees = ready && (chosen != backend || agrees_in(world, kernel_for(backend)));
+        compared += chosen == backend;
         world_close(world);
         if (agrees) continue;
-        printf("%s differs from the scalar engine in world %d\n", backend_names[backend], i);
-        return 1;
+        if (ready)
+            printf("%s differs from the scalar engine in world %d\n", backend_names[backend],
+                   compared);
+        else puts(error.message);
+        return !ready && error.status == FORAGE_BAD_INPUT ? SKIPPED : EXIT_FAILURE;
     }
     printf("%s agrees with the scalar engine in %d worlds\n", backend_names[backend], WORLDS);
     return 0;

@@ -1,6 +1,5 @@
 #include "games/adaptio/adaptio.h"
 
-#include "base/backend.h"
 #include "base/memory.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
@@ -30,13 +29,16 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                       forage_error *error) {
     World *world = world_open(settings, error);
     if (!world) return false;
+    if (!kernel_choose(world, &backend, error)) {
+        world_close(world);
+        return false;
+    }
     *opened = (forage_world){.data = world,
                              .genome = {world->agent->genome.length, .genes = world->genes},
-                             .backend = backend_at_most(backend),
+                             .backend = backend,
                              .whole_scores = true};
-    opened->batch_genomes = opened->batch_games = kernel_for(opened->backend)->lanes;
-    if (opened->backend != FORAGE_SCALAR)
-        world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
+    opened->batch_genomes = opened->batch_games = kernel_for(backend)->lanes;
+
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* Who can take a seat. A new agent is one Agent, and its name and address in agent.c; it then plays
- * on every back end, as the player or an opponent, and on a live server. */
+ * on every CPU back end, as the player or an opponent, and on a live server. */
 #ifndef ADAPTIO_AGENT_H
 #define ADAPTIO_AGENT_H
 
@@ -7,7 +7,8 @@
 
 #include <forage/game.h>
 
-/* The kernels have their own form of each kind but the first, for which they call `decide`. */
+/* Each kind but the first is built into the kernels, and needs none of the last three operations.
+ */
 typedef enum { KIND_OTHER, KIND_OCTET, KIND_HUNTER, KIND_NAIVE, KIND_RANDOM, KIND_DUMMY } AgentKind;
 
 typedef struct {

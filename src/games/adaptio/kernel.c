@@ -1,6 +1,10 @@
 #include "games/adaptio/kernel.h"
 
+#include "base/backend.h"
+#include "base/error.h"
 #include "base/memory.h"
+#include "games/adaptio/octet.h"
+#include "games/gpu/gpu.h"
 
 const Kernel *kernel_for(forage_backend backend) {
     switch (backend) {
@@ -10,6 +14,9 @@ const Kernel *kernel_for(forage_backend backend) {
 #endif
 #ifdef __aarch64__
     case FORAGE_NEON: return &adaptio_kernel_neon;
+#endif
+#ifdef FORAGE_WITH_CUDA
+    case FORAGE_CUDA: return &adaptio_kernel_cuda;
 #endif
     default: return &adaptio_kernel_scalar;
     }
@@ -24,4 +31,40 @@ void kernel_play(const Kernel *kernel, void *state, const World *world, const fo
         players[i] = player_open(agent, batch->bot ? NULL : genomes + i * agent->genome.length);
     kernel->play(state, batch, players, tallies);
     for (size_t i = 0; i < batch->genome_count; i++) player_close(&players[i]);
+}
+
+static bool fits_gpu(const World *world) {
+    for (int i = 0; i < SEATS - 1; i++)
+        if (world->opponents[i].agent->kind == KIND_OTHER) return false;
+    return world->agent->kind == KIND_OCTET;
+}
+
+#ifdef FORAGE_WITH_CUDA
+static forage_tally play_sample(const Kernel *kernel, const World *world) {
+    const double genes[OCTET_GENES] = {-1.5, 1.2, -4.7, 1, 2.3, 4.7, 0.07, 0.02, 0.007, 0.03};
+    forage_tally tally = {0};
+    void *state = kernel->open(world);
+    kernel_play(kernel, state, world, &(forage_batch){genes, 1, .game_count = 40}, &tally);
+    kernel->close(state);
+    return tally;
+}
+
+static bool check_gpu(const World *world, forage_error *error) {
+    if (!gpu_open(error)) return false;
+    forage_tally expected = play_sample(&adaptio_kernel_scalar, world);
+    forage_tally actual = play_sample(&adaptio_kernel_cuda, world);
+    return (actual.sum == expected.sum && actual.squares == expected.squares) ||
+           failure(error, "the GPU and the CPU disagree on a sample of games; use --backend auto");
+}
+#endif
+
+bool kernel_choose(World *world, forage_backend *backend, forage_error *error) {
+    if (*backend == FORAGE_CUDA && !fits_gpu(world)) *backend = backend_at_most(FORAGE_CUDA);
+#ifdef FORAGE_WITH_CUDA
+    if (*backend == FORAGE_CUDA) return check_gpu(world, error);
+#endif
+    (void)error;
+    if (*backend != FORAGE_SCALAR)
+        world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
+    return true;
 }

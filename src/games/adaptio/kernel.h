@@ -5,7 +5,7 @@
 #include "games/adaptio/world.h"
 
 typedef struct {
-    size_t lanes; /* games played at once */
+    size_t lanes; /* games played at once; SIZE_MAX for as many as there are */
     void *(*open)(const World *world);
     void (*close)(void *state);
     /* `players` are the batch's genomes, prepared. */
@@ -13,7 +13,9 @@ typedef struct {
                  forage_tally *tallies);
 } Kernel;
 
-/* For a back end that is available. All but the scalar one need World.terrain. */
+/* Readies the world for an available back end, or for the best CPU one where a seat's agent cannot
+ * play on a GPU. Fails for a GPU that is absent, or that disagrees with the CPU. */
+bool kernel_choose(World *world, forage_backend *backend, forage_error *error);
 const Kernel *kernel_for(forage_backend backend);
 
 /* Adds each genome's games to its tally. */
@@ -23,4 +25,5 @@ void kernel_play(const Kernel *kernel, void *state, const World *world, const fo
 extern const Kernel adaptio_kernel_scalar;                                           /* match.c */
 extern const Kernel adaptio_kernel_avx512, adaptio_kernel_avx2, adaptio_kernel_neon; /* lanes/ */
 
+extern const Kernel adaptio_kernel_cuda; /* cuda.cu */
 #endif

@@ -33,7 +33,7 @@ void world_add_map(World *world, Board map);
 void world_add_stage(World *world, size_t map, const double *chances);
 void world_close(World *world);
 
-static inline const Stage *stage_of_game(const World *world, uint64_t game) {
+FORAGE_INLINE const Stage *stage_of_game(const World *world, uint64_t game) {
     return &world->stages[game % world->stage_count];
 }
 

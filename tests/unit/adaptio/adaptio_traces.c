@@ -1,10 +1,9 @@
 /* Replays games and collisions that were recorded from the course's own engine. */
 #include "base/files.h"
 #include "base/memory.h"
-#include "games/adaptio/agent.h"
-#include "games/adaptio/deal.h"
 #include "games/adaptio/grid.h"
 #include "games/adaptio/growth.h"
+#include "games/adaptio/player.h"
 #include "support.h"
 
 #include <glob.h>
@@ -56,8 +55,8 @@ typedef struct {
     Arena arena;
     Schedule schedule;
     double *rates;
-    const Agent *bots[SEATS]; /* NULL for a scripted seat */
-    void *memories[SEATS];
+    Player bots[SEATS]; /* a scripted seat has no agent */
+    SmallMemory memories[SEATS];
     Cell choices[SEATS];
     bool drawn[SEATS]; /* the choice was left to luck */
 } Replay;
@@ -72,12 +71,11 @@ static uint32_t add_view(uint32_t sum, const Observation *seen, bool sees_itself
 
 /* Deciding twice, with opposite luck, shows whether the bot's rule fixed the step. */
 static void consult_bot(Replay *replay, int seat, const Observation *seen) {
-    const Agent *bot = replay->bots[seat];
-    AUTO_FREE void *copy = agent_memory(bot, seen->side);
-    memcpy(copy, replay->memories[seat], bot->memory_bytes(seen->side));
-    replay->choices[seat] = bot->decide(NULL, replay->memories[seat], seen, 0);
+    const Player *bot = &replay->bots[seat];
+    SmallMemory copy = replay->memories[seat];
+    replay->choices[seat] = player_decide(bot, &replay->memories[seat], seen, 0);
     replay->drawn[seat] =
-        !cell_same(replay->choices[seat], bot->decide(NULL, copy, seen, (1U << LUCK_BITS) - 1));
+        !cell_same(replay->choices[seat], player_decide(bot, &copy, seen, (1U << LUCK_BITS) - 1));
 }
 
 static void observe_and_expect_sums(Replay *replay) {
@@ -87,12 +85,13 @@ static void observe_and_expect_sums(Replay *replay) {
         for (int x = 0; x < arena->board.side; x++)
             field = field * 31 + (uint32_t)board_value(arena->board, cell_at(x, y));
     for (int i = 0; i < SEATS; i++) {
-        if (replay->bots[i] && replay->bots[i]->kind == KIND_DUMMY) arena->seats[i].alive = false;
+        const Agent *bot = replay->bots[i].agent;
+        if (bot && bot->kind == KIND_DUMMY) arena->seats[i].alive = false;
         if (!arena->seats[i].alive) continue;
         Observation seen;
         observe(arena, i, &seen);
         vision = add_view(vision, &seen, seat_is_shown(arena->seats, i));
-        if (replay->bots[i]) consult_bot(replay, i, &seen);
+        if (bot) consult_bot(replay, i, &seen);
     }
     assert_int_equal(field, strtoul(word(), NULL, 10));
     assert_int_equal(vision, strtoul(word(), NULL, 10));
@@ -116,9 +115,8 @@ static void read_seats(Replay *replay) {
         const char *kind = word();
         for (size_t k = 0; k < COUNT_OF(names); k++) {
             if (strcmp(kind, names[k][0]) != 0) continue;
-            replay->bots[i] = agent_named(names[k][1]);
-            replay->memories[i] = agent_memory(replay->bots[i], replay->arena.board.side);
-            replay->bots[i]->reset(replay->memories[i], replay->arena.board.side);
+            replay->bots[i].agent = agent_named(names[k][1]);
+            player_reset(&replay->bots[i], &replay->memories[i], replay->arena.board.side);
         }
         replay->arena.seats[i] = (Seat){.at = next_cell(), .alive = true};
         replay->arena.seats[i].size = number();
@@ -172,7 +170,7 @@ static void replay_tick(Replay *replay) {
     const char *flags = word();
     for (int i = 0; i < SEATS; i++) {
         int flag = !replay->arena.seats[i].alive ? 'X'
-                   : !replay->bots[i]            ? 'S'
+                   : !replay->bots[i].agent      ? 'S'
                    : replay->drawn[i]            ? 'R'
                                                  : 'D';
         assert_int_equal(flag, flags[i]);
@@ -195,7 +193,7 @@ static void replay_game(const char *name) {
     while (!strcmp(word(), "T")) replay_tick(&replay);
     assert_int_equal(number(), replay.arena.tick);
     assert_true(arena_is_over(&replay.arena, &replay.schedule));
-    for (int i = 0; i < SEATS; i++) free(replay.memories[i]);
+
     free(replay.rates);
     free(replay.arena.board.cells);
 }
