@@ -59,8 +59,17 @@ static void send_frame(const Client *client, Frame frame) {
     free(frame.bytes);
 }
 
+/* A smaller board than the one expected shows only in where a game starts. */
+static void check_start(const Observation *seen) {
+    for (int corner = 0; corner < SEATS; corner++)
+        if (cell_same(seen->self.at, start_cell(seen->side, corner))) return;
+    notice("(%d, %d) is not a start on a board of size %d; check --board-size", seen->self.at.x,
+           seen->self.at.y, seen->side);
+}
+
 static void answer(Client *client, const Observation *seen) {
     const Player *player = client->player;
+    if (!seen->tick) check_start(seen);
     if (!seen->tick || client->tick == BETWEEN_GAMES || seen->tick < client->tick) {
         player_reset(player, client->memory, seen->side);
         client->tick = BETWEEN_GAMES;

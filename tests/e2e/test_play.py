@@ -151,6 +151,12 @@ def test_nonsense_gets_a_clear_error(data, code, words):
         assert words in seat.outcome(code)[1].splitlines()[-1]
 
 
+def test_a_start_off_the_corners_hints_at_the_board_size():
+    with table(GENOME, "--board-size 44") as seat:
+        seat.send(view(0, (1, 0), pos=(28, 28)) + message("serverClose"))
+        assert "not a start on a board of size 44" in seat.outcome()[1]
+
+
 def test_a_closed_port_and_a_bad_genome_are_explained():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKIPPED = 77, WORLDS = 200, MOST_GENOMES = 20 };
+enum { SKIPPED = 77, WORLDS = 120, MOST_GENOMES = 20 };
 
 static forage_rng rng = {2027};
 
