@@ -7,9 +7,10 @@ add_subdirectory(games/robi)
 add_subdirectory(games/adaptio)
 add_subdirectory(live)
 add_subdirectory(run)
+add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base evolve parallel store robi adaptio live run cli)
+set(modules base evolve parallel store robi adaptio live run view cli)
 
 add_executable(forage cli/main.c)
 forage_link_modules(forage ${modules})

@@ -1,2 +1,2 @@
 forage_module(cli arguments.c cli.c completion.c csv.c export.c help.c manual.c play.c prune.c
-  results.c resume.c run.c score.c status.c sweep.c)
+  report.c results.c resume.c run.c score.c serve.c status.c sweep.c watch.c)

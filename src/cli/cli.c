@@ -11,17 +11,13 @@
 #include <forage/forage.h>
 #include <string.h>
 
-const Command *const commands[] = {&run_command,
-                                   &resume_command,
-                                   &sweep_command,
-                                   &status_command,
-                                   &score_command,
-                                   &export_command,
-                                   &prune_command,
-                                   &play_command,
-                                   &manual_command,
-                                   &completion_command,
-                                   NULL};
+const Command *const commands[] = {&run_command,        &resume_command,
+                                   &sweep_command,      &status_command,
+                                   &score_command,      &export_command,
+                                   &prune_command,      &watch_command,
+                                   &report_command,     &serve_command,
+                                   &play_command,       &manual_command,
+                                   &completion_command, NULL};
 
 static const Command *find_command(const char *name) {
     const Command *const *command = commands;

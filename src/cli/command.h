@@ -27,7 +27,8 @@ typedef struct {
 } Command;
 
 extern const Command run_command, resume_command, sweep_command, status_command, score_command,
-    export_command, prune_command, play_command, manual_command, completion_command;
+    export_command, prune_command, watch_command, report_command, serve_command, play_command,
+    manual_command, completion_command;
 
 /* NULL-terminated. */
 extern const Command *const commands[];

@@ -1,0 +1,31 @@
+#include "base/error.h"
+#include "cli/help.h"
+#include "view/serve/site.h"
+
+static const forage_setting options[] = {
+    {"port", FORAGE_INTEGER, "8642", "the port on 127.0.0.1; 0 for any free one", 0, 65535}, {0}};
+
+static bool serve(const Invocation *invocation, forage_error *error) {
+    const Context *context = &invocation->context;
+    const char *folder = invocation->operands[0];
+    if (folder && json_object_size(invocation->settings))
+        return bad_input(error, "%s has its own settings; give a folder or settings, not both",
+                         folder);
+    Subject subject;
+    if (!subject_open(context, folder, invocation->settings, program_name(invocation), &subject,
+                      error))
+        return false;
+    bool served = serve_site(context, &subject,
+                             (int)forage_settings_integer(context->options, "port"), error);
+    subject_close(&subject);
+    return served;
+}
+
+const Command serve_command = {.name = "serve",
+                               .operands = "[DIR | SETTINGS] [--port N]",
+                               .summary = "Follow a run or a sweep in a browser, and try genomes",
+                               .most_operands = 1,
+                               .options = {options, compute_options},
+                               .settings = PLAYING_SETTINGS,
+                               .saves_on_signal = true,
+                               .run = serve};

@@ -1,0 +1,32 @@
+# Joins the page's files into one, and writes it as two C strings: before and after its data.
+# The scripts become one module, so their imports go, and their names must all differ.
+function(join_files result names)
+  set(joined "")
+  string(REPLACE " " ";" names "${names}")
+  foreach(name IN LISTS names)
+    file(READ ${FOLDER}/${name} text)
+    string(APPEND joined "${text}")
+  endforeach()
+  set(${result} "${joined}" PARENT_SCOPE)
+endfunction()
+
+function(append_string name text)
+  string(HEX "${text}" bytes)
+  string(REGEX REPLACE "(................................)" "\\1\n" bytes "${bytes}")
+  string(REGEX REPLACE "([0-9a-f][0-9a-f])" "'\\\\x\\1'," bytes "${bytes}")
+  file(APPEND ${OUTPUT} "const char ${name}[] = {\n${bytes}0};\n")
+endfunction()
+
+join_files(styles "${STYLES}")
+join_files(scripts "${SCRIPTS}")
+string(REGEX REPLACE "import {[^}]*} from '[^']*';\n" "" scripts "${scripts}")
+file(READ ${FOLDER}/index.html page)
+string(CONFIGURE "${page}" page @ONLY)
+
+string(FIND "${page}" "{data}" place)
+string(SUBSTRING "${page}" 0 ${place} head)
+math(EXPR place "${place} + 6")
+string(SUBSTRING "${page}" ${place} -1 tail)
+file(WRITE ${OUTPUT} "#include \"view/page.h\"\n")
+append_string(page_head "${head}")
+append_string(page_tail "${tail}")

@@ -1,0 +1,93 @@
+#include "view/history.h"
+
+#include "base/json.h"
+#include "base/memory.h"
+
+#include <math.h>
+
+/* Early stretches are shorter, for a logarithmic axis. */
+enum { EVEN_STRETCHES = 400, GENERATIONS_PER_EARLY_WIDTH = 50 };
+
+/* A stretch keeps its highest and lowest row of each measure, and the one with most invalid. */
+enum { MEASURES = 3, EXTREMES = 2 * MEASURES + 1 };
+
+struct History {
+    json_t *rows;
+    int64_t widest, stretch_end;
+    Statistics extremes[EXTREMES], newest;
+    int64_t written; /* the generation of the last row */
+};
+
+static double height_of(const Statistics *row, int extreme) {
+    const double measures[] = {row->best, row->mean, row->diversity, (double)row->invalid};
+    double value = measures[extreme / 2];
+    return isnan(value) ? -INFINITY : extreme % 2 ? -value : value;
+}
+
+History *history_new(int64_t last_generation) {
+    History *history = allocate(1, sizeof *history);
+    *history = (History){.rows = json_array(),
+                         .widest = 1 + last_generation / EVEN_STRETCHES,
+                         .newest.generation = -1,
+                         .written = -1};
+    return history;
+}
+
+json_t *history_row(const Statistics *row) {
+    return json_pack("[I o o o o]", (json_int_t)row->generation, json_measure(row->best),
+                     json_measure(row->mean), json_measure(row->spread),
+                     json_measure(row->diversity));
+}
+
+static void write_row(History *history, const Statistics *row) {
+    if (row->generation <= history->written) return;
+    json_array_append_new(history->rows, history_row(row));
+    history->written = row->generation;
+}
+
+static int earlier_first(const void *left, const void *right) {
+    const Statistics *a = left, *b = right;
+    return (a->generation > b->generation) - (a->generation < b->generation);
+}
+
+static void end_stretch(History *history) {
+    if (history->newest.generation < 0) return;
+    qsort(history->extremes, EXTREMES, sizeof *history->extremes, earlier_first);
+    for (int i = 0; i < EXTREMES; i++) write_row(history, &history->extremes[i]);
+}
+
+static void begin_stretch(History *history, const Statistics *row) {
+    int64_t early_width = 1 + row->generation / GENERATIONS_PER_EARLY_WIDTH;
+    history->stretch_end =
+        row->generation + (early_width < history->widest ? early_width : history->widest);
+    for (int i = 0; i < EXTREMES; i++) history->extremes[i] = *row;
+}
+
+static void add_row(History *history, const Statistics *row) {
+    bool after_gap = row->generation > history->newest.generation + 1;
+    if (after_gap || row->generation >= history->stretch_end) {
+        end_stretch(history);
+        begin_stretch(history, row);
+    }
+    if (after_gap) {
+        write_row(history, &history->newest);
+        write_row(history, &(Statistics){history->newest.generation + 1, .best = NAN, .mean = NAN,
+                                         .spread = NAN, .diversity = NAN});
+        write_row(history, row);
+    }
+    for (int i = 0; i < EXTREMES; i++)
+        if (height_of(row, i) > height_of(&history->extremes[i], i)) history->extremes[i] = *row;
+    history->newest = *row;
+}
+
+void history_add(void *history, const Statistics *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) add_row(history, &rows[i]);
+}
+
+json_t *history_finish(History *history) {
+    end_stretch(history);
+    write_row(history, &history->newest);
+    json_t *rows = history->rows;
+    free(history);
+    return rows;
+}

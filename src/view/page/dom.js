@@ -1,0 +1,138 @@
+// Making elements. Text only ever becomes a text node or an attribute's value, never markup.
+
+/** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
+
+/**
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function fill(element, ...children) {
+  element.textContent = '';
+  for (const child of children) if (child) element.append(child);
+}
+
+/**
+ * @template {Element} T
+ * @param {T} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} K
+ * @param {K} tag
+ * @param {Attributes} attributes
+ * @param {...Child} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return furnish(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/**
+ * @param {Child} label
+ * @param {() => void} action
+ * @param {Attributes} attributes
+ */
+export function button(label, action, attributes = {}) {
+  const element = html('button', { type: 'button', ...attributes }, label);
+  element.addEventListener('click', action);
+  return element;
+}
+
+/**
+ * A button that stays pressed.
+ * @param {string} label
+ * @param {boolean} pressed
+ * @param {(pressed: boolean) => void} changed
+ */
+export function toggle(label, pressed, changed) {
+  const element = button(label, () => {
+    pressed = !pressed;
+    element.setAttribute('aria-pressed', String(pressed));
+    changed(pressed);
+  }, { 'aria-pressed': String(pressed), class: 'small' });
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} options
+ * @param {number} chosen
+ * @param {(index: number) => void} changed
+ */
+export function menu(label, options, chosen, changed) {
+  const select = html('select', {}, ...options.map(option => html('option', {}, option)));
+  select.selectedIndex = chosen;
+  select.addEventListener('change', () => changed(select.selectedIndex));
+  return html('label', { class: 'menu' }, label, select);
+}
+
+/**
+ * @param {string} kind its class
+ * @param {Child} title
+ * @param {Child[]} tools
+ * @param {...Child} children
+ */
+export function card(kind, title, tools, ...children) {
+  const head = html('header', {}, html('h2', {}, title), html('div', { class: 'tools' }, ...tools));
+  return html('section', { class: `card ${kind}` }, head, ...children);
+}
+
+/** @param {...Child} children */
+export function note(...children) {
+  return html('p', { class: 'note' }, ...children);
+}
+
+/** @param {[string, string][]} pairs */
+export function facts(pairs) {
+  return html('dl', { class: 'facts' }, ...pairs.map(
+    ([name, value]) => html('div', {}, html('dt', {}, name), html('dd', {}, value))));
+}
+
+/** @param {string} text */
+export function copyable(text) {
+  // A line breaks between flags, and not after their hyphens.
+  const code = html('code', {}, ...text.split(/(?= --)/).map(flag => html('span', {}, flag)));
+  const copy = button('Copy', () => {
+    /** @type {Selection} */ (getSelection()).selectAllChildren(code);
+    document.execCommand('copy');
+  }, { class: 'small' });
+  return html('div', { class: 'copyable' }, code, copy);
+}
+
+/** @type {WeakMap<Element, string>} */
+const filledFrom = new WeakMap();
+
+/**
+ * Fills an element anew only if its data has changed, which keeps the focus and the selection.
+ * @param {Element} element
+ * @param {unknown} data
+ * @param {() => Child[]} children
+ */
+export function refill(element, data, children) {
+  const key = JSON.stringify([data]);
+  if (filledFrom.get(element) === key) return;
+  filledFrom.set(element, key);
+  const focused = () => [...element.querySelectorAll('button, input')];
+  const place = focused().findIndex(control => control === document.activeElement);
+  fill(element, ...children());
+  const successor = focused()[place];
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+}

@@ -1,0 +1,138 @@
+// Plays a recording: the board, the score, and the controls for time.
+import { createBoard } from './board.js';
+import { button, fill, html, menu, svg } from './dom.js';
+import { whole } from './numbers.js';
+
+const SPEEDS = [2, 5, 10, 20, 50, 100];
+const ICONS = {
+  play: 'M5 2.5L14 8L5 13.5z',
+  pause: 'M4 3h3v10H4zM9 3h3v10H9z',
+  back: 'M13 3L6 8L13 13zM3 3h2v10H3z',
+  forward: 'M3 3L10 8L3 13zM11 3h2v10h-2z',
+};
+
+/** @param {keyof ICONS} name */
+function icon(name) {
+  return svg('svg', { viewBox: '0 0 16 16', 'aria-hidden': 'true' },
+    svg('path', { d: ICONS[name] }));
+}
+
+/**
+ * @param {Recording} recording
+ * @param {number} step
+ * @returns {Moment}
+ */
+function momentAt(recording, step) {
+  const cells = Array.from(recording.cells, Number);
+  for (const [, , changes] of recording.frames.slice(0, step + 1)) {
+    for (let i = 0; i < changes.length; i += 2) cells[changes[i]] = changes[i + 1];
+  }
+  return { recording, step, cells };
+}
+
+/** @param {Moment} moment */
+function scoreboard({ recording: { frames, steps, rivals }, step }) {
+  const [actors, action] = frames[step];
+  const isCut = action && step === frames.length - 1;
+  const entry = (/** @type {string} */ name, /** @type {string} */ value) => (
+    html('span', { class: name }, `${name} `, html('b', {}, value)));
+  return [
+    html('div', { class: 'readout' }, entry('score', String(actors[0][2])),
+      entry('step', `${whole(step)} / ${whole(steps)}`),
+      entry('next', isCut ? 'not recorded' : action || 'game over')),
+    rivals.length > 0 && html('div', { class: 'key' }, ...actors.map(([, , size, alive], seat) => (
+      html('span', { class: !alive && 'out' }, html('i', { class: `seat${seat}` }),
+        seat ? rivals[seat - 1] : 'player', html('b', {}, String(size)))))),
+  ];
+}
+
+/**
+ * Calls `advance` with the number of steps that are due, while it runs.
+ * @param {(steps: number) => void} advance
+ */
+function createClock(advance) {
+  let due = 0;
+  const clock = { speed: 10, request: 0, start, stop };
+  /** @param {number} now */
+  function tick(now) {
+    clock.request = requestAnimationFrame(tick);
+    if (now < due) return;
+    const interval = 1000 / clock.speed;
+    due = Math.max(due, now - 100); // a hidden tab does not catch up
+    const steps = 1 + Math.floor((now - due) / interval);
+    due += steps * interval;
+    advance(steps);
+  }
+  function stop() {
+    cancelAnimationFrame(clock.request);
+    clock.request = 0;
+  }
+  function start() {
+    stop();
+    due = performance.now();
+    clock.request = requestAnimationFrame(tick);
+  }
+  return clock;
+}
+
+/**
+ * @param {Art} art
+ * @param {(moment: Moment) => void} shown
+ */
+export function createScreen(art, shown) {
+  /** @type {{ recording: Recording, board: ReturnType<createBoard> } | undefined} */
+  let loaded;
+  const stage = html('div');
+  const scores = html('div');
+  const scrubber = html('input', { type: 'range', min: 0, max: 0, 'aria-label': 'Step' });
+  const clock = createClock(steps => go(scrubber.valueAsNumber + steps));
+  const play = button('', () => setPlaying(!clock.request), { class: 'primary round' });
+  const isAtEnd = () => scrubber.value === scrubber.max;
+
+  /** @param {number} step */
+  function go(step) {
+    if (!loaded) return;
+    scrubber.valueAsNumber = step;
+    const moment = momentAt(loaded.recording, scrubber.valueAsNumber);
+    stage.style.setProperty('--glide', `${clock.request ? Math.min(1 / clock.speed, 0.2) : 0}s`);
+    loaded.board.show(moment);
+    fill(scores, ...scoreboard(moment));
+    shown(moment);
+    if (isAtEnd()) setPlaying(false);
+  }
+
+  /** @param {boolean} playing */
+  function setPlaying(playing) {
+    if (playing && isAtEnd()) go(0);
+    if (playing) clock.start();
+    else clock.stop();
+    fill(play, icon(playing ? 'pause' : 'play'));
+    play.setAttribute('aria-label', playing ? 'Pause' : 'Play');
+  }
+
+  /** @param {number} steps */
+  function nudge(steps) {
+    setPlaying(false);
+    go(scrubber.valueAsNumber + steps);
+  }
+
+  /** @param {Recording} recording */
+  function load(recording) {
+    loaded = { recording, board: createBoard(recording, art) };
+    fill(stage, loaded.board.element);
+    scrubber.max = String(recording.frames.length - 1);
+    go(0);
+  }
+
+  setPlaying(false);
+  scrubber.addEventListener('input', () => nudge(0));
+  const controls = html('div', { class: 'controls' }, play,
+    button(icon('back'), () => nudge(-1), { class: 'round', 'aria-label': 'Step back' }),
+    button(icon('forward'), () => nudge(1), { class: 'round', 'aria-label': 'Step forward' }),
+    scrubber,
+    menu('steps/s', SPEEDS.map(String), SPEEDS.indexOf(clock.speed), index => {
+      clock.speed = SPEEDS[index];
+    }));
+  const isInUse = () => Boolean(clock.request) || scrubber.valueAsNumber > 0;
+  return { element: html('div', { class: 'screen' }, scores, stage, controls), load, isInUse };
+}
