@@ -10,7 +10,7 @@ struct Team {
     int rank, size;
     bool uses_mpi;
     MPI_Comm communicator;
-    int ranks_per_core, idle_cores;
+    int ranks_on_node, ranks_per_core, idle_cores;
     char *hosts;
 };
 

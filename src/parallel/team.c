@@ -14,7 +14,7 @@
 enum { HOST_BYTES = HOST_NAME_MAX + 1 };
 
 static char this_host[HOST_BYTES];
-static Team alone = {.size = 1, .ranks_per_core = 1, .hosts = this_host};
+static Team alone = {.size = 1, .ranks_on_node = 1, .ranks_per_core = 1, .hosts = this_host};
 
 Team *team_alone(void) { return &alone; }
 int team_rank(const Team *team) { return team->rank; }
@@ -32,7 +32,12 @@ int team_default_threads(const Team *team) {
     if (getenv("OMP_NUM_THREADS")) return omp_get_max_threads();
     int share = omp_get_num_procs() / team->ranks_per_core;
     long allocated = environment_number("SLURM_CPUS_PER_TASK", "SRUN_CPUS_PER_TASK");
-    return share < 1 ? 1 : allocated > 0 && allocated < share ? (int)allocated : share;
+    /* Not every site confines a job to the cores it was given. */
+    const char *on_node = getenv("SLURM_CPUS_ON_NODE");
+    if (allocated < 1)
+        allocated = on_node ? strtol(on_node, NULL, 10) / team->ranks_on_node : share;
+    if (allocated < share) share = (int)allocated;
+    return share < 1 ? 1 : share;
 }
 
 /* Unbound ranks on one node overlap, and bound ones may leave cores to nobody. */
@@ -44,6 +49,7 @@ static void survey_cores(Team *team) {
     for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) users[cpu] = CPU_ISSET(cpu, &mine) != 0;
     MPI_Comm node;
     MPI_Comm_split_type(team->communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &team->ranks_on_node);
     MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, node);
     MPI_Comm_free(&node);
 
@@ -69,10 +75,12 @@ static char *gather_hosts(const Team *team) {
     return hosts;
 }
 
-static Team *team_over(MPI_Comm communicator, int ranks_per_core) {
+static Team *team_over(MPI_Comm communicator, const Team *parent) {
     Team *team = allocate(1, sizeof *team);
-    *team =
-        (Team){.uses_mpi = true, .communicator = communicator, .ranks_per_core = ranks_per_core};
+    *team = (Team){.uses_mpi = true,
+                   .communicator = communicator,
+                   .ranks_on_node = parent->ranks_on_node,
+                   .ranks_per_core = parent->ranks_per_core};
     MPI_Comm_rank(communicator, &team->rank);
     MPI_Comm_size(communicator, &team->size);
     team->hosts = gather_hosts(team);
@@ -88,11 +96,13 @@ Team *team_start(int *argc, char ***argv, forage_error *error) {
         MPI_Comm everyone;
         MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
         MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
-        team = team_over(everyone, 1);
+        team = team_over(everyone, &alone);
         survey_cores(team);
     }
     long copies = environment_number("OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
-    if (!copies) copies = environment_number("SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS");
+    /* In the shell of `srun --pty`, a command is alone whatever the step's size. */
+    if (!copies && !isatty(STDERR_FILENO))
+        copies = environment_number("SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS");
     if (team->size > 1 || copies <= 1) return team;
 
     team_finish(team);
@@ -124,7 +134,7 @@ Team *team_split(const Team *team, int groups, int *group) {
     if (groups == team->size) return &alone;
     MPI_Comm part;
     MPI_Comm_split(team->communicator, *group, team->rank, &part);
-    return team_over(part, team->ranks_per_core);
+    return team_over(part, team);
 }
 
 char *team_broadcast(const Team *team, const char *text) {
