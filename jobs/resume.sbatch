@@ -1,0 +1,15 @@
+#!/bin/bash
+# Continues a run, over as many time limits as that takes. Keep it beside job.sh.
+#
+#   sbatch [sbatch's flags] jobs/resume.sbatch DIR [--generations N]
+#
+#SBATCH --job-name=forage
+#SBATCH --output=forage-%j.out
+#SBATCH --open-mode=append
+#SBATCH --requeue
+
+# Slurm runs a copy of this file, but knows where the original is.
+script=$(scontrol show job "${SLURM_JOB_ID:?submit this with sbatch}" |
+    grep -aoP -m 1 '^ *Command=\K.*?\.sbatch(?= |$)')
+# shellcheck source=job.sh
+source "${script%/*}/job.sh" && run_script "$script" resume "$@"
