@@ -19,6 +19,7 @@ include(Kernels)
 include(Cuda)
 
 add_subdirectory(src)
+include(Install)
 
 if(FORAGE_TESTS)
   enable_testing()

@@ -15,7 +15,7 @@ for_testing=(libcmocka-dev python3-pytest python3-h5py hdf5-tools
     chromium chromium-driver python3-selenium
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     git pkgconf dpkg-dev file)
-for_linting=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy)
+for_linting=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint node-typescript)
 # The tests start private copies of these.
 services=(slurmctld slurmd munge)
 
@@ -68,7 +68,7 @@ name_missing() {
 wanted=("${for_running[@]}")
 target=all
 case ${1:-run} in
-run) target=forage ;;
+run) target=installable ;;
 test) wanted+=("${for_testing[@]}") ;;
 lint) wanted+=("${for_testing[@]}" "${for_linting[@]}") ;;
 *)
@@ -84,7 +84,7 @@ done
 
 # A first run, new packages and the tests all need CMake to look for libraries.
 configure=false
-[[ -x $build/forage && $target == forage ]] || configure=true
+[[ -x $build/forage && $target != all ]] || configure=true
 if ((${#missing[@]})) && can_install; then
     if ! install_packages "${missing[@]}"; then
         say "apt-get could not install ${missing[*]}; going on with what is here"
