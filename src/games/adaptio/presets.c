@@ -20,8 +20,8 @@ void adaptio_suggest(forage_settings *settings) {
     if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
     if (forage_settings_is(settings, "agent", "planner")) { /* its games take longer */
         forage_suggest(settings, "population", 32);
-        forage_suggest(settings, "games", 40);
-        forage_suggest(settings, "generations", 60);
+        forage_suggest(settings, "games", 20);
+        forage_suggest(settings, "generations", 80);
     }
     forage_suggest(settings, "population", 64);
     forage_suggest(settings, "games", 40);

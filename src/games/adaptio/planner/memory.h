@@ -13,7 +13,9 @@ enum {
      */
     STRIP = 16,
     STRIP_MIDDLE = 7,
-    MARGIN = DEPTH + 2 /* spare columns, so that no read near an edge needs a check */
+    AGE_BITS = 10,
+    MAX_AGE = (1 << AGE_BITS) - 1, /* an older sight counts as this old */
+    MARGIN = DEPTH + 2             /* spare columns, so that no read near an edge needs a check */
 };
 
 /* The board as it was seen, in layers. Cells off the board are walls that are yet to be seen. */
@@ -21,8 +23,9 @@ typedef struct {
     int side, pitch;
     uint8_t *latest;   /* food or WALL; 0 if unseen */
     uint8_t *first;    /* one more than the value at first sight; 0 if unseen */
-    uint8_t *fertile;  /* 1 once food has been seen to grow */
     uint16_t *seen_at; /* the tick's low bits */
+    /* Over all cells seen again: the food that appeared, and the ticks that it had to do so. */
+    int64_t grown, waited;
 } Chart;
 
 /* Where a rival was last seen. */
@@ -44,6 +47,7 @@ typedef struct {
     Plan plan;
     Chart chart;
     Track tracks[SEATS];
+    int size;      /* the player's, a tick ago */
     Cell aimed_at; /* by the last step */
     int direction;
     _Alignas(64) uint16_t layers[]; /* the chart's */
@@ -51,6 +55,7 @@ typedef struct {
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }
 static inline int greater(int a, int b) { return a > b ? a : b; }
+static inline uint8_t higher_byte(uint8_t a, uint8_t b) { return a > b ? a : b; }
 static inline Cell cell_from(Cell origin, Cell cell) {
     return cell_at(cell.x - origin.x, cell.y - origin.y);
 }
@@ -67,36 +72,58 @@ static inline int chart_index(const Chart *chart, Cell cell) {
     return (cell.x + MARGIN) * chart->pitch + cell.y;
 }
 
-/* Where the entry in Observation.values of each cell of a column would be, and whether it is. */
-static inline void chart_column(const Chart *chart, int start, const uint8_t *restrict values,
-                                const uint8_t *restrict shown, uint16_t tick) {
-    uint8_t *restrict latest = chart->latest + start, *restrict first = chart->first + start;
-    uint8_t *restrict fertile = chart->fertile + start;
-    uint16_t *restrict seen_at = chart->seen_at + start;
+static inline uint16_t age_of(uint16_t seen_at, uint16_t tick) {
+    uint16_t age = (uint16_t)(tick - seen_at);
+    return age < MAX_AGE ? age : MAX_AGE;
+}
+
+/* Chart.grown and Chart.waited for one view, by place in the strip. */
+typedef struct {
+    uint16_t grown[STRIP], waited[STRIP];
+} Regrowth;
+
+/* `shown` is all ones for the cells of the strip that are in sight. */
+static inline void chart_strip(uint8_t *restrict latest, uint8_t *restrict first,
+                               uint16_t *restrict seen_at, const uint8_t *restrict values,
+                               const uint8_t *restrict shown, uint16_t tick,
+                               Regrowth *restrict regrowth) {
+#pragma GCC unroll 1 /* unrolled first, it would not be vectorised */
     for (int y = 0; y < STRIP; y++) {
-        uint8_t was = latest[y], known = first[y], value = values[y];
-        uint16_t then = seen_at[y];
-        uint8_t now = (uint8_t)((value & shown[y]) | (was & ~shown[y]));
-        fertile[y] |= (uint8_t)((known != 0) & (now > was));
-        first[y] = known ? known : (uint8_t)((value + 1) & shown[y]);
-        latest[y] = now;
-        seen_at[y] = shown[y] ? tick : then;
+        uint8_t was = latest[y], known = first[y], value = values[y], in_view = shown[y];
+        uint8_t watched = (uint8_t)(-((known != 0) & (was < MAX_FOOD)) & in_view);
+        uint8_t gain = (uint8_t)(higher_byte(value, was) - was);
+        uint16_t then = seen_at[y], age = age_of(then, tick);
+        regrowth->grown[y] += (uint8_t)(gain & watched);
+        regrowth->waited[y] += (uint16_t)(age & (int8_t)watched);
+        first[y] = known | (uint8_t)(-(known == 0) & (value + 1) & in_view);
+        latest[y] = was ^ ((was ^ value) & in_view);
+        seen_at[y] = (uint16_t)(then ^ ((then ^ tick) & (int8_t)in_view));
     }
 }
 
-static inline void chart_view(const Chart *chart, const Observation *seen) {
+static inline void chart_view(Chart *chart, const Observation *seen) {
     enum { X = UINT8_MAX };
-    static const uint8_t shown[RANGE + 1][STRIP] = {[0] = {[7] = X},
-                                                    [3] = {[4] = X, X, X, X, X, X, X},
-                                                    [4] = {[3] = X, X, X, X, X, X, X, X, X},
-                                                    [5] = {[2] = X, X, X, X, X, X, X, X, X, X, X}};
+    static const uint8_t shown_by_reach[RANGE + 1][STRIP] = {
+        [0] = {[7] = X},
+        [3] = {[4] = X, X, X, X, X, X, X},
+        [4] = {[3] = X, X, X, X, X, X, X, X, X},
+        [5] = {[2] = X, X, X, X, X, X, X, X, X, X, X}};
     uint8_t values[STRIP_MIDDLE + SIGHT + STRIP] = {0};
     memcpy(values + STRIP_MIDDLE, seen->values, SIGHT);
     const Chart layers = *chart; /* a copy, which writes to the layers cannot alias */
-    int start = chart_index(&layers, seen->self.at) - STRIP_MIDDLE;
-    for (int x = -RANGE; x <= RANGE; x++)
-        chart_column(&layers, start + x * layers.pitch, values + sight_index(cell_at(x, 0)),
-                     shown[sight_reach(x)], (uint16_t)seen->tick);
+    const int middle = chart_index(chart, seen->self.at) - STRIP_MIDDLE;
+    const uint16_t tick = (uint16_t)seen->tick;
+    Regrowth regrowth = {0};
+    for (int x = -RANGE; x <= RANGE; x++) {
+        int start = middle + x * layers.pitch;
+        chart_strip(layers.latest + start, layers.first + start, layers.seen_at + start,
+                    values + sight_index(cell_at(x, 0)), shown_by_reach[sight_reach(x)], tick,
+                    &regrowth);
+    }
+    int grown = 0, waited = 0;
+    for (int y = 0; y < STRIP; y++) grown += regrowth.grown[y], waited += regrowth.waited[y];
+    chart->grown += grown;
+    chart->waited += waited;
 }
 
 #endif

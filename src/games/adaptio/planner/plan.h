@@ -8,13 +8,12 @@
 enum {
     PLAN_TICKS = 5, /* how long a plan serves */
     BLURS = 3,
-    SWEEPS = 24,
+    SWEEPS = 18,
     WINDOW_CELLS = WINDOW * WINDOW,
     SYMMETRIES = 3,    /* the two mirrors and the half turn */
     PROOF = 20,        /* pairs of cells that must match before a symmetry is believed */
     EDGE = 2 * WINDOW, /* zeros before and after a window's cells */
-    MOST_PROMISE = 15 * ONE_FOOD,
-    AGE_BITS = 10 /* older sights count as 2^AGE_BITS ticks old */
+    MOST_PROMISE = 15 * ONE_FOOD
 };
 
 /* Scratch for one plan. */
@@ -22,7 +21,7 @@ typedef struct {
     _Alignas(64) uint16_t food[EDGE + WINDOW_CELLS + EDGE];
     _Alignas(64) uint16_t open[WINDOW_CELLS]; /* all ones, or 0 for a wall */
     _Alignas(64) uint8_t images[SYMMETRIES][WINDOW_CELLS];
-    _Alignas(64) uint8_t first[WINDOW_CELLS], latest[WINDOW_CELLS], fertile[WINDOW_CELLS];
+    _Alignas(64) uint8_t first[WINDOW_CELLS], latest[WINDOW_CELLS];
     _Alignas(64) uint16_t seen_at[WINDOW_CELLS];
     int cells;
 } Window;
@@ -31,7 +30,6 @@ static inline uint16_t scaled(uint16_t amount, uint16_t share) {
     return (uint16_t)((uint32_t)amount * share >> GENE_BITS);
 }
 static inline int16_t higher(int16_t a, int16_t b) { return a > b ? a : b; }
-static inline uint8_t higher_byte(uint8_t a, uint8_t b) { return a > b ? a : b; }
 
 static inline int plan_index(const Plan *plan, Cell cell) {
     return (cell.x - plan->corner.x + MARGIN) * WINDOW + cell.y - plan->corner.y;
@@ -59,7 +57,6 @@ static inline Cell cut_window(const Chart *chart, Cell at, Window *window) {
         int flip = side - 1 - 2 * corner.y;
         memcpy(window->first + to, chart->first + from, WINDOW);
         memcpy(window->latest + to, chart->latest + from, WINDOW);
-        memcpy(window->fertile + to, chart->fertile + from, WINDOW);
         memcpy(window->seen_at + to, chart->seen_at + from, WINDOW * sizeof *chart->seen_at);
         memcpy(window->images[0] + to, chart->first + across, WINDOW);
         copy_reversed(window->images[1] + to, chart->first + from + flip);
@@ -82,19 +79,23 @@ static inline uint8_t symmetry_holds(const Window *window, const uint8_t *image)
     return pairs >= PROOF && !clash ? UINT8_MAX : 0;
 }
 
-/* A gene in food per 100 ticks, as the share of an age that fills 16 bits. */
-static inline uint16_t growth_share(const PlannerWeights *weights, int gene) {
-    return (uint16_t)(weighted(weights, gene, ONE_FOOD << AGE_BITS) / 100);
+/* The food that a cell should gain, as a share of an age scaled up to 16 bits. The rate is the one
+ * seen so far, with a first guess that soon stops counting. */
+static inline uint16_t regrowth_share(const PlannerWeights *weights, const Chart *chart) {
+    const int64_t guessed_grown = 4, guessed_waited = 4000;
+    int64_t share = weighted(weights, PLANNER_REGROWTH, ONE_FOOD << AGE_BITS) *
+                    (chart->grown + guessed_grown) / (chart->waited + guessed_waited);
+    return share < INT16_MAX ? (uint16_t)share : INT16_MAX;
 }
 
-static inline void expect_food(const PlannerWeights *weights, int tick, Window *window) {
+static inline void expect_food(const PlannerWeights *weights, const Chart *chart, uint16_t tick,
+                               Window *window) {
     uint8_t holds[SYMMETRIES];
     for (int i = 0; i < SYMMETRIES; i++) holds[i] = symmetry_holds(window, window->images[i]);
     const uint16_t unseen = (uint16_t)weighted(weights, PLANNER_UNSEEN, ONE_FOOD);
     const uint16_t trust = (uint16_t)weighted(weights, PLANNER_SYMMETRY, ONE_FOOD);
     const uint16_t doubt = (uint16_t)(unseen - weighted(weights, PLANNER_SYMMETRY, unseen));
-    const uint16_t regrowth = growth_share(weights, PLANNER_REGROWTH);
-    const uint16_t fertile = growth_share(weights, PLANNER_FERTILE);
+    const uint16_t regrowth = regrowth_share(weights, chart);
     for (int i = 0; i < window->cells; i++) {
         uint8_t image = higher_byte(
             higher_byte(window->images[0][i] & holds[0], window->images[1][i] & holds[1]),
@@ -102,10 +103,8 @@ static inline void expect_food(const PlannerWeights *weights, int tick, Window *
         uint16_t mirrored = image, latest = window->latest[i], known = window->first[i];
         uint16_t guess = mirrored ? (uint16_t)(doubt + (mirrored - 1) * trust) : unseen;
         uint16_t food = known ? (uint16_t)(latest * ONE_FOOD) : guess;
-        uint16_t age = (uint16_t)(tick - window->seen_at[i]);
-        age = age >> AGE_BITS ? UINT16_MAX : (uint16_t)(age << (GENE_BITS - AGE_BITS));
-        uint16_t grown = scaled(age, (uint16_t)(regrowth + window->fertile[i] * fertile));
-        food = (uint16_t)(food + grown);
+        uint16_t age = age_of(window->seen_at[i], tick);
+        food += scaled((uint16_t)(age << (GENE_BITS - AGE_BITS)), regrowth);
         uint16_t open = (latest == WALL) | (mirrored > WALL) ? 0 : UINT16_MAX;
         window->open[i] = open;
         window->food[EDGE + i] = (food < MAX_FOOD * ONE_FOOD ? food : MAX_FOOD * ONE_FOOD) & open;
@@ -139,7 +138,7 @@ static inline void add_prey(const PlannerWeights *weights, const PlannerMemory *
         if (!track->known || !size_eats(seen->self.size, seen->sizes[seat])) continue;
         if (at.y < 0 || at.y >= WINDOW || i < 0 || i >= window->cells) continue;
         int64_t age = (int64_t)seen->tick - track->tick;
-        int64_t worth = (int64_t)seen->sizes[seat] * weights->genes[PLANNER_CHASE] * ONE_FOOD /
+        int64_t worth = prey_score(weights, PLANNER_CHASE, seen->sizes[seat]) /
                         (GENE_ONE + age * weights->genes[PLANNER_FORGET]);
         worth += window->food[EDGE + i];
         window->food[EDGE + i] =
@@ -173,9 +172,10 @@ static inline void spread_promise(const PlannerWeights *weights, const Window *w
     }
 }
 
-/* On a server, ticks can go by unseen. */
-static inline bool plan_is_stale(const Plan *plan, const Observation *seen) {
-    return (int64_t)seen->tick - plan->tick >= PLAN_TICKS ||
+/* A plan is spent once it is old or its prey is eaten. The distance is checked too, since a server
+ * may report any position. */
+static inline bool plan_is_spent(const Plan *plan, const Observation *seen, int meal) {
+    return seen->tick - plan->tick >= PLAN_TICKS || meal > MAX_FOOD ||
            steps_in(cell_from(plan->made_at, seen->self.at)) >= PLAN_TICKS;
 }
 
@@ -186,7 +186,7 @@ static inline void make_plan(const PlannerWeights *weights, PlannerMemory *memor
     plan->corner = cut_window(&memory->chart, seen->self.at, &window);
     plan->made_at = seen->self.at;
     plan->tick = seen->tick;
-    expect_food(weights, seen->tick, &window);
+    expect_food(weights, &memory->chart, (uint16_t)seen->tick, &window);
     blur_food(&window);
     add_prey(weights, memory, seen, &window);
     spread_promise(weights, &window, plan);

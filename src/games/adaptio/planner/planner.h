@@ -9,11 +9,9 @@ enum {
     PLANNER_UNSEEN,
     PLANNER_SYMMETRY,
     PLANNER_REGROWTH,
-    PLANNER_FERTILE,
     PLANNER_TRAVEL,
     PLANNER_PATIENCE,
     PLANNER_PULL,
-    PLANNER_PROSPECT,
     PLANNER_CHASE,
     PLANNER_FORGET,
     PLANNER_POUNCE,
@@ -32,6 +30,17 @@ typedef struct {
 
 static inline int64_t weighted(const PlannerWeights *weights, int gene, int64_t amount) {
     return amount * weights->genes[gene] / GENE_ONE;
+}
+
+/* A gene that is an amount of food, as a score: in parts of ONE_FOOD x GENE_ONE. */
+static inline int64_t score_of(const PlannerWeights *weights, int gene) {
+    return (int64_t)weights->genes[gene] * ONE_FOOD;
+}
+
+/* The same for food per unit of size. The limit keeps every score below 2^47. */
+static inline int64_t prey_score(const PlannerWeights *weights, int gene, int size) {
+    enum { LARGEST_PREY = 1000 };
+    return score_of(weights, gene) * (size < LARGEST_PREY ? size : LARGEST_PREY);
 }
 
 extern const Agent planner_agent;

@@ -66,13 +66,13 @@ static inline void weigh_rivals(const PlannerWeights *weights, const Chart *char
         Sighting rival = seen->rivals[i];
         int64_t worth = 0;
         if (size_eats(seen->self.size, rival.size)) {
-            worth = weighted(weights, PLANNER_POUNCE, (int64_t)rival.size * ONE_FOOD);
+            worth = prey_score(weights, PLANNER_POUNCE, rival.size);
         } else if (size_eats(rival.size, seen->self.size)) {
-            worth = -weighted(weights, PLANNER_FEAR, ONE_FOOD);
+            worth = -score_of(weights, PLANNER_FEAR);
             for (int step = 0; step < STEPS; step++) {
                 Cell gap = cell_from(direction_step(step), rival.offset);
                 scores[step] -=
-                    weighted(weights, PLANNER_FLEE, ONE_FOOD) / (1 + gap.x * gap.x + gap.y * gap.y);
+                    score_of(weights, PLANNER_FLEE) / (1 + gap.x * gap.x + gap.y * gap.y);
             }
         }
         if (worth && steps_in(rival.offset) <= 2)
