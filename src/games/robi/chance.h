@@ -29,8 +29,9 @@ static inline RobiChance robi_chance(forage_stream stream, uint64_t number) {
     return chance;
 }
 
-FORAGE_INLINE uint64_t robi_row_word(forage_rng block, uint32_t row, unsigned word) {
-    return forage_rng_peek(block, row * ROBI_ROW_WORDS + word);
+FORAGE_INLINE uint64_t robi_row_word(forage_rng block, uint32_t row, uint64_t word) {
+    block.state += row * (ROBI_ROW_WORDS * FORAGE_RNG_STRIDE); /* as if it had drawn so far */
+    return forage_rng_peek(block, word);
 }
 
 /* Cell (x, y) has the number y * stride + x. The stride is the first number above the width that is
@@ -59,7 +60,7 @@ FORAGE_INLINE void robi_deal_patch(forage_rng block, uint64_t density, int patch
     for (uint32_t digits = (uint32_t)density; digits && any_tied; digits <<= 1, row++) {
         uint64_t digit = 0 - (uint64_t)(digits >> 31);
         any_tied = 0;
-        ROBI_FOR_WORDS (unsigned i = 0; i < count; i++) {
+        ROBI_FOR_WORDS (uint64_t i = 0; i < count; i++) {
             uint64_t differs = robi_row_word(block, row, first_word + i);
             litter[i] |= tied[i] & differs & digit;
             tied[i] &= ~differs;

@@ -89,7 +89,7 @@ static void deal_draws(const Deal *deal, uint32_t first_round, uint8_t *rows) {
         const forage_rng rng = deal->blocks[block];
         for (uint32_t round = 0; round < SPELL_ROUNDS; round += ROBI_DRAWS_PER_ROW) {
             uint64_t words[ROBI_ROW_WORDS];
-            ROBI_FOR_WORDS (unsigned word = 0; word < ROBI_ROW_WORDS; word++)
+            ROBI_FOR_WORDS (uint64_t word = 0; word < ROBI_ROW_WORDS; word++)
                 words[word] = robi_row_word(rng, robi_draw_row(first_round + round), word);
             for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES)
                 UNROLLED_FOR (uint32_t i = 0; i < ROBI_DRAWS_PER_ROW; i++)
