@@ -21,6 +21,8 @@ enum { LANES = 32 };
 enum { LANES = 16 };
 #endif
 
+enum { FOLDED_BITS = 0x3c };
+
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
 typedef uint16_t BytePairs __attribute__((vector_size(LANES)));
 
@@ -49,7 +51,7 @@ INLINE Bytes shift_down(Bytes a, int count) { return (Bytes)((BytePairs)a >> cou
  *   with_both(a, b, c)       a | (b & c)
  *   without_both(a, b, c)    a & ~(b & c)
  *   either_but(a, b, c)      (a | b) & ~c
- *   fold(a)                  in bits 2 to 5, the exclusive or of the two halves of a
+ *   fold(a)                  in the FOLDED_BITS, the exclusive or of the two halves of a
  *   any(mask)
  * and tests that give the lanes, among those `within`, where
  *   overlap(within, a, b)    a & b is not 0

@@ -7,12 +7,12 @@
 enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES };
 
 typedef struct {
+    Policy policies[GROUP_LANES];
+    int32_t steps[GROUP_LANES], scores[GROUP_LANES]; /* steps left */
     Robots robots[VECTORS];
     Players players[VECTORS];
     size_t first_game[VECTORS]; /* within the deal */
-    _Alignas(64) int32_t steps[VECTORS][LANES], scores[VECTORS][LANES];
-    Bytes *planes; /* by vector, colour and plane */
-    Policy policies[GROUP_LANES];
+    Bytes *planes;              /* by vector, colour and plane */
 } Group;
 
 typedef struct {
@@ -63,12 +63,6 @@ static void seat_vector(Workspace *workspace, int vector, size_t first, size_t l
     for (int patch = 0; patch < patches; patch++, row += deal->pitch)
         planes_of(group, pages, vector, patch % 2)[patch / 2] = load(row);
     group->robots[vector] = (Robots){.window = planes_of(group, pages, vector, 0)[0]};
-
-    const int32_t steps = workspace->rules.steps;
-    for (int lane = 0; lane < LANES; lane++) {
-        group->steps[vector][lane] = lane < (int)lanes ? steps : 0;
-        group->scores[vector][lane] = 0;
-    }
 }
 
 INLINE void play_round(const RobiLayout *layout, bool paged, int colour, const Group *group,
@@ -100,47 +94,56 @@ INLINE bool play_rounds(const RobiLayout *layout, bool paged, Group *group, cons
 }
 
 /* Bytes count within a spell; whole numbers carry the totals from one to the next. */
-static bool play_spell(Workspace *workspace, size_t spell) {
-    Group *group = &workspace->group;
-    const uint8_t *draws = spell_draws(&workspace->deal, spell);
-    uint8_t granted[VECTORS][LANES];
+static void begin_spell(Group *group, uint8_t granted[GROUP_LANES]) {
+    for (int lane = 0; lane < GROUP_LANES; lane++) {
+        int32_t steps = group->steps[lane] < 0 ? 0 : group->steps[lane];
+        granted[lane] = (uint8_t)(steps > UINT8_MAX ? UINT8_MAX : steps);
+    }
     for (int v = 0; v < VECTORS; v++) {
-        for (int lane = 0; lane < LANES; lane++) {
-            int32_t steps = group->steps[v][lane];
-            granted[v][lane] = (uint8_t)(steps < 0 ? 0 : steps > UINT8_MAX ? UINT8_MAX : steps);
-        }
-        group->robots[v].steps = load(granted[v]);
+        group->robots[v].steps = load(granted + v * LANES);
         group->robots[v].picks = group->robots[v].bumps = splat(0);
     }
-    const RobiLayout *layout = &workspace->layout;
-    bool going = layout->paged ? play_rounds(layout, true, group, draws, workspace->deal.pitch)
-                               : play_rounds(layout, false, group, draws, workspace->deal.pitch);
+}
+
+static void end_spell(Group *group, const uint8_t granted[GROUP_LANES]) {
+    uint8_t spent[GROUP_LANES], picks[GROUP_LANES], bumps[GROUP_LANES];
     for (int v = 0; v < VECTORS; v++) {
         const Robots *robots = &group->robots[v];
-        uint8_t spent[LANES], picks[LANES], bumps[LANES];
-        store(spent, load(granted[v]) - robots->steps + robots->picks);
-        store(picks, robots->picks);
-        store(bumps, robots->bumps);
-        for (int lane = 0; lane < LANES; lane++) {
-            group->steps[v][lane] -= spent[lane];
-            group->scores[v][lane] +=
-                (int16_t)(ROBI_REWARD * picks[lane] - ROBI_BUMP_FINE * bumps[lane]);
-        }
+        store(spent + v * LANES, load(granted + v * LANES) - robots->steps + robots->picks);
+        store(picks + v * LANES, robots->picks);
+        store(bumps + v * LANES, robots->bumps);
     }
+    for (int lane = 0; lane < GROUP_LANES; lane++) {
+        group->steps[lane] -= spent[lane];
+        group->scores[lane] += (int16_t)(ROBI_REWARD * picks[lane] - ROBI_BUMP_FINE * bumps[lane]);
+    }
+}
+
+static bool play_spell(Workspace *workspace, size_t spell) {
+    Group *group = &workspace->group;
+    const RobiLayout *layout = &workspace->layout;
+    const uint8_t *draws = spell_draws(&workspace->deal, spell);
+    uint8_t granted[GROUP_LANES];
+    begin_spell(group, granted);
+    bool going = layout->paged ? play_rounds(layout, true, group, draws, workspace->deal.pitch)
+                               : play_rounds(layout, false, group, draws, workspace->deal.pitch);
+    end_spell(group, granted);
     return going;
 }
 
 /* Fines a stuck robot for that turn and all its steps left, and pardons a bump past the end. */
 static void settle_scores(Group *group) {
+    uint8_t fine[GROUP_LANES], pardon[GROUP_LANES];
     for (int v = 0; v < VECTORS; v++) {
         Bytes turn = group->robots[v].turn;
-        uint8_t fine[LANES], pardon[LANES];
-        store(fine, only(overlap(ALL_LANES, turn, splat(TURN_STUCK)), turn & TURN_FINE));
-        store(pardon, only(apart(ALL_LANES, turn, splat(TURN_WAYS)), splat(ROBI_BUMP_FINE)));
-        for (int lane = 0; lane < LANES; lane++) {
-            int32_t steps = group->steps[v][lane];
-            group->scores[v][lane] += (steps < 0) * pardon[lane] - (steps + 1) * fine[lane];
-        }
+        Mask stuck = overlap(ALL_LANES, turn, splat(TURN_STUCK));
+        Mask bumped = apart(ALL_LANES, turn, splat(TURN_WAYS));
+        store(fine + v * LANES, only(stuck, turn & TURN_FINE));
+        store(pardon + v * LANES, only(bumped, splat(ROBI_BUMP_FINE)));
+    }
+    for (int lane = 0; lane < GROUP_LANES; lane++) {
+        int32_t steps = group->steps[lane];
+        group->scores[lane] += (steps < 0) * pardon[lane] - (steps + 1) * fine[lane];
     }
 }
 
@@ -165,11 +168,16 @@ static void play_group(Workspace *workspace, const uint8_t *genomes, size_t firs
         size_t seated = min_size((size_t)v * LANES, lanes);
         seat_vector(workspace, v, first + seated, min_size(lanes - seated, LANES));
     }
-    for (size_t spell = 0; play_spell(workspace, spell);) spell++;
+    for (int lane = 0, steps = workspace->rules.steps; lane < GROUP_LANES; lane++) {
+        group->steps[lane] = lane < (int)lanes ? steps : 0;
+        group->scores[lane] = 0;
+    }
+    size_t spell = 0;
+    while (play_spell(workspace, spell)) spell++;
     settle_scores(group);
     for (size_t i = 0, lane = 0; i < genome_count; i++) {
         size_t end = min_size((i + 1) * games - first, lanes);
-        add_scores((const int32_t *)group->scores + lane, end - lane, &tallies[i]);
+        add_scores(group->scores + lane, end - lane, &tallies[i]);
         lane = end;
     }
 }

@@ -2,7 +2,7 @@
  *
  * The board. Robi's four neighbours have the other colour of the chessboard (see chance.h), and a
  * plane is a vector that holds one patch of every lane's board. Each neighbour has a bit position
- * of its own, so one bitwise choice among that colour's planes fetches all four. Eight planes are a
+ * of its own, so masking that colour's planes and merging them fetches all four. Eight planes are a
  * page. A board of at most seven planes a colour needs no page numbers or coordinates: the slot,
  * which is Robi's halved cell number within its page, says everything.
  *

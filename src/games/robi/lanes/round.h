@@ -10,12 +10,12 @@
 
 /* What changes from round to round, but for the board. */
 typedef struct {
-    Bytes slot, page, x, y;
-    Bytes window;       /* the litter around the last cell, Robi's own included */
-    Bytes taken;        /* the last cell's bit if it was picked, and is still to be cleared */
-    Bytes turn;         /* the last one taken, with its way decided */
-    Bytes steps;        /* those left for this spell, before taking off the picks */
-    Bytes picks, bumps; /* in this spell */
+    Bytes slot, page, x, y; /* a board without pages needs only the slot */
+    Bytes window;           /* the litter around the last cell, Robi's own included */
+    Bytes taken;            /* the last cell's bit if it was picked, and is still to be cleared */
+    Bytes turn;             /* the last one taken, with its way decided */
+    Bytes steps;            /* those left for this spell, before taking off the picks */
+    Bytes picks, bumps;     /* in this spell */
     Mask resting;
 } Robots;
 
@@ -86,8 +86,9 @@ INLINE Bytes observe(const RobiLayout *layout, bool paged, int colour, Robots *r
     Bytes own_bit = lookup16(layout->own_bit[colour], slot);
     view = add_in(overlap(ALL_LANES, robots->window, own_bit), view, splat(VIEWS));
     robots->window = look(layout, paged, robots, planes);
-    robots->taken = own_bit; /* until act knows better */
-    return view + lookup64(layout->litter_view, mix(splat(0x3c), fold(robots->window), slot));
+    robots->taken = own_bit; /* act keeps it for those that pick */
+    return view +
+           lookup64(layout->litter_view, mix(splat(FOLDED_BITS), fold(robots->window), slot));
 }
 
 INLINE Bytes decide(const Players *players, Bytes view) {
@@ -106,7 +107,7 @@ INLINE void move(const RobiLayout *layout, bool paged, int colour, Robots *robot
                  Bytes way) {
     robots->slot += only(active, lookup16(layout->slot_step[colour], way));
     if (!paged) return;
-    static const uint8_t carry[16] = {0, 1, 0, UINT8_MAX};
+    static const uint8_t carry[16] = {0, 1, 0, UINT8_MAX}; /* by the slot's top two bits */
     robots->page += lookup16(carry, shift_down(robots->slot, 6) & 3);
     robots->slot &= SLOTS - 1;
     robots->x += only(active, lookup16(layout->x_step, way));
@@ -118,7 +119,7 @@ INLINE void act(const RobiLayout *layout, bool paged, int colour, Robots *robots
                 Bytes draw) {
     Mask active = playing(robots, ~robots->resting);
     Mask picks = overlap(active, turn, splat(TURN_PICKS));
-    turn &= larger(turn, draw);
+    turn &= larger(turn, draw); /* a random turn keeps the drawn way, if it is open */
     robots->turn = choose(active, turn, robots->turn);
     robots->resting = apart(active, turn, splat(TURN_WAYS));
     robots->taken = only(picks, robots->taken);
