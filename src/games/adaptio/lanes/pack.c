@@ -120,7 +120,7 @@ static Words ask_each_lane(const Pack *pack, int seat) {
         Observation seen;
         observe_lane(pack, seat, lane, &view, &seen);
         Cell step = decide(self->prepared[lane], self->memories[lane], &seen,
-                                        luck_at(self->luck_key[lane], pack->tick));
+                           luck_at(self->luck_key[lane], pack->tick));
         x[lane] = (uint32_t)step.x;
         y[lane] = (uint32_t)step.y;
     }
