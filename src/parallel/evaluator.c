@@ -179,13 +179,12 @@ static void rebalance(Evaluator *evaluator) {
     }
 }
 
-bool evaluate(Evaluator *evaluator, const forage_batch *batch, Exactness exactness,
-              const Errands *errands, forage_tally *tallies) {
+bool evaluate(Evaluator *evaluator, const forage_batch *batch, const Errands *errands,
+              forage_tally *tallies) {
     const forage_world *world = evaluator->players.world;
     size_t workers =
         (size_t)threads_available(evaluator->players.threads) + evaluator->other_threads;
-    Tiling tiling = tiling_for(world, batch->genome_count, batch->game_count, workers,
-                               !world->whole_scores || exactness == EXACT_SQUARES);
+    Tiling tiling = tiling_for(world, batch->genome_count, batch->game_count, workers);
     make_tally_room(evaluator, tile_count(&tiling) * tiling.tile_genomes);
     deal_shares(evaluator, &tiling, batch);
 

@@ -8,12 +8,6 @@
 
 typedef struct Evaluator Evaluator;
 
-/* What the root needs of the tallies. */
-typedef enum {
-    EXACT_SUMS,   /* fitness */
-    EXACT_SQUARES /* a standard error too: squares outgrow what a double holds exactly */
-} Exactness;
-
 /* Collective: the root calls this, and the others evaluator_serve. */
 Evaluator *evaluator_open(const Team *team, const forage_game *game, const forage_world *world,
                           int threads);
@@ -24,8 +18,8 @@ void evaluator_close(Evaluator *evaluator);
 
 /* Writes one tally a genome; the root's threads do the errands (optional) meanwhile. Returns false
  * if any rank was told to stop before it had finished, and then this process is told so too. */
-bool evaluate(Evaluator *evaluator, const forage_batch *batch, Exactness exactness,
-              const Errands *errands, forage_tally *tallies);
+bool evaluate(Evaluator *evaluator, const forage_batch *batch, const Errands *errands,
+              forage_tally *tallies);
 
 /* The time that the root has spent sending, and waiting for other ranks. */
 double evaluator_communication_seconds(const Evaluator *evaluator);

@@ -13,12 +13,11 @@ static size_t part_size(size_t total, size_t parts, size_t unit) {
     return min_size(max_size(divide_up(total, unit) / parts, 1) * unit, total);
 }
 
-Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers,
-                  bool repeatable) {
+Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers) {
     size_t wanted = workers > 1 ? workers * TILES_PER_WORKER : 1;
     Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes)};
     tiling.rows = divide_up(genomes, tiling.tile_genomes);
-    if (repeatable) {
+    if (!world->whole_scores) {
         tiling.tile_games = part_size(games, divide_up(REPEATABLE_TILES, genomes), 1);
     } else {
         tiling.tile_games = part_size(games, divide_up(wanted, tiling.rows), world->batch_games);

@@ -15,10 +15,9 @@ typedef struct {
     size_t first, end;
 } Span;
 
-/* With `repeatable`, sums over games are cut the same way for any number of workers and any back
- * end, which scores that are not whole numbers need. */
-Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers,
-                  bool repeatable);
+/* Unless scores are whole numbers, the games are cut the same way for any number of workers and
+ * any back end, since the order of a sum then matters. */
+Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers);
 
 static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * tiling->columns; }
 

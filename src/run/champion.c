@@ -44,8 +44,7 @@ static bool play_finals(const Evolution *evolution, Population *finalists, size_
         batch.genome_count = finalists->size;
         batch.first_game += batch.game_count;
         batch.game_count = max_size(games_per_round / finalists->size, setup->games);
-        if (!evaluate(evolution->evaluator, &batch, EXACT_SUMS, NULL, evolution->tallies))
-            return false;
+        if (!evaluate(evolution->evaluator, &batch, NULL, evolution->tallies)) return false;
         *games_played += batch.genome_count * batch.game_count;
         for (size_t i = 0; i < finalists->size; i++)
             finalists->fitness[i] =

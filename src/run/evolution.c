@@ -66,8 +66,7 @@ static bool play(Evolution *evolution, const Population *players, const Errands 
         .genome_count = players->size,
         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)(evolution->generation + 1)),
         .game_count = setup->games};
-    if (!evaluate(evolution->evaluator, &batch, EXACT_SUMS, errands, evolution->tallies))
-        return false;
+    if (!evaluate(evolution->evaluator, &batch, errands, evolution->tallies)) return false;
     int64_t invalid = 0;
     for (size_t i = 0; i < players->size; i++) {
         players->fitness[i] = as_fitness(evolution->tallies[i].sum, setup->games);

@@ -56,7 +56,7 @@ bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stre
                      size_t games, Score *score) {
     forage_batch batch = {player->genome, 1, player->bot, stream, score->games, games};
     forage_tally tally;
-    if (!evaluate(evaluator, &batch, EXACT_SQUARES, NULL, &tally)) return false;
+    if (!evaluate(evaluator, &batch, NULL, &tally)) return false;
     add_tally(&score->tally, &tally);
     score->games += games;
     return true;

@@ -19,7 +19,8 @@ static void tiles_cover_everything_once_and_occupy_every_worker(void **state) {
         size_t genomes = 1 + forage_rng_below(&rng, trial % 2 ? 12 : 900);
         size_t games = 1 + forage_rng_below(&rng, trial % 3 ? 120 : 9000);
         size_t workers = 1 + forage_rng_below(&rng, 100);
-        Tiling tiling = tiling_for(&world, genomes, games, workers, trial % 5 == 0);
+        world.whole_scores = trial % 5;
+        Tiling tiling = tiling_for(&world, genomes, games, workers);
         assert_true(tile_count(&tiling) >= workers || tile_count(&tiling) == genomes * games);
         size_t next_genome = 0, next_game = 0;
         for (size_t tile = 0; tile < tile_count(&tiling); tile++) {
@@ -34,16 +35,22 @@ static void tiles_cover_everything_once_and_occupy_every_worker(void **state) {
     }
 }
 
-static void repeatable_sums_are_cut_alike_for_any_workers_and_back_end(void **state) {
+static void real_sums_are_cut_alike_for_any_workers_and_back_end(void **state) {
     (void)state;
     forage_rng rng = {2};
     for (int trial = 0; trial < 1000; trial++) {
         forage_world one = random_world(&rng), other = random_world(&rng);
         size_t genomes = 1 + forage_rng_below(&rng, 300), games = 1 + forage_rng_below(&rng, 99999);
         assert_int_equal(
-            tiling_for(&one, genomes, games, 1, true).tile_games,
-            tiling_for(&other, genomes, games, 2 + forage_rng_below(&rng, 9999), true).tile_games);
+            tiling_for(&one, genomes, games, 1).tile_games,
+            tiling_for(&other, genomes, games, 2 + forage_rng_below(&rng, 9999)).tile_games);
     }
+}
+
+static void one_genomes_games_fill_whole_batches(void **state) {
+    (void)state;
+    const forage_world world = {.batch_genomes = 8, .batch_games = 512, .whole_scores = true};
+    assert_int_equal(tiling_for(&world, 1, 100000, 2).tile_games % 512, 0);
 }
 
 static double play_noisily(const forage_world *world, const void *genome, forage_rng *rng) {
@@ -66,8 +73,8 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
     for (int threads = 1; threads <= 3; threads++) {
         atomic_size_t errands_done = 0;
         Evaluator *evaluator = evaluator_open(team_alone(), &game, &world, threads);
-        assert_true(evaluate(evaluator, &batch, EXACT_SUMS,
-                             &(Errands){4, count_errand, &errands_done}, tallies[threads - 1]));
+        assert_true(evaluate(evaluator, &batch, &(Errands){4, count_errand, &errands_done},
+                             tallies[threads - 1]));
         evaluator_close(evaluator);
         assert_int_equal(atomic_load(&errands_done), 1 + 2 + 3 + 4);
         assert_memory_equal(tallies[0], tallies[threads - 1], sizeof tallies[0]);
@@ -83,7 +90,8 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_cover_everything_once_and_occupy_every_worker),
-        cmocka_unit_test(repeatable_sums_are_cut_alike_for_any_workers_and_back_end),
+        cmocka_unit_test(real_sums_are_cut_alike_for_any_workers_and_back_end),
+        cmocka_unit_test(one_genomes_games_fill_whole_batches),
         cmocka_unit_test(threads_change_no_bit_of_a_real_sum)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
