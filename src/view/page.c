@@ -40,5 +40,6 @@ bool write_report(const Subject *subject, const char *path, forage_error *error)
     if (replayer_of(subject->setup.game))
         record_players(&subject->setup, json_object_get(json_object_get(data, "run"), "players"));
     AUTO_FREE char *html = page_html(data);
-    return write_file(path, html, REPLACE_EXISTING, error);
+    return write_file(path, html, REPLACE_EXISTING, error) ||
+           failure(error, "%s; --out names another file", error->message);
 }

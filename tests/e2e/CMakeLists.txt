@@ -14,6 +14,10 @@ if(NOT FORAGE_PYTHON)
   return()
 endif()
 
+# A user's own game, for the viewers' tests.
+add_executable(hill hill_game.c)
+target_link_libraries(hill PRIVATE forage_library forage_options)
+
 set(environment FORAGE=$<TARGET_FILE:forage> FORAGE_BUILD=${PROJECT_BINARY_DIR}
   MPIEXEC=${MPIEXEC_EXECUTABLE} PYTHONDONTWRITEBYTECODE=1)
 

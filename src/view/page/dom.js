@@ -109,7 +109,8 @@ export function facts(pairs) {
 /** @param {string} text */
 export function copyable(text) {
   // A line breaks between flags, and not after their hyphens.
-  const code = html('code', {}, ...text.split(/(?= --)/).map(flag => html('span', {}, flag)));
+  const code = html('code', {}, ...text.split(' --').flatMap(
+    (words, i) => [i > 0 && ' ', html('span', {}, i ? `--${words}` : words)]));
   const copy = button('Copy', () => {
     /** @type {Selection} */ (getSelection()).selectAllChildren(code);
     document.execCommand('copy');

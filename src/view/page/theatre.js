@@ -61,15 +61,18 @@ function createReplays(art) {
   let panel;
   let board = 1;
   let asked = { text: '', label: '' };
+  let loading = 0;
   const screen = createScreen(art, moment => panel.show(moment));
 
   /** @param {Player} player */
   async function load(player) {
     const request = { text: player.text, label: player.label, board };
     asked = request;
+    loading++;
     /** @type {Recording} */
-    const recording =
-      player.recordings ? player.recordings[board - 1] : await ask('/recording', request);
+    const recording = await Promise.resolve(
+      player.recordings ? player.recordings[board - 1] : ask('/recording', request),
+    ).finally(() => loading--);
     if (asked !== request) return;
     panel = art.panel(player);
     fill(side, panel.element, genomeText(player));
@@ -79,8 +82,8 @@ function createReplays(art) {
 
   // A new leader does not interrupt the game that is being watched.
   const cast = createCast((player, chosen) => {
-    const isNew = player.label !== asked.label || (player.text !== asked.text && !screen.isInUse());
-    if (chosen || isNew) attempt(alert, () => load(player));
+    const isNew = player.text !== asked.text && !loading && !screen.isInUse();
+    if (chosen || isNew || player.label !== asked.label) attempt(alert, () => load(player));
   });
 
   /** @param {number} by */

@@ -16,7 +16,7 @@ function createGenomeForm(world, loaded) {
   const alert = html('p', { role: 'alert' });
   const result = html('p', { class: 'result', role: 'status' });
   const input = html('textarea', {
-    rows: 3,
+    rows: 2,
     spellcheck: 'false',
     'aria-label': 'Genome',
     placeholder: `Paste ${world.length} ${world.genes ? 'numbers' : 'digits'}`,

@@ -143,14 +143,12 @@ static json_t *status_of(const Evolution *evolution, json_t *champion) {
                      champion ? champion : json_object_get(progress, "leader"));
 }
 
-/* False if another evolution has been started, whose place this one must not take. */
-static bool publish(Nursery *nursery, const Evolution *evolution, json_t *champion) {
+static void publish(Nursery *nursery, const Evolution *evolution, json_t *champion) {
     json_auto_t *status = status_of(evolution, champion);
     int64_t generation = evolution->generation;
     int64_t milestone = next_milestone(generation - 1, last_generation(evolution->setup->settings));
     pthread_mutex_lock(&nursery->lock);
-    bool current = !nursery->replaced;
-    if (current) {
+    if (!nursery->replaced) {
         json_decref(nursery->status);
         nursery->status = json_incref(status);
         nursery->rows[generation] = evolution->statistics;
@@ -159,12 +157,15 @@ static bool publish(Nursery *nursery, const Evolution *evolution, json_t *champi
             json_array_append_new(nursery->leaders, describe_leader(generation, genome));
     }
     pthread_mutex_unlock(&nursery->lock);
-    return current;
 }
 
 static void nap(double seconds) {
     const double longest = 0.02; /* then the flags are looked at again */
     nanosleep(&(struct timespec){.tv_nsec = (long)(fmin(seconds, longest) * 1e9)}, NULL);
+}
+
+static bool is_cut_short(const Nursery *nursery) {
+    return nursery->stopping || nursery->replaced || stop_reason();
 }
 
 static void evolve(Nursery *nursery, const Order *order) {
@@ -173,16 +174,13 @@ static void evolve(Nursery *nursery, const Order *order) {
     Evolution evolution = evolution_new(setup, threads);
     evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, threads);
     double deadline = clock_seconds() + MOST_SECONDS;
-    bool wanted, over;
     do {
         double due = clock_seconds() + 1 / order->pace;
-        wanted = evolution_step(&evolution, NULL) && publish(nursery, &evolution, NULL);
-        while (!nursery->stopping && !nursery->replaced && clock_seconds() < due)
-            nap(due - clock_seconds());
-        over = nursery->stopping || nursery->replaced || evolution_is_over(&evolution) ||
-               clock_seconds() > deadline;
-    } while (wanted && !over);
-    json_auto_t *champion = wanted && !nursery->replaced ? crown_champion(&evolution) : NULL;
+        if (evolution_step(&evolution, NULL)) publish(nursery, &evolution, NULL);
+        while (!is_cut_short(nursery) && clock_seconds() < due) nap(due - clock_seconds());
+    } while (!is_cut_short(nursery) && !evolution_is_over(&evolution) &&
+             clock_seconds() < deadline);
+    json_auto_t *champion = nursery->replaced || stop_reason() ? NULL : crown_champion(&evolution);
     if (champion) publish(nursery, &evolution, champion);
     evaluator_close(evolution.evaluator);
     evolution_free(&evolution);

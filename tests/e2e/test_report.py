@@ -1,0 +1,155 @@
+"""What forage report puts in its page. slow_browser.py tests what the page makes of it."""
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import (FORAGE, SMALL, assert_same_run, checkpoints, dataset, forage, refusal, status,
+                     wait_until)
+from viewing import ADAPTIO, HILL, MARKUP, board_score, data_in, endless_run, report
+
+TINY = "--population 2 --games 1 --steps 1"
+
+
+def labels(run):
+    return [player["label"] for player in run["players"]]
+
+
+def reproduce(command):
+    path = f"PATH={Path(FORAGE).parent}:$PATH"
+    subprocess.run(["sh", "-c", f"{path} {command}"], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize("settings", [SMALL, ADAPTIO, ADAPTIO + " --agent planner"])
+def test_every_recording_ends_at_the_score_that_the_engine_gives(settings):
+    forage("run --out r", settings)
+    players = report("r")["run"]["players"]
+    assert players[0]["text"] == status("r")["best"]["genome"]
+    assert len(players) == 5
+    for player in players:
+        for recording in player["recordings"][::4]:
+            actors, action, *_ = recording["frames"][-1]
+            assert action is None
+            assert actors[0][2] == board_score("--config r/settings.json", player["text"],
+                                               board=recording["board"])
+
+
+def test_recorded_cells_are_those_that_watch_draws():
+    forage("run --out r", ADAPTIO)
+    recording = report("r")["run"]["players"][0]["recordings"][0]
+    cells = [int(digit) for digit in recording["cells"]]
+    for _, _, changes, _ in recording["frames"]:
+        for place, amount in zip(changes[::2], changes[1::2]):
+            cells[place] = amount
+    rows = forage("watch r").stdout.split("\n\n")[-1].splitlines()[3:-1]
+    drawn = "".join(row[3:-2:2] for row in rows).replace(" ", ".")
+    assert drawn == "".join(".oO8     #"[cell] for cell in cells)
+
+
+def test_history_and_earlier_leaders_are_the_stored_ones():
+    forage("run --out r --population 12 --games 10 --generations 60")
+    run = report("r")["run"]
+    stored = dataset("r", "history")
+    columns = [stored[name] for name in ("generation", "best", "mean", "spread", "diversity")]
+    assert np.allclose(run["history"], np.transpose(columns), rtol=1e-9)
+    assert labels(run) == ["champion", "generation 0", "generation 5", "generation 20",
+                           "generation 30", "simple", "reference"]
+    leader = dataset("r", "genomes")[20][dataset("r", "fitness")[20].argmax()]
+    assert run["players"][3]["text"] == "".join(map(str, leader))
+
+
+def test_a_long_run_stays_small_and_keeps_its_peak():
+    forage("run --out r --population 4 --games 2 --generations 100000 --keep-every 40000")
+    run = report("r")["run"]
+    assert Path("r/report.html").stat().st_size < 3e6
+    best = dataset("r", "history")["best"]
+    assert max(row[1] for row in run["history"]) == best.max()
+    assert labels(run)[:3] == ["champion", "generation 0", "generation 40000"]
+
+
+@pytest.mark.parametrize("settings", [
+    "--steps 10000 --width 64 --height 64", "--game adaptio --ticks 5000 --growth-scale 1"])
+def test_a_very_long_game_is_cut(settings):
+    forage("run --out r --population 2 --games 1 --generations 2", settings)
+    frames = report("r")["run"]["players"][-1]["recordings"][0]["frames"]
+    assert len(frames) > 100 and frames[-1][1] is not None
+    assert Path("r/report.html").stat().st_size < 3e6
+
+
+def test_missing_generations_are_named_and_break_the_curve():
+    for last in (3, 6, 9):
+        forage("run --out r", TINY, f"--generations {last}")
+    checkpoints("r")[1].unlink()
+    run = report("r")["run"]
+    assert run["missing"] == "4-6"
+    assert [row[0] for row in run["history"] if row[1] is None] == [4]
+
+
+def test_a_running_run_is_shown_up_to_its_last_second():
+    with endless_run("r"):
+        wait_until(lambda: checkpoints("r") and "live" in status("r"))
+        sealed = status("r")["generation"]
+        wait_until(lambda: report("r")["run"]["generation"] > sealed)
+        run = report("r")["run"]
+    assert (run["state"], labels(run)[0]) == ("running", "leader")
+    assert run["history"][-1][0] == run["generation"]
+
+
+@pytest.mark.parametrize("settings", [SMALL + " --preset classic --target -1e9", ADAPTIO,
+                                      SMALL + " --start-from start.txt"])
+def test_the_command_reproduces_the_run(settings):
+    Path("start.txt").write_text("5" * 243)
+    forage("run", settings, "--out", Path(MARKUP))
+    Path("start.txt").unlink()
+    reproduce(report(MARKUP)["run"]["command"])
+    assert_same_run(MARKUP, "runs/again")
+    assert not Path("x").exists()
+
+
+@pytest.mark.parametrize("program", [HILL, FORAGE])
+def test_a_users_game_gets_all_but_the_replay(program):
+    motto = f"-</script>{MARKUP}"
+    forage("run --out r --digits --cliff 5", SMALL, Path(f"--motto={motto}"), program=HILL)
+    run = report("r", program=program)["run"]
+    assert run["settings"]["motto"] == motto and run["invalid_genomes"] > 0
+    assert labels(run) == ["champion", "generation 0", "generation 4"]
+    assert "recordings" not in run["players"][0]
+    reproduce(run["command"])
+    assert_same_run("r", "runs/again")
+    assert status("runs/again")["settings"]["motto"] == motto
+
+
+def test_a_sweep_has_every_result_and_bands_over_its_repeats():
+    forage("sweep --out s --population 4,8 --mutation-rate 0.01,0.1 --games 5 --generations 6",
+           "--repeats 3")
+    sweep, summary = report("s")["sweep"], status("s")
+    assert sweep["varying"] == ["population", "mutation-rate"]
+    for group, expected in zip(sweep["groups"], summary["groups"], strict=True):
+        assert group["mean"] == pytest.approx(expected["mean"])
+        histories = [dataset(Path("s/runs", run["run"]), "history") for run in expected["runs"]]
+        best = np.array([history["best"] for history in histories])
+        curve = [histories[0]["training_games"], best.mean(0), best.min(0), best.max(0)]
+        assert np.allclose(group["curve"], np.transpose(curve))
+    reproduce(sweep["winner"]["command"])
+    assert_same_run(sweep["winner"]["folder"], "runs/again")
+
+
+def test_a_wide_sweep_has_curves_for_its_best_only():
+    rates = ",".join(str(rate / 100) for rate in range(70))
+    forage("sweep --out s --generations 1 --mutation-rate", rates, TINY)
+    groups = report("s")["sweep"]["groups"]
+    assert ["curve" in group for group in groups] == [True] * 64 + [False] * 6
+
+
+def test_out_and_refusals():
+    forage("run --out r", SMALL)
+    assert forage("report r --out page.html").stdout == "page.html\n"
+    page = Path("page.html").read_text()
+    assert data_in(page)["folder"] == "r" and not Path("r/report.html").exists()
+    assert re.findall(r"https?://[^'\"]*", page) == ["http://www.w3.org/2000/svg"]
+    assert "ordinary file" in refusal("report r --out r")
+    assert "--out names another" in forage("report r --out no/page.html", code=1).stderr
+    assert "no folder" in refusal("report nothing")
+    assert "not a run" in refusal("report .")
