@@ -12,6 +12,17 @@ enum {
     PLACE_MASK = (1 << PLACE_BITS) - 1
 };
 
+/* What the planner keeps during a game. */
+typedef struct {
+    Plan plan;
+    Chart chart;
+    Track tracks[SEATS];
+    int size;      /* the player's, a tick ago */
+    Cell aimed_at; /* by the last step */
+    int direction;
+    _Alignas(64) uint16_t layers[]; /* the chart's */
+} PlannerMemory;
+
 /* The cells that a route can reach. A key is a cell's appeal above its scrambled place, so the
  * greatest of several names the best cell, and chance settles a tie. Walls are negative. */
 typedef struct {
@@ -84,7 +95,7 @@ static inline Cell planner_decide(const void *prepared, void *state, const Obser
     chart_view(&memory->chart, seen);
     track_rivals(memory->tracks, seen);
     if (plan_is_spent(&memory->plan, seen, seen->self.size - memory->size))
-        make_plan(weights, memory, seen);
+        make_plan(weights, &memory->chart, memory->tracks, seen, &memory->plan);
     memory->size = seen->self.size;
 
     Patch patch;

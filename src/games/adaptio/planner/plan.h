@@ -3,7 +3,7 @@
 #ifndef ADAPTIO_PLANNER_PLAN_H
 #define ADAPTIO_PLANNER_PLAN_H
 
-#include "games/adaptio/planner/memory.h"
+#include "games/adaptio/planner/rivals.h"
 
 enum {
     PLAN_TICKS = 5, /* how long a plan serves */
@@ -15,6 +15,14 @@ enum {
     EDGE = 2 * WINDOW, /* zeros before and after a window's cells */
     MOST_PROMISE = 15 * ONE_FOOD
 };
+
+/* What each cell of a window promises to a player who travels on from it. */
+typedef struct {
+    _Alignas(64) int16_t promise[(WINDOW + 2 * MARGIN) * WINDOW];
+    Cell corner;  /* the window's first cell */
+    Cell made_at; /* where the player stood */
+    int tick;
+} Plan;
 
 /* Scratch for one plan. */
 typedef struct {
@@ -129,11 +137,11 @@ static inline void blur_food(Window *window) {
 }
 
 /* A rival that the player can eat counts as food where it was last seen. */
-static inline void add_prey(const PlannerWeights *weights, const PlannerMemory *memory,
+static inline void add_prey(const PlannerWeights *weights, const Track *tracks, Cell corner,
                             const Observation *seen, Window *window) {
     for (int seat = 0; seat < SEATS; seat++) {
-        const Track *track = &memory->tracks[seat];
-        Cell at = cell_from(memory->plan.corner, track->at);
+        const Track *track = &tracks[seat];
+        Cell at = cell_from(corner, track->at);
         int i = at.x * WINDOW + at.y;
         if (!track->known || !size_eats(seen->self.size, seen->sizes[seat])) continue;
         if (at.y < 0 || at.y >= WINDOW || i < 0 || i >= window->cells) continue;
@@ -179,16 +187,15 @@ static inline bool plan_is_spent(const Plan *plan, const Observation *seen, int 
            steps_in(cell_from(plan->made_at, seen->self.at)) >= PLAN_TICKS;
 }
 
-static inline void make_plan(const PlannerWeights *weights, PlannerMemory *memory,
-                             const Observation *seen) {
+static inline void make_plan(const PlannerWeights *weights, const Chart *chart, const Track *tracks,
+                             const Observation *seen, Plan *plan) {
     Window window;
-    Plan *plan = &memory->plan;
-    plan->corner = cut_window(&memory->chart, seen->self.at, &window);
+    plan->corner = cut_window(chart, seen->self.at, &window);
     plan->made_at = seen->self.at;
     plan->tick = seen->tick;
-    expect_food(weights, &memory->chart, (uint16_t)seen->tick, &window);
+    expect_food(weights, chart, (uint16_t)seen->tick, &window);
     blur_food(&window);
-    add_prey(weights, memory, seen, &window);
+    add_prey(weights, tracks, plan->corner, seen, &window);
     spread_promise(weights, &window, plan);
 }
 

@@ -3,12 +3,19 @@
 #define ADAPTIO_PLANNER_RIVALS_H
 
 #include "games/adaptio/bots.h"
-#include "games/adaptio/planner/memory.h"
+#include "games/adaptio/planner/chart.h"
 
 enum {
     STEPS = DIRECTIONS + 1,
     TRAIL_TICKS = 4 /* after this long, a rival that is not where it was seen is lost */
 };
+
+/* Where a rival was last seen. */
+typedef struct {
+    Cell at;
+    int tick;
+    bool known;
+} Track;
 
 /* Sightings come in seat order, so the leader board's sizes tell who is who. */
 static inline void track_rivals(Track *tracks, const Observation *seen) {

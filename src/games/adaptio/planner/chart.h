@@ -1,18 +1,16 @@
-/* What the planner keeps during a game. */
-#ifndef ADAPTIO_PLANNER_MEMORY_H
-#define ADAPTIO_PLANNER_MEMORY_H
+/* The planner's record of the board. */
+#ifndef ADAPTIO_PLANNER_CHART_H
+#define ADAPTIO_PLANNER_CHART_H
 
 #include "games/adaptio/planner/planner.h"
 
 #include <string.h>
 
 enum {
-    WINDOW = 48, /* the side of the part of the board that a plan covers */
-    DEPTH = 6,   /* steps in a route */
-    /* A column of the player's surroundings is STRIP cells long, with the player at STRIP_MIDDLE.
-     */
-    STRIP = 16,
-    STRIP_MIDDLE = 7,
+    WINDOW = 48,      /* the side of the part of the board that a plan covers */
+    DEPTH = 6,        /* steps in a route */
+    STRIP = 16,       /* cells of a column near the player that are handled at once */
+    STRIP_MIDDLE = 7, /* the one level with the player */
     AGE_BITS = 10,
     MAX_AGE = (1 << AGE_BITS) - 1, /* an older sight counts as this old */
     MARGIN = DEPTH + 2             /* spare columns, so that no read near an edge needs a check */
@@ -27,31 +25,6 @@ typedef struct {
     /* Over all cells seen again: the food that appeared, and the ticks that it had to do so. */
     int64_t grown, waited;
 } Chart;
-
-/* Where a rival was last seen. */
-typedef struct {
-    Cell at;
-    int tick;
-    bool known;
-} Track;
-
-/* What each cell of a window promises to a player who travels on from it. */
-typedef struct {
-    _Alignas(64) int16_t promise[(WINDOW + 2 * MARGIN) * WINDOW];
-    Cell corner;  /* the window's first cell */
-    Cell made_at; /* where the player stood */
-    int tick;
-} Plan;
-
-typedef struct {
-    Plan plan;
-    Chart chart;
-    Track tracks[SEATS];
-    int size;      /* the player's, a tick ago */
-    Cell aimed_at; /* by the last step */
-    int direction;
-    _Alignas(64) uint16_t layers[]; /* the chart's */
-} PlannerMemory;
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }
 static inline int greater(int a, int b) { return a > b ? a : b; }
