@@ -189,6 +189,16 @@ static void it_flees_and_leaves_food_that_a_larger_rival_could_reach(void **stat
     }
 }
 
+static void cornered_it_steps_aside_from_where_a_hunter_strikes(void **state) {
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Arena arena = empty_scene();
+        arena.seats[0].at = cell_at(0, 0);
+        arena.seats[1] = (Seat){{1, 1}, 50, true};
+        assert_true(after_ticks(incurious, arena, HUNTS, 1, trial).seats[0].alive);
+    }
+}
+
 static void two_equals_do_not_bounce_off_one_cell_for_ever(void **state) {
     (void)state;
     for (int trial = 0; trial < TRIALS; trial++) {
@@ -321,6 +331,7 @@ int main(void) {
         cmocka_unit_test(it_hunts_only_what_it_can_eat),
         cmocka_unit_test(it_pounces_where_a_greedy_rival_will_step),
         cmocka_unit_test(it_flees_and_leaves_food_that_a_larger_rival_could_reach),
+        cmocka_unit_test(cornered_it_steps_aside_from_where_a_hunter_strikes),
         cmocka_unit_test(two_equals_do_not_bounce_off_one_cell_for_ever),
         cmocka_unit_test(it_reaches_every_corner_of_any_board),
         cmocka_unit_test(its_steps_are_open_and_follow_from_its_views_alone),

@@ -113,7 +113,7 @@ static inline void expect_food(const PlannerWeights *weights, const Chart *chart
         uint16_t food = known ? (uint16_t)(latest * ONE_FOOD) : guess;
         uint16_t age = age_of(window->seen_at[i], tick);
         food += scaled((uint16_t)(age << (GENE_BITS - AGE_BITS)), regrowth);
-        uint16_t open = (latest == WALL) | (mirrored > WALL) ? 0 : UINT16_MAX;
+        uint16_t open = ((latest == WALL) | (mirrored > WALL)) ? 0 : UINT16_MAX;
         window->open[i] = open;
         window->food[EDGE + i] = (food < MAX_FOOD * ONE_FOOD ? food : MAX_FOOD * ONE_FOOD) & open;
     }
