@@ -262,6 +262,19 @@ def test_an_evolution_climbs_and_stops(page):
         page.leave()
 
 
+def test_the_workbench_of_a_users_game(page):
+    with serving(program=HILL) as site:
+        page.open(site.url)
+        page.all("textarea")[0].send_keys("-3; 4,5")
+        page.press("Load")
+        page.expect(".result", "pasted scores")
+        assert page.texts(".weights b") == ["-3", "4.5"]
+        page.all("[name=pace]")[0].send_keys("00", Keys.ENTER)
+        page.expect("h2", "Champion")
+        assert page.texts(".cast button")[0] == "champion"
+        page.leave()
+
+
 def test_a_live_run_advances(page):
     with endless_run("r") as process:
         wait_until(lambda: checkpoints("r"))

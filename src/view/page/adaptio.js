@@ -63,7 +63,7 @@ function sensesPanel(world, legend, player) {
     html('div', { class: 'halves senses' },
       html('div', {}, html('h3', {}, 'Field of view'), view), html('div', {}, heading, directions)),
     genomePicture(player, world.genes),
-    note('The player is told only of the cells in view. Its next step is lit.'));
+    note('The player sees no more of the board than this. Its next step is lit.'));
 
   /** @param {Moment} moment */
   function show(moment) {

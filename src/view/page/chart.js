@@ -70,7 +70,7 @@ function drawSeries({ points, colour }, x, y) {
   return [
     svg('path', { class: 'band', style: `fill:${colour}`, d: bands.join('') }),
     svg('path', {
-      class: points.length > 1 ? 'line' : 'line lone',
+      class: `line${points.length === 1 ? ' lone' : points.length > 500 ? ' dense' : ''}`,
       style: `stroke:${colour}`,
       d: lines.map(some => `M${through(some, 1)}h0`).join(''),
     }),

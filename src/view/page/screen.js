@@ -134,5 +134,5 @@ export function createScreen(art, shown) {
       clock.speed = SPEEDS[index];
     }));
   const isInUse = () => Boolean(clock.request) || scrubber.valueAsNumber > 0;
-  return { element: html('div', { class: 'screen' }, scores, stage, controls), load, isInUse };
+  return { element: html('div', { class: 'screen' }, controls, scores, stage), load, isInUse };
 }
