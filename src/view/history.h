@@ -18,6 +18,6 @@ void history_add(void *history, const Statistics *rows, size_t count);
 json_t *history_finish(History *history);
 
 /* One such row. */
-json_t *history_row(const Statistics *statistics);
+json_t *history_row(const Statistics *row);
 
 #endif

@@ -9,8 +9,8 @@
 enum { MOST_FRAME_BYTES = 160000, MOST_CELLS_COMPARED = 25000000 };
 
 const Replayer *replayer_of(const forage_game *game) {
-    static const Replayer *const replayers[] = {&robi_replayer, &adaptio_replayer};
-    for (size_t i = 0; i < COUNT_OF(replayers); i++)
+    static const Replayer *const replayers[] = {&robi_replayer, &adaptio_replayer, NULL};
+    for (size_t i = 0; replayers[i]; i++)
         if (replayers[i]->game == game) return replayers[i];
     return NULL;
 }
@@ -26,6 +26,7 @@ static size_t area_of(const Scene *scene) { return (size_t)scene->width * (size_
 
 Replay replay_open(const Setup *setup, const Contestant *player, uint64_t board) {
     Replay replay = {replayer_of(setup->game)};
+    if (!replay.replayer) fatal("a replay was asked of a game that has none");
     replay.state = replay.replayer->open(setup, player, stream_for(setup->seed, STREAM_SCORE, 0),
                                          board - 1, &replay.scene);
     replay.scene.cells = allocate(area_of(&replay.scene), 1);

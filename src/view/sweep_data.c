@@ -25,8 +25,8 @@ typedef struct {
 } Curve;
 
 static void add_to_point(Point *point, double games, double best) {
-    point->lowest = point->count ? fmin(point->lowest, best) : best;
-    point->highest = point->count ? fmax(point->highest, best) : best;
+    point->lowest = point->count > 0 ? fmin(point->lowest, best) : best;
+    point->highest = point->count > 0 ? fmax(point->highest, best) : best;
     point->count++;
     point->games += games;
     point->best += best;
@@ -58,7 +58,7 @@ static void add_repeat(Curve *repeats, const char *folder) {
     repeats->rows_read += run.rows_read;
     for (int i = 0; i < POINTS; i++) {
         const Point *point = &run.points[i];
-        if (point->count)
+        if (point->count > 0)
             add_to_point(&repeats->points[i], point->games / point->count,
                          point->best / point->count);
     }
@@ -75,7 +75,7 @@ static json_t *curve_of(const char *sweep, const json_t *group, size_t *rows_rea
     *rows_read += curve.rows_read;
     json_t *points = json_array();
     for (const Point *point = curve.points; point < curve.points + POINTS; point++)
-        if (point->count)
+        if (point->count > 0)
             json_array_append_new(
                 points, json_pack("[I o o o]", (json_int_t)(point->games / point->count),
                                   json_measure(point->best / point->count),

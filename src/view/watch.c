@@ -65,7 +65,8 @@ typedef struct {
 /* The cells of one side, with a wall around them, or as many as fit around the player. */
 static Range visible_range(int side, int room, int player) {
     if (room >= side + 2) return (Range){-1, side + 1};
-    int first = (int)clamp(player - room / 2, -1, side + 1 - room);
+    int centred = player - room / 2;
+    int first = (int)clamp(centred, -1, side + 1 - room);
     return (Range){first, first + room};
 }
 
