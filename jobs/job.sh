@@ -73,6 +73,8 @@ launch() {
     elif [[ -z ${SLURM_MPI_TYPE:-} && $(srun --mpi=list 2>&1) == *pmix* ]]; then
         flags+=(--mpi=pmix)
     fi
+    # Slurm 22.05's default fence lets ranks through early, which now and then crashes MPI_Init.
+    export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-ring}
     unset OMP_NUM_THREADS # a login shell's, which says nothing of this allocation
     if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then
         flags+=(--cpus-per-task "$SLURM_CPUS_PER_TASK") # srun does not inherit it
