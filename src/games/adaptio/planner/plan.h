@@ -76,15 +76,14 @@ static inline Cell cut_window(const Chart *chart, Cell at, Window *window) {
 
 /* All ones if enough cells have been seen along with their images, and all their walls match. */
 static inline uint8_t symmetry_holds(const Window *window, const uint8_t *image) {
-    uint16_t pairs = 0;
-    uint8_t clash = 0;
+    int pairs = 0, clashes = 0;
     for (int i = 0; i < window->cells; i++) {
         uint8_t own = window->first[i], other = image[i];
         uint8_t both = (own != 0) & (other != 0), own_wall = own > WALL;
-        pairs += (uint8_t)(both & !own_wall);
-        clash |= both & (own_wall ^ (other > WALL));
+        pairs += both & !own_wall;
+        clashes += both & (own_wall ^ (other > WALL));
     }
-    return pairs >= PROOF && !clash ? UINT8_MAX : 0;
+    return pairs >= PROOF && !clashes ? UINT8_MAX : 0;
 }
 
 /* The food that a cell should gain, as a share of an age scaled up to 16 bits. The rate is the one
@@ -96,15 +95,18 @@ static inline uint16_t regrowth_share(const PlannerWeights *weights, const Chart
     return share < INT16_MAX ? (uint16_t)share : INT16_MAX;
 }
 
+/* Fills in the window's food and its open cells, which come separately so that they are known not
+ * to overlap the rest. */
 static inline void expect_food(const PlannerWeights *weights, const Chart *chart, uint16_t tick,
-                               Window *window) {
+                               const Window *window, uint16_t *restrict foods,
+                               uint16_t *restrict opens) {
     uint8_t holds[SYMMETRIES];
     for (int i = 0; i < SYMMETRIES; i++) holds[i] = symmetry_holds(window, window->images[i]);
     const uint16_t unseen = (uint16_t)weighted(weights, PLANNER_UNSEEN, ONE_FOOD);
     const uint16_t trust = (uint16_t)weighted(weights, PLANNER_SYMMETRY, ONE_FOOD);
     const uint16_t doubt = (uint16_t)(unseen - weighted(weights, PLANNER_SYMMETRY, unseen));
     const uint16_t regrowth = regrowth_share(weights, chart);
-    for (int i = 0; i < window->cells; i++) {
+    for (int i = 0, cells = window->cells; i < cells; i++) {
         uint8_t image = higher_byte(
             higher_byte(window->images[0][i] & holds[0], window->images[1][i] & holds[1]),
             window->images[2][i] & holds[2]);
@@ -114,8 +116,30 @@ static inline void expect_food(const PlannerWeights *weights, const Chart *chart
         uint16_t age = age_of(window->seen_at[i], tick);
         food += scaled((uint16_t)(age << (GENE_BITS - AGE_BITS)), regrowth);
         uint16_t open = ((latest == WALL) | (mirrored > WALL)) ? 0 : UINT16_MAX;
-        window->open[i] = open;
-        window->food[EDGE + i] = (food < MAX_FOOD * ONE_FOOD ? food : MAX_FOOD * ONE_FOOD) & open;
+        opens[i] = open;
+        foods[i] = (food < MAX_FOOD * ONE_FOOD ? food : MAX_FOOD * ONE_FOOD) & open;
+    }
+}
+
+/* A loop over neighbours gets them through separate pointers, in a function of its own. Otherwise
+ * Clang carries each load on to the next cell, and then cannot vectorise. */
+#define NEIGHBOUR_LOOP static __attribute__((noinline)) void
+
+NEIGHBOUR_LOOP sum_three(uint16_t *restrict sums, const uint16_t *before, const uint16_t *own,
+                         const uint16_t *after, int cells) {
+    for (int i = 0; i < cells; i++) sums[i] = (uint16_t)(before[i] + own[i] + after[i]);
+}
+
+NEIGHBOUR_LOOP highest_of_three(int16_t *restrict best, const int16_t *before, const int16_t *own,
+                                const int16_t *after, int cells) {
+    for (int i = 0; i < cells; i++) best[i] = higher(higher(before[i], own[i]), after[i]);
+}
+
+NEIGHBOUR_LOOP raise_promise(int16_t *restrict promise, const int16_t *best, const int16_t *gains,
+                             uint16_t kept, int cells) {
+    for (int i = 0; i < cells; i++) {
+        int16_t around = higher(higher(best[i - WINDOW], best[i]), best[i + WINDOW]);
+        promise[i] = higher(promise[i], (int16_t)(scaled((uint16_t)around, kept) + gains[i]));
     }
 }
 
@@ -129,7 +153,7 @@ static inline void blur_food(Window *window) {
     memset(sums - WINDOW, 0, WINDOW * sizeof *sums);
     memset(sums + cells, 0, WINDOW * sizeof *sums);
     for (int pass = 0; pass < BLURS; pass++) {
-        for (int i = 0; i < cells; i++) sums[i] = (uint16_t)(food[i - 1] + food[i] + food[i + 1]);
+        sum_three(sums, food - 1, food, food + 1, cells);
         for (int i = 0; i < cells; i++)
             food[i] = scaled((uint16_t)(sums[i - WINDOW] + sums[i] + sums[i + WINDOW]),
                              window->open[i] & GENE_ONE / 9);
@@ -158,7 +182,7 @@ static inline void add_prey(const PlannerWeights *weights, const Track *tracks, 
  * is traded for its own food. Each sweep carries promise one step further. */
 static inline void spread_promise(const PlannerWeights *weights, const Window *window, Plan *plan) {
     _Alignas(64) int16_t threes[EDGE + WINDOW_CELLS + EDGE], gains[WINDOW_CELLS];
-    int16_t *restrict promise = plan->promise + MARGIN * WINDOW, *best = threes + EDGE;
+    int16_t *promise = plan->promise + MARGIN * WINDOW, *best = threes + EDGE;
     const uint16_t travel = (uint16_t)weights->genes[PLANNER_TRAVEL];
     const uint16_t kept = (uint16_t)(UINT16_MAX - travel);
     const int cells = window->cells;
@@ -171,12 +195,8 @@ static inline void spread_promise(const PlannerWeights *weights, const Window *w
         gains[i] = window->open[i] ? gain : INT16_MIN;
     }
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
-        for (int i = 0; i < cells; i++)
-            best[i] = higher(higher(promise[i - 1], promise[i]), promise[i + 1]);
-        for (int i = 0; i < cells; i++) {
-            int16_t around = higher(higher(best[i - WINDOW], best[i]), best[i + WINDOW]);
-            promise[i] = higher(promise[i], (int16_t)(scaled((uint16_t)around, kept) + gains[i]));
-        }
+        highest_of_three(best, promise - 1, promise, promise + 1, cells);
+        raise_promise(promise, best, gains, kept, cells);
     }
 }
 
@@ -193,7 +213,7 @@ static inline void make_plan(const PlannerWeights *weights, const Chart *chart, 
     plan->corner = cut_window(chart, seen->self.at, &window);
     plan->made_at = seen->self.at;
     plan->tick = seen->tick;
-    expect_food(weights, chart, (uint16_t)seen->tick, &window);
+    expect_food(weights, chart, (uint16_t)seen->tick, &window, window.food + EDGE, window.open);
     blur_food(&window);
     add_prey(weights, tracks, plan->corner, seen, &window);
     spread_promise(weights, &window, plan);
