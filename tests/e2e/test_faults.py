@@ -39,9 +39,10 @@ def assert_resumes_to_a_straight_run():
     assert_same_run("a", "straight")
 
 
-def children(process):
-    listed = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()
-    return [int(pid) for pid in listed.split()]
+def last_rank(pid):
+    """MPICH has a proxy between its launcher and the ranks."""
+    children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    return last_rank(children[-1]) if children else int(pid)
 
 
 @pytest.mark.parametrize("number, code", [(signal.SIGINT, 130), (signal.SIGTERM, 143),
@@ -58,18 +59,14 @@ def test_a_signal_saves_and_stops(endless, number, code):
 
 def test_a_signal_to_one_rank_stops_them_all(endless):
     launcher = endless(ranks=3)
-    ranks = children(launcher)
-    while len(ranks) == 1:  # MPICH has a proxy in between
-        ranks = [int(pid) for pid in
-                 Path(f"/proc/{ranks[0]}/task/{ranks[0]}/children").read_text().split()]
-    os.kill(ranks[-1], signal.SIGUSR1)
+    os.kill(last_rank(launcher.pid), signal.SIGUSR1)
     assert launcher.wait(timeout=60) == 0
     assert_resumes_to_a_straight_run()
 
 
 def test_a_killed_rank_ends_the_job_and_it_resumes(endless):
     launcher = endless(ranks=2)
-    os.kill(children(launcher)[-1], signal.SIGKILL)
+    os.kill(last_rank(launcher.pid), signal.SIGKILL)
     assert launcher.wait(timeout=60) != 0
     wait_until(lambda: status("a")["state"] == "stopped")
     assert_resumes_to_a_straight_run()
