@@ -75,6 +75,11 @@ class Page:
     def press(self, name):
         self.button(name).send_keys(Keys.ENTER)
 
+    def type(self, selector, text):
+        (field,) = self.all(selector)
+        field.clear()
+        field.send_keys(text)
+
     def fact(self, name):
         return dict(zip(self.texts("dt"), self.texts("dd"))).get(name, "")
 
@@ -230,8 +235,7 @@ def test_pasting_genomes(page):
             page.expect("[role=alert]", complaint)
             (error,) = page.errors()
             assert "/player" in error and "status of 4" in error
-        box.clear()
-        box.send_keys(genome)
+        page.type("textarea", genome)
         page.press("Load")
         page.expect("details code", genome)
         assert page.texts("[role=alert]") == []
@@ -249,7 +253,7 @@ def generation(page):
 def test_an_evolution_climbs_and_stops(page):
     with serving() as site:
         page.open(site.url)
-        page.all("[name=generations]")[0].send_keys(Keys.CONTROL, "a", Keys.NULL, "10000")
+        page.type("[name=generations]", "10000")
         page.press("Start")
         wait_until(lambda: generation(page) >= 20)
         page.press("Stop")
@@ -265,11 +269,11 @@ def test_an_evolution_climbs_and_stops(page):
 def test_the_workbench_of_a_users_game(page):
     with serving(program=HILL) as site:
         page.open(site.url)
-        page.all("textarea")[0].send_keys("-3; 4,5")
+        page.type("textarea", "-3; 4,5")
         page.press("Load")
         page.expect(".result", "pasted scores")
         assert page.texts(".weights b") == ["-3", "4.5"]
-        page.all("[name=pace]")[0].send_keys("00", Keys.ENTER)
+        page.type("[name=pace]", "1000" + Keys.ENTER)
         page.expect("h2", "Champion")
         assert page.texts(".cast button")[0] == "champion"
         page.leave()

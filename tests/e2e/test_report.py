@@ -61,7 +61,8 @@ def test_history_and_earlier_leaders_are_the_stored_ones():
 
 
 def test_a_long_run_stays_small_and_keeps_its_peak():
-    forage("run --out r --population 4 --games 2 --generations 100000 --keep-every 40000")
+    forage("run --out r --population 2 --games 2 --steps 20 --generations 100000 --threads 1",
+           "--keep-every 40000")
     run = report("r")["run"]
     assert Path("r/report.html").stat().st_size < 3e6
     best = dataset("r", "history")["best"]

@@ -68,6 +68,7 @@ export function createBoard(recording, art) {
       tokens[seat].style.transform =
         `translate(${x + 0.5}px, ${y + 0.5}px) scale(${art.scale(actor)})`;
       tokens[seat].classList.toggle('out', !alive);
+      tokens[seat].classList.toggle('on-food', cells[y * width + x] > 0);
     });
   }
   return { element, show };

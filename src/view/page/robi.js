@@ -28,7 +28,8 @@ function robot() {
     svg('path', { class: 'aerial', d: 'M0 -.24V-.38' }),
     svg('circle', { cy: -0.4, r: 0.05 }),
     svg('rect', { x: -0.33, y: -0.26, width: 0.66, height: 0.6, rx: 0.16 }),
-    svg('path', { class: 'face', d: 'M-.13 -.06v.06M.13 -.06v.06M-.1 .16Q0 .22 .1 .16' }));
+    svg('path', { class: 'face', d: 'M-.13 -.06v.06M.13 -.06v.06M-.1 .16Q0 .22 .1 .16' }),
+    svg('path', { class: 'food underfoot', d: can(-0.19, -0.28) }));
 }
 
 /** @param {string} action */
