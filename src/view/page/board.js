@@ -8,7 +8,7 @@ const TRAIL_STEPS = 24;
  * @param {number} x
  * @param {number} y
  */
-export function square(x, y) {
+function square(x, y) {
   return `M${x} ${y}h1v1h-1z`;
 }
 
