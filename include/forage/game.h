@@ -16,12 +16,20 @@ typedef struct {
     bool held;                   /* the search leaves it at start_min */
 } forage_gene;
 
+/* Turns a genome of digits into one that plays the same way in a mirrored or turned world. */
+typedef struct {
+    const uint32_t *places;            /* gene i moves to places[i] */
+    uint8_t digits[FORAGE_MAX_DIGITS]; /* and digit d becomes digits[d] */
+} forage_symmetry;
+
 /* A genome is `length` uint8_t digits, or `length` doubles. */
 typedef struct {
     size_t length;
     int digits;               /* genes take 0 to digits - 1; 0 for real genes */
     const uint16_t *alleles;  /* digits, optional: per gene, bit d lets the search draw digit d */
     const forage_gene *genes; /* reals: one per gene */
+    const forage_symmetry *symmetries; /* digits, optional: islands are mixed through these */
+    size_t symmetry_count;
 } forage_genome;
 
 /* In rising order of preference on a CPU that has them. */

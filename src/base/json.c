@@ -53,9 +53,12 @@ char *json_line(const json_t *value) { return dump(value, 0); }
 
 json_t *json_measure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
-double json_measure_at(const json_t *object, const char *key) {
-    const json_t *value = json_object_get(object, key);
+double json_measure_value(const json_t *value) {
     return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+double json_measure_at(const json_t *object, const char *key) {
+    return json_measure_value(json_object_get(object, key));
 }
 
 json_t *json_label(const char *text) {

@@ -21,6 +21,7 @@ char *json_line(const json_t *value);
 
 /* JSON has no NaN or infinity: they become null, and null reads as NaN. */
 json_t *json_measure(double value);
+double json_measure_value(const json_t *value);
 double json_measure_at(const json_t *object, const char *key);
 
 /* A string from bytes that may not be UTF-8, such as a path; those outside ASCII then become ?. */

@@ -14,7 +14,7 @@ typedef enum {
     STREAM_TARGET,
     STREAM_SCORE,
     STREAM_NAMED_GENOME,
-    STREAM_REPLAY,
+    STREAM_REFOUNDING,
     STREAM_LIVE_PLAY
 } StreamPurpose;
 

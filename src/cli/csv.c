@@ -1,5 +1,6 @@
 #include "cli/csv.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -30,7 +31,7 @@ void csv_number(double value, char end) {
 
 void csv_value(const json_t *value, char end) {
     if (!value || json_is_null(value) || json_is_number(value)) {
-        csv_number(json_is_number(value) ? json_number_value(value) : NAN, end);
+        csv_number(json_measure_value(value), end);
         return;
     }
     AUTO_FREE char *text = setting_text(value);

@@ -1,1 +1,2 @@
-forage_module(evolve breed.c crossover.c mutation.c search.c selection.c statistics.c threshold.c)
+forage_module(evolve breed.c crossover.c islands.c mutation.c search.c selection.c
+  statistics.c threshold.c)

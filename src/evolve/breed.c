@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/threads.h"
+#include "evolve/islands.h"
 
 #include <string.h>
 
@@ -22,24 +23,6 @@ void first_population(const Search *search, const Population *founders,
             random_genome(&search->mutator, &rng, genome);
         }
     }
-}
-
-static size_t island_count(const Search *search, int64_t generation) {
-    size_t count = search->islands;
-    for (int64_t merges = generation / search->merge_every; merges && count > 1; merges--)
-        count = divide_up(count, 2);
-    return min_size(count, search->population / 2);
-}
-
-static size_t island_start(const Search *search, size_t island, size_t count) {
-    return island * search->population / count;
-}
-
-/* One island's members, which stand together in the population. */
-static Population island_of(const Search *search, const Population *population, size_t island,
-                            size_t count) {
-    size_t first = island_start(search, island, count);
-    return population_part(population, first, island_start(search, island + 1, count) - first);
 }
 
 typedef struct {
@@ -83,20 +66,21 @@ static void breed_some(void *context, size_t task, int slot) {
         breed_pair(brood, island, child, min_size(litter, end - child));
 }
 
-void breed(const Search *search, int64_t generation, const Population *parents,
-           const Population *players, int threads) {
+void breed(const Search *search, int64_t generation, const double *standings,
+           const Population *parents, const Population *players, int threads) {
     size_t count = island_count(search, generation);
     AUTO_FREE Island *islands = allocate(count, sizeof *islands);
     for (size_t i = 0; i < count; i++) {
-        Population own = island_of(search, parents, i, count);
+        Population own = island_members(search, parents, i, count);
         islands[i] =
-            (Island){island_start(search, i, count), own, island_of(search, players, i, count),
+            (Island){island_start(search, i, count), own, island_members(search, players, i, count),
                      selector_new(&search->selection, own.fitness, own.size)};
     }
     Brood brood = {search, stream_for(search->seed, STREAM_BREEDING, (uint64_t)generation), islands,
                    divide_up(divide_up(parents->size, count), CHILDREN_PER_TASK)};
     parallel_for(threads, count * brood.tasks_per_island, breed_some, &brood);
     for (size_t i = 0; i < count; i++) selector_free(&islands[i].selector);
+    refound_islands(search, generation, standings, parents, players);
     if (search->replay_parents)
         memcpy(population_genome(players, parents->size), parents->genomes,
                parents->size * parents->genome_bytes);
@@ -124,8 +108,8 @@ void survive(const Search *search, int64_t generation, Population *players, Popu
     Population rivals = search->replay_parents ? population_part(players, old.size, old.size) : old;
     *parents = population_new(old.size, old.genome_bytes);
     for (size_t i = 0, count = island_count(search, generation); i < count; i++)
-        keep_fittest_of_both(island_of(search, players, i, count),
-                             island_of(search, &rivals, i, count),
-                             island_of(search, parents, i, count));
+        keep_fittest_of_both(island_members(search, players, i, count),
+                             island_members(search, &rivals, i, count),
+                             island_members(search, parents, i, count));
     population_free(&old);
 }

@@ -1,5 +1,5 @@
-/* From one population to the next. The search keeps no state: a generation follows from the
- * settings, its number and its parents, which is why a stored population is enough to resume. */
+/* From one population to the next. A generation follows from the settings, its number, its
+ * parents and the islands' standings (see islands.h), so those are enough to resume. */
 #ifndef EVOLVE_BREED_H
 #define EVOLVE_BREED_H
 
@@ -11,8 +11,8 @@ void first_population(const Search *search, const Population *founders,
 
 /* Fills in the search_players genomes that are to play: the children, then any parents that play
  * again. */
-void breed(const Search *search, int64_t generation, const Population *parents,
-           const Population *players, int threads);
+void breed(const Search *search, int64_t generation, const double *standings,
+           const Population *parents, const Population *players, int threads);
 
 /* Once the players have their fitness, makes `parents` the next generation. It may trade the two
  * populations' memory. */

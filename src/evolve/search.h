@@ -12,8 +12,8 @@ typedef struct {
     forage_genome shape;
     uint64_t seed;
     size_t population;
-    size_t islands;      /* at first */
-    int64_t merge_every; /* generations between halvings of their number */
+    size_t island_size;              /* 0 for one population */
+    int64_t refound_every, merge_at; /* 0 for never */
     Selection selection;
     Crossover crossover;
     Mutator mutator;

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/stop.h"
 #include "evolve/breed.h"
+#include "evolve/islands.h"
 #include "evolve/statistics.h"
 #include "run/score.h"
 #include "run/settings.h"
@@ -17,12 +18,16 @@ static const char *const time_names[TIME_USES] = {"playing", "breeding", "commun
 
 Evolution evolution_new(const Setup *setup, int threads) {
     size_t bytes = genome_bytes(&setup->world.genome), players = search_players(setup->settings);
+    size_t islands = island_count(&setup->search, 0);
+    double *standings = allocate(islands, sizeof *standings);
+    for (size_t i = 0; i < islands; i++) standings[i] = NAN;
     return (Evolution){.setup = setup,
                        .threads = threads,
                        .generation = -1,
                        .population = population_new(setup->search.population, bytes),
                        .players = population_new(players, bytes),
                        .tallies = allocate(players, sizeof(forage_tally)),
+                       .standings = standings,
                        .record_best = NAN,
                        .record_mean = NAN};
 }
@@ -31,6 +36,7 @@ void evolution_free(Evolution *evolution) {
     population_free(&evolution->population);
     population_free(&evolution->players);
     free(evolution->tallies);
+    free(evolution->standings);
 }
 
 /* A leader's training fitness flatters it, so it replays fresh games, twice as many each round,
@@ -89,6 +95,8 @@ static void take_stock(Evolution *evolution) {
     *statistics = population_statistics(&evolution->setup->search, &evolution->population);
     statistics->generation = ++evolution->generation;
     statistics->training_games = evolution->training_games;
+    update_standings(&evolution->setup->search, evolution->generation, &evolution->population,
+                     evolution->standings);
     note_record(evolution, &evolution->record_best, statistics->best);
     note_record(evolution, &evolution->record_mean, statistics->mean);
 }
@@ -99,8 +107,8 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
     double start = clock_seconds();
     if (first) first_population(&setup->search, &setup->founders, &evolution->population);
     else
-        breed(&setup->search, evolution->generation + 1, &evolution->population,
-              &evolution->players, evolution->threads);
+        breed(&setup->search, evolution->generation + 1, evolution->standings,
+              &evolution->population, &evolution->players, evolution->threads);
 
     double bred = clock_seconds();
     double talk = -evaluator_communication_seconds(evolution->evaluator);
@@ -143,17 +151,25 @@ static json_t *gene_names(const forage_genome *shape) {
     return names;
 }
 
+static json_t *standings_json(const Evolution *evolution) {
+    json_t *standings = json_array();
+    for (size_t i = 0; i < island_count(&evolution->setup->search, evolution->generation); i++)
+        json_array_append_new(standings, json_measure(evolution->standings[i]));
+    return standings;
+}
+
 json_t *evolution_progress(const Evolution *evolution) {
     json_t *seconds = json_object();
     for (int use = 0; use < TIME_USES; use++)
         json_object_set_new(seconds, time_names[use], json_real(evolution->seconds[use]));
-    return json_pack(
-        "{sI sI so so sI sb so so so*}", "training_games", (json_int_t)evolution->training_games,
-        "invalid_genomes", (json_int_t)evolution->invalid_genomes, "record_best",
-        json_measure(evolution->record_best), "record_mean", json_measure(evolution->record_mean),
-        "record_generation", (json_int_t)evolution->record_generation, "target_confirmed",
-        evolution->target_confirmed, "seconds", seconds, "leader", leader_json(evolution), "genes",
-        gene_names(&evolution->setup->world.genome));
+    return json_pack("{so sI sI so so sI sb so so so*}", "standings", standings_json(evolution),
+                     "training_games", (json_int_t)evolution->training_games, "invalid_genomes",
+                     (json_int_t)evolution->invalid_genomes, "record_best",
+                     json_measure(evolution->record_best), "record_mean",
+                     json_measure(evolution->record_mean), "record_generation",
+                     (json_int_t)evolution->record_generation, "target_confirmed",
+                     evolution->target_confirmed, "seconds", seconds, "leader",
+                     leader_json(evolution), "genes", gene_names(&evolution->setup->world.genome));
 }
 
 void evolution_restore(Evolution *evolution, int64_t generation, Population population,
@@ -161,6 +177,8 @@ void evolution_restore(Evolution *evolution, int64_t generation, Population popu
     population_free(&evolution->population);
     evolution->population = population;
     evolution->generation = generation;
+    for (size_t i = 0; i < island_count(&evolution->setup->search, generation); i++)
+        evolution->standings[i] = json_measure_value(settings_item(progress, "standings", i));
     evolution->training_games = json_integer_at(progress, "training_games");
     evolution->invalid_genomes = json_integer_at(progress, "invalid_genomes");
     evolution->record_best = json_measure_at(progress, "record_best");

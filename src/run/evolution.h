@@ -17,6 +17,7 @@ typedef struct {
     int64_t generation; /* the newest complete one; -1 before the first */
     Population population, players;
     forage_tally *tallies;
+    double *standings;     /* of the islands */
     Statistics statistics; /* set by each step */
 
     int64_t training_games, invalid_genomes;

@@ -59,6 +59,8 @@ static bool complete_settings(const forage_game *game, json_t *settings, forage_
 }
 
 static bool check_gene(const forage_genome *shape, size_t index) {
+    for (size_t i = 0; i < shape->symmetry_count; i++)
+        if (!shape->digits || shape->symmetries[i].places[index] >= shape->length) return false;
     if (shape->digits)
         return !shape->alleles ||
                (shape->alleles[index] && !(shape->alleles[index] >> shape->digits));
@@ -85,7 +87,7 @@ static bool check_game(const Setup *setup, forage_error *error) {
     for (size_t i = 0; i < shape->length; i++)
         if (!check_gene(shape, i))
             return bad_input(error, "gene %zu of the game %s needs %s", i, name,
-                             shape->digits ? "alleles among its digits"
+                             shape->digits ? "alleles among its digits, and images among its genes"
                                            : "a name, finite bounds and a start within them");
     return true;
 }

@@ -128,7 +128,11 @@ def flip_a_stored_gene(path):
     path.write_bytes(content)
 
 
-@pytest.mark.parametrize("damage", [truncate, flip_a_stored_gene, lambda path: os.truncate(path, 0)])
+def empty(path):
+    os.truncate(path, 0)
+
+
+@pytest.mark.parametrize("damage", [truncate, flip_a_stored_gene, empty])
 def test_a_damaged_newest_checkpoint_is_set_aside(three_files, damage):
     damage(three_files[2])
     content = three_files[2].read_bytes()

@@ -37,6 +37,7 @@ def test_every_back_end(plain):
 
 @pytest.mark.parametrize("flags", [
     "--preset classic --population 7 --games 3 --generations 6",
+    "--population 21 --games 2 --generations 6 --island-size 4 --refound-every 3 --merge-at 5",
     "--population 2 --games 1 --generations 6 --survival plus --selection rank",
     "--game adaptio --preset classic --generations 6 --ticks 50",
 ])

@@ -23,8 +23,8 @@ void adaptio_suggest(forage_settings *settings) {
         forage_suggest(settings, "games", 20);
         forage_suggest(settings, "generations", 80);
     }
-    forage_suggest(settings, "population", 64);
-    forage_suggest(settings, "games", 40);
+    forage_suggest(settings, "population", 128);
+    forage_suggest(settings, "games", 100);
     forage_suggest(settings, "generations", 200);
     forage_suggest_choice(settings, "falloff", "free");
 }

@@ -48,10 +48,18 @@ RobiCell robi_target(RobiSituation situation, RobiAction action) {
     }
 }
 
+static bool sees_litter(RobiSituation s) {
+    return s.up == ROBI_LITTER || s.down == ROBI_LITTER || s.left == ROBI_LITTER ||
+           s.right == ROBI_LITTER || s.here == ROBI_LITTER;
+}
+
 static bool is_sensible(const RobiRules *rules, RobiSituation situation, RobiAction action) {
     if (!robi_can_occur(rules, situation)) return action == ROBI_RANDOM;
     if (action == ROBI_PICK) return situation.here == ROBI_LITTER;
-    return robi_target(situation, action) != ROBI_WALL;
+    if (situation.here == ROBI_LITTER && action != ROBI_RANDOM)
+        return robi_target(situation, action) == ROBI_LITTER;
+    return action == ROBI_RANDOM ? !sees_litter(situation)
+                                 : robi_target(situation, action) != ROBI_WALL;
 }
 
 void robi_alleles(const RobiRules *rules, bool sensible, uint16_t alleles[ROBI_GENES]) {
@@ -61,6 +69,40 @@ void robi_alleles(const RobiRules *rules, bool sensible, uint16_t alleles[ROBI_G
         for (RobiAction action = ROBI_UP; action < ROBI_ACTIONS; action++)
             if (!sensible || is_sensible(rules, situation, action))
                 alleles[gene] |= (uint16_t)(1 << robi_digit_of(rules->encoding, action));
+    }
+}
+
+enum { FLIPS_UP_DOWN = 1, FLIPS_LEFT_RIGHT = 2, SWAPS_AXES = 4 };
+
+/* The four moves are two pairs, in the order up, down, left, right. */
+static RobiAction mirrored(RobiAction action, int mirror) {
+    if (action < ROBI_UP || action > ROBI_RIGHT) return action;
+    int move = (int)action - ROBI_UP;
+    if (mirror & (move < 2 ? FLIPS_UP_DOWN : FLIPS_LEFT_RIGHT)) move ^= 1;
+    return (RobiAction)(ROBI_UP + (mirror & SWAPS_AXES ? move ^ 2 : move));
+}
+
+void robi_symmetries(const RobiRules *rules, RobiSymmetries *out) {
+    RobiEncoding encoding = rules->encoding;
+    out->count = rules->width == rules->height ? ROBI_MAX_SYMMETRIES : SWAPS_AXES - 1;
+    for (size_t i = 0; i < out->count; i++) {
+        int mirror = (int)i + 1;
+        out->list[i].places = out->places[i];
+        for (RobiAction action = 0; action < ROBI_ACTIONS; action++)
+            out->list[i].digits[robi_digit_of(encoding, action)] =
+                robi_digit_of(encoding, mirrored(action, mirror));
+        for (int gene = 0; gene < ROBI_GENES; gene++) {
+            RobiSituation seen = robi_situation_of(encoding, gene);
+            RobiCell cells[ROBI_ACTIONS];
+            for (RobiAction move = ROBI_UP; move <= ROBI_RIGHT; move++)
+                cells[mirrored(move, mirror)] = robi_target(seen, move);
+            RobiSituation image = {.up = cells[ROBI_UP],
+                                   .down = cells[ROBI_DOWN],
+                                   .left = cells[ROBI_LEFT],
+                                   .right = cells[ROBI_RIGHT],
+                                   .here = seen.here};
+            out->places[i][gene] = (uint32_t)robi_gene_of(encoding, image);
+        }
     }
 }
 

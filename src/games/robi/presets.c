@@ -13,9 +13,12 @@ static void suggest_classic(forage_settings *settings) {
 static void suggest_default(forage_settings *settings) {
     forage_suggest_choice(settings, "alleles", "sensible");
     forage_suggest_choice(settings, "selection", "tournament");
-    forage_suggest(settings, "tournament-size", 20);
+    forage_suggest(settings, "tournament-size", 10);
     forage_suggest_choice(settings, "crossover", "uniform");
-    forage_suggest(settings, "mutation-rate", 0.03);
+    forage_suggest(settings, "mutation-rate", 0.013);
+    forage_suggest(settings, "island-size", 25);
+    forage_suggest(settings, "refound-every", 120);
+    forage_suggest(settings, "merge-at", 840);
 }
 
 void robi_suggest(forage_settings *settings) {

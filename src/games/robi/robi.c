@@ -12,6 +12,7 @@ typedef struct {
     RobiRules rules;
     const RobiKernel *kernel;
     uint16_t alleles[ROBI_GENES];
+    RobiSymmetries symmetries;
 } World;
 
 typedef struct {
@@ -29,7 +30,7 @@ static const forage_setting robi_settings[] = {
     {"steps", FORAGE_INTEGER, "200", "actions in a game", 1, ROBI_MAX_STEPS},
     {"litter", FORAGE_REAL, "0.5", "the chance that a cell holds litter", 0, 1},
     {"encoding", FORAGE_CHOICE, "robi", "the order of genes and actions", .choices = encodings},
-    {"alleles", FORAGE_CHOICE, NULL, "whether the search may draw actions that are always fined",
+    {"alleles", FORAGE_CHOICE, NULL, "whether the search may draw wasteful actions",
      .choices = allele_sets},
     {NULL}};
 
@@ -64,8 +65,11 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
     own->rules = rules;
     own->kernel = kernel;
     robi_alleles(&rules, forage_settings_is(settings, "alleles", "sensible"), own->alleles);
+    robi_symmetries(&rules, &own->symmetries);
     world->data = own;
     world->genome.alleles = own->alleles;
+    world->genome.symmetries = own->symmetries.list;
+    world->genome.symmetry_count = own->symmetries.count;
     world->backend = backend;
     world->batch_games = kernel->lanes;
     world->batch_genomes =

@@ -3,6 +3,7 @@
 #include "base/genome.h"
 #include "base/memory.h"
 #include "evolve/breed.h"
+#include "evolve/islands.h"
 #include "evolve/statistics.h"
 
 #include <math.h>
@@ -139,8 +140,9 @@ static json_t *random_settings(bool real, forage_rng *rng) {
     json_t *settings = json_pack("{si si si si}", "threshold-low", 8, "threshold-high", 10,
                                  "mutation-step", 5, "blend-spread", 3);
     forage_suggest(settings, "population", 2 + forage_rng_below(rng, 70));
-    forage_suggest(settings, "islands", 1 + forage_rng_below(rng, 9));
-    forage_suggest(settings, "merge-every", 1 + forage_rng_below(rng, 3));
+    forage_suggest(settings, "island-size", 2 + forage_rng_below(rng, 30));
+    forage_suggest(settings, "refound-every", 1 + forage_rng_below(rng, 3));
+    forage_suggest(settings, "merge-at", 1 + forage_rng_below(rng, 6));
     forage_suggest(settings, "mutation-rate", forage_rng_uniform(rng));
     forage_suggest_choice(settings, "selection",
                           ANY_OF(rng, "tournament", "roulette", "rank", "threshold"));
@@ -163,12 +165,14 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         Population parents = population_new(search.population, bytes);
         Population players = population_new(search_players(settings), bytes);
         Population again = population_new(players.size, bytes);
+        AUTO_FREE double *standings = allocate(search.population, sizeof *standings);
         first_population(&search, &(Population){0}, &parents);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
+            update_standings(&search, generation - 1, &parents, standings);
             memset(players.genomes, 0xff, players.size * bytes);
-            breed(&search, generation, &parents, &players, 1);
-            breed(&search, generation, &parents, &again, generation == 1 ? 2 : 1);
+            breed(&search, generation, standings, &parents, &players, 1);
+            breed(&search, generation, standings, &parents, &again, generation == 1 ? 2 : 1);
             assert_memory_equal(players.genomes, again.genomes, players.size * bytes);
             give_awkward_fitness(&players, &rng);
             survive(&search, generation, &players, &parents);
@@ -211,6 +215,34 @@ static void plus_survival_keeps_the_best_of_both(void **state) {
     }
 }
 
+/* Island i starts with nothing but the digit i, and island 2 stands best. */
+static void islands_breed_apart_until_refounded_or_merged(void **state) {
+    (void)state;
+    enum { ISLANDS = 4, SIZE = 30 };
+    Search search = open_search(&digits, json_pack("{si si si si si}", "population", ISLANDS * SIZE,
+                                                   "island-size", SIZE, "refound-every", 5,
+                                                   "merge-at", 10, "mutation-rate", 0));
+    Population parents = population_new(search.population, LENGTH);
+    Population children = population_new(search.population, LENGTH);
+    for (size_t i = 0; i < parents.size * LENGTH; i++)
+        parents.genomes[i] = (uint8_t)(i / LENGTH / SIZE);
+    const double standings[ISLANDS] = {1, NAN, 3, 2};
+    for (int generation = 1; generation <= 10; generation++) {
+        breed(&search, generation, standings, &parents, &children, 1);
+        unsigned found[ISLANDS] = {0};
+        for (size_t i = 0; i < children.size * LENGTH; i++)
+            found[i / LENGTH / SIZE] |= 1U << children.genomes[i];
+        for (int island = 0; island < ISLANDS; island++) {
+            if (generation == 10) assert_int_equal(found[island], 0xf);
+            else if (generation != 5 || island == 2) assert_int_equal(found[island], 1 << island);
+            else assert_true(found[island] & 1 << 2 && __builtin_popcount(found[island]) == 2);
+        }
+    }
+    population_free(&parents);
+    population_free(&children);
+    search_close(&search);
+}
+
 static void statistics_leave_out_scores_that_are_not_finite(void **state) {
     (void)state;
     Search search = open_search(&one_digit, json_pack("{si}", "population", 3));
@@ -237,6 +269,7 @@ int main(void) {
         cmocka_unit_test(scaling_multiplies_by_ten_times_a_cube),
         cmocka_unit_test(any_search_keeps_bounds_and_ignores_threads),
         cmocka_unit_test(plus_survival_keeps_the_best_of_both),
+        cmocka_unit_test(islands_breed_apart_until_refounded_or_merged),
         cmocka_unit_test(statistics_leave_out_scores_that_are_not_finite)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

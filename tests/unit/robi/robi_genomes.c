@@ -1,4 +1,5 @@
 /* The encodings, the alleles and the built-in genomes. */
+#include "base/backend.h"
 #include "games/robi/genomes.h"
 #include "games/robi/robi.h"
 #include "support.h"
@@ -58,14 +59,55 @@ static void test_alleles(void **state) {
     const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
     const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
     const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
-    expect_alleles("{}", corner, "245");
-    expect_alleles("{}", middle, "123456");
+    expect_alleles("{}", corner, "24");
+    expect_alleles("{}", middle, "6");
+    expect_alleles(
+        "{}", (RobiSituation){ROBI_WALL, ROBI_EMPTY, ROBI_LITTER, ROBI_EMPTY, ROBI_LITTER}, "36");
+    expect_alleles("{}", (RobiSituation){ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY},
+                   "2345");
     expect_alleles("{}", corridor, "5");
     expect_alleles("{\"width\": 2}", middle, "5");
-    expect_alleles("{\"encoding\": \"mitchell\"}", corner, "126");
+    expect_alleles("{\"encoding\": \"mitchell\"}", corner, "12");
     expect_alleles("{\"preset\": \"classic\"}", corner, "123456");
-    expect_alleles("{\"preset\": \"classic\", \"alleles\": \"sensible\"}", corner, "245");
+    expect_alleles("{\"preset\": \"classic\", \"alleles\": \"sensible\"}", corner, "24");
     expect_alleles("{\"alleles\": \"any\", \"encoding\": \"mitchell\"}", corridor, "012356");
+}
+
+static uint8_t *image_of(const forage_symmetry *symmetry, const uint8_t *genome, uint8_t *image) {
+    for (int gene = 0; gene < ROBI_GENES; gene++)
+        image[symmetry->places[gene]] = symmetry->digits[genome[gene]];
+    return image;
+}
+
+static double mean_score(TestWorld *world, const uint8_t *genome) {
+    enum { GAMES = 20000 };
+    forage_tally tally = {0};
+    robi_game.play_batch(&world->world, world->workspace,
+                         &(forage_batch){genome, 1, .game_count = GAMES}, &tally);
+    return tally.sum / GAMES;
+}
+
+static void test_symmetries_keep_alleles_and_skill(void **state) {
+    (void)state;
+    static const char *const worlds[] = {"{}", "{\"encoding\": \"mitchell\"}", "{\"width\": 2}"};
+    for (int i = 0; i < 3; i++) {
+        TestWorld world = open_world(&robi_game, worlds[i], backend_at_most(FORAGE_AVX512));
+        const forage_genome *shape = &world.world.genome;
+        assert_int_equal(shape->symmetry_count, i < 2 ? 7 : 3);
+        uint8_t reference[ROBI_GENES], image[ROBI_GENES];
+        robi_game.make_named_genome(&world.world, 0, NULL, reference);
+        for (size_t k = 0; k < shape->symmetry_count; k++) {
+            const forage_symmetry *symmetry = &shape->symmetries[k];
+            assert_memory_not_equal(image_of(symmetry, reference, image), reference, ROBI_GENES);
+            if (i < 2) assert_near(mean_score(&world, image), 481.9, k == 3 ? 1.5 : 15);
+            for (int gene = 0; gene < ROBI_GENES; gene++)
+                for (int digit = 0; digit < ROBI_ACTIONS; digit++)
+                    assert_int_equal(
+                        shape->alleles[gene] >> digit & 1,
+                        shape->alleles[symmetry->places[gene]] >> symmetry->digits[digit] & 1);
+        }
+        close_world(&world);
+    }
 }
 
 static void test_a_name_is_the_same_player_in_both_encodings(void **state) {
@@ -105,7 +147,9 @@ static void test_the_random_genome_draws_every_action_but_stay(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_genes_and_digits_decode),
-        cmocka_unit_test(test_which_situations_can_occur), cmocka_unit_test(test_alleles),
+        cmocka_unit_test(test_which_situations_can_occur),
+        cmocka_unit_test(test_alleles),
+        cmocka_unit_test(test_symmetries_keep_alleles_and_skill),
         cmocka_unit_test(test_a_name_is_the_same_player_in_both_encodings),
         cmocka_unit_test(test_the_random_genome_draws_every_action_but_stay)};
     return cmocka_run_group_tests(tests, NULL, NULL);
