@@ -4,6 +4,7 @@ project(forage VERSION 1.0.0 LANGUAGES C
 
 option(FORAGE_WERROR "Treat warnings as errors" OFF)
 option(FORAGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(FORAGE_FUZZ "Build the fuzz targets with Clang's libFuzzer" OFF)
 option(FORAGE_TESTS "Build the tests where cmocka is found" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,7 @@ include(Kernels)
 include(Cuda)
 
 add_subdirectory(src)
+add_subdirectory(scripts/bench)
 include(Install)
 
 if(FORAGE_TESTS)

@@ -1,5 +1,7 @@
 #include "base/threads.h"
 
+#include "base/stop.h"
+
 #include <omp.h>
 #include <stdatomic.h>
 
@@ -11,6 +13,7 @@ typedef struct {
 } Loop;
 
 static atomic_int jobs_side_by_side;
+static _Thread_local double seconds_in_loops;
 
 static void work_through(Loop *loop, int slot) {
     for (size_t index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;)
@@ -22,8 +25,11 @@ int threads_available(int threads) {
     return jobs ? (threads + jobs - 1) / jobs : threads;
 }
 
+double parallel_seconds(void) { return seconds_in_loops; }
+
 void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
     Loop loop = {body, context, count, 0};
+    double start = clock_seconds();
     threads = threads_available(threads);
     if (threads == 1 || count <= 1) {
         for (size_t index = 0; index < count; index++) body(context, index, 0);
@@ -40,6 +46,7 @@ void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
 #pragma omp parallel num_threads(threads)
         work_through(&loop, omp_get_thread_num());
     }
+    seconds_in_loops += clock_seconds() - start;
 }
 
 void side_by_side(int threads, size_t count, LoopBody *job, void *context) {

@@ -14,6 +14,9 @@ void parallel_for(int threads, size_t count, LoopBody *body, void *context);
  * there are jobs for all; threads with no job left join the others' loops. */
 void side_by_side(int threads, size_t count, LoopBody *job, void *context);
 
+/* The time that the calling thread has spent in parallel_for. */
+double parallel_seconds(void);
+
 /* How many of `threads` a parallel_for can count on just now. */
 int threads_available(int threads);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "run/setup.h"
 #include "run/sweep/sweep.h"
 #include "store/checkpoint.h"
 
@@ -11,13 +12,20 @@
 #include <forage/forage.h>
 #include <string.h>
 
-const Command *const commands[] = {&run_command,        &resume_command,
-                                   &sweep_command,      &status_command,
-                                   &score_command,      &export_command,
-                                   &prune_command,      &watch_command,
-                                   &report_command,     &serve_command,
-                                   &play_command,       &manual_command,
-                                   &completion_command, NULL};
+static const Command *const all_commands[] = {
+    &run_command,    &resume_command, &sweep_command,     &status_command, &score_command,
+    &export_command, &prune_command,  &watch_command,     &report_command, &serve_command,
+    &play_command,   &manual_command, &completion_command};
+
+static const Command *offered[COUNT_OF(all_commands) + 1];
+const Command *const *const commands = offered;
+
+static void offer_commands(Games games) {
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(all_commands); i++)
+        if (!all_commands[i]->game || find_game(games, all_commands[i]->game))
+            offered[count++] = all_commands[i];
+}
 
 static const Command *find_command(const char *name) {
     const Command *const *command = commands;
@@ -74,6 +82,7 @@ static int lead(int argc, char **argv, Games games, const Team *team) {
 }
 
 int cli_main(int argc, char **argv, Games games) {
+    offer_commands(games);
     /* Before MPI starts, which takes long enough for a job's first signal to arrive. */
     const Command *command = find_command(argv[1]);
     if (command && command->saves_on_signal) stop_on_signals();

@@ -22,6 +22,7 @@ typedef struct {
     const forage_setting *options[MAX_OPTION_TABLES];
     enum { NO_SETTINGS, PLAYING_SETTINGS, ALL_SETTINGS } settings;
     bool saves_on_signal;
+    const char *game; /* the one that it needs, if any */
     /* An error with an empty message sets the exit status and prints nothing. */
     bool (*run)(const Invocation *invocation, forage_error *error);
 } Command;
@@ -30,8 +31,8 @@ extern const Command run_command, resume_command, sweep_command, status_command,
     export_command, prune_command, watch_command, report_command, serve_command, play_command,
     manual_command, completion_command;
 
-/* NULL-terminated. */
-extern const Command *const commands[];
+/* Those that this program's games allow; NULL-terminated. */
+extern const Command *const *const commands;
 
 /* The command line for these games. Returns the exit status. */
 int cli_main(int argc, char **argv, Games games);

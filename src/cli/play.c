@@ -68,4 +68,5 @@ const Command play_command = {.name = "play",
                               .fewest_operands = 1,
                               .most_operands = 1,
                               .options = {options},
+                              .game = "adaptio",
                               .run = play};

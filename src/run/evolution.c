@@ -104,7 +104,7 @@ static void take_stock(Evolution *evolution) {
 bool evolution_step(Evolution *evolution, const Errands *errands) {
     const Setup *setup = evolution->setup;
     bool first = evolution->generation < 0;
-    double start = clock_seconds();
+    double start = clock_seconds(), spread_before = parallel_seconds();
     if (first) first_population(&setup->search, &setup->founders, &evolution->population);
     else
         breed(&setup->search, evolution->generation + 1, evolution->standings,
@@ -124,6 +124,7 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
     evolution->seconds[TIME_BREEDING] += bred - start + clock_seconds() - played;
     evolution->seconds[TIME_PLAYING] += played - bred - talk;
     evolution->seconds[TIME_COMMUNICATION] += talk;
+    evolution->spread_seconds += parallel_seconds() - spread_before;
     return true;
 }
 
@@ -162,7 +163,8 @@ json_t *evolution_progress(const Evolution *evolution) {
     json_t *seconds = json_object();
     for (int use = 0; use < TIME_USES; use++)
         json_object_set_new(seconds, time_names[use], json_real(evolution->seconds[use]));
-    return json_pack("{so sI sI so so sI sb so so so*}", "standings", standings_json(evolution),
+    return json_pack("{sf so sI sI so so sI sb so so so*}", "spread_seconds",
+                     evolution->spread_seconds, "standings", standings_json(evolution),
                      "training_games", (json_int_t)evolution->training_games, "invalid_genomes",
                      (json_int_t)evolution->invalid_genomes, "record_best",
                      json_measure(evolution->record_best), "record_mean",
@@ -177,6 +179,7 @@ void evolution_restore(Evolution *evolution, int64_t generation, Population popu
     population_free(&evolution->population);
     evolution->population = population;
     evolution->generation = generation;
+    evolution->spread_seconds = forage_settings_real(progress, "spread_seconds");
     for (size_t i = 0; i < island_count(&evolution->setup->search, generation); i++)
         evolution->standings[i] = json_measure_value(settings_item(progress, "standings", i));
     evolution->training_games = json_integer_at(progress, "training_games");

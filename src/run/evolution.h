@@ -25,6 +25,7 @@ typedef struct {
     int64_t record_generation;
     bool target_confirmed;
     double seconds[TIME_USES];
+    double spread_seconds; /* of those, the time in loops that threads share */
 } Evolution;
 
 /* Set `evaluator` before the first step. */

@@ -26,7 +26,7 @@ static json_t *describe(const Archive *archive, json_t *settings, bool running) 
     json_t *progress = archive->newest.progress;
     json_auto_t *champion = current_champion(archive);
     json_t *status = json_pack(
-        "{ss sI sI sO sI sO? sI sO* sO* sO* sI}", "state",
+        "{ss sI sI sO sI sO? sI sO* sO* sO* sO* sI}", "state",
         champion  ? "finished"
         : running ? "running"
                   : "stopped",
@@ -35,8 +35,9 @@ static json_t *describe(const Archive *archive, json_t *settings, bool running) 
         json_integer_at(progress, "training_games"), "best",
         champion ? champion : json_object_get(progress, "leader"), "invalid_genomes",
         json_integer_at(progress, "invalid_genomes"), "genes", json_object_get(progress, "genes"),
-        "seconds", json_object_get(progress, "seconds"), "origin", archive->newest.origin,
-        "disk_bytes", (json_int_t)archive->bytes);
+        "seconds", json_object_get(progress, "seconds"), "spread_seconds",
+        json_object_get(progress, "spread_seconds"), "origin", archive->newest.origin, "disk_bytes",
+        (json_int_t)archive->bytes);
     json_t *live = running ? json_read_if_present(archive->folder, LIVE_FILE) : NULL;
     if (live) json_object_set_new(status, "live", live);
     return status;

@@ -16,15 +16,26 @@ static void suggest_classic(forage_settings *settings) {
     forage_suggest_choice(settings, "falloff", "held");
 }
 
+/* A single population settles on a poor peak on some maps, such as hunting at any cost. */
+static void suggest_octet(forage_settings *settings) {
+    forage_suggest(settings, "population", 192);
+    forage_suggest(settings, "games", 60);
+    forage_suggest(settings, "generations", 200);
+    forage_suggest(settings, "island-size", 16);
+    forage_suggest(settings, "refound-every", 40);
+    forage_suggest(settings, "merge-at", 150);
+}
+
+/* Its games take forty times as long. */
+static void suggest_planner(forage_settings *settings) {
+    forage_suggest(settings, "population", 32);
+    forage_suggest(settings, "games", 20);
+    forage_suggest(settings, "generations", 80);
+}
+
 void adaptio_suggest(forage_settings *settings) {
     if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
-    if (forage_settings_is(settings, "agent", "planner")) { /* its games take longer */
-        forage_suggest(settings, "population", 32);
-        forage_suggest(settings, "games", 20);
-        forage_suggest(settings, "generations", 80);
-    }
-    forage_suggest(settings, "population", 128);
-    forage_suggest(settings, "games", 100);
-    forage_suggest(settings, "generations", 200);
+    else if (forage_settings_is(settings, "agent", "planner")) suggest_planner(settings);
+    else suggest_octet(settings);
     forage_suggest_choice(settings, "falloff", "free");
 }

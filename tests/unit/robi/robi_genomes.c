@@ -87,6 +87,16 @@ static double mean_score(TestWorld *world, const uint8_t *genome) {
     return tally.sum / GAMES;
 }
 
+/* In the mirror, every action must lead onto the same kind of cell. */
+static void expect_same_targets(RobiEncoding encoding, const forage_symmetry *symmetry) {
+    for (int gene = 0; gene < ROBI_GENES; gene++)
+        for (uint8_t digit = 0; digit < ROBI_ACTIONS; digit++)
+            assert_int_equal(
+                robi_target(robi_situation_of(encoding, gene), robi_action_of(encoding, digit)),
+                robi_target(robi_situation_of(encoding, (int)symmetry->places[gene]),
+                            robi_action_of(encoding, symmetry->digits[digit])));
+}
+
 static void test_symmetries_keep_alleles_and_skill(void **state) {
     (void)state;
     static const char *const worlds[] = {"{}", "{\"encoding\": \"mitchell\"}", "{\"width\": 2}"};
@@ -99,7 +109,9 @@ static void test_symmetries_keep_alleles_and_skill(void **state) {
         for (size_t k = 0; k < shape->symmetry_count; k++) {
             const forage_symmetry *symmetry = &shape->symmetries[k];
             assert_memory_not_equal(image_of(symmetry, reference, image), reference, ROBI_GENES);
-            if (i < 2) assert_near(mean_score(&world, image), 481.9, k == 3 ? 1.5 : 15);
+            /* Only the swap of the axes keeps the start, and so the score. */
+            if (k == 3) assert_near(mean_score(&world, image), 481.9, 1.5);
+            expect_same_targets(robi_rules(&world.world)->encoding, symmetry);
             for (int gene = 0; gene < ROBI_GENES; gene++)
                 for (int digit = 0; digit < ROBI_ACTIONS; digit++)
                     assert_int_equal(
