@@ -76,7 +76,8 @@ def scaling(bench: Bench) -> None:
         one = bench.run(f"{flags} --threads 1")
         total, generations = one.loop_seconds, one.status["generation"] + 1
         row(f"{name}, a generation on one core", f"{total / generations * 1e3:.2f} ms")
-        for use, spent in {**one.status["seconds"], "not spread": one.serial_seconds}.items():
+        uses = {**one.status["seconds"], "not spread": one.serial_seconds}
+        for use, spent in uses.items():
             row(f"  {use}", f"{spent / generations * 1e3:.3f} ms", f"{spent / total:.2%}")
         row("", "measured", "model", "whole command")
         for count in counts:

@@ -11,7 +11,7 @@
 #include <strings.h>
 
 #define SPACES " \t\r\n"
-#define WRAPPING "[](){}\"'"
+#define WRAPPING "[](){}\"'`"
 #define DIGITS "0123456789"
 #define BETWEEN_REALS SPACES WRAPPING ",;:="
 

@@ -142,8 +142,11 @@ static bool read_config(const Command *command, const Flag *flags, const Invocat
             error_add_context(error, path);
             return false;
         }
-        if (!flag || json_is_null(value)) continue;
+        if (!flag) continue;
         const char *name = flag->row->name;
+        if (json_is_null(value) || json_is_object(value))
+            return bad_input(error, "%s: %s needs a value; leave it out for the default", path,
+                             name);
         if (json_object_get(seen, name)) return bad_input(error, "%s gives %s twice", path, name);
         json_object_set(seen, name, value);
         if (flag->row->type == FORAGE_SWITCH && !json_is_boolean(value))

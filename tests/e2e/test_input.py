@@ -95,7 +95,7 @@ def test_a_folder_that_cannot_be_written_is_refused():
 @pytest.mark.parametrize("text", [
     '\ufeff{"population": 4,\r\n\r\n\t"selection": "rank", "mutation-rate": 0.005}  \r\n',
     '# my settings\n{"population": 4.0, "Selection": "RANK",\n  # low\n"mutation_rate": 5e-3}',
-    '{"population": "4", "selection": " rank ", "mutation-rate": ".005", "target": null}',
+    '{"population": "4", "selection": " rank ", "mutation-rate": ".005"}',
     '{"population": 4, "selection": "rank", "mutation-rate": 0.005, "quiet": true, "out": "b"}',
 ])
 def test_settings_files_as_people_save_them(text):
@@ -112,6 +112,7 @@ def test_settings_files_as_people_save_them(text):
     (b'{"games": 4, "Games": 5}', "twice"),
     (b'{"games": [4, 5]}', "whole number"),
     (b'{"games": true}', "whole number"),
+    (b'{"litter": null}', "leave it out"),
     (b'{"quiet": "no"}', "true or false"),
     (b'{"mutation-rate": 0,005}', "c.json:1:"),
     (b'[1]', "one JSON object"),

@@ -19,6 +19,7 @@ static void digit_genomes_read_as_people_paste_them(void **state) {
                                         "\"01256\"",
                                         "'012'\n'56'",
                                         "0;1;2;5;6;",
+                                        "```text\n01256\n```",
                                         "0\t1\t2\t5\t6",
                                         "# run 4, 483.0\n01256 # best",
                                         "0.0,1.0,2.0,5.0,6.0",
