@@ -13,8 +13,8 @@ for_running=(gcc libc6-dev make cmake libopenmpi-dev openmpi-bin libhdf5-dev zli
 for_testing=(libcmocka-dev python3-pytest python3-h5py hdf5-tools
     slurmctld slurmd slurm-client munge iproute2
     chromium chromium-driver python3-selenium
-    gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user
     git pkgconf dpkg-dev file)
+[[ $HOSTTYPE == aarch64 ]] || for_testing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 for_linting=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint node-typescript)
 # The tests start private copies of these.
 services=(slurmctld slurmd munge)
