@@ -99,8 +99,8 @@ def sweep(bench: Bench) -> None:
         bench.run_once(f"--threads 1 --population {size} --mutation-rate {rate} --seed {seed}")
         .timing.wall for size in populations for rate in rates for seed in range(1, 5))
     row("one after another on one thread", seconds(singly))
-    together = bench.best(f"sweep --quiet --threads 2 --population {','.join(populations)} "
-                          f"--mutation-rate {','.join(rates)} --repeats 4 --out sweep", "sweep").wall
+    grid = f"--population {','.join(populations)} --mutation-rate {','.join(rates)} --repeats 4"
+    together = bench.best(f"sweep --quiet --threads 2 {grid} --out sweep", fresh="sweep").wall
     row("forage sweep on two cores", seconds(together), f"{together / singly:.3f}")
 
 

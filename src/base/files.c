@@ -53,24 +53,29 @@ static bool read_bytes(FILE *file, size_t limit, char **bytes, size_t *size) {
     return true;
 }
 
-static bool check_text(const char *path, const char *bytes, size_t size, size_t limit,
-                       forage_error *error) {
-    if (size > limit)
-        return bad_input(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+static bool check_size(const char *path, double size, size_t limit, forage_error *error) {
+    return size <= (double)limit ||
+           bad_input(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
+}
+
+static bool check_text(const char *path, const char *bytes, size_t size, forage_error *error) {
     json_auto_t *text = json_stringn(bytes, size);
     return (text && !memchr(bytes, '\0', size)) ||
            bad_input(error, "%s is not UTF-8 text; save it as UTF-8", path);
 }
 
+/* The size is checked again afterwards, since a pipe has none beforehand. */
 char *read_text_file(const char *path, size_t limit, forage_error *error) {
+    if (!check_size(path, file_bytes(path), limit, error)) return NULL;
     AUTO_FREE char *bytes = allocate(1, 1);
     size_t size = 0;
     FILE *file = fopen(path, "rbe");
-    bool read = file && read_bytes(file, limit, &bytes, &size);
-    if (!read)
-        forage_error_set(error, FORAGE_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    bool read = (file && read_bytes(file, limit, &bytes, &size)) ||
+                bad_input(error, "cannot read %s: %s", path, strerror(errno));
     if (file) fclose(file);
-    if (!read || !check_text(path, bytes, size, limit, error)) return NULL;
+    if (!read || !check_size(path, (double)size, limit, error) ||
+        !check_text(path, bytes, size, error))
+        return NULL;
     return formatted("%s", strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
 }
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 enum { CACHE_LINE = 64 };
@@ -60,6 +61,9 @@ void append(char **text, const char *format, ...) {
     free(tail);
 }
 
-double machine_memory_bytes(void) {
-    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+double memory_limit_bytes(void) {
+    struct rlimit own = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &own);
+    double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    return (double)own.rlim_cur < physical ? (double)own.rlim_cur : physical;
 }

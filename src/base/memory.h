@@ -22,6 +22,7 @@ char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2), re
 /* Adds to the end of *text, which is NULL or came from one of these two. */
 void append(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-double machine_memory_bytes(void);
+/* The machine's memory, or less under ulimit -v. */
+double memory_limit_bytes(void);
 
 #endif

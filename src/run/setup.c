@@ -111,11 +111,10 @@ static bool check_size(const Setup *setup, forage_error *error) {
     double needed =
         (double)setup->search.population *
         (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->world.genome) + OTHER_BYTES_PER_GENOME);
-    if (needed > machine_memory_bytes())
-        return bad_input(error,
-                         "--population %zu needs about %s of memory, and this machine has %s",
+    if (needed > memory_limit_bytes())
+        return bad_input(error, "--population %zu needs about %s of memory, and there is %s",
                          setup->search.population, bytes_text(needed).text,
-                         bytes_text(machine_memory_bytes()).text);
+                         bytes_text(memory_limit_bytes()).text);
     int64_t last = last_generation(setup->settings);
     if (last < 0)
         return bad_input(error, "--budget must cover one generation: at least %zu games",

@@ -1,10 +1,11 @@
 """Bad input gets one line and exit status 2; input as people save it reads as if clean."""
 import os
+import resource
 from pathlib import Path
 
 import pytest
 
-from harness import SMALL, forage, refusal, score, status
+from harness import FORAGE, SMALL, forage, refusal, score, status
 
 
 @pytest.mark.parametrize("words, cause", [
@@ -63,6 +64,19 @@ from harness import SMALL, forage, refusal, score, status
 def test_bad_input_is_refused_before_any_work(words, cause):
     assert cause in refusal(words)
     assert not os.listdir()
+
+
+@pytest.mark.skipif(b"__asan_init" in Path(FORAGE).read_bytes(), reason="ASan maps terabytes")
+def test_a_population_past_the_memory_is_refused():
+    line = refusal("run --population 1e7",
+                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 * 10 ** 9,) * 2))
+    assert "of memory, and there is 4 GB" in line
+
+
+def test_a_settings_file_past_the_limit_is_refused_unread():
+    with open("huge.json", "wb") as file:
+        file.truncate(2 ** 40)
+    assert "limit of 1024 MiB" in refusal("run --config huge.json")
 
 
 def test_a_back_end_of_another_cpu_is_refused():

@@ -114,7 +114,8 @@ def test_a_sweep_branches_from_one_population():
 def test_lists_in_a_config_file_and_of_names():
     Path("c.json").write_text('{"selection": ["rank", "Roulette"], "game": "robi,adaptio"}')
     forage("sweep --config c.json --population 4 --games 1 --generations 1 --out a")
-    assert len(runs("a")) == 4
+    assert len(runs("a")) == 4 and sorted(status("a")["varying"]) == [
+        "game", "mutation-rate", "selection"]
     assert "is a sweep" in refusal("resume a")
 
 

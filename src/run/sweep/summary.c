@@ -9,6 +9,7 @@
 #include "run/sweep/sweep.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Student's t; the formula is within 0.002 where the table ends. */
 static double t_975(size_t freedom) {
@@ -96,12 +97,24 @@ static json_t *setting_names(const json_t *groups) {
     return names;
 }
 
+/* One that no group's name gives merely follows from others, as Robi's bars do from its board. */
+static bool was_chosen(const json_t *groups, const char *setting) {
+    AUTO_FREE char *part = formatted("_%s=", setting);
+    bool chosen = is_length_setting(setting);
+    for (size_t i = 0; i < json_array_size(groups) && !chosen; i++) {
+        AUTO_FREE char *name = formatted("_%s", json_text_at(json_array_get(groups, i), "name"));
+        chosen = strstr(name, part) || strchr(name, '~'); /* a long name is cut short */
+    }
+    return chosen;
+}
+
 static json_t *varying_settings(const json_t *groups) {
     json_auto_t *names = setting_names(groups);
     json_t *varying = json_array(), *varies;
     const char *name;
     json_object_foreach (names, name, varies) {
-        if (json_is_true(varies)) json_array_append_new(varying, json_string(name));
+        if (json_is_true(varies) && was_chosen(groups, name))
+            json_array_append_new(varying, json_string(name));
     }
     return varying;
 }
