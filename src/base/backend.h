@@ -4,6 +4,11 @@
 
 #include <forage/game.h>
 
+/* In a source that is compiled once for each instruction set: name_avx2, name_neon and so on. */
+#define FOR_THIS_ISA(name) JOIN_EXPANDED(name, FORAGE_ISA)
+#define JOIN_EXPANDED(name, isa) JOIN_WORDS(name, isa)
+#define JOIN_WORDS(name, isa) name##_##isa
+
 /* By forage_backend, then "auto", then NULL. */
 extern const char *const backend_names[FORAGE_BACKENDS + 2];
 

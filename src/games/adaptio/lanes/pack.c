@@ -1,5 +1,6 @@
 /* A batch's (game, genome) pairs are dealt to lanes in order, so lanes stay full whether there are
  * many genomes or many games. */
+#include "base/backend.h"
 #include "base/maths.h"
 #include "base/memory.h"
 #include "games/adaptio/kernel.h"
@@ -114,7 +115,7 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     look(pack, self, &view);
     Words x = {0}, y = {0};
     Decide *decide =
-        self->agent == &planner_agent ? PLANNER_DECIDE(FORAGE_ISA) : self->agent->decide;
+        self->agent == &planner_agent ? FOR_THIS_ISA(planner_decide) : self->agent->decide;
     for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
         Observation seen;
@@ -178,6 +179,4 @@ static void play_batch(void *state, const forage_batch *batch, const Player *pla
     }
 }
 
-#define PASTE(a, b) a##b
-#define KERNEL_NAME(isa) PASTE(adaptio_kernel_, isa)
-const Kernel KERNEL_NAME(FORAGE_ISA) = {LANES, open_pack, close_pack, play_batch};
+const Kernel FOR_THIS_ISA(adaptio_kernel) = {LANES, open_pack, close_pack, play_batch};

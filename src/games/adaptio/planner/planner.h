@@ -46,8 +46,6 @@ static inline int64_t prey_score(const PlannerWeights *weights, int gene, int si
 extern const Agent planner_agent;
 
 /* Agent.decide, compiled for each instruction set. */
-#define PLANNER_PASTE(isa) planner_decide_##isa
-#define PLANNER_DECIDE(isa) PLANNER_PASTE(isa)
 typedef Cell Decide(const void *prepared, void *memory, const Observation *seen, uint32_t luck);
 Decide planner_decide_avx2, planner_decide_avx512, planner_decide_neon;
 

@@ -1,7 +1,8 @@
 /* The same decision, compiled with a back end's instruction set. */
+#include "base/backend.h"
 #include "games/adaptio/planner/decide.h"
 
-Cell PLANNER_DECIDE(FORAGE_ISA)(const void *prepared, void *memory, const Observation *seen,
-                                uint32_t luck) {
+Cell FOR_THIS_ISA(planner_decide)(const void *prepared, void *memory, const Observation *seen,
+                                  uint32_t luck) {
     return planner_decide(prepared, memory, seen, luck);
 }

@@ -1,5 +1,6 @@
 /* The vector kernel, compiled once for each instruction set. Every genome's games, one after
  * another, fill the lanes of a few vectors that play side by side to hide each other's latency. */
+#include "base/backend.h"
 #include "games/robi/kernel.h"
 #include "games/robi/lanes/deal.h"
 #include "games/robi/lanes/round.h"
@@ -195,7 +196,5 @@ static void play_lanes(void *opened, const forage_batch *batch, forage_tally *ta
     }
 }
 
-#define JOINED(a, b) a##b
-#define KERNEL_FOR(isa) JOINED(robi_kernel_, isa)
-const RobiKernel KERNEL_FOR(FORAGE_ISA) = {GROUP_LANES, DEAL_GAMES, open_lanes, play_lanes,
-                                           close_lanes};
+const RobiKernel FOR_THIS_ISA(robi_kernel) = {GROUP_LANES, DEAL_GAMES, open_lanes, play_lanes,
+                                              close_lanes};
