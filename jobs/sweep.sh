@@ -46,6 +46,7 @@ done
 # Bad flags are refused here, and not by every task after its wait in the queue.
 plan=$("$program" sweep --dry-run "$@" | tail -n 1)
 echo "$plan"
+[[ $plan != *"too much" ]] || exit 1
 runs=${plan%% *}
 ((runs > 0)) || exit 0
 ((tasks <= runs)) || tasks=$runs

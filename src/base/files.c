@@ -7,12 +7,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <jansson.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static const char TEMPORARY_PREFIX[] = ".forage-partial-";
@@ -27,6 +30,25 @@ bool is_folder(const char *path) {
 double file_bytes(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? (double)status.st_size : 0;
+}
+
+double folder_bytes(const char *path) {
+    AUTO_FREE char *root = formatted("%s/.", path);
+    FTS *walk = fts_open((char *[]){root, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    double bytes = 0;
+    for (const FTSENT *entry; walk && (entry = fts_read(walk));)
+        if (entry->fts_info == FTS_F) bytes += (double)entry->fts_statp->st_size;
+    if (walk) fts_close(walk);
+    return bytes;
+}
+
+double free_disk_bytes(const char *path) {
+    AUTO_FREE char *copy = formatted("%s", path);
+    char *nearest = copy;
+    while (!path_exists(nearest) && strlen(nearest) > 1) nearest = dirname(nearest);
+    struct statvfs disk;
+    bool known = statvfs(nearest, &disk) == 0 && disk.f_blocks; /* some FUSE mounts do not say */
+    return known ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
 bool make_folder(const char *path, forage_error *error) {

@@ -11,6 +11,12 @@ bool path_exists(const char *path);
 bool is_folder(const char *path);
 double file_bytes(const char *path); /* 0 if it is not there */
 
+/* The size of all the files under a folder. */
+double folder_bytes(const char *path);
+
+/* What this user may still write where `path` is or would be. */
+double free_disk_bytes(const char *path);
+
 /* Like mkdir -p; also checks that the folder can be written. */
 bool make_folder(const char *path, forage_error *error);
 

@@ -6,10 +6,10 @@
 #include <stdatomic.h>
 
 typedef struct {
+    _Alignas(64) atomic_size_t next; /* a cache line apart from the caller's variables */
     LoopBody *body;
     void *context;
     size_t count;
-    _Alignas(64) atomic_size_t next;
 } Loop;
 
 static atomic_int jobs_side_by_side;
@@ -28,7 +28,7 @@ int threads_available(int threads) {
 double parallel_seconds(void) { return seconds_in_loops; }
 
 void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
-    Loop loop = {body, context, count, 0};
+    Loop loop = {0, body, context, count};
     double start = clock_seconds();
     threads = threads_available(threads);
     if (threads == 1 || count <= 1) {
@@ -54,7 +54,7 @@ void side_by_side(int threads, size_t count, LoopBody *job, void *context) {
         job(context, 0, 0);
         return;
     }
-    Loop loop = {job, context, count, 0};
+    Loop loop = {0, job, context, count};
 #pragma omp parallel num_threads(threads)
     {
         atomic_fetch_add(&jobs_side_by_side, 1);

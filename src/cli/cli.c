@@ -12,17 +12,20 @@
 #include <forage/forage.h>
 #include <string.h>
 
-static const Command *const all_commands[] = {
-    &run_command,    &resume_command, &sweep_command,     &status_command, &score_command,
-    &export_command, &prune_command,  &watch_command,     &report_command, &serve_command,
-    &play_command,   &manual_command, &completion_command};
+static const Command *const all_commands[] = {&run_command,        &resume_command,
+                                              &sweep_command,      &status_command,
+                                              &score_command,      &export_command,
+                                              &prune_command,      &watch_command,
+                                              &report_command,     &serve_command,
+                                              &play_command,       &manual_command,
+                                              &completion_command, NULL};
 
-static const Command *offered[COUNT_OF(all_commands) + 1];
+static const Command *offered[sizeof all_commands / sizeof(void *)];
 const Command *const *const commands = offered;
 
 static void offer_commands(Games games) {
     size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(all_commands); i++)
+    for (size_t i = 0; all_commands[i]; i++)
         if (!all_commands[i]->game || find_game(games, all_commands[i]->game))
             offered[count++] = all_commands[i];
 }

@@ -30,7 +30,7 @@ static void print_history_rows(void *context, const Statistics *rows, size_t cou
 }
 
 static bool export_history(const Archive *archive, forage_error *error) {
-    AUTO_FREE char *gaps = archive_gaps(archive);
+    AUTO_FREE char *gaps = archive_gaps(archive, GAPS_THOROUGHLY);
     if (gaps) notice("%s: the checkpoints of generations %s are gone", archive->folder, gaps);
     for (size_t i = 0; i < STATISTICS_FIELDS; i++)
         csv_text(statistics_fields[i].name, separator(i, STATISTICS_FIELDS));

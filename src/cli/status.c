@@ -17,7 +17,7 @@ static json_t *status_with_gaps(const char *folder, forage_error *error) {
     json_t *status = archive_open(folder, ARCHIVE_READ, &archive, error)
                          ? archive_status(&archive, error)
                          : NULL;
-    AUTO_FREE char *gaps = status ? archive_gaps(&archive) : NULL;
+    AUTO_FREE char *gaps = status ? archive_gaps(&archive, GAPS_QUICKLY) : NULL;
     archive_close(&archive);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
     if (status)

@@ -29,22 +29,24 @@ static bool read_shard(const char *text, Shard *shard, forage_error *error) {
     return true;
 }
 
-static bool list_runs(const Context *context, const json_t *grid, const json_t *runs,
-                      forage_error *error) {
-    json_auto_t *measured = json_object();
-    Cost total = {0}, cost;
+static bool list_runs(const Context *context, const char *folder, const json_t *grid,
+                      const json_t *runs, json_t *measured, forage_error *error) {
+    double hours = 0, bytes = 0;
     printf("%10s  %9s  %s\n", "core-hours", "disk", "run");
     for (size_t i = 0; i < json_array_size(runs); i++) {
-        json_auto_t *settings = grid_run_settings(grid, json_array_get(runs, i));
         AUTO_FREE char *name = grid_run_name(json_array_get(runs, i));
-        if (!estimate_cost(context, settings, measured, &cost, error)) return false;
-        printf("%10.3g  %9s  %s\n", cost.core_seconds / 3600, bytes_text(cost.disk_bytes).text,
-               name);
-        total.core_seconds += cost.core_seconds;
-        total.disk_bytes += cost.disk_bytes;
+        Cost cost;
+        if (!estimate_cost(context, grid, json_array_get(runs, i), measured, &cost, error))
+            return false;
+        double needed = disk_needed(cost.disk, context->options);
+        printf("%10.3g  %9s  %s\n", cost.core_seconds / 3600, bytes_text(needed).text, name);
+        hours += cost.core_seconds / 3600;
+        bytes += needed;
     }
-    printf("%zu runs to do: about %.3g core-hours on this CPU, and %s of disk\n",
-           json_array_size(runs), total.core_seconds / 3600, bytes_text(total.disk_bytes).text);
+    bool fits = check_sweep_disk(context, folder, grid, measured, error);
+    if (!fits) notice("%s", error->message);
+    printf("%zu runs to do: about %.3g core-hours on this CPU, and %s of disk%s\n",
+           json_array_size(runs), hours, bytes_text(bytes).text, fits ? "" : ", which is too much");
     return true;
 }
 
@@ -61,7 +63,10 @@ static bool sweep(const Invocation *invocation, forage_error *error) {
                     forage_settings_integer(context->options, "repeats"), stored, error);
     json_auto_t *runs = grid ? runs_to_do(folder, grid, shard, error) : NULL;
     if (!runs) return false;
-    if (context_has(context, "dry-run")) return list_runs(context, grid, runs, error);
+    json_auto_t *measured = json_object();
+    if (context_has(context, "dry-run"))
+        return list_runs(context, folder, grid, runs, measured, error);
+    if (!check_sweep_disk(context, folder, grid, measured, error)) return false;
 
     Outcome outcome;
     if (!sweep_in_folder(context, folder, grid, runs, &outcome, error)) return false;

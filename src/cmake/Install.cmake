@@ -47,7 +47,7 @@ install(FILES jobs/job.sh jobs/site.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/fora
 install(PROGRAMS jobs/evolve.sbatch jobs/resume.sbatch jobs/sweep.sh
   DESTINATION ${CMAKE_INSTALL_DATADIR}/forage/jobs)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md TYPE DOC)
 install(FILES ${made}/forage.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${made}/forage.bash RENAME forage
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

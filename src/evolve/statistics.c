@@ -26,7 +26,8 @@ static double diversity(const Search *search, const Population *population) {
     double sum = 0;
     for (int pair = 0; pair < SAMPLED_PAIRS; pair++) {
         uint32_t first = forage_rng_below(&rng, size);
-        uint32_t second = (first + 1 + forage_rng_below(&rng, size - 1)) % size;
+        uint32_t second = forage_rng_below(&rng, size - 1);
+        second += second >= first;
         const void *a = population_genome(population, first);
         const void *b = population_genome(population, second);
         sum += search->shape.digits ? digits_apart(a, b, search->shape.length)

@@ -69,8 +69,11 @@ static void skip_failures(Draw *draw, forage_rng *rng) {
         double failing = chance_of_failing(draw);
         double through_level = all_failed * whole_power(failing, draw->tries_left);
         if (through_level <= luck && draw->tries_left) {
-            do all_failed *= failing;
-            while (--draw->tries_left && all_failed > luck);
+            while (draw->tries_left > 0) {
+                draw->tries_left--;
+                all_failed *= failing;
+                if (all_failed <= luck) break;
+            }
             return;
         }
         all_failed = through_level;

@@ -8,7 +8,6 @@
 
 struct Team {
     int rank, size;
-    bool uses_mpi;
     MPI_Comm communicator;
     int ranks_on_node, ranks_per_core, idle_cores;
     char *hosts;

@@ -77,8 +77,7 @@ static char *gather_hosts(const Team *team) {
 
 static Team *team_over(MPI_Comm communicator, const Team *parent) {
     Team *team = allocate(1, sizeof *team);
-    *team = (Team){.uses_mpi = true,
-                   .communicator = communicator,
+    *team = (Team){.communicator = communicator,
                    .ranks_on_node = parent->ranks_on_node,
                    .ranks_per_core = parent->ranks_per_core};
     MPI_Comm_rank(communicator, &team->rank);
@@ -117,14 +116,14 @@ Team *team_start(int *argc, char ***argv, forage_error *error) {
 }
 
 void team_free(Team *team) {
-    if (!team->uses_mpi) return;
+    if (team == &alone) return;
     MPI_Comm_free(&team->communicator);
     free(team->hosts);
     free(team);
 }
 
 void team_finish(Team *team) {
-    bool uses_mpi = team->uses_mpi;
+    bool uses_mpi = team != &alone;
     team_free(team);
     if (uses_mpi) MPI_Finalize();
 }

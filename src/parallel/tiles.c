@@ -9,8 +9,8 @@ enum {
 
 /* The size of about `parts` equal parts of `total`, each a multiple of `unit`. */
 static size_t part_size(size_t total, size_t parts, size_t unit) {
-    unit = min_size(max_size(unit, 1), total);
-    return min_size(max_size(divide_up(total, unit) / parts, 1) * unit, total);
+    unit = max_size(min_size(unit, total), 1);
+    return min_size(max_size(divide_up(total, unit) / max_size(parts, 1), 1) * unit, total);
 }
 
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers) {

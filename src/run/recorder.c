@@ -6,17 +6,16 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "run/disk.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/version.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <sys/statvfs.h>
 
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
-static const double FIRST_SEAL_SECONDS = 2, LIVE_SECONDS = 1, NOTEWORTHY_BYTES = 1e9;
-enum { MOST_LIVE_ROWS = 600 };
+static const double FIRST_SEAL_SECONDS = 2, LIVE_SECONDS = 1;
+enum { MOST_LIVE_ROWS = 600, CHECKS_BEFORE_LIMIT = 4 };
 
 struct Recorder {
     const Context *context;
@@ -25,8 +24,8 @@ struct Recorder {
     Evolution *evolution;
     Progress *progress;
     json_t *keeping; /* --keep-every and --max-disk, which a resumed run remembers */
-    bool disk_limit_reached;
-    double sealed_bytes;
+    double sealed_bytes, next_check_bytes;
+    int64_t file_number;
 
     CheckpointWriter *writer; /* NULL between a seal and the next generation */
     int64_t first_generation;
@@ -53,11 +52,13 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
                                         json_object_get(context->options, "keep-every"), "max-disk",
                                         json_object_get(context->options, "max-disk")),
                    .sealed_bytes = archive->bytes,
+                   .file_number = archive->newest.file_number + 1,
                    .next_live = clock_seconds() + LIVE_SECONDS,
                    .live_history = json_array(),
                    .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
     json_object_update_missing(recorder->keeping,
                                json_object_get(archive->newest.progress, "keeping"));
+    recorder->next_check_bytes = disk_limit(recorder->keeping) / CHECKS_BEFORE_LIMIT;
     recorder->next_seal = clock_seconds() + fmin(checkpoint_seconds(recorder),
                                                  archive->count ? INFINITY : FIRST_SEAL_SECONDS);
     return recorder;
@@ -94,36 +95,36 @@ static void book_errands(Recorder *recorder) {
     }
 }
 
-static bool keeps_population(Recorder *recorder) {
-    int64_t generation = recorder->evolution->generation;
+static bool keeps_population(const Recorder *recorder) {
     int64_t every = json_integer_at(recorder->keeping, "keep-every");
-    if (recorder->disk_limit_reached || (every && generation % every)) return false;
-    double limit = json_measure_at(recorder->keeping, "max-disk");
-    recorder->disk_limit_reached =
-        recorder->sealed_bytes + checkpoint_bytes(recorder->writer) >= limit;
-    if (!recorder->disk_limit_reached) return true;
-    progress_clear(recorder->progress);
-    notice("%s has reached --max-disk %s: from generation %" PRId64
-           " on, only statistics and each checkpoint's last population are kept",
-           recorder->folder, bytes_text(limit).text, generation);
-    return false;
+    return !every || recorder->evolution->generation % every == 0;
 }
 
-static void forecast_disk(Recorder *recorder) {
+static double bytes_used(const Recorder *recorder) {
+    return recorder->sealed_bytes + checkpoint_bytes(recorder->writer);
+}
+
+/* The forecast is made again and again, since populations shrink more as they converge. */
+static bool check_forecast(Recorder *recorder, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
+    const json_t *settings = evolution->setup->settings;
+    double used = bytes_used(recorder);
+    double left = (double)(last_generation(settings) - evolution->generation);
+    DiskNeed need = {left * checkpoint_population_bytes(recorder->writer, &evolution->population),
+                     left * checkpoint_statistics_bytes(recorder->writer)};
+    recorder->next_check_bytes = used + disk_limit(recorder->keeping) / CHECKS_BEFORE_LIMIT;
+    if (left == 0) return true;
+    if (!check_disk(recorder->folder, used, may_stop_early(settings) ? (DiskNeed){0} : need,
+                    recorder->keeping, error))
+        return false;
+    if (!recorder->has_forecast && !context_has(recorder->context, "quiet")) {
+        progress_clear(recorder->progress);
+        notice("%s will need %s %s of disk", recorder->folder,
+               may_stop_early(settings) ? "up to" : "about",
+               bytes_text(used + disk_needed(need, recorder->keeping)).text);
+    }
     recorder->has_forecast = true;
-    double left = (double)(last_generation(evolution->setup->settings) - evolution->generation);
-    double added = (double)(evolution->generation - recorder->first_generation + 1);
-    double needed = fmin(checkpoint_bytes(recorder->writer) / added * left,
-                         json_measure_at(recorder->keeping, "max-disk"));
-    struct statvfs disk;
-    if (statvfs(recorder->folder, &disk)) return;
-    double available = (double)disk.f_bavail * (double)disk.f_frsize;
-    if (needed < fmin(NOTEWORTHY_BYTES, available)) return;
-    progress_clear(recorder->progress);
-    notice("at this rate %s will need another %s of disk, and %s is free; --keep-every and "
-           "--max-disk store less",
-           recorder->folder, bytes_text(needed).text, bytes_text(available).text);
+    return true;
 }
 
 /* Only a convenience for `status` and `serve`: if the disk is full, the next seal says so. */
@@ -163,14 +164,13 @@ bool recorder_add(Recorder *recorder, forage_error *error) {
     checkpoint_add_statistics(recorder->writer, &evolution->statistics);
     if (keeps_population(recorder))
         checkpoint_add_population(recorder->writer, evolution->generation, &evolution->population);
-    if (start >= recorder->next_live) {
-        if (!recorder->has_forecast && checkpoint_bytes(recorder->writer) > 0)
-            forecast_disk(recorder);
-        write_live(recorder);
-    }
+    bool live_is_due = start >= recorder->next_live;
+    bool fits = (!live_is_due && bytes_used(recorder) < recorder->next_check_bytes) ||
+                check_forecast(recorder, error);
+    if (live_is_due) write_live(recorder);
     evolution->seconds[TIME_STORE] += clock_seconds() - start;
-    return start >= recorder->next_seal ? recorder_seal(recorder, error)
-                                        : checkpoint_check(recorder->writer, error);
+    if (fits && start < recorder->next_seal) return checkpoint_check(recorder->writer, error);
+    return recorder_seal(recorder, error) && fits;
 }
 
 static json_t *origin_of(const Recorder *recorder) {
@@ -188,7 +188,8 @@ bool recorder_seal(Recorder *recorder, forage_error *error) {
     if (!lease_check(recorder->lease, error)) return false;
     Evolution *evolution = recorder->evolution;
     double start = clock_seconds();
-    Snapshot snapshot = {.first_generation = recorder->first_generation,
+    Snapshot snapshot = {.file_number = recorder->file_number++,
+                         .first_generation = recorder->first_generation,
                          .last_generation = evolution->generation,
                          .settings = json_incref(evolution->setup->settings),
                          .progress = evolution_progress(evolution),

@@ -19,7 +19,8 @@ void recorder_free(Recorder *recorder);
 /* Compression that is waiting, for the next step to do beside its games. */
 Errands recorder_errands(Recorder *recorder);
 
-/* Adds the newest generation, and seals if that is due. */
+/* Adds the newest generation, and seals if that is due. If the run will not fit on the disk, it
+ * seals and fails. */
 bool recorder_add(Recorder *recorder, forage_error *error);
 
 /* Seals what has been added, if anything. */

@@ -54,7 +54,7 @@ static bool restore(Run *run, forage_error *error) {
         return false;
     bool fits = population.size == blank->size && population.genome_bytes == blank->genome_bytes;
     evolution_restore(&run->evolution, newest->last_generation, population, newest->progress);
-    AUTO_FREE char *gaps = archive_gaps(&run->archive);
+    AUTO_FREE char *gaps = archive_gaps(&run->archive, GAPS_QUICKLY);
     if (gaps) notice("%s: the checkpoints of generations %s are gone", run->folder, gaps);
     return fits || bad_input(error, "the genomes in %s do not fit this build of the game %s",
                              run->folder, run->setup.game->name);

@@ -41,8 +41,7 @@ static bool list_files(Archive *archive, forage_error *error) {
 static CheckpointReader *open_file(const Archive *archive, size_t index, forage_error *error) {
     AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
     CheckpointReader *reader = checkpoint_open(path, error);
-    int64_t first = archive->starts[index], last;
-    if (reader) checkpoint_span(reader, &first, &last);
+    int64_t first = reader ? checkpoint_span(reader).first : archive->starts[index];
     if (first == archive->starts[index]) return reader;
     forage_error_set(error, FORAGE_FAILED, "%s starts at generation %" PRId64 ", against its name",
                      path, first);
@@ -72,7 +71,7 @@ bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_e
         else if (use == ARCHIVE_REPAIR) usable = set_aside(archive, archive->count - 1, error);
         else notice("%s; using what comes before it", error->message);
     }
-    archive->newest.last_generation = -1;
+    archive->newest.file_number = archive->newest.last_generation = -1;
     return usable;
 }
 
@@ -83,18 +82,41 @@ void archive_close(Archive *archive) {
     *archive = (Archive){0};
 }
 
-char *archive_gaps(const Archive *archive) {
+static bool read_span(const Archive *archive, size_t index, CheckpointSpan *span) {
+    forage_error ignored;
+    CheckpointReader *reader = open_file(archive, index, &ignored);
+    if (reader) *span = checkpoint_span(reader);
+    checkpoint_close(reader);
+    return reader != NULL;
+}
+
+/* Finds, by bisection, the last file that follows this one with none missing between. */
+static void skip_unbroken_files(const Archive *archive, size_t *index, CheckpointSpan *span) {
+    for (size_t end = archive->count; end - *index > 1;) {
+        size_t middle = (*index + end) / 2;
+        CheckpointSpan later;
+        if (read_span(archive, middle, &later) &&
+            later.file_number - span->file_number == (int64_t)(middle - *index)) {
+            *index = middle;
+            *span = later;
+        } else {
+            end = middle;
+        }
+    }
+}
+
+char *archive_gaps(const Archive *archive, GapSearch search) {
+    enum { FEW_FILES = 200 };
     char *gaps = NULL;
-    int64_t next = 0, first, last;
+    int64_t next = 0;
     for (size_t i = 0; i < archive->count; i++) {
-        forage_error ignored;
-        CheckpointReader *reader = open_file(archive, i, &ignored);
-        if (!reader) continue;
-        checkpoint_span(reader, &first, &last);
-        checkpoint_close(reader);
-        if (first > next) append(&gaps, "%s%" PRId64, gaps ? ", " : "", next);
-        if (first > next + 1) append(&gaps, "-%" PRId64, first - 1);
-        next = last + 1;
+        CheckpointSpan span;
+        if (!read_span(archive, i, &span)) continue;
+        if (span.first > next) append(&gaps, "%s%" PRId64, gaps ? ", " : "", next);
+        if (span.first > next + 1) append(&gaps, "-%" PRId64, span.first - 1);
+        if (search == GAPS_QUICKLY && archive->count > FEW_FILES)
+            skip_unbroken_files(archive, &i, &span);
+        next = span.last + 1;
     }
     return gaps;
 }
@@ -103,8 +125,8 @@ static bool visit_file(CheckpointReader *reader, StatisticsVisitor *visit, void 
                        forage_error *error) {
     enum { BLOCK = 8192 };
     AUTO_FREE Statistics *rows = reallocate(NULL, BLOCK, sizeof *rows);
-    int64_t next, last;
-    for (checkpoint_span(reader, &next, &last); next <= last; next += BLOCK) {
+    int64_t last = checkpoint_span(reader).last;
+    for (int64_t next = checkpoint_span(reader).first; next <= last; next += BLOCK) {
         size_t count = min_size(BLOCK, (size_t)(last - next + 1));
         if (!checkpoint_read_statistics(reader, next, count, rows, error)) return false;
         visit(context, rows, count);
@@ -129,11 +151,9 @@ static CheckpointReader *open_file_holding(const Archive *archive, int64_t gener
     while (after && archive->starts[after - 1] > generation) after--;
     CheckpointReader *reader = after ? open_file(archive, after - 1, error) : NULL;
     if (after && !reader) return NULL;
-    int64_t first, last = -1;
-    if (reader) checkpoint_span(reader, &first, &last);
-    if (generation <= last) return reader;
+    if (reader && generation <= checkpoint_span(reader).last) return reader;
     checkpoint_close(reader);
-    AUTO_FREE char *gaps = archive_gaps(archive);
+    AUTO_FREE char *gaps = archive_gaps(archive, GAPS_QUICKLY);
     forage_error_set(error, FORAGE_FAILED,
                      "generation %" PRId64 " is gone: %s has no checkpoint for generations %s",
                      generation, archive->folder, gaps ? gaps : "that early");
@@ -143,8 +163,7 @@ static CheckpointReader *open_file_holding(const Archive *archive, int64_t gener
 /* Finds what archive_nearest_kept describes. */
 static bool find_nearest(CheckpointReader *reader, int64_t *generation, size_t *place,
                          forage_error *error) {
-    int64_t first, last;
-    checkpoint_span(reader, &first, &last);
+    int64_t last = checkpoint_span(reader).last;
     size_t after;
     const int64_t *kept = checkpoint_kept(reader, &after, error);
     if (!kept) return false;

@@ -11,7 +11,7 @@ typedef struct {
     int64_t *starts; /* each file's first generation, in order, up to the newest sound file */
     size_t count;
     double bytes;
-    Snapshot newest; /* last_generation is -1 if there is no file */
+    Snapshot newest; /* its number and last generation are -1 if there is no file */
 } Archive;
 
 /* Where the file that starts with that generation belongs. The caller frees the result. */
@@ -27,9 +27,12 @@ typedef enum {
 bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error);
 void archive_close(Archive *archive);
 
+/* In a long history, the quick search opens few files, and so finds only those that are missing. */
+typedef enum { GAPS_QUICKLY, GAPS_THOROUGHLY } GapSearch;
+
 /* The generations whose files are missing or do not open, as "10-19, 40"; NULL if none. The caller
  * frees it. */
-char *archive_gaps(const Archive *archive);
+char *archive_gaps(const Archive *archive, GapSearch search);
 
 /* Visits, in order, the statistics of every generation that is not in a gap. */
 typedef void StatisticsVisitor(void *context, const Statistics *rows, size_t count);

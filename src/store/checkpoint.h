@@ -18,9 +18,15 @@ typedef struct {
     bool real_genes;
 } Layout;
 
+/* A file's place in its run. */
+typedef struct {
+    int64_t file_number; /* how many were sealed before it */
+    int64_t first, last; /* the generations that have statistics in it */
+} CheckpointSpan;
+
 /* What a file says about itself and its newest generation. */
 typedef struct {
-    int64_t first_generation, last_generation;
+    int64_t file_number, first_generation, last_generation;
     Layout layout;
     json_t *settings;
     json_t *progress; /* the run's counters */
@@ -38,19 +44,24 @@ void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
                                const Population *population);
 
 /* Adding only copies. These two let spare threads compress and write what has built up: call the
- * second for every index below what the first returns, or leave it all to the next add. */
+ * second for every index below what the first returns, with the writer as its context, or leave
+ * it all to the next add. */
 size_t checkpoint_chunks_due(CheckpointWriter *writer);
-void checkpoint_write_chunk(void *writer, size_t index, int slot);
+void checkpoint_write_chunk(void *context, size_t index, int slot);
 
 bool checkpoint_check(const CheckpointWriter *writer, forage_error *error);
 double checkpoint_bytes(const CheckpointWriter *writer);
+
+/* What a generation's statistics and its population now take in the file. */
+double checkpoint_statistics_bytes(const CheckpointWriter *writer);
+double checkpoint_population_bytes(const CheckpointWriter *writer, const Population *newest);
 
 /* Both free the writer. */
 bool checkpoint_seal(CheckpointWriter *writer, const Snapshot *snapshot, const Population *newest,
                      Publishing how, int threads, forage_error *error);
 void checkpoint_abandon(CheckpointWriter *writer);
 
-/* What a population takes in a file. */
+/* What a population would take in a file, judged by a sample. */
 double stored_bytes(const Population *population);
 
 /* Reading. Damage is FORAGE_FAILED; a file that is sound but may not be read, such as one in a
@@ -60,8 +71,7 @@ typedef struct CheckpointReader CheckpointReader;
 CheckpointReader *checkpoint_open(const char *path, forage_error *error);
 void checkpoint_close(CheckpointReader *reader);
 
-/* The first and last generation that have statistics here. */
-void checkpoint_span(const CheckpointReader *reader, int64_t *first, int64_t *last);
+CheckpointSpan checkpoint_span(const CheckpointReader *reader);
 bool checkpoint_read_snapshot(CheckpointReader *reader, Snapshot *snapshot, forage_error *error);
 
 /* Checks every checksum in the file. */

@@ -14,7 +14,7 @@ struct CheckpointReader {
     hid_t file, datasets[DATASETS];
     json_t *attributes;
     Layout layout;
-    int64_t first, last;
+    CheckpointSpan span;
     int64_t *kept;
 };
 
@@ -68,9 +68,10 @@ static bool open_file(CheckpointReader *reader, forage_error *error) {
                          "%s has format version %lld, and this forage reads up to version %d; use "
                          "a newer forage",
                          reader->path, version, FORMAT_VERSION);
-    reader->first = json_integer_at(reader->attributes, "first_generation");
-    reader->last = json_integer_at(reader->attributes, "last_generation");
-    return unless_damaged(reader, version > 0 && reader->first <= reader->last, error);
+    reader->span.file_number = json_integer_at(reader->attributes, "file_number");
+    reader->span.first = json_integer_at(reader->attributes, "first_generation");
+    reader->span.last = json_integer_at(reader->attributes, "last_generation");
+    return unless_damaged(reader, version > 0 && reader->span.first <= reader->span.last, error);
 }
 
 CheckpointReader *checkpoint_open(const char *path, forage_error *error) {
@@ -96,10 +97,7 @@ void checkpoint_close(CheckpointReader *reader) {
     free(reader);
 }
 
-void checkpoint_span(const CheckpointReader *reader, int64_t *first, int64_t *last) {
-    *first = reader->first;
-    *last = reader->last;
-}
+CheckpointSpan checkpoint_span(const CheckpointReader *reader) { return reader->span; }
 
 static bool read_layout(CheckpointReader *reader) {
     hid_t genomes = dataset(reader, DATA_STATE_GENOMES);
@@ -120,8 +118,9 @@ static json_t *read_json(CheckpointReader *reader, Dataset name) {
 bool checkpoint_read_snapshot(CheckpointReader *reader, Snapshot *snapshot, forage_error *error) {
     hdf_lock();
     bool sound = read_layout(reader);
-    *snapshot = (Snapshot){reader->first,
-                           reader->last,
+    *snapshot = (Snapshot){reader->span.file_number,
+                           reader->span.first,
+                           reader->span.last,
                            reader->layout,
                            read_json(reader, DATA_SETTINGS),
                            read_json(reader, DATA_PROGRESS),
@@ -172,7 +171,7 @@ bool checkpoint_read_statistics(CheckpointReader *reader, int64_t first_generati
     hdf_lock();
     hid_t type = hdf_statistics_type();
     bool sound = read_records(dataset(reader, DATA_HISTORY), type,
-                              (size_t)(first_generation - reader->first), count, 1, rows);
+                              (size_t)(first_generation - reader->span.first), count, 1, rows);
     hdf_close(&type);
     hdf_unlock();
     return unless_damaged(reader, sound, error);

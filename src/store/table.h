@@ -25,6 +25,7 @@ typedef struct {
     uint8_t *buffer;
     size_t written, waiting; /* records */
     size_t chunks_left;
+    double shrinkage; /* stored over raw size, for the latest chunk; 0 before the first */
 } Table;
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,
@@ -35,9 +36,9 @@ void table_close(Table *table);
 
 void table_add(Table *table, const void *record, int threads);
 
-/* The chunks to write if the buffer is full; otherwise 0. */
+/* The chunks to write if the buffer is full; otherwise 0. The context is the table. */
 size_t table_chunks_due(const Table *table);
-void table_write_chunk(void *table, size_t index, int slot);
+void table_write_chunk(void *context, size_t index, int slot);
 
 /* Writes whatever is waiting. Unless that fills the buffer, nothing may be added afterwards. */
 void table_flush(Table *table, int threads);

@@ -85,6 +85,21 @@ bool checkpoint_check(const CheckpointWriter *writer, forage_error *error) {
 
 double checkpoint_bytes(const CheckpointWriter *writer) { return writer->file.bytes; }
 
+static double record_bytes(const Table *table) {
+    return (double)table->record_bytes * (table->shrinkage > 0 ? table->shrinkage : 1);
+}
+
+double checkpoint_statistics_bytes(const CheckpointWriter *writer) {
+    return record_bytes(&writer->tables[DATA_HISTORY]);
+}
+
+double checkpoint_population_bytes(const CheckpointWriter *writer, const Population *newest) {
+    const Table *genomes = &writer->tables[DATA_GENOMES];
+    return genomes->shrinkage > 0
+               ? record_bytes(genomes) + record_bytes(&writer->tables[DATA_FITNESS])
+               : stored_bytes(newest);
+}
+
 static void add_json(CheckpointWriter *writer, Dataset name, const json_t *value) {
     AUTO_FREE char *text = json_line(value);
     hdf_lock();
@@ -103,7 +118,8 @@ static void add_snapshot(CheckpointWriter *writer, const Snapshot *snapshot,
     }
     add_json(writer, DATA_PROGRESS, snapshot->progress);
     add_json(writer, DATA_SETTINGS, snapshot->settings);
-    json_auto_t *attributes = json_pack("{si sI sI}", "format_version", FORMAT_VERSION,
+    json_auto_t *attributes = json_pack("{si sI sI sI}", "format_version", FORMAT_VERSION,
+                                        "file_number", (json_int_t)snapshot->file_number,
                                         "first_generation", (json_int_t)snapshot->first_generation,
                                         "last_generation", (json_int_t)snapshot->last_generation);
     json_object_update_missing(attributes, snapshot->origin);
@@ -141,7 +157,8 @@ void checkpoint_abandon(CheckpointWriter *writer) {
 }
 
 double stored_bytes(const Population *population) {
-    size_t size;
-    free(encode_chunk(population->genomes, population->size * population->genome_bytes, &size));
-    return (double)(size + population->size * sizeof *population->fitness);
+    enum { SAMPLE = 512 };
+    size_t sampled = min_size(population->size, SAMPLE), size;
+    free(encode_chunk(population->genomes, sampled * population->genome_bytes, &size));
+    return ((double)size / (double)sampled + sizeof(double)) * (double)population->size;
 }

@@ -128,7 +128,7 @@ static json_t *archive_data(const Archive *archive, const char *program, forage_
     json_auto_t *leaders = read_leaders(
         archive,
         json_integer_at(status, status_is(status, "running") ? "last_generation" : "generation"));
-    AUTO_FREE char *gaps = archive_gaps(archive);
+    AUTO_FREE char *gaps = archive_gaps(archive, GAPS_THOROUGHLY);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
     catch_up(status, rows);
     return run_data(status, rows, leaders, archive->folder, program);

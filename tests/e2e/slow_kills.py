@@ -12,7 +12,7 @@ def test_200_kills_lose_no_sealed_generation():
     chance = random.Random(1)
     sealed = {}
     for kill in range(200):
-        process = start("run", FLAGS, "--generations 1e8 --checkpoint-seconds 0.01 --out a")
+        process = start("run", FLAGS, "--generations 1e5 --checkpoint-seconds 0.01 --out a")
         # Half the kills land anywhere in the start-up, and half among the checkpoints.
         if kill % 2:
             wait_until(lambda: len(checkpoints("a")) > len(sealed) or process.poll() is not None)

@@ -13,7 +13,7 @@ import pytest
 from harness import (SMALL, assert_same_run, checkpoints, command, dataset, forage, messages,
                      refusal, start, status, wait_until)
 
-ENDLESS = "--population 12 --games 2000 --generations 1e8"
+ENDLESS = "--population 12 --games 2000 --generations 1e5"
 
 
 @pytest.fixture
@@ -177,7 +177,7 @@ def test_another_algorithm_is_read_but_continued_only_when_told(three_files):
 
 @pytest.mark.parametrize("limit", [100, 3000, 100000])
 def test_a_quota_gives_one_error_and_loses_nothing(three_files, limit):
-    result = forage("resume a --generations 400 --quiet", code=1,
+    result = forage("resume a --generations 900 --quiet", code=1,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert len(result.stderr.splitlines()) == 1 and "File too large" in result.stderr
     assert sorted(Path("a/checkpoints").iterdir()) == three_files
@@ -190,7 +190,7 @@ def test_a_full_disk_gives_one_error_and_loses_nothing():
     mount = "mkdir -p disk && mount -t tmpfs -o size=1m tmpfs disk"
     if not shutil.which("unshare") or subprocess.run(in_namespace + [mount]).returncode:
         pytest.skip("this machine does not let a test mount a small disk")
-    flags = "--games 1 --generations 300 --quiet"
+    flags = "--games 1 --generations 300 --target 1e6 --quiet"  # so no forecast stops it
     run = command("run", flags, "--checkpoint-seconds 0 --out disk/a")
     result = subprocess.run(
         in_namespace + [mount + ' && "$@"; code=$?; cp -r disk/a a; exit $code', "sh"] + run,

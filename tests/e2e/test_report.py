@@ -67,7 +67,10 @@ def test_a_long_run_stays_small_and_keeps_its_peak():
     assert Path("r/report.html").stat().st_size < 3e6
     best = dataset("r", "history")["best"]
     assert max(row[1] for row in run["history"]) == best.max()
-    assert labels(run)[:3] == ["champion", "generation 0", "generation 40000"]
+    assert labels(run)[:2] == ["champion", "generation 0"]
+    # On a slow machine there are several checkpoints, and each keeps its last population too.
+    ends = [int(path.stem[4:]) - 1 for path in checkpoints("r")[1:]]
+    assert labels(run)[2] in [f"generation {kept}" for kept in [40000, *ends]]
 
 
 @pytest.mark.parametrize("settings", [

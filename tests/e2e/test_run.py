@@ -2,6 +2,7 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -190,10 +191,24 @@ def test_keeping_fewer_populations_changes_nothing_else():
     assert_same_run("all", "thin")
 
 
-def test_max_disk_stops_the_populations_and_not_the_run():
-    result = forage("run --games 1 --generations 200 --max-disk 300k --out a")
-    assert "--max-disk" in result.stderr and status("a")["state"] == "finished"
-    assert status("a")["disk_bytes"] < 450e3 and len(dataset("a", "history")) == 201
+def test_a_run_that_will_not_fit_stops_and_names_what_would():
+    flags = "--games 1 --generations 3000"
+    line = forage("run", flags, "--max-disk 2M --out a", code=1).stderr.splitlines()[-1]
+    assert "--max-disk is 2 MB" in line
+    assert status("a")["state"] == "stopped" and 0 < status("a")["disk_bytes"] < 1e6
+    forage("resume a", re.findall(r"--keep-every \d+", line)[0])
+    assert status("a")["state"] == "finished" and status("a")["disk_bytes"] < 2e6
+
+
+def test_by_default_a_run_may_not_fill_a_disk():
+    result = forage("run --generations 1e8 --out a", code=1)
+    assert re.search("is 50 GB|free", result.stderr) and "--keep-every" in result.stderr
+
+
+def test_a_run_that_may_stop_early_goes_on_until_the_limit():
+    forage("run --games 1 --generations 1e8 --patience 5 --max-disk 5M --out a")
+    forage("run --games 1 --generations 1e8 --target 1e6 --max-disk 5M --out b", code=1)
+    assert 5e6 < status("b")["disk_bytes"] < 7e6
 
 
 def test_score_takes_several_players_under_the_runs_settings():

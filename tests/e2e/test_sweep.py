@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def test_a_rerun_skips_resumes_and_grows(whole):
     (first,) = runs("a")
     sealed = checkpoints(first)[0].stat().st_mtime_ns
     forage("sweep", GRID, "--generations 2 --out a")
+    forage("status a --check")
     assert "7 runs to do" in forage("sweep", GRID, "--out a").stderr
     assert checkpoints(first)[0].stat().st_mtime_ns == sealed
     assert_same_sweep("a", whole)
@@ -99,6 +101,15 @@ def test_a_dry_run_lists_what_is_left_and_writes_nothing():
     lines = forage("sweep", GRID, "--dry-run --out a").stdout.splitlines()
     assert len(lines) == 10 and lines[-1].startswith("8 runs to do") and "core-hours" in lines[-1]
     assert not Path("a").exists()
+
+
+def test_max_disk_is_for_the_sweep_as_a_whole():
+    flags = "--games 1 --generations 100 --repeats 8 --max-disk 2M --out a"
+    assert "too much" in forage("sweep --dry-run", flags).stdout
+    line = forage("sweep --shard 0/8", flags, code=1).stderr
+    assert not Path("a").exists()
+    forage("sweep", flags, re.findall(r"--keep-every \d+", line)[0])
+    assert sum(status(run)["disk_bytes"] for run in runs("a")) < 2e6
 
 
 def test_a_sweep_branches_from_one_population():

@@ -6,6 +6,7 @@
 #include "run/evolution.h"
 #include "run/inputs.h"
 #include "run/sweep/grid.h"
+#include "run/sweep/sweep.h"
 #include "store/checkpoint.h"
 
 #include <math.h>
@@ -56,17 +57,59 @@ static const json_t *measurement_for(const Context *context, json_t *settings, j
     return json_object_get(measured, key);
 }
 
-bool estimate_cost(const Context *context, json_t *settings, json_t *measured, Cost *cost,
-                   forage_error *error) {
+/* Each stored genome takes `genome_bytes`. */
+static Cost cost_of(const json_t *settings, const json_t *run, double game_seconds,
+                    double genome_bytes) {
     const double empty_run_bytes = 20e3;
+    double all = (double)last_generation(settings) + 1, left = all - (double)generations_done(run);
+    double population_bytes = forage_settings_real(settings, "population") * genome_bytes;
+    return (Cost){
+        training_games_of(settings) * game_seconds * left / all,
+        {left * population_bytes, left * sizeof(Statistics) + population_bytes + empty_run_bytes}};
+}
+
+bool estimate_cost(const Context *context, const json_t *grid, const json_t *run, json_t *measured,
+                   Cost *cost, forage_error *error) {
+    json_auto_t *settings = grid_run_settings(grid, run);
     const json_t *measurement = measurement_for(context, settings, measured, error);
-    if (!measurement) return false;
-    double generations = (double)last_generation(settings) + 1;
-    double kept = ceil(generations / fmax(forage_settings_real(context->options, "keep-every"), 1));
-    double populations = (kept + 1) * forage_settings_real(settings, "population") *
-                         json_measure_at(measurement, "genome_bytes");
-    *cost = (Cost){training_games_of(settings) * json_measure_at(measurement, "game_seconds"),
-                   fmin(populations, json_measure_at(context->options, "max-disk")) +
-                       generations * sizeof(Statistics) + empty_run_bytes};
-    return true;
+    if (measurement)
+        *cost = cost_of(settings, run, json_measure_at(measurement, "game_seconds"),
+                        json_measure_at(measurement, "genome_bytes"));
+    return measurement != NULL;
+}
+
+/* Most sweeps would fit even uncompressed, and need no measuring. */
+static bool fits_uncompressed(const Context *context, const char *folder, double used,
+                              const json_t *grid) {
+    DiskNeed need = {0};
+    const char *name;
+    json_t *group;
+    json_object_foreach (json_object_get(grid, "groups"), name, group) {
+        double runs = (double)json_array_size(json_object_get(group, "seeds"));
+        Cost cost = cost_of(json_object_get(group, "settings"), NULL, 0,
+                            forage_settings_real(group, "genome_bytes") + sizeof(double));
+        need.populations += runs * cost.disk.populations;
+        need.rest += runs * cost.disk.rest;
+    }
+    forage_error ignored;
+    return check_disk(folder, used, need, context->options, &ignored);
+}
+
+bool check_sweep_disk(const Context *context, const char *folder, const json_t *grid,
+                      json_t *measured, forage_error *error) {
+    double used = folder_bytes(folder);
+    if (may_stop_early(json_object_get(grid, "base")) ||
+        fits_uncompressed(context, folder, used, grid))
+        return true;
+    json_auto_t *runs = runs_to_do(folder, grid, (Shard){0, 1}, error);
+    DiskNeed need = {0};
+    for (size_t i = 0; i < json_array_size(runs); i++) {
+        Cost cost;
+        if (!estimate_cost(context, grid, json_array_get(runs, i), measured, &cost, error))
+            return false;
+        need.populations += cost.disk.populations;
+        need.rest += cost.disk.rest;
+    }
+    return runs &&
+           (!json_array_size(runs) || check_disk(folder, used, need, context->options, error));
 }

@@ -1,15 +1,22 @@
-/* What a run will cost, measured on a miniature of it. */
+/* What a sweep's runs will cost, measured on a miniature of each world. */
 #ifndef RUN_SWEEP_ESTIMATE_H
 #define RUN_SWEEP_ESTIMATE_H
 
 #include "run/context.h"
+#include "run/disk.h"
 
 typedef struct {
-    double core_seconds, disk_bytes;
+    double core_seconds;
+    DiskNeed disk;
 } Cost;
 
-/* `measured` is an object, empty at first, that keeps what was measured for each world. */
-bool estimate_cost(const Context *context, json_t *settings, json_t *measured, Cost *cost,
-                   forage_error *error);
+/* For what is left of one of runs_to_do. `measured` is an object, empty at first, that keeps what
+ * was measured for each world. */
+bool estimate_cost(const Context *context, const json_t *grid, const json_t *run, json_t *measured,
+                   Cost *cost, forage_error *error);
+
+/* check_disk for all that is left of a sweep, in every shard. */
+bool check_sweep_disk(const Context *context, const char *folder, const json_t *grid,
+                      json_t *measured, forage_error *error);
 
 #endif

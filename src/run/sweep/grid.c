@@ -1,6 +1,7 @@
 #include "run/sweep/grid.h"
 
 #include "base/error.h"
+#include "base/genome.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "run/settings.h"
@@ -51,10 +52,12 @@ static json_t *combination(json_t *given, json_t *axes, size_t number) {
     return settings;
 }
 
-static json_t *resolve(const Context *context, json_t *given, json_t *stored, forage_error *error) {
+static json_t *resolve(const Context *context, json_t *given, json_t *stored, size_t *bytes,
+                       forage_error *error) {
     Setup setup;
     if (!setup_open(context, given, stored, &setup, error)) return NULL;
     json_t *settings = json_incref(setup.settings);
+    *bytes = genome_bytes(&setup.world.genome);
     setup_close(&setup);
     return settings;
 }
@@ -76,8 +79,9 @@ static const json_t *defaults_for(const Expansion *expansion, const json_t *sett
     if (!json_object_get(expansion->defaults, key)) {
         json_auto_t *bare = json_pack("{ss ss}", "game", game, "preset", preset);
         forage_error ignored;
+        size_t bytes;
         json_object_set_new(expansion->defaults, key,
-                            resolve(expansion->context, bare, NULL, &ignored));
+                            resolve(expansion->context, bare, NULL, &bytes, &ignored));
     }
     return json_object_get(expansion->defaults, key);
 }
@@ -118,8 +122,9 @@ static char *group_name(const Expansion *expansion, json_t *settings) {
 static bool add_combination(const Expansion *expansion, size_t number, forage_error *error) {
     json_auto_t *given = combination(expansion->given, expansion->axes, number);
     json_t *base = json_object_get(expansion->grid, "base");
+    size_t bytes;
     json_auto_t *resolved =
-        resolve(expansion->context, given, base ? base : expansion->stored_base, error);
+        resolve(expansion->context, given, base ? base : expansion->stored_base, &bytes, error);
     if (!resolved) return false;
     if (!base) json_object_set(expansion->grid, "base", resolved);
     json_int_t seed = json_integer_at(resolved, "seed");
@@ -132,7 +137,9 @@ static bool add_combination(const Expansion *expansion, size_t number, forage_er
     AUTO_FREE char *name = group_name(expansion, settings);
     json_t *groups = json_object_get(expansion->grid, "groups");
     if (!json_object_get(groups, name))
-        json_object_set_new(groups, name, json_pack("{sO s[]}", "settings", settings, "seeds"));
+        json_object_set_new(groups, name,
+                            json_pack("{sO sI s[]}", "settings", settings, "genome_bytes",
+                                      (json_int_t)bytes, "seeds"));
     for (int64_t repeat = 0; repeat < expansion->repeats; repeat++) {
         AUTO_FREE char *key = formatted("%s %lld", name, seed + repeat);
         if (json_object_get(expansion->seen, key)) continue;
@@ -193,8 +200,7 @@ void grid_merge(json_t *stored, json_t *grid) {
             continue;
         }
         add_missing_seeds(json_object_get(old, "seeds"), json_object_get(group, "seeds"));
-        if (last_generation(settings) > last_generation(json_object_get(old, "settings")))
-            json_object_set(old, "settings", settings);
+        json_object_set(old, "settings", settings);
     }
 }
 

@@ -1,6 +1,7 @@
 /* A sweep's runs. A grid is the JSON object that sweep.json holds:
  *   {"base": the first combination's settings, with the inputs that all share,
- *    "groups": {NAME: {"settings": one combination, without seed or inputs, "seeds": [...]}}} */
+ *    "groups": {NAME: {"settings": one combination, without seed or inputs,
+ *                      "genome_bytes": N, "seeds": [...]}}} */
 #ifndef RUN_SWEEP_GRID_H
 #define RUN_SWEEP_GRID_H
 
@@ -12,7 +13,7 @@ enum { MAX_SWEEP_RUNS = 100000 };
 json_t *grid_expand(const Context *context, json_t *given, int64_t repeats, const json_t *stored,
                     forage_error *error);
 
-/* Adds the runs of `grid` to `stored`. Where a group's length differs, the longer stays. */
+/* Adds the runs of `grid` to `stored`. Where a group's length differs, the new one counts. */
 void grid_merge(json_t *stored, json_t *grid);
 
 /* Every run as [group's name, seed], the costliest first. */

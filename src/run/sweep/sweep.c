@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "run/crew.h"
+#include "run/disk.h"
 #include "run/folder.h"
 #include "run/progress.h"
 #include "run/settings.h"
@@ -28,6 +29,7 @@ typedef struct {
     long long counts[COUNTS];
     forage_error first_error;
     Progress progress;
+    double next_size_check;
 } Part;
 
 bool read_grid(const char *folder, json_t **grid, forage_error *error) {
@@ -53,9 +55,31 @@ json_t *runs_to_do(const char *folder, const json_t *grid, Shard shard, forage_e
         json_auto_t *status = folder_kind(path) == FOLDER_RUN ? run_status(path, error) : NULL;
         if (status && !check_same_run(path, json_object_get(status, "settings"), settings, error))
             return NULL;
-        if (!status_completes(status, settings)) json_array_append(left, run);
+        if (status_completes(status, settings)) continue;
+        json_array_append_new(run,
+                              json_integer(status ? json_integer_at(status, "generation") + 1 : 0));
+        json_array_append(left, run);
     }
     return json_incref(left);
+}
+
+int64_t generations_done(const json_t *run) { return json_integer_value(json_array_get(run, 2)); }
+
+/* The forecast made at the start may prove too low. Measuring a large folder is slow, so it is
+ * done only now and then. */
+static bool check_size(Part *part, forage_error *error) {
+    enum { TIMES_AS_LONG_BETWEEN = 200 };
+    const char *folder = json_text_at(part->job, "folder");
+    bool fits = true;
+    pthread_mutex_lock(&part->mutex);
+    double start = clock_seconds();
+    if (start >= part->next_size_check) {
+        fits =
+            check_disk(folder, folder_bytes(folder), (DiskNeed){0}, part->context.options, error);
+        part->next_size_check = start + (clock_seconds() - start) * TIMES_AS_LONG_BETWEEN;
+    }
+    pthread_mutex_unlock(&part->mutex);
+    return fits;
 }
 
 static void do_run(void *context, size_t index, int slot) {
@@ -68,7 +92,8 @@ static void do_run(void *context, size_t index, int slot) {
     json_auto_t *settings = grid_run_settings(json_object_get(part->job, "grid"), run);
     Outcome outcome = RUN_STALLED;
     forage_error error;
-    bool done = run_in_folder(&part->context, folder, settings, &outcome, &error);
+    bool done = check_size(part, &error) &&
+                run_in_folder(&part->context, folder, settings, &outcome, &error);
 
     /* A folder in use holds up one run; a full disk would fail them all. */
     if (!done && error.status == FORAGE_FAILED) atomic_store(&part->giving_up, true);

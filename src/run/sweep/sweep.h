@@ -17,6 +17,9 @@ char *sweep_run_folder(const char *folder, const json_t *run);
 /* The shard's runs that have work left, as in grid_runs. Fails if a folder holds another run. */
 json_t *runs_to_do(const char *folder, const json_t *grid, Shard shard, forage_error *error);
 
+/* For one of those: how many generations it had sealed. */
+int64_t generations_done(const json_t *run);
+
 /* On the root: adds the grid to the folder's and does `runs`. */
 bool sweep_in_folder(const Context *context, const char *folder, json_t *grid, json_t *runs,
                      Outcome *outcome, forage_error *error);

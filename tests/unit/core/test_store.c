@@ -56,6 +56,7 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
             checkpoint_write_chunk(writer, due - 1, 0);
     }
     Snapshot snapshot = {first,
+                         first,
                          last,
                          layout,
                          json_pack("{ss}", "note", "\u00e9t\u00e9"),
@@ -139,13 +140,25 @@ static void gaps_are_named_and_never_read(void **state) {
     Archive archive;
     forage_error error;
     assert_true(archive_open(*state, ARCHIVE_READ, &archive, &error));
-    AUTO_FREE char *gaps = archive_gaps(&archive);
+    AUTO_FREE char *gaps = archive_gaps(&archive, GAPS_THOROUGHLY);
     assert_string_equal(gaps, "0, 5-9");
     assert_int_equal(history_length(&archive), 7);
     assert_false(reads_back(&archive, small, 7, &error));
     assert_contains(error.message, "generations 0, 5-9");
     assert_false(reads_back(&archive, small, 0, &error));
     assert_false(reads_back(&archive, small, 13, &error));
+    archive_close(&archive);
+}
+
+static void gaps_in_a_long_history_are_found_by_bisection(void **state) {
+    for (int64_t i = 1; i < 220; i++)
+        if (i != 77 && (i < 150 || i > 152) && i != 218)
+            assert_true(write_checkpoint(*state, small, i, i));
+    Archive archive;
+    forage_error error;
+    assert_true(archive_open(*state, ARCHIVE_READ, &archive, &error));
+    AUTO_FREE char *gaps = archive_gaps(&archive, GAPS_QUICKLY);
+    assert_string_equal(gaps, "0, 77, 150-152, 218");
     archive_close(&archive);
 }
 
@@ -208,7 +221,9 @@ int main(void) {
     store_start();
     const struct CMUnitTest tests[] = {
         in_scratch(records_smaller_and_larger_than_a_chunk_read_back),
-        in_scratch(sealing_never_overwrites), in_scratch(gaps_are_named_and_never_read),
+        in_scratch(sealing_never_overwrites),
+        in_scratch(gaps_are_named_and_never_read),
+        in_scratch(gaps_in_a_long_history_are_found_by_bisection),
         in_scratch(pruning_keeps_statistics_and_each_files_last_population),
         in_scratch(random_damage_is_found_or_harmless)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,7 +90,7 @@ static double mean_score(TestWorld *world, const uint8_t *genome) {
 /* In the mirror, every action must lead onto the same kind of cell. */
 static void expect_same_targets(RobiEncoding encoding, const forage_symmetry *symmetry) {
     for (int gene = 0; gene < ROBI_GENES; gene++)
-        for (uint8_t digit = 0; digit < ROBI_ACTIONS; digit++)
+        for (int digit = 0; digit < ROBI_ACTIONS; digit++)
             assert_int_equal(
                 robi_target(robi_situation_of(encoding, gene), robi_action_of(encoding, digit)),
                 robi_target(robi_situation_of(encoding, (int)symmetry->places[gene]),

@@ -1,0 +1,26 @@
+/* Whether a run or a sweep will fit on its disk, and within --max-disk. */
+#ifndef RUN_DISK_H
+#define RUN_DISK_H
+
+#include <forage/error.h>
+#include <jansson.h>
+
+/* In bytes still to be written. */
+typedef struct {
+    double populations; /* if every generation's is kept */
+    double rest;
+} DiskNeed;
+
+/* `keeping` holds any --keep-every and --max-disk. */
+double disk_limit(const json_t *keeping);
+double disk_needed(DiskNeed need, const json_t *keeping);
+
+/* Fails, naming a --keep-every that would fit, unless there is room for `need` beside the `used`
+ * bytes of the folder, which need not exist yet. */
+bool check_disk(const char *folder, double used, DiskNeed need, const json_t *keeping,
+                forage_error *error);
+
+/* With --target or --patience, there is no knowing what a run will need. */
+bool may_stop_early(const json_t *settings);
+
+#endif
