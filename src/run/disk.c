@@ -12,7 +12,7 @@
 static const double DEFAULT_LIMIT = 50e9;
 
 /* What a suggestion may fill, since the forecast is rough. */
-static const double SAFE_SHARE = 0.7;
+static const double SAFE_SHARE = 0.5;
 
 double disk_limit(const json_t *keeping) {
     double limit = json_measure_at(keeping, "max-disk");

@@ -11,7 +11,7 @@ from harness import FORAGE, forage, score, start
 
 HILL = Path(FORAGE).with_name("hill")
 ADAPTIO = "--game adaptio --population 6 --games 4 --generations 6 --ticks 60"
-ENDLESS = "--population 20 --games 200 --generations 999999999 --keep-every 1000 --threads 1"
+ENDLESS = "--population 20 --games 2000 --generations 999999 --keep-every 1000 --threads 1"
 MARKUP = "<!--<script> \"it's\" $(touch x) &amp; <img src=x onerror=alert(1)>"
 
 
