@@ -10,19 +10,29 @@
 
 enum { CHILDREN_PER_TASK = 26 }; /* even, so that no pair is split */
 
-void first_population(const Search *search, const Population *founders,
-                      const Population *population) {
-    forage_stream stream = stream_for(search->seed, STREAM_FIRST_POPULATION, 0);
-    for (size_t i = 0; i < population->size; i++) {
-        forage_rng rng = forage_rng_open(stream, i);
-        void *genome = population_genome(population, i);
-        if (founders->size) {
-            population_copy(population, i, founders, i % founders->size);
-            if (i >= founders->size) mutate(&search->mutator, &rng, genome);
-        } else {
-            random_genome(&search->mutator, &rng, genome);
-        }
+typedef struct {
+    const Search *search;
+    const Population *founders, *population;
+} Founding;
+
+static void found_one(void *context, size_t index, int slot) {
+    (void)slot;
+    const Founding *founding = context;
+    const Search *search = founding->search;
+    size_t founders = founding->founders->size;
+    forage_rng rng = forage_rng_open(stream_for(search->seed, STREAM_FIRST_POPULATION, 0), index);
+    void *genome = population_genome(founding->population, index);
+    if (founders) {
+        population_copy(founding->population, index, founding->founders, index % founders);
+        if (index >= founders) mutate(&search->mutator, &rng, genome);
+    } else {
+        random_genome(&search->mutator, &rng, genome);
     }
+}
+
+void first_population(const Search *search, const Population *founders,
+                      const Population *population, int threads) {
+    parallel_for(threads, population->size, found_one, &(Founding){search, founders, population});
 }
 
 typedef struct {

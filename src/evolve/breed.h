@@ -7,7 +7,7 @@
 
 /* The founders and mutants of them; with no founders, random genomes. */
 void first_population(const Search *search, const Population *founders,
-                      const Population *population);
+                      const Population *population, int threads);
 
 /* Fills in the search_players genomes that are to play: the children, then any parents that play
  * again. */

@@ -105,7 +105,9 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
     const Setup *setup = evolution->setup;
     bool first = evolution->generation < 0;
     double start = clock_seconds(), spread_before = parallel_seconds();
-    if (first) first_population(&setup->search, &setup->founders, &evolution->population);
+    if (first)
+        first_population(&setup->search, &setup->founders, &evolution->population,
+                         evolution->threads);
     else
         breed(&setup->search, evolution->generation + 1, evolution->standings,
               &evolution->population, &evolution->players, evolution->threads);

@@ -15,6 +15,8 @@
 
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
 static const double FIRST_SEAL_SECONDS = 2, LIVE_SECONDS = 1;
+/* Resuming verifies the whole newest file, and should take under a second. */
+static const double LARGEST_FILE_BYTES = 250e6;
 enum { MOST_LIVE_ROWS = 600, CHECKS_BEFORE_LIMIT = 4 };
 
 struct Recorder {
@@ -158,18 +160,22 @@ static void begin_file(Recorder *recorder) {
 
 bool recorder_add(Recorder *recorder, forage_error *error) {
     Evolution *evolution = recorder->evolution;
-    double start = clock_seconds();
+    double start = clock_seconds(), spread_before = parallel_seconds();
     book_errands(recorder);
     if (!recorder->writer) begin_file(recorder);
     checkpoint_add_statistics(recorder->writer, &evolution->statistics);
     if (keeps_population(recorder))
-        checkpoint_add_population(recorder->writer, evolution->generation, &evolution->population);
+        checkpoint_add_population(recorder->writer, evolution->generation, &evolution->population,
+                                  evolution->threads);
+    evolution->spread_seconds += parallel_seconds() - spread_before;
     bool live_is_due = start >= recorder->next_live;
     bool fits = (!live_is_due && bytes_used(recorder) < recorder->next_check_bytes) ||
                 check_forecast(recorder, error);
     if (live_is_due) write_live(recorder);
     evolution->seconds[TIME_STORE] += clock_seconds() - start;
-    if (fits && start < recorder->next_seal) return checkpoint_check(recorder->writer, error);
+    bool seal_is_due =
+        start >= recorder->next_seal || checkpoint_bytes(recorder->writer) >= LARGEST_FILE_BYTES;
+    if (fits && !seal_is_due) return checkpoint_check(recorder->writer, error);
     return recorder_seal(recorder, error) && fits;
 }
 

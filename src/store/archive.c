@@ -212,7 +212,7 @@ static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer,
         if (kept[place] % keep_every) continue;
         Population population;
         if (!checkpoint_read_population(reader, place, &population, error)) return false;
-        checkpoint_add_population(writer, kept[place], &population);
+        checkpoint_add_population(writer, kept[place], &population, 1);
         population_free(&population);
     }
     return true;

@@ -41,7 +41,7 @@ typedef struct CheckpointWriter CheckpointWriter;
 CheckpointWriter *checkpoint_begin(const char *path, Layout layout);
 void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *statistics);
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
-                               const Population *population);
+                               const Population *population, int threads);
 
 /* Adding only copies. These two let spare threads compress and write what has built up: call the
  * second for every index below what the first returns, with the writer as its context, or leave

@@ -61,9 +61,25 @@ size_t table_chunks_due(const Table *table) {
     return table->waiting && table->waiting == table->chunk[0] ? table->chunks_across : 0;
 }
 
+typedef struct {
+    const Table *table;
+    const uint8_t *record;
+} Copy;
+
+static void copy_part(void *context, size_t index, int slot) {
+    (void)slot;
+    const Copy *copy = context;
+    size_t first = index * copy->table->chunk_bytes;
+    memcpy(copy->table->buffer + first, copy->record + first,
+           min_size(copy->table->chunk_bytes, copy->table->record_bytes - first));
+}
+
 void table_add(Table *table, const void *record, int threads) {
     if (table_chunks_due(table)) table_flush(table, threads);
-    memcpy(table->buffer + table->waiting++ * table->record_bytes, record, table->record_bytes);
+    if (table->chunks_across > 1)
+        parallel_for(threads, table->chunks_across, copy_part, &(Copy){table, record});
+    else memcpy(table->buffer + table->waiting * table->record_bytes, record, table->record_bytes);
+    table->waiting++;
     table->chunks_left = table->chunks_across;
 }
 

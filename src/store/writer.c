@@ -58,10 +58,10 @@ void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *stati
 }
 
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
-                               const Population *population) {
+                               const Population *population, int threads) {
     table_add(&writer->tables[DATA_GENERATION], &generation, 1);
-    table_add(&writer->tables[DATA_GENOMES], population->genomes, 1);
-    table_add(&writer->tables[DATA_FITNESS], population->fitness, 1);
+    table_add(&writer->tables[DATA_GENOMES], population->genomes, threads);
+    table_add(&writer->tables[DATA_FITNESS], population->fitness, threads);
 }
 
 size_t checkpoint_chunks_due(CheckpointWriter *writer) {

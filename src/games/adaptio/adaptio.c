@@ -1,5 +1,6 @@
 #include "games/adaptio/adaptio.h"
 
+#include "base/maths.h"
 #include "base/memory.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
@@ -37,8 +38,10 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                              .genome = {world->agent->genome.length, .genes = world->genes},
                              .backend = backend,
                              .whole_scores = true};
-    opened->batch_genomes = opened->batch_games = kernel_for(backend)->lanes;
-
+    /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
+    size_t lanes = kernel_for(backend)->lanes;
+    opened->batch_genomes = lanes;
+    opened->batch_games = lanes == SIZE_MAX ? lanes : divide_up(lanes, 4);
     return true;
 }
 

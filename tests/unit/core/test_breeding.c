@@ -166,7 +166,7 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         Population players = population_new(search_players(settings), bytes);
         Population again = population_new(players.size, bytes);
         AUTO_FREE double *standings = allocate(search.population, sizeof *standings);
-        first_population(&search, &(Population){0}, &parents);
+        first_population(&search, &(Population){0}, &parents, 1);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
             update_standings(&search, generation - 1, &parents, standings);
