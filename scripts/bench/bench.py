@@ -6,6 +6,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from statistics import median
 from typing import Callable
 
 from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
@@ -67,29 +68,35 @@ def predicted_seconds(one: Run, root_threads: int, cores: int) -> float:
     return float(serial + playing / cores + on_root / root_threads)
 
 
+def show_parts(name: str, one: Run) -> None:
+    total, generations = one.loop_seconds, one.status["generation"] + 1
+    row(f"{name}, a generation on one core", f"{total / generations * 1e3:.2f} ms")
+    for use, spent in {**one.status["seconds"], "not spread": one.serial_seconds}.items():
+        row(f"  {use}", f"{spent / generations * 1e3:.3f} ms", f"{spent / total:.2%}")
+
+
 def scaling(bench: Bench) -> None:
     """Threads and ranks against one core, in the generation loop"""
     cores = len(os.sched_getaffinity(0))
     counts = sorted({min(2 ** power, cores) for power in range(1, 12)} - {1})
+    layouts = [(0, 1)] + [layout for count in counts for layout in ((0, count), (count, 1))]
     for name, flags in (("Robi 2000 x 1000", LARGE_ROBI),
-                        ("AdaptIO", f"{bench.adaptio} --generations 60")):
-        one = bench.run(f"{flags} --threads 1")
-        total, generations = one.loop_seconds, one.status["generation"] + 1
-        row(f"{name}, a generation on one core", f"{total / generations * 1e3:.2f} ms")
-        uses = {**one.status["seconds"], "not spread": one.serial_seconds}
-        for use, spent in uses.items():
-            row(f"  {use}", f"{spent / generations * 1e3:.3f} ms", f"{spent / total:.2%}")
-        row("", "measured", "model", "whole command")
-        for count in counts:
-            for kind, run, root_threads in (
-                    ("threads", bench.run(f"{flags} --threads {count}"), count),
-                    ("ranks", bench.run(f"{flags} --threads 1", ranks=count), 1)):
-                row(f"  {count} {kind}", f"{total / run.loop_seconds:.2f} x",
-                    f"{total / predicted_seconds(one, root_threads, count):.2f} x",
-                    f"{one.timing.wall / run.timing.wall:.2f} x")
+                        ("AdaptIO", f"{bench.adaptio} --generations 50")):
+        # A machine's speed drifts by more than is at stake here, so the layouts take turns.
+        rounds = [[bench.run_once(f"{flags} --threads {threads}", ranks)
+                   for ranks, threads in layouts] for _ in range(3 * bench.tries)]
+        one = min((runs[0] for runs in rounds), key=lambda run: run.loop_seconds)
+        show_parts(name, one)
+        row("", "median", "range", "model", "whole command")
+        for i, (ranks, threads) in enumerate(layouts[1:], 1):
+            gains = [runs[0].loop_seconds / runs[i].loop_seconds for runs in rounds]
+            model = predicted_seconds(one, threads, max(ranks, threads))
+            row(f"  {ranks} ranks" if ranks else f"  {threads} threads", f"{median(gains):.2f} x",
+                f"{min(gains):.2f} - {max(gains):.2f}", f"{one.loop_seconds / model:.2f} x",
+                f"{median(runs[0].timing.wall / runs[i].timing.wall for runs in rounds):.2f} x")
         for count in (64, 1024):
-            row(f"  {count} cores, 64 a rank, before communication", "",
-                f"{total / predicted_seconds(one, 64, count):.0f} x")
+            row(f"  {count} cores, 64 a rank, before communication", "", "",
+                f"{one.loop_seconds / predicted_seconds(one, 64, count):.0f} x")
 
 
 def sweep(bench: Bench) -> None:
