@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "base/memory.h"
 #include "cli/results.h"
 #include "run/folder.h"
 #include "run/settings.h"
@@ -10,8 +11,14 @@ static const forage_setting options[] = {
 /* The checkpoints hold the settings too, and run_in_folder holds settings.json to them. */
 static json_t *settings_of(const char *folder, forage_error *error) {
     if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
-    json_t *settings = json_read_if_present(folder, SETTINGS_FILE);
+    AUTO_FREE char *path = formatted("%s/" SETTINGS_FILE, folder);
+    json_t *settings = json_read_object(path, error);
     if (settings) return settings;
+    if (path_exists(path)) {
+        forage_error_set(error, error->status,
+                         "%s; mend it, or remove it to use the checkpoint's copy", error->message);
+        return NULL;
+    }
     json_auto_t *status = run_status(folder, error);
     return json_incref(json_object_get(status, "settings"));
 }

@@ -55,8 +55,10 @@ static double chance_of_failing(const Draw *draw) {
 
 static double whole_power(double base, int exponent) {
     double power = 1;
-    for (; exponent; exponent /= 2, base *= base)
+    for (; exponent; exponent /= 2) {
         if (exponent % 2) power *= base;
+        base *= base;
+    }
     return power;
 }
 

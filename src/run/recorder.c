@@ -3,6 +3,7 @@
 #include "base/backend.h"
 #include "base/error.h"
 #include "base/json.h"
+#include "base/maths.h"
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
@@ -33,7 +34,8 @@ struct Recorder {
     int64_t first_generation;
     double next_seal, next_live;
     json_t *live_history;
-    double *errand_seconds; /* by slot */
+    double *errand_seconds;       /* by slot */
+    DiskNeed need_per_generation; /* smoothed, so that no odd moment ends a long job */
     bool has_forecast;
 };
 
@@ -112,8 +114,11 @@ static bool check_forecast(Recorder *recorder, forage_error *error) {
     const json_t *settings = evolution->setup->settings;
     double used = bytes_used(recorder);
     double left = (double)(last_generation(settings) - evolution->generation);
-    DiskNeed need = {left * checkpoint_population_bytes(recorder->writer, &evolution->population),
-                     left * checkpoint_statistics_bytes(recorder->writer)};
+    DiskNeed *each = &recorder->need_per_generation;
+    each->populations = smoothed(
+        each->populations, checkpoint_population_bytes(recorder->writer, &evolution->population));
+    each->rest = smoothed(each->rest, checkpoint_statistics_bytes(recorder->writer));
+    DiskNeed need = {left * each->populations, left * each->rest};
     recorder->next_check_bytes = used + disk_limit(recorder->keeping) / CHECKS_BEFORE_LIMIT;
     if (left == 0) return true;
     if (!check_disk(recorder->folder, used, may_stop_early(settings) ? (DiskNeed){0} : need,

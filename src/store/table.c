@@ -101,7 +101,8 @@ void table_write_chunk(void *context, size_t index, int slot) {
         note_outcome(file,
                      H5Dwrite_chunk(table->dataset, H5P_DEFAULT, 0, offset, size, encoded) >= 0);
     file->bytes += (double)size;
-    if (index == 0) table->shrinkage = (double)size / (double)table->chunk_bytes;
+    if (index == 0)
+        table->shrinkage = smoothed(table->shrinkage, (double)size / (double)table->chunk_bytes);
     if (!--table->chunks_left) {
         table->written += table->waiting;
         table->waiting = 0;

@@ -25,7 +25,7 @@ typedef struct {
     uint8_t *buffer;
     size_t written, waiting; /* records */
     size_t chunks_left;
-    double shrinkage; /* stored over raw size, for the latest chunk; 0 before the first */
+    double shrinkage; /* stored over raw size, for recent chunks; 0 before the first */
 } Table;
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,

@@ -93,6 +93,8 @@ def test_resume_does_not_take_an_edited_settings_file():
     settings = json.loads(Path("a/settings.json").read_text())
     Path("a/settings.json").write_text(json.dumps({**settings, "steps": 50}))
     assert "steps 200, not 50" in refusal("resume a --generations 20")
+    Path("a/settings.json").write_text('{"generations": 20,}')
+    assert "settings.json:1:" in refusal("resume a")
 
 
 def test_the_checkpoints_alone_are_enough():
