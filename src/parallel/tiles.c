@@ -14,25 +14,22 @@ static size_t part_size(size_t total, size_t parts, size_t unit) {
     return min_size(units * unit, total);
 }
 
-/* No count here is ever 0, which clang-tidy cannot tell. */
-static size_t parts_of(size_t total, size_t part) { return divide_up(total, max_size(part, 1)); }
-
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers) {
     size_t wanted = workers > 1 ? workers * TILES_PER_WORKER : 1;
     Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes)};
-    tiling.rows = parts_of(genomes, tiling.tile_genomes);
+    tiling.rows = divide_up(genomes, tiling.tile_genomes);
     if (!world->whole_scores) {
-        tiling.tile_games = part_size(games, parts_of(REPEATABLE_TILES, genomes), 1);
+        tiling.tile_games = part_size(games, divide_up(REPEATABLE_TILES, genomes), 1);
     } else {
-        tiling.tile_games = part_size(games, parts_of(wanted, tiling.rows), world->batch_games);
+        tiling.tile_games = part_size(games, divide_up(wanted, tiling.rows), world->batch_games);
         /* A batch below full speed is still better than an idle worker. */
-        if (tiling.rows * parts_of(games, tiling.tile_games) < workers)
-            tiling.tile_games = part_size(games, parts_of(workers, tiling.rows), 1);
+        if (tiling.rows * divide_up(games, tiling.tile_games) < workers)
+            tiling.tile_games = part_size(games, divide_up(workers, tiling.rows), 1);
     }
-    tiling.columns = parts_of(games, tiling.tile_games);
+    tiling.columns = divide_up(games, tiling.tile_games);
     if (tile_count(&tiling) < workers) {
-        tiling.tile_genomes = part_size(genomes, parts_of(workers, tiling.columns), 1);
-        tiling.rows = parts_of(genomes, tiling.tile_genomes);
+        tiling.tile_genomes = part_size(genomes, divide_up(workers, tiling.columns), 1);
+        tiling.rows = divide_up(genomes, tiling.tile_genomes);
     }
     return tiling;
 }
