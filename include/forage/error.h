@@ -6,6 +6,16 @@
 
 #define FORAGE_API __attribute__((visibility("default")))
 
+#ifdef __cplusplus
+#define FORAGE_BEGIN extern "C" {
+#define FORAGE_END }
+#else
+#define FORAGE_BEGIN
+#define FORAGE_END
+#endif
+
+FORAGE_BEGIN
+
 /* The values are the program's exit statuses. */
 typedef enum { FORAGE_OK = 0, FORAGE_FAILED = 1, FORAGE_BAD_INPUT = 2 } forage_status;
 
@@ -20,5 +30,7 @@ FORAGE_API void forage_error_set(forage_error *error, forage_status status, cons
 
 /* The same as an expression that is false: `return forage_fail(error, status, format, ...);` */
 #define forage_fail(...) (forage_error_set(__VA_ARGS__), false)
+
+FORAGE_END
 
 #endif

@@ -1,36 +1,17 @@
-/* What a game provides. A simple one sets name, genome and play; the rest is optional. */
+/* What a game provides. A simple one sets name, genome and play; the rest is optional. Leave
+ * every `reserved` member zero: later releases put new members there, so a built program goes on
+ * working. */
 #ifndef FORAGE_GAME_H
 #define FORAGE_GAME_H
 
 #include <forage/error.h>
+#include <forage/genome.h>
 #include <forage/random.h>
 #include <forage/settings.h>
 
-enum { FORAGE_MAX_DIGITS = 10, FORAGE_MAX_MEASURES = 2 };
+FORAGE_BEGIN
 
-/* One real gene. */
-typedef struct {
-    const char *name;
-    double min, max;             /* every operator keeps these bounds */
-    double start_min, start_max; /* the first population's range; both 0 means min to max */
-    bool held;                   /* the search leaves it at start_min */
-} forage_gene;
-
-/* Turns a genome of digits into one that plays the same way in a mirrored or turned world. */
-typedef struct {
-    const uint32_t *places;            /* gene i moves to places[i] */
-    uint8_t digits[FORAGE_MAX_DIGITS]; /* and digit d becomes digits[d] */
-} forage_symmetry;
-
-/* A genome is `length` uint8_t digits, or `length` doubles. */
-typedef struct {
-    size_t length;
-    int digits;               /* genes take 0 to digits - 1; 0 for real genes */
-    const uint16_t *alleles;  /* digits, optional: per gene, bit d lets the search draw digit d */
-    const forage_gene *genes; /* reals: one per gene */
-    const forage_symmetry *symmetries; /* digits, optional: islands are mixed through these */
-    size_t symmetry_count;
-} forage_genome;
+enum { FORAGE_MAX_MEASURES = 30 };
 
 /* In rising order of preference on a CPU that has them. */
 typedef enum {
@@ -50,6 +31,13 @@ typedef struct {
     /* The smallest batch that plays at full speed (0 means 1). Any size must work. */
     size_t batch_genomes, batch_games;
     bool whole_scores; /* scores are integers, so their sum is the same in any order */
+    /* A game may take minutes, or run other programs. forage then plays none that no result needs,
+     * and none at all in a command that only reads. */
+    bool costly;
+    /* Raise it when the same settings would give other scores, and stored runs will know. */
+    int version;
+    const char *const *measures; /* NULL-terminated; in place of forage_game.measures */
+    void *reserved[4];
 } forage_world;
 
 /* Every one of the genomes plays each of the games. */
@@ -60,7 +48,16 @@ typedef struct {
     forage_stream stream;
     uint64_t first_game; /* a game is a function of the stream and its number */
     size_t game_count;
+    struct forage_control *control; /* forage's own */
+    void *reserved[2];
 } forage_batch;
+
+/* A long batch should ask this now and then, and return at once when it is true: the process is
+ * saving its work. Whatever the batch has tallied is then dropped, and it is played again later. */
+FORAGE_API bool forage_batch_stopped(const forage_batch *batch);
+
+/* Ends the command with this error, for a game that cannot be played at all. Then return. */
+FORAGE_API void forage_batch_fail(const forage_batch *batch, const forage_error *error);
 
 /* Sums over one genome's games. */
 typedef struct {
@@ -99,6 +96,26 @@ typedef struct {
                               void *genome);
     const char *const *bots;
     const char *const *baselines; /* those of both lists that a champion is shown beside */
+
+    /* In place of `play`: also writes the game's value of each measure. */
+    double (*play_measured)(const forage_world *world, const void *genome, forage_rng *rng,
+                            double *measures);
+
+    /* NULL-terminated: settings that, when given, select this game without --game. */
+    const char *const *selected_by;
+
+    /* For genomes that can be written in several ways: the setting that names the way. */
+    const char *notation;
+    /* For a genome that does not say its own: NULL if it plainly fits no notation, another if it
+     * plainly fits only that one, and otherwise the world's. */
+    const char *(*guess_notation)(const forage_world *world, const void *genome);
+    /* Rewrites the genome from that notation into the world's. */
+    bool (*translate)(const forage_world *world, const char *notation, void *genome,
+                      forage_error *error);
+
+    void *reserved[8];
 } forage_game;
+
+FORAGE_END
 
 #endif

@@ -13,6 +13,8 @@
 #define FORAGE_INLINE static inline
 #endif
 
+FORAGE_BEGIN
+
 /* A family of independent generators, such as the games of one generation. */
 typedef struct {
     uint64_t seed;
@@ -54,5 +56,7 @@ FORAGE_INLINE uint32_t forage_rng_below(forage_rng *rng, uint32_t count) {
     uint64_t bits = forage_rng_bits(rng);
     return (uint32_t)(((bits >> 32) * count + ((bits & UINT32_MAX) * count >> 32)) >> 32);
 }
+
+FORAGE_END
 
 #endif

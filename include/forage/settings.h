@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+FORAGE_BEGIN
+
 typedef enum {
     FORAGE_INTEGER,  /* min to max */
     FORAGE_REAL,     /* min to max */
@@ -28,6 +30,7 @@ typedef struct {
     double min, max;
     const char *const *choices; /* lower case, NULL-terminated */
     size_t repeats;             /* above 0: may be given up to that many times */
+    void *reserved[2];
 } forage_setting;
 
 /* Checked values by name. Opaque. */
@@ -54,5 +57,7 @@ FORAGE_API forage_input forage_settings_input(const forage_settings *settings, c
 FORAGE_API void forage_suggest(forage_settings *settings, const char *name, double value);
 FORAGE_API void forage_suggest_choice(forage_settings *settings, const char *name,
                                       const char *choice);
+
+FORAGE_END
 
 #endif

@@ -1,3 +1,3 @@
-forage_module(base backend.c error.c files.c genome.c json.c maths.c memory.c population.c random.c
+forage_module(base backend.c batch.c error.c files.c json.c maths.c memory.c population.c random.c
   settings.c stop.c text.c threads.c)
 target_link_libraries(forage_base PRIVATE Random123 OpenMP::OpenMP_C)

@@ -1,7 +1,8 @@
 #include "base/backend.h"
 
-#include "base/error.h"
 #include "base/text.h"
+
+#include <forage/toolkit.h>
 
 const char *const backend_names[FORAGE_BACKENDS + 2] = {"scalar", "neon", "avx2", "avx512",
                                                         "cuda",   "auto", NULL};

@@ -1,7 +1,6 @@
-#include "base/error.h"
-
 #include "base/text.h"
 
+#include <forage/toolkit.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

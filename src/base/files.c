@@ -1,12 +1,11 @@
 #include "base/files.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <forage/toolkit.h>
 #include <fts.h>
 #include <jansson.h>
 #include <libgen.h>

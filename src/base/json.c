@@ -1,9 +1,8 @@
 #include "base/json.h"
 
-#include "base/error.h"
 #include "base/maths.h"
-#include "base/memory.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 

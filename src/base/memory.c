@@ -1,7 +1,5 @@
 #include "base/memory.h"
 
-#include "base/error.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>

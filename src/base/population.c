@@ -1,7 +1,6 @@
 #include "base/population.h"
 
-#include "base/memory.h"
-
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,32 +23,56 @@ Population population_new(size_t size, size_t genome_bytes) {
                         allocate(size, sizeof(double))};
 }
 
+Population population_like(const Population *model, size_t size) {
+    Population population = population_new(size, model->genome_bytes);
+    population.outcome_count = model->outcome_count;
+    if (model->outcome_count)
+        population.outcomes = allocate(size, model->outcome_count * sizeof(double));
+    return population;
+}
+
+void population_resize(Population *population, size_t size) {
+    if (population->size == size) return;
+    Population model = *population;
+    population_free(population);
+    *population = population_like(&model, size);
+}
+
 void population_free(Population *population) {
+    free(population->outcomes);
     free(population->genomes);
     free(population->fitness);
     *population = (Population){0};
 }
 
 Population population_part(const Population *population, size_t first, size_t size) {
-    return (Population){size, population->genome_bytes, population_genome(population, first),
-                        population->fitness + first};
+    return (Population){size,
+                        population->genome_bytes,
+                        population_genome(population, first),
+                        population->fitness + first,
+                        population->outcome_count,
+                        population->outcome_count ? population_outcomes(population, first) : NULL};
 }
 
 void population_copy(const Population *to, size_t to_index, const Population *from,
                      size_t from_index) {
     memcpy(population_genome(to, to_index), population_genome(from, from_index), to->genome_bytes);
     to->fitness[to_index] = from->fitness[from_index];
+    if (to->outcome_count && from->outcome_count)
+        memcpy(population_outcomes(to, to_index), population_outcomes(from, from_index),
+               to->outcome_count * sizeof(double));
 }
 
 size_t population_leader(const Population *population) {
     size_t leader = 0;
     for (size_t i = 1; i < population->size; i++)
-        if (population->fitness[i] > population->fitness[leader]) leader = i;
+        if (population_beats(population, i, population, leader)) leader = i;
     return leader;
 }
 
 static int fitter_first(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
+    if (a->violation != b->violation) return a->violation < b->violation ? -1 : 1;
     if (a->fitness != b->fitness) return a->fitness > b->fitness ? -1 : 1;
     return (a->index > b->index) - (a->index < b->index);
 }
@@ -61,9 +84,17 @@ Ranked *rank_by_fitness(const double *fitness, size_t count) {
     return ranking;
 }
 
+Ranked *population_ranking(const Population *population) {
+    Ranked *ranking = allocate(population->size, sizeof *ranking);
+    for (size_t i = 0; i < population->size; i++)
+        ranking[i] = (Ranked){population->fitness[i], i, population_violation(population, i)};
+    qsort(ranking, population->size, sizeof *ranking, fitter_first);
+    return ranking;
+}
+
 Population population_best(const Population *population, size_t count) {
-    AUTO_FREE Ranked *ranking = rank_by_fitness(population->fitness, population->size);
-    Population best = population_new(count, population->genome_bytes);
+    AUTO_FREE Ranked *ranking = population_ranking(population);
+    Population best = population_like(population, count);
     for (size_t i = 0; i < count; i++) population_copy(&best, i, population, ranking[i].index);
     return best;
 }

@@ -2,6 +2,7 @@
 #ifndef BASE_POPULATION_H
 #define BASE_POPULATION_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,17 +10,24 @@ typedef struct {
     size_t size, genome_bytes;
     uint8_t *genomes;
     double *fitness; /* finite, or -INFINITY for a score that was not */
+    /* With objectives or constraints, a row for each genome: the objectives, turned so that higher
+     * is better, and last by how much it breaks the constraints (0 if it is feasible). */
+    size_t outcome_count;
+    double *outcomes;
 } Population;
+
+enum { MAX_GAUGES = 4 };
 
 /* Over the genomes whose fitness is finite; NaN where there is none. */
 typedef struct {
     int64_t generation, training_games;
     double best, mean, spread, worst;
-    double diversity; /* 0 when all genomes are equal, at most 1 */
-    int64_t invalid;  /* genomes whose fitness is not finite */
+    double diversity;          /* 0 when all genomes are equal, at most 1 */
+    int64_t invalid;           /* genomes whose fitness is not finite */
+    double gauges[MAX_GAUGES]; /* the search's own figures */
 } Statistics;
 
-/* Describes the members of Statistics, for the store and for export. */
+/* Describes the members of Statistics before the gauges, for the store and for export. */
 typedef struct {
     const char *name;
     size_t offset;
@@ -31,16 +39,35 @@ extern const StatisticsField statistics_fields[STATISTICS_FIELDS];
 double statistics_value(const Statistics *statistics, const StatisticsField *field);
 
 Population population_new(size_t size, size_t genome_bytes);
+/* With the same kind of genomes and outcomes as `model`. */
+Population population_like(const Population *model, size_t size);
+/* Loses the members, unless the size is the same. */
+void population_resize(Population *population, size_t size);
 void population_free(Population *population);
 
 static inline void *population_genome(const Population *population, size_t index) {
     return population->genomes + index * population->genome_bytes;
 }
 
+static inline double *population_outcomes(const Population *population, size_t index) {
+    return population->outcomes + index * population->outcome_count;
+}
+
+static inline double population_violation(const Population *population, size_t index) {
+    size_t count = population->outcome_count;
+    return count ? population_outcomes(population, index)[count - 1] : 0;
+}
+
+/* The one order of genomes: less violation first, and then more fitness. */
+static inline bool population_beats(const Population *a, size_t i, const Population *b, size_t j) {
+    double first = population_violation(a, i), second = population_violation(b, j);
+    return first != second ? first < second : a->fitness[i] > b->fitness[j];
+}
+
 /* A view of some members; it owns nothing. */
 Population population_part(const Population *population, size_t first, size_t size);
 
-/* Copies one member, with its fitness. */
+/* Copies one member, with its fitness and outcomes. */
 void population_copy(const Population *to, size_t to_index, const Population *from,
                      size_t from_index);
 
@@ -50,10 +77,13 @@ size_t population_leader(const Population *population);
 typedef struct {
     double fitness;
     size_t index;
+    double violation;
 } Ranked;
 
 /* Fittest first, ties in their own order. The caller frees the result. */
 Ranked *rank_by_fitness(const double *fitness, size_t count);
+/* The same in the order of population_beats. */
+Ranked *population_ranking(const Population *population);
 
 /* The `count` fittest members, in that order: as a copy, or in place of the whole. */
 Population population_best(const Population *population, size_t count);

@@ -1,11 +1,10 @@
 #include "base/settings.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

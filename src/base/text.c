@@ -1,9 +1,9 @@
 #include "base/text.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 
 #include <ctype.h>
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

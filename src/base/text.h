@@ -2,23 +2,10 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <forage/toolkit.h>
 
-/* Reads exactly `length` bytes as a finite decimal number: 5, -0.5, .5, 1e3. Refuses hexadecimal,
- * inf, nan and a leading zero such as 005, which is the tail of a decimal comma. */
-bool parse_number(const char *text, size_t length, double *value);
-
-/* The shortest text that reads back as `value`. */
-typedef struct {
-    char text[32];
-} ShortText;
-ShortText number_text(double value);
 ShortText bytes_text(double bytes);      /* 12.3 MB */
 ShortText duration_text(double seconds); /* 0.52 s, 1:02:03 */
-
-/* The place of `name`, in any letter case, in a NULL-terminated list (or NULL); -1 if absent. */
-int name_index(const char *const *names, const char *name);
 
 /* The names with `separator` between. The caller frees the result. */
 char *join_names(const char *const *names, const char *separator);

@@ -1,13 +1,12 @@
 #include "cli/arguments.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
-#include "evolve/search.h"
 #include "run/settings.h"
+#include "search/search.h"
 
 #include <ctype.h>
+#include <forage/toolkit.h>
 #include <string.h>
 
 static const forage_setting config_option[] = {
@@ -21,10 +20,17 @@ typedef struct {
     size_t count;
 } FlagList;
 
+static const Flag *find_flag(const Flag *flags, const char *name) {
+    while (flags->row && !setting_is_named(flags->row, name)) flags++;
+    return flags->row ? flags : NULL;
+}
+
+/* Searches may share a setting, which is then listed once. */
 static void add_flags(FlagList *list, const forage_setting *table, const char *const *only,
                       const forage_game *game, bool is_setting) {
     for (; table && table->name; table++) {
         if (only && name_index(only, table->name) < 0) continue;
+        if (is_setting && !game && find_flag(list->flags, table->name)) continue;
         list->flags = reallocate(list->flags, list->count + 2, sizeof(Flag));
         list->flags[list->count++] = (Flag){table, game, is_setting};
         list->flags[list->count] = (Flag){0};
@@ -40,13 +46,10 @@ Flag *flags_of(const Command *command, Games games) {
     add_flags(&list, config_option, NULL, NULL, false);
     add_flags(&list, general_settings, all ? NULL : playing_settings, NULL, true);
     if (all) add_flags(&list, search_settings, NULL, NULL, true);
+    for (const Search *const *search = searches; all && *search; search++)
+        add_flags(&list, (*search)->settings, NULL, NULL, true);
     for (; *games; games++) add_flags(&list, (*games)->settings, NULL, *games, true);
     return list.flags;
-}
-
-static const Flag *find_flag(const Flag *flags, const char *name) {
-    while (flags->row && !setting_is_named(flags->row, name)) flags++;
-    return flags->row ? flags : NULL;
 }
 
 static bool is_any_setting(Games games, const char *name) {

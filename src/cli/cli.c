@@ -1,15 +1,14 @@
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "run/setup.h"
-#include "run/sweep/sweep.h"
 #include "store/checkpoint.h"
+#include "sweep/sweep.h"
 
 #include <errno.h>
 #include <forage/forage.h>
+#include <forage/toolkit.h>
 #include <string.h>
 
 static const Command *const all_commands[] = {&run_command,        &resume_command,

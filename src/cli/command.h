@@ -22,6 +22,7 @@ typedef struct {
     const forage_setting *options[MAX_OPTION_TABLES];
     enum { NO_SETTINGS, PLAYING_SETTINGS, ALL_SETTINGS } settings;
     bool saves_on_signal;
+    bool uses_ranks;
     const char *game; /* the one that it needs, if any */
     /* An error with an empty message sets the exit status and prints nothing. */
     bool (*run)(const Invocation *invocation, forage_error *error);

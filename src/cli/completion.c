@@ -1,6 +1,7 @@
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/help.h"
+
+#include <forage/toolkit.h>
 
 static void print_case(const Command *command, Games games) {
     AUTO_FREE Flag *flags = flags_of(command, games);

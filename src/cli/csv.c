@@ -1,10 +1,10 @@
 #include "cli/csv.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 

@@ -1,14 +1,13 @@
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/csv.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
-#include "run/sweep/summary.h"
+#include "sweep/summary.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 
 enum { HISTORY, POPULATION, SUMMARY };

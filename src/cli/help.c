@@ -1,13 +1,13 @@
 #include "cli/help.h"
 
 #include "base/backend.h"
-#include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "run/evolution.h"
 #include "run/version.h"
 #include "store/checkpoint.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 enum { LINE_WIDTH = 100, DESCRIPTION_COLUMN = 30 };
@@ -47,6 +47,8 @@ char *flag_choices(const Flag *flag, Games games, const char *separator) {
     char *text = join_names(flag->row->choices, separator);
     for (; !strcmp(flag->row->name, "game") && *games; games++)
         append(&text, "%s%s", *text ? separator : "", (*games)->name);
+    for (size_t i = 0; !strcmp(flag->row->name, "search") && searches[i]; i++)
+        append(&text, "%s%s", i ? separator : "", searches[i]->name);
     return text;
 }
 

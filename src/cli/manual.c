@@ -1,7 +1,7 @@
-#include "base/memory.h"
 #include "cli/help.h"
 #include "run/version.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 static void print_roff(const char *before, const char *text, const char *after) {

@@ -1,11 +1,11 @@
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "games/adaptio/setup.h"
 #include "live/client.h"
 #include "run/inputs.h"
+
+#include <forage/toolkit.h>
 
 static const char *const live_games[] = {"adaptio", NULL};
 

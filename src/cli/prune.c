@@ -1,12 +1,12 @@
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "run/folder.h"
-#include "run/sweep/grid.h"
-#include "run/sweep/sweep.h"
 #include "store/archive.h"
 #include "store/lease.h"
+#include "sweep/grid.h"
+#include "sweep/sweep.h"
+
+#include <forage/toolkit.h>
 
 static const forage_setting options[] = {
     {"keep-every", FORAGE_INTEGER, NULL, "keep the population of every Nth generation", 1, 1e9},

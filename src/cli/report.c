@@ -1,9 +1,8 @@
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "cli/help.h"
 #include "view/page.h"
 
+#include <forage/toolkit.h>
 #include <sys/stat.h>
 
 static const forage_setting options[] = {

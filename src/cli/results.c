@@ -2,11 +2,11 @@
 
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "run/status.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 

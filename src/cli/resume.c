@@ -1,9 +1,10 @@
 #include "base/json.h"
-#include "base/memory.h"
 #include "cli/results.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
+
+#include <forage/toolkit.h>
 
 static const forage_setting options[] = {
     {"generations", FORAGE_INTEGER, NULL, "a new last generation", 0, MAX_GENERATION}, {0}};
@@ -42,4 +43,5 @@ const Command resume_command = {.name = "resume",
                                 .most_operands = 1,
                                 .options = {options, compute_options, running_options},
                                 .saves_on_signal = true,
+                                .uses_ranks = true,
                                 .run = resume};

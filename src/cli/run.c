@@ -1,5 +1,6 @@
-#include "base/memory.h"
 #include "cli/results.h"
+
+#include <forage/toolkit.h>
 
 static const forage_setting options[] = {
     {"out", FORAGE_TEXT, NULL,
@@ -20,4 +21,5 @@ const Command run_command = {.name = "run",
                              .options = {options, compute_options, running_options},
                              .settings = ALL_SETTINGS,
                              .saves_on_signal = true,
+                             .uses_ranks = true,
                              .run = run};

@@ -1,9 +1,7 @@
 #include "run/score.h"
 #include "base/backend.h"
-#include "base/error.h"
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/stop.h"
 #include "base/text.h"
@@ -11,6 +9,7 @@
 #include "run/crew.h"
 #include "run/folder.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 enum { TIMES_TRAINING_GAMES = 1000, MOST_DEFAULT_GAMES = 100000, LONGEST_LABEL = 40 };
@@ -100,4 +99,5 @@ const Command score_command = {.name = "score",
                                .most_operands = SIZE_MAX,
                                .options = {options, compute_options},
                                .settings = PLAYING_SETTINGS,
+                               .uses_ranks = true,
                                .run = score_all};

@@ -1,6 +1,7 @@
-#include "base/error.h"
 #include "cli/help.h"
 #include "view/serve/site.h"
+
+#include <forage/toolkit.h>
 
 static const forage_setting options[] = {
     {"port", FORAGE_INTEGER, "8642", "the port on 127.0.0.1; 0 for any free one", 0, 65535}, {0}};

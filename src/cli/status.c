@@ -1,10 +1,10 @@
 #include "run/status.h"
-#include "base/error.h"
-#include "base/memory.h"
 #include "cli/results.h"
 #include "run/folder.h"
 #include "run/settings.h"
-#include "run/sweep/summary.h"
+#include "sweep/summary.h"
+
+#include <forage/toolkit.h>
 
 static const forage_setting options[] = {
     {"json", FORAGE_SWITCH, NULL, "print one JSON object"},

@@ -1,12 +1,11 @@
-#include "run/sweep/sweep.h"
-#include "base/error.h"
-#include "base/memory.h"
+#include "sweep/sweep.h"
 #include "base/text.h"
 #include "cli/results.h"
-#include "run/sweep/estimate.h"
-#include "run/sweep/grid.h"
-#include "run/sweep/summary.h"
+#include "sweep/estimate.h"
+#include "sweep/grid.h"
+#include "sweep/summary.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
@@ -88,4 +87,5 @@ const Command sweep_command = {
     .options = {options, compute_options, running_options},
     .settings = ALL_SETTINGS,
     .saves_on_signal = true,
+    .uses_ranks = true,
     .run = sweep};

@@ -1,11 +1,10 @@
 #include "live/client.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "games/adaptio/player.h"
 #include "live/protocol.h"
 
 #include <errno.h>
+#include <forage/toolkit.h>
 #include <inttypes.h>
 #include <netdb.h>
 #include <netinet/tcp.h>

@@ -1,8 +1,6 @@
 #include "live/protocol.h"
 
-#include "base/error.h"
-#include "base/memory.h"
-
+#include <forage/toolkit.h>
 #include <jansson.h>
 #include <math.h>
 #include <string.h>

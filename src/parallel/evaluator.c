@@ -1,15 +1,14 @@
 #include "parallel/evaluator.h"
 
-#include "base/genome.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/stop.h"
+#include "genome/genome.h"
 #include "parallel/communicator.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 enum { TAG_SHARE, TAG_GENOMES, TAG_REPORT, TAG_TALLIES, MESSAGES_PER_RANK = 2 };
-enum { TALLY_DOUBLES = sizeof(forage_tally) / sizeof(double) };
 
 /* A rank's answer, sent before its tallies. */
 typedef struct {
@@ -32,8 +31,8 @@ struct Evaluator {
     size_t other_threads; /* of the ranks besides the root */
     Rank *ranks;
     MPI_Request *requests;
-    forage_tally *by_tile;
-    size_t tally_room;
+    double *by_tile, *by_genome;
+    size_t width, tally_room;
     double communication_seconds;
 };
 
@@ -44,7 +43,9 @@ static size_t tally_count(const Share *share) {
 static void make_tally_room(Evaluator *evaluator, size_t count) {
     if (count <= evaluator->tally_room) return;
     free(evaluator->by_tile);
-    evaluator->by_tile = allocate(count, sizeof(forage_tally));
+    free(evaluator->by_genome);
+    evaluator->by_tile = allocate(count, evaluator->width * sizeof(double));
+    evaluator->by_genome = allocate(count, evaluator->width * sizeof(double));
     evaluator->tally_room = count;
 }
 
@@ -55,6 +56,7 @@ Evaluator *evaluator_open(const Team *team, const forage_game *game, const forag
     Evaluator *evaluator = allocate(1, sizeof *evaluator);
     *evaluator = (Evaluator){.team = team,
                              .players = players_new(game, world, threads),
+                             .width = tally_width(game, world),
                              .ranks = allocate(size, sizeof(Rank)),
                              .requests = allocate(size * MESSAGES_PER_RANK, sizeof(MPI_Request))};
     AUTO_FREE int *all_threads = allocate(size, sizeof(int));
@@ -81,6 +83,7 @@ void evaluator_close(Evaluator *evaluator) {
     free(evaluator->ranks);
     free(evaluator->requests);
     free(evaluator->by_tile);
+    free(evaluator->by_genome);
     free(evaluator);
 }
 
@@ -106,7 +109,7 @@ void evaluator_serve(const Team *team, const forage_game *game, const forage_wor
         make_tally_room(evaluator, tally_count(&share));
         Report report = play_and_report(evaluator, &share, genomes, NULL);
         MPI_Send(&report, sizeof report, MPI_BYTE, 0, TAG_REPORT, ranks);
-        MPI_Send(evaluator->by_tile, (int)tally_count(&share) * TALLY_DOUBLES, MPI_DOUBLE, 0,
+        MPI_Send(evaluator->by_tile, (int)(tally_count(&share) * evaluator->width), MPI_DOUBLE, 0,
                  TAG_TALLIES, ranks);
     }
     evaluator_close(evaluator);
@@ -155,9 +158,10 @@ static void receive_tallies(Evaluator *evaluator) {
         MPI_Request *requests = &evaluator->requests[rank * MESSAGES_PER_RANK];
         MPI_Irecv(&from->report, sizeof from->report, MPI_BYTE, rank, TAG_REPORT, ranks,
                   &requests[0]);
-        MPI_Irecv(evaluator->by_tile + from->share.tiles.first * from->share.tiling.tile_genomes,
-                  (int)tally_count(&from->share) * TALLY_DOUBLES, MPI_DOUBLE, rank, TAG_TALLIES,
-                  ranks, &requests[1]);
+        MPI_Irecv(evaluator->by_tile +
+                      from->share.tiles.first * from->share.tiling.tile_genomes * evaluator->width,
+                  (int)(tally_count(&from->share) * evaluator->width), MPI_DOUBLE, rank,
+                  TAG_TALLIES, ranks, &requests[1]);
     }
     wait_for_messages(evaluator, start);
 }
@@ -179,19 +183,22 @@ static void rebalance(Evaluator *evaluator) {
     }
 }
 
-bool evaluate(Evaluator *evaluator, const forage_batch *batch, const Errands *errands,
-              forage_tally *tallies) {
+const double *evaluate(Evaluator *evaluator, const Request *request) {
+    const forage_batch *batch = &request->batch;
     const forage_world *world = evaluator->players.world;
     size_t workers =
         (size_t)threads_available(evaluator->players.threads) + evaluator->other_threads;
-    Tiling tiling = tiling_for(world, batch->genome_count, batch->game_count, workers);
+    Tiling tiling =
+        request->block_games
+            ? tiling_in_blocks(batch->genome_count, batch->game_count, request->block_games)
+            : tiling_for(world, batch->genome_count, batch->game_count, workers);
     make_tally_room(evaluator, tile_count(&tiling) * tiling.tile_genomes);
     deal_shares(evaluator, &tiling, batch);
 
     bool shared = evaluator->team->size > 1, complete = true;
     if (shared) send_shares(evaluator, batch->genomes);
     Rank *root = &evaluator->ranks[0];
-    root->report = play_and_report(evaluator, &root->share, batch->genomes, errands);
+    root->report = play_and_report(evaluator, &root->share, batch->genomes, request->errands);
     if (shared) {
         receive_tallies(evaluator);
         rebalance(evaluator);
@@ -200,8 +207,21 @@ bool evaluate(Evaluator *evaluator, const forage_batch *batch, const Errands *er
         stop_request(evaluator->ranks[rank].report.stop_reason);
         complete &= evaluator->ranks[rank].report.complete;
     }
-    if (complete) add_up_tiles(&tiling, evaluator->by_tile, tallies);
-    return complete;
+    if (!complete) return NULL;
+    add_up_tiles(&tiling, evaluator->width, request->block_games, evaluator->by_tile,
+                 evaluator->by_genome);
+    return evaluator->by_genome;
+}
+
+size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->width; }
+
+bool evaluator_check(const Evaluator *evaluator, forage_error *error) {
+    for (int slot = 0; slot < evaluator->players.threads; slot++) {
+        if (!evaluator->players.controls[slot].failed) continue;
+        *error = evaluator->players.controls[slot].error;
+        return false;
+    }
+    return true;
 }
 
 double evaluator_communication_seconds(const Evaluator *evaluator) {

@@ -2,6 +2,7 @@
 #ifndef PARALLEL_PLAYERS_H
 #define PARALLEL_PLAYERS_H
 
+#include "base/batch.h"
 #include "base/threads.h"
 #include "parallel/tiles.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     const forage_world *world;
     int threads;
     void **workspaces; /* by slot; each is opened by the first thread to need it */
+    Control *controls; /* by slot */
 } Players;
 
 /* Other work that the threads do first, so that it overlaps the games. */
@@ -34,6 +36,6 @@ void players_free(Players *players);
 /* `genomes` and `by_tile` start at the share's first genome and tile. Returns false if a stop cut
  * the games short; the errands are always done. */
 bool play_share(const Players *players, const Share *share, const void *genomes,
-                const Errands *errands, forage_tally *by_tile);
+                const Errands *errands, double *by_tile);
 
 #endif

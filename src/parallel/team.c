@@ -1,9 +1,8 @@
 #include "parallel/communicator.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/stop.h"
 
+#include <forage/toolkit.h>
 #include <limits.h>
 #include <omp.h>
 #include <sched.h>

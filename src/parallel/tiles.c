@@ -34,6 +34,10 @@ Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_
     return tiling;
 }
 
+Tiling tiling_in_blocks(size_t genomes, size_t games, size_t block_games) {
+    return (Tiling){genomes, games, 1, block_games, genomes, divide_up(games, block_games)};
+}
+
 Span genomes_of_tiles(const Tiling *tiling, Span tiles) {
     if (tiles.first == tiles.end) return (Span){0, 0};
     size_t end = divide_up(tiles.end, tiling->columns) * tiling->tile_genomes;
@@ -46,20 +50,14 @@ Span games_of_tile(const Tiling *tiling, size_t tile) {
     return (Span){first, min_size(first + tiling->tile_games, tiling->games)};
 }
 
-void add_tally(forage_tally *total, const forage_tally *part) {
-    total->sum += part->sum;
-    total->squares += part->squares;
-    for (int i = 0; i < FORAGE_MAX_MEASURES; i++) total->measures[i] += part->measures[i];
-}
-
-void add_up_tiles(const Tiling *tiling, const forage_tally *by_tile, forage_tally *by_genome) {
+void add_up_tiles(const Tiling *tiling, size_t width, bool in_blocks, const double *by_tile,
+                  double *by_genome) {
     for (size_t tile = 0; tile < tile_count(tiling); tile++) {
         Span genomes = genomes_of_tiles(tiling, (Span){tile, tile + 1});
-        const forage_tally *part = by_tile + tile * tiling->tile_genomes;
-        bool first_column = tile % tiling->columns == 0;
-        for (size_t genome = genomes.first; genome < genomes.end; genome++, part++) {
-            if (first_column) by_genome[genome] = *part;
-            else add_tally(&by_genome[genome], part);
-        }
+        const double *part = by_tile + tile * tiling->tile_genomes * width;
+        double *total = by_genome + (in_blocks ? tile : genomes.first) * width;
+        bool starts = in_blocks || tile % tiling->columns == 0;
+        for (size_t i = 0; i < (genomes.end - genomes.first) * width; i++)
+            total[i] = starts ? part[i] : total[i] + part[i];
     }
 }

@@ -18,6 +18,8 @@ typedef struct {
 /* Unless scores are whole numbers, the games are cut the same way for any number of workers and
  * any back end, since the order of a sum then matters. */
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers);
+/* A tile for each genome and each `block_games` of its games. */
+Tiling tiling_in_blocks(size_t genomes, size_t games, size_t block_games);
 
 static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * tiling->columns; }
 
@@ -25,9 +27,9 @@ static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * ti
 Span genomes_of_tiles(const Tiling *tiling, Span tiles);
 Span games_of_tile(const Tiling *tiling, size_t tile);
 
-void add_tally(forage_tally *total, const forage_tally *part);
-
-/* Adds up each genome's tallies, in the order of its games. `by_tile` has tile_genomes a tile. */
-void add_up_tiles(const Tiling *tiling, const forage_tally *by_tile, forage_tally *by_genome);
+/* Adds up each genome's tallies, in the order of its games, or with `in_blocks` puts them in that
+ * order. `by_tile` has tile_genomes rows of `width` a tile. */
+void add_up_tiles(const Tiling *tiling, size_t width, bool in_blocks, const double *by_tile,
+                  double *by_genome);
 
 #endif

@@ -4,6 +4,5 @@ add_custom_target(forage_version BYPRODUCTS ${version}
           -DOUTPUT=${version} -P ${PROJECT_SOURCE_DIR}/src/cmake/Version.cmake)
 
 forage_module(run champion.c context.c crew.c disk.c evolution.c folder.c inputs.c progress.c
-  recorder.c run.c score.c settings.c setup.c status.c ${version}
-  sweep/estimate.c sweep/grid.c sweep/summary.c sweep/sweep.c)
+  recorder.c run.c score.c settings.c setup.c status.c ${version})
 add_dependencies(forage_run forage_version)

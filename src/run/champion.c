@@ -1,11 +1,11 @@
 #include "run/champion.h"
 
-#include "base/error.h"
-#include "base/genome.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/random.h"
+#include "genome/genome.h"
 #include "run/score.h"
+
+#include <forage/toolkit.h>
 
 /* Shares of the run's training games, which stop growing where more would tell nothing new. */
 static const double FINALS_SHARE = 0.03, CHAMPION_SHARE = 0.01, BASELINE_SHARE = 0.0025;
@@ -44,11 +44,12 @@ static bool play_finals(const Evolution *evolution, Population *finalists, size_
         batch.genome_count = finalists->size;
         batch.first_game += batch.game_count;
         batch.game_count = max_size(games_per_round / finalists->size, setup->games);
-        if (!evaluate(evolution->evaluator, &batch, NULL, evolution->tallies)) return false;
+        const double *tallies = evaluate(evolution->evaluator, &(Request){batch});
+        if (!tallies) return false;
         *games_played += batch.genome_count * batch.game_count;
         for (size_t i = 0; i < finalists->size; i++)
-            finalists->fitness[i] =
-                as_fitness(finalists->fitness[i] + evolution->tallies[i].sum, 1);
+            finalists->fitness[i] = as_fitness(
+                finalists->fitness[i] + tallies[i * tally_width(setup->game, &setup->world)], 1);
         population_keep_best(finalists, divide_up(finalists->size, KEPT_ONE_IN));
     }
     return true;
@@ -83,7 +84,7 @@ json_t *crown_champion(const Evolution *evolution) {
     size_t finals_games = 0;
     bool decided = play_finals(evolution, &winner, &finals_games);
     Contestant player = {winner.genomes, 0};
-    AUTO_FREE char *genome = genome_format(&evolution->setup->world.genome, player.genome);
+    AUTO_FREE char *genome = genome_format(&evolution->setup->problem.shape, player.genome);
     json_auto_t *score = decided ? true_score(evolution, &player, CHAMPION_SHARE) : NULL;
     population_free(&winner);
     json_t *baselines = score ? score_baselines(evolution) : NULL;

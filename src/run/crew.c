@@ -1,8 +1,8 @@
 #include "run/crew.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
+
+#include <forage/toolkit.h>
 
 void crew_order(const Context *context, const char *kind, json_t *details) {
     json_auto_t *order =

@@ -1,12 +1,11 @@
 #include "run/disk.h"
 
-#include "base/error.h"
 #include "base/files.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "run/settings.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 static const double DEFAULT_LIMIT = 50e9;

@@ -1,33 +1,29 @@
 #include "run/evolution.h"
 
-#include "base/genome.h"
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/stop.h"
-#include "evolve/breed.h"
-#include "evolve/islands.h"
-#include "evolve/statistics.h"
+#include "genome/genome.h"
 #include "run/score.h"
 #include "run/settings.h"
+#include "search/statistics.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 static const char *const time_names[TIME_USES] = {"playing", "breeding", "communication", "store"};
 
 Evolution evolution_new(const Setup *setup, int threads) {
-    size_t bytes = genome_bytes(&setup->world.genome), players = search_players(setup->settings);
-    size_t islands = island_count(&setup->search, 0);
-    double *standings = allocate(islands, sizeof *standings);
-    for (size_t i = 0; i < islands; i++) standings[i] = NAN;
+    Population model = {.genome_bytes = genome_bytes(&setup->problem.shape),
+                        .outcome_count = goal_outcome_count(&setup->problem.goal)};
     return (Evolution){.setup = setup,
                        .threads = threads,
                        .generation = -1,
-                       .population = population_new(setup->search.population, bytes),
-                       .players = population_new(players, bytes),
-                       .tallies = allocate(players, sizeof(forage_tally)),
-                       .standings = standings,
+                       .population = population_like(&model, 0),
+                       .players = population_like(&model, 0),
+                       .search =
+                           setup->search->open(setup->settings, &setup->problem, &setup->founders),
                        .record_best = NAN,
                        .record_mean = NAN};
 }
@@ -35,8 +31,7 @@ Evolution evolution_new(const Setup *setup, int threads) {
 void evolution_free(Evolution *evolution) {
     population_free(&evolution->population);
     population_free(&evolution->players);
-    free(evolution->tallies);
-    free(evolution->standings);
+    if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
 /* A leader's training fitness flatters it, so it replays fresh games, twice as many each round,
@@ -72,12 +67,12 @@ static bool play(Evolution *evolution, const Population *players, const Errands 
         .genome_count = players->size,
         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)(evolution->generation + 1)),
         .game_count = setup->games};
-    if (!evaluate(evolution->evaluator, &batch, errands, evolution->tallies)) return false;
+    const double *tallies = evaluate(evolution->evaluator, &(Request){batch, .errands = errands});
+    if (!tallies) return false;
+    goal_judge(&setup->problem.goal, tallies, tally_width(setup->game, &setup->world), setup->games,
+               players);
     int64_t invalid = 0;
-    for (size_t i = 0; i < players->size; i++) {
-        players->fitness[i] = as_fitness(evolution->tallies[i].sum, setup->games);
-        invalid += !isfinite(players->fitness[i]);
-    }
+    for (size_t i = 0; i < players->size; i++) invalid += !isfinite(players->fitness[i]);
     if (!confirm_target(evolution, players, &evolution->target_confirmed)) return false;
     evolution->training_games += (int64_t)(players->size * setup->games);
     evolution->invalid_genomes += invalid;
@@ -92,36 +87,32 @@ static void note_record(Evolution *evolution, double *record, double value) {
 
 static void take_stock(Evolution *evolution) {
     Statistics *statistics = &evolution->statistics;
-    *statistics = population_statistics(&evolution->setup->search, &evolution->population);
+    *statistics = population_statistics(&evolution->setup->problem, &evolution->population);
     statistics->generation = ++evolution->generation;
     statistics->training_games = evolution->training_games;
-    update_standings(&evolution->setup->search, evolution->generation, &evolution->population,
-                     evolution->standings);
+    const Search *search = evolution->setup->search;
+    if (search->read_gauges)
+        search->read_gauges(evolution->search, &evolution->population, statistics->gauges);
     note_record(evolution, &evolution->record_best, statistics->best);
     note_record(evolution, &evolution->record_mean, statistics->mean);
 }
 
 bool evolution_step(Evolution *evolution, const Errands *errands) {
-    const Setup *setup = evolution->setup;
-    bool first = evolution->generation < 0;
+    const Search *search = evolution->setup->search;
+    int64_t generation = evolution->generation + 1;
     double start = clock_seconds(), spread_before = parallel_seconds();
-    if (first)
-        first_population(&setup->search, &setup->founders, &evolution->population,
-                         evolution->threads);
-    else
-        breed(&setup->search, evolution->generation + 1, evolution->standings,
-              &evolution->population, &evolution->players, evolution->threads);
+    population_resize(&evolution->players, search->players(evolution->search, generation));
+    search->ask(evolution->search, generation, &evolution->population, &evolution->players,
+                evolution->threads);
 
     double bred = clock_seconds();
     double talk = -evaluator_communication_seconds(evolution->evaluator);
-    if (!play(evolution, first ? &evolution->population : &evolution->players, errands))
-        return false;
+    if (!play(evolution, &evolution->players, errands)) return false;
     talk += evaluator_communication_seconds(evolution->evaluator);
 
     double played = clock_seconds();
-    if (!first)
-        survive(&setup->search, evolution->generation + 1, &evolution->players,
-                &evolution->population);
+    search->tell(evolution->search, generation, &evolution->players, &evolution->population,
+                 evolution->threads);
     take_stock(evolution);
     evolution->seconds[TIME_BREEDING] += bred - start + clock_seconds() - played;
     evolution->seconds[TIME_PLAYING] += played - bred - talk;
@@ -141,7 +132,7 @@ static json_t *leader_json(const Evolution *evolution) {
     const Population *population = &evolution->population;
     size_t leader = population_leader(population);
     AUTO_FREE char *genome =
-        genome_format(&evolution->setup->world.genome, population_genome(population, leader));
+        genome_format(&evolution->setup->problem.shape, population_genome(population, leader));
     return json_pack("{ss so sn sb}", "genome", genome, "mean",
                      json_measure(population->fitness[leader]), "stderr", "provisional", true);
 }
@@ -156,8 +147,9 @@ static json_t *gene_names(const forage_genome *shape) {
 
 static json_t *standings_json(const Evolution *evolution) {
     json_t *standings = json_array();
-    for (size_t i = 0; i < island_count(&evolution->setup->search, evolution->generation); i++)
-        json_array_append_new(standings, json_measure(evolution->standings[i]));
+    NamedArray array = evolution->setup->search->state(evolution->search).items[0];
+    for (size_t i = 0; i < array.count; i++)
+        json_array_append_new(standings, json_measure(((double *)array.values)[i]));
     return standings;
 }
 
@@ -173,7 +165,7 @@ json_t *evolution_progress(const Evolution *evolution) {
                      json_measure(evolution->record_mean), "record_generation",
                      (json_int_t)evolution->record_generation, "target_confirmed",
                      evolution->target_confirmed, "seconds", seconds, "leader",
-                     leader_json(evolution), "genes", gene_names(&evolution->setup->world.genome));
+                     leader_json(evolution), "genes", gene_names(&evolution->setup->problem.shape));
 }
 
 void evolution_restore(Evolution *evolution, int64_t generation, Population population,
@@ -182,8 +174,9 @@ void evolution_restore(Evolution *evolution, int64_t generation, Population popu
     evolution->population = population;
     evolution->generation = generation;
     evolution->spread_seconds = forage_settings_real(progress, "spread_seconds");
-    for (size_t i = 0; i < island_count(&evolution->setup->search, generation); i++)
-        evolution->standings[i] = json_measure_value(settings_item(progress, "standings", i));
+    NamedArray array = evolution->setup->search->state(evolution->search).items[0];
+    for (size_t i = 0; i < array.count; i++)
+        ((double *)array.values)[i] = json_measure_value(settings_item(progress, "standings", i));
     evolution->training_games = json_integer_at(progress, "training_games");
     evolution->invalid_genomes = json_integer_at(progress, "invalid_genomes");
     evolution->record_best = json_measure_at(progress, "record_best");

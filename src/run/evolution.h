@@ -16,8 +16,7 @@ typedef struct {
     int threads;
     int64_t generation; /* the newest complete one; -1 before the first */
     Population population, players;
-    forage_tally *tallies;
-    double *standings;     /* of the islands */
+    void *search;          /* what the setup's search opened */
     Statistics statistics; /* set by each step */
 
     int64_t training_games, invalid_genomes;

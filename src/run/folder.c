@@ -1,12 +1,11 @@
 #include "run/folder.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "store/archive.h"
 #include "store/lease.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <forage/toolkit.h>
 #include <unistd.h>
 
 typedef bool NameTest(const char *name);

@@ -1,16 +1,15 @@
 #include "run/inputs.h"
 
-#include "base/error.h"
-#include "base/genome.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "evolve/search.h"
+#include "genome/genome.h"
 #include "run/folder.h"
 #include "run/status.h"
+#include "search/search.h"
 
 #include <ctype.h>
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -38,7 +37,7 @@ char *genome_source_text(const char *argument, forage_error *error) {
 
 bool parse_genome_source(const forage_genome *shape, const char *argument, const char *text,
                          void *genome, forage_error *error) {
-    if (genome_parse(shape, text, genome, error)) return true;
+    if (forage_genome_parse(shape, text, genome, error)) return true;
     if (strcmp(argument, text) != 0) error_add_context(error, argument);
     return false;
 }
@@ -56,8 +55,10 @@ static json_t *input_of(const json_t *settings, const char *key) {
 }
 
 static bool is_inherited(const char *name, bool search_too) {
-    if (!strcmp(name, "game") || !strcmp(name, "population")) return true;
-    if (!strcmp(name, "preset") || !strcmp(name, "games") || setting_find(search_settings, name))
+    if (!strcmp(name, "game") || !strcmp(name, "population") || !strcmp(name, "objective") ||
+        !strcmp(name, "constraint"))
+        return true;
+    if (!strcmp(name, "preset") || !strcmp(name, "games") || is_search_setting(name))
         return search_too;
     return strcmp(name, INPUTS_KEY) != 0 && !setting_find(general_settings, name);
 }
@@ -196,7 +197,7 @@ static bool parse_population(const forage_genome *shape, const char *text, Popul
     for (size_t i = 0; i < lines; i++) {
         const char *line = strsep(&rest, "\n"), *comment = strchr(line, '#');
         population->fitness[i] = comment ? strtod(comment + 1, NULL) : -INFINITY;
-        if (genome_parse(shape, line, population_genome(population, i), error)) continue;
+        if (forage_genome_parse(shape, line, population_genome(population, i), error)) continue;
         error_add_context(error, "--branch-from");
         return false;
     }

@@ -1,10 +1,9 @@
 #include "run/progress.h"
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,8 @@
 #include "run/recorder.h"
 
 #include "base/backend.h"
-#include "base/error.h"
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "run/disk.h"
@@ -12,6 +10,7 @@
 #include "run/settings.h"
 #include "run/version.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
@@ -156,7 +155,7 @@ static void write_live(Recorder *recorder) {
 
 static void begin_file(Recorder *recorder) {
     const Evolution *evolution = recorder->evolution;
-    const forage_genome *shape = &evolution->setup->world.genome;
+    const forage_genome *shape = &evolution->setup->problem.shape;
     recorder->first_generation = evolution->generation;
     AUTO_FREE char *path = checkpoint_path(recorder->folder, evolution->generation);
     recorder->writer =

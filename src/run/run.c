@@ -1,9 +1,7 @@
 #include "run/run.h"
 
 #include "base/backend.h"
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "run/champion.h"
 #include "run/crew.h"
@@ -12,6 +10,7 @@
 #include "run/settings.h"
 #include "run/status.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 
 typedef struct {
@@ -52,7 +51,7 @@ static bool restore(Run *run, forage_error *error) {
     Population population;
     if (!archive_read_population(&run->archive, newest->last_generation, &population, error))
         return false;
-    bool fits = population.size == blank->size && population.genome_bytes == blank->genome_bytes;
+    bool fits = population.genome_bytes == blank->genome_bytes;
     evolution_restore(&run->evolution, newest->last_generation, population, newest->progress);
     AUTO_FREE char *gaps = archive_gaps(&run->archive, GAPS_QUICKLY);
     if (gaps) notice("%s: the checkpoints of generations %s are gone", run->folder, gaps);
@@ -87,7 +86,7 @@ static void announce(const Run *run) {
     int ranks = team_size(team), threads = run->evolution.threads;
     notice("%s, %zu genomes x %zu games, generations %" PRId64 " to %" PRId64
            ", on %d rank%s x %d thread%s (%s), in %s",
-           setup->game->name, setup->search.population, setup->games, run->evolution.generation + 1,
+           setup->game->name, setup->population, setup->games, run->evolution.generation + 1,
            last_generation(setup->settings), ranks, ranks == 1 ? "" : "s", threads,
            threads == 1 ? "" : "s", backend_names[setup->world.backend], run->folder);
     if (team_idle_cores(team))

@@ -1,12 +1,12 @@
 #include "run/score.h"
 
-#include "base/genome.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
+#include "genome/genome.h"
 #include "run/inputs.h"
 #include "run/status.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 bool contestant_read(const Setup *setup, const char *argument, Contestant *player,
@@ -55,9 +55,10 @@ bool contestant_open(const Context *context, json_t *given, const char *argument
 bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream,
                      size_t games, Score *score) {
     forage_batch batch = {player->genome, 1, player->bot, stream, score->games, games};
-    forage_tally tally;
-    if (!evaluate(evaluator, &batch, NULL, &tally)) return false;
-    add_tally(&score->tally, &tally);
+    const double *tally = evaluate(evaluator, &(Request){batch});
+    if (!tally) return false;
+    for (size_t i = 0; i < evaluator_tally_width(evaluator); i++)
+        ((double *)&score->tally)[i] += tally[i];
     score->games += games;
     return true;
 }

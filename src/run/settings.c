@@ -1,10 +1,9 @@
 #include "run/settings.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
-#include "evolve/search.h"
+#include "search/search.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 static const char *const presets[] = {"default", "classic", NULL};
@@ -22,19 +21,21 @@ const forage_setting general_settings[] = {
     {"target", FORAGE_REAL, NULL, "stop once fresh games confirm this score", -1e300, 1e300},
     {"patience", FORAGE_INTEGER, NULL, "stop after this many generations without a record", 1,
      MAX_GENERATION},
+    {"objective", FORAGE_TEXT, NULL,
+     "NAME[:min|:max]: a measure to optimise, in place of the score",
+     .repeats = FORAGE_MAX_MEASURES},
+    {"constraint", FORAGE_TEXT, NULL, "a measure that must be 0 or below",
+     .repeats = FORAGE_MAX_MEASURES},
     {"start-from", FORAGE_GENOME, NULL, "start with this genome and mutants of it"},
     {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
     {0}};
 
-SettingsTables tables_of(const forage_game *game) {
-    return (SettingsTables){{general_settings, search_settings, game->settings}};
-}
-
 const forage_setting *find_game_setting(const forage_game *game, const char *name) {
-    const forage_setting *found = NULL;
-    for (int i = 0; i < SETTINGS_TABLES && !found; i++)
-        found = setting_find(tables_of(game).tables[i], name);
-    return found;
+    const forage_setting *found = setting_find(general_settings, name);
+    if (!found) found = setting_find(search_settings, name);
+    for (const Search *const *search = searches; *search && !found; search++)
+        found = setting_find((*search)->settings, name);
+    return found ? found : setting_find(game->settings, name);
 }
 
 int64_t last_generation(const json_t *settings) {

@@ -10,13 +10,7 @@ enum { MAX_GENERATION = 999999999 };
 
 extern const forage_setting general_settings[];
 
-/* The general table, the search's and the game's own (which may be NULL). */
-enum { SETTINGS_TABLES = 3 };
-typedef struct {
-    const forage_setting *tables[SETTINGS_TABLES];
-} SettingsTables;
-SettingsTables tables_of(const forage_game *game);
-
+/* In the general table, a search's or the game's own. */
 const forage_setting *find_game_setting(const forage_game *game, const char *name);
 
 /* From --generations or --budget; -1 if the budget does not cover one generation. */

@@ -1,27 +1,32 @@
 #include "run/setup.h"
 
 #include "base/backend.h"
-#include "base/error.h"
-#include "base/genome.h"
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "genome/genome.h"
 #include "run/inputs.h"
 
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_GENES = 1000000 };
-
 const forage_game *find_game(Games games, const char *name) {
     while (*games && strcasecmp((*games)->name, name) != 0) games++;
     return *games;
 }
 
+static const forage_game *implied_game(Games games, const json_t *settings) {
+    for (Games game = games; *game; game++)
+        for (const char *const *name = (*game)->selected_by; name && *name; name++)
+            if (json_object_get(settings, *name)) return *game;
+    return games[0];
+}
+
 static bool choose_game(Games games, Setup *setup, forage_error *error) {
     const json_t *given = json_object_get(setup->settings, "game");
-    AUTO_FREE char *name = given ? setting_text(given) : formatted("%s", games[0]->name);
+    AUTO_FREE char *name =
+        given ? setting_text(given) : formatted("%s", implied_game(games, setup->settings)->name);
     setup->game = find_game(games, name);
     json_object_del(setup->settings, "game"); /* its row lists no choices to check it by */
     if (setup->game) return true;
@@ -51,45 +56,21 @@ static bool complete_settings(const forage_game *game, json_t *settings, forage_
         return false;
     if (game->suggest) game->suggest(settings);
     forage_suggest(settings, "games", 10);
-    forage_suggest(settings, "generations", 100);
-    if (json_object_get(settings, "budget")) json_object_del(settings, "generations");
     return settings_complete(general_settings, settings, error) &&
            settings_complete(game->settings, settings, error) &&
            json_object_set_new(settings, "game", json_string(game->name)) == 0;
 }
 
-static bool check_gene(const forage_genome *shape, size_t index) {
-    for (size_t i = 0; i < shape->symmetry_count; i++)
-        if (!shape->digits || shape->symmetries[i].places[index] >= shape->length) return false;
-    if (shape->digits)
-        return !shape->alleles ||
-               (shape->alleles[index] && !(shape->alleles[index] >> shape->digits));
-    const forage_gene *gene = &shape->genes[index];
-    bool own_start = gene->held || gene->start_min != 0 || gene->start_max != 0;
-    return gene->name && gene->min <= gene->max && isfinite(gene->max - gene->min) &&
-           (!own_start ||
-            (gene->min <= gene->start_min && gene->start_min <= gene->max &&
-             (gene->held || gene->start_min <= gene->start_max) && gene->start_max <= gene->max));
-}
-
 /* For the authors of games. */
-static bool check_game(const Setup *setup, forage_error *error) {
-    const forage_genome *shape = &setup->world.genome;
-    const char *name = setup->game->name;
-    if (!setup->game->play && !setup->game->play_batch)
-        return bad_input(error, "the game %s has neither play nor play_batch", name);
-    if (!shape->length || shape->length > MAX_GENES ||
-        (shape->digits ? shape->digits < 2 || shape->digits > FORAGE_MAX_DIGITS : !shape->genes))
-        return bad_input(error,
-                         "the game %s needs a genome of 1 to %d genes, with 2 to %d digits or a "
-                         "list of real genes",
-                         name, MAX_GENES, FORAGE_MAX_DIGITS);
-    for (size_t i = 0; i < shape->length; i++)
-        if (!check_gene(shape, i))
-            return bad_input(error, "gene %zu of the game %s needs %s", i, name,
-                             shape->digits ? "alleles among its digits, and images among its genes"
-                                           : "a name, finite bounds and a start within them");
-    return true;
+static bool check_game(Setup *setup, forage_error *error) {
+    const forage_game *game = setup->game;
+    if ((game->play || game->play_measured || game->play_batch ||
+         bad_input(error, "it has neither play nor play_batch")) &&
+        shape_open(&setup->world.genome, &setup->problem.shape, error))
+        return true;
+    AUTO_FREE char *context = formatted("the game %s", game->name);
+    error_add_context(error, context);
+    return false;
 }
 
 static bool chosen_backend(const Context *context, forage_backend *backend, forage_error *error) {
@@ -108,17 +89,18 @@ static bool open_world(const Context *context, Setup *setup, forage_error *error
 
 static bool check_size(const Setup *setup, forage_error *error) {
     enum { COPIES_OF_A_GENOME = 5, OTHER_BYTES_PER_GENOME = 200 };
-    double needed =
-        (double)setup->search.population *
-        (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->world.genome) + OTHER_BYTES_PER_GENOME);
+    double needed = setup->plan.memory_bytes +
+                    (double)setup->population *
+                        (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->problem.shape) +
+                         OTHER_BYTES_PER_GENOME);
     if (needed > memory_limit_bytes())
         return bad_input(error, "--population %zu needs about %s of memory, and there is %s",
-                         setup->search.population, bytes_text(needed).text,
+                         setup->population, bytes_text(needed).text,
                          bytes_text(memory_limit_bytes()).text);
     int64_t last = last_generation(setup->settings);
     if (last < 0)
         return bad_input(error, "--budget must cover one generation: at least %zu games",
-                         setup->search.population * setup->games);
+                         setup->population * setup->games);
     return last <= MAX_GENERATION ||
            bad_input(error, "--budget gives more than the limit of %d generations", MAX_GENERATION);
 }
@@ -131,25 +113,50 @@ static void move_to_end(json_t *settings, const char *name) {
 }
 
 static void put_in_table_order(const Setup *setup) {
-    for (int i = 0; i < SETTINGS_TABLES; i++)
-        for (const forage_setting *row = tables_of(setup->game).tables[i]; row && row->name; row++)
+    const forage_setting *tables[] = {general_settings, search_settings, setup->search->settings,
+                                      setup->game->settings};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const forage_setting *row = tables[i]; row && row->name; row++)
             move_to_end(setup->settings, row->name);
     move_to_end(setup->settings, INPUTS_KEY);
 }
 
+static bool open_search(const json_t *given, Setup *setup, forage_error *error) {
+    json_t *settings = setup->settings;
+    Problem *problem = &setup->problem;
+    problem->free_genes = free_gene_count(&problem->shape);
+    problem->seed = setup->seed = (uint64_t)json_integer_at(settings, "seed");
+    problem->games = setup->games = (size_t)json_integer_at(settings, "games");
+    problem->costly = setup->world.costly;
+    if (!goal_open(settings, measure_names(setup->game, &setup->world),
+                   measure_count(setup->game, &setup->world), &problem->goal, error))
+        return false;
+    setup->search = search_prepare(settings, given, problem, &setup->plan, error);
+    setup->population = (size_t)json_integer_at(settings, "population");
+    return setup->search != NULL;
+}
+
+static bool complete_length(json_t *settings, forage_error *error) {
+    forage_suggest(settings, "generations", 100);
+    if (json_object_get(settings, "budget")) json_object_del(settings, "generations");
+    json_t *game = json_incref(json_object_get(settings, "game"));
+    json_object_del(settings, "game");
+    bool complete = settings_complete(general_settings, settings, error);
+    json_object_set_new(settings, "game", game);
+    return complete;
+}
+
 static bool open_all(const Context *context, json_t *stored, Setup *setup, forage_error *error) {
     json_t *settings = setup->settings;
-    if (!inherit_from_source(settings, stored, error) ||
-        !choose_game(context->games, setup, error) || !check_names(context->games, setup, error) ||
-        !complete_settings(setup->game, settings, error) ||
-        !load_inputs(setup->game, settings, stored, error) || !open_world(context, setup, error))
-        return false;
-    setup->seed = (uint64_t)json_integer_at(settings, "seed");
-    setup->games = (size_t)json_integer_at(settings, "games");
-    return search_open(settings, &setup->world.genome, setup->seed, &setup->search, error) &&
+    if (!inherit_from_source(settings, stored, error)) return false;
+    json_auto_t *given = json_copy(settings);
+    return choose_game(context->games, setup, error) && check_names(context->games, setup, error) &&
+           complete_settings(setup->game, settings, error) &&
+           load_inputs(setup->game, settings, stored, error) && open_world(context, setup, error) &&
+           open_search(given, setup, error) && complete_length(settings, error) &&
            check_size(setup, error) &&
-           read_founders(setup->game, &setup->world, settings, setup->search.population,
-                         &setup->founders, error);
+           read_founders(setup->game, &setup->world, settings, setup->population, &setup->founders,
+                         error);
 }
 
 bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
@@ -162,8 +169,8 @@ bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *se
 }
 
 void setup_close(Setup *setup) {
+    shape_close(&setup->problem.shape);
     if (setup->world_is_open && setup->game->close) setup->game->close(&setup->world);
-    search_close(&setup->search);
     population_free(&setup->founders);
     json_decref(setup->settings);
     *setup = (Setup){0};

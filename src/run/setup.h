@@ -2,19 +2,20 @@
 #ifndef RUN_SETUP_H
 #define RUN_SETUP_H
 
-#include "base/population.h"
-#include "evolve/search.h"
 #include "run/context.h"
+#include "search/search.h"
 
 typedef struct {
     const forage_game *game;
     json_t *settings; /* complete, checked and in table order; opening them again changes nothing */
     forage_world world;
     bool world_is_open;
-    Search search;
+    Problem problem;
+    const Search *search;
+    SearchPlan plan;
     Population founders;
     uint64_t seed;
-    size_t games;
+    size_t population, games; /* of generation 0 */
 } Setup;
 
 /* `stored` (optional) are the settings of the run being continued; see load_inputs. The back end

@@ -1,10 +1,11 @@
 #include "run/status.h"
 
-#include "base/error.h"
 #include "base/json.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "store/lease.h"
+
+#include <forage/toolkit.h>
 
 json_t *current_champion(const Archive *archive) {
     json_auto_t *champion = json_read_if_present(archive->folder, CHAMPION_FILE);

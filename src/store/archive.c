@@ -1,12 +1,11 @@
 #include "store/archive.h"
 
-#include "base/error.h"
 #include "base/maths.h"
-#include "base/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <forage/toolkit.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "store/codec.h"
 
-#include "base/error.h"
-#include "base/memory.h"
+#include <forage/toolkit.h>
 
 #ifdef FORAGE_WITH_ISAL
 #include <isa-l/igzip_lib.h>

@@ -1,8 +1,8 @@
 #include "store/hdf.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 
+#include <forage/toolkit.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +52,7 @@ hid_t hdf_file_access(void) {
 }
 
 hid_t hdf_statistics_type(void) {
-    hid_t type = H5Tcreate(H5T_COMPOUND, sizeof(Statistics));
+    hid_t type = H5Tcreate(H5T_COMPOUND, offsetof(Statistics, gauges));
     for (size_t i = 0; i < STATISTICS_FIELDS; i++) {
         const StatisticsField *field = &statistics_fields[i];
         H5Tinsert(type, field->name, field->offset,

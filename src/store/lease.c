@@ -1,11 +1,10 @@
 #include "store/lease.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <forage/toolkit.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,10 +1,9 @@
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "store/codec.h"
 #include "store/hdf.h"
 
 #include <errno.h>
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -170,6 +169,7 @@ bool checkpoint_read_statistics(CheckpointReader *reader, int64_t first_generati
                                 Statistics *rows, forage_error *error) {
     hdf_lock();
     hid_t type = hdf_statistics_type();
+    H5Tset_size(type, sizeof(Statistics));
     bool sound = read_records(dataset(reader, DATA_HISTORY), type,
                               (size_t)(first_generation - reader->span.first), count, 1, rows);
     hdf_close(&type);

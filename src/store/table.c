@@ -1,11 +1,11 @@
 #include "store/table.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/threads.h"
 #include "store/codec.h"
 
 #include <errno.h>
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 

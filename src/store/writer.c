@@ -1,10 +1,10 @@
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "store/codec.h"
 #include "store/table.h"
 
 #include <errno.h>
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 #include "view/history.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 /* Early stretches are shorter, for a logarithmic axis. */

@@ -1,10 +1,10 @@
 #include "view/page.h"
 
-#include "base/error.h"
 #include "base/files.h"
-#include "base/memory.h"
 #include "view/players.h"
 #include "view/replay.h"
+
+#include <forage/toolkit.h>
 
 /* More than any label shows. Genomes and settings travel as text, in full. */
 enum { DIGITS_OF_A_REAL = 10 };

@@ -1,11 +1,11 @@
 #include "view/players.h"
 
-#include "base/genome.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
+#include "genome/genome.h"
 #include "view/replay.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 
 enum { MOST_BOARDS = 5, MOST_RECORDED_BYTES = 1600000 };
@@ -16,7 +16,7 @@ static void add_names(json_t *list, const char *const *names) {
 
 json_t *describe_world(const Setup *setup) {
     const Replayer *replayer = replayer_of(setup->game);
-    const forage_genome *shape = &setup->world.genome;
+    const forage_genome *shape = &setup->problem.shape;
     json_t *names = json_array(), *genes = shape->digits ? NULL : json_array();
     add_names(names, setup->game->named_genomes);
     add_names(names, setup->game->bots);
@@ -35,15 +35,15 @@ bool is_built_in(const Setup *setup, const char *name) {
 bool player_from_text(const Setup *setup, const char *text, Contestant *player,
                       forage_error *error) {
     if (is_built_in(setup, text)) return contestant_read(setup, text, player, error);
-    *player = (Contestant){allocate(1, genome_bytes(&setup->world.genome))};
-    return genome_parse(&setup->world.genome, text, player->genome, error);
+    *player = (Contestant){allocate(1, genome_bytes(&setup->problem.shape))};
+    return forage_genome_parse(&setup->problem.shape, text, player->genome, error);
 }
 
 json_t *describe_player(const Setup *setup, const char *label, const Contestant *player) {
     if (player->bot)
         return json_pack("{so so sb}", "label", json_label(label), "text",
                          json_label(setup->game->bots[player->bot - 1]), "bot", true);
-    AUTO_FREE char *genome = genome_format(&setup->world.genome, player->genome);
+    AUTO_FREE char *genome = genome_format(&setup->problem.shape, player->genome);
     return json_pack("{so ss}", "label", json_label(label), "text", genome);
 }
 

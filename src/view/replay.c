@@ -1,9 +1,9 @@
 #include "view/replay.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/random.h"
+
+#include <forage/toolkit.h>
 
 /* With the first frame, which holds the whole board, a recording stays below 300 kB. */
 enum { MOST_FRAME_BYTES = 160000, MOST_CELLS_COMPARED = 25000000 };

@@ -1,15 +1,15 @@
 #include "view/run_data.h"
 
-#include "base/genome.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
+#include "genome/genome.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
 #include "view/history.h"
 #include "view/players.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 /* With a longer genome than this, the champion's alone is shown. */

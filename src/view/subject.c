@@ -1,15 +1,15 @@
 #include "view/subject.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "run/folder.h"
 #include "run/status.h"
-#include "run/sweep/sweep.h"
 #include "run/version.h"
+#include "sweep/sweep.h"
 #include "view/players.h"
 #include "view/run_data.h"
 #include "view/sweep_data.h"
+
+#include <forage/toolkit.h>
 
 /* For a sweep, those of its first combination. */
 static json_t *folder_settings(const Subject *subject, forage_error *error) {

@@ -1,13 +1,13 @@
 #include "view/sweep_data.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
-#include "run/sweep/summary.h"
+#include "sweep/summary.h"
 #include "view/run_data.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 /* These bound the time and the size, however large the sweep. */

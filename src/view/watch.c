@@ -1,11 +1,11 @@
 #include "view/watch.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
 #include "view/terminal.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>

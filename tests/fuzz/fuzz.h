@@ -2,9 +2,8 @@
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
-#include "base/memory.h"
-
 #include <forage/error.h>
+#include <forage/toolkit.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "base/genome.h"
+#include "genome/genome.h"
 
 static const forage_gene genes[] = {{"wall", -1e3, 0}, {"a", 0, 1e300}, {"stay", 0, 8}};
 static const forage_genome shapes[] = {{.length = 5, .digits = 7}, {.length = 3, .genes = genes}};
@@ -12,12 +12,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         AUTO_FREE void *genome = allocate(1, genome_bytes(shape));
         AUTO_FREE void *again = allocate(1, genome_bytes(shape));
         forage_error error;
-        if (!genome_parse(shape, text, genome, &error)) {
+        if (!forage_genome_parse(shape, text, genome, &error)) {
             require_one_line(&error);
             continue;
         }
         AUTO_FREE char *plain = genome_format(shape, genome);
-        require(genome_parse(shape, plain, again, &error));
+        require(forage_genome_parse(shape, plain, again, &error));
         require(!memcmp(genome, again, genome_bytes(shape)));
     }
     return 0;

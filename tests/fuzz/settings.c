@@ -4,7 +4,7 @@
 #include "games/adaptio/adaptio.h"
 #include "games/robi/robi.h"
 #include "run/setup.h"
-#include "run/sweep/grid.h"
+#include "sweep/grid.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

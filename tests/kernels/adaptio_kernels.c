@@ -4,10 +4,10 @@
  *   adaptio_kernels BACKEND    exits with 77 where that back end is not to be had */
 #include "../unit/adaptio/genes.h"
 #include "base/backend.h"
-#include "base/memory.h"
 #include "games/adaptio/deal.h"
 #include "games/adaptio/kernel.h"
 
+#include <forage/toolkit.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,11 +3,11 @@
  *
  *   robi_kernels BACKEND    exits with 77 where that back end is not to be had */
 #include "base/backend.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "games/robi/genomes.h"
 #include "games/robi/kernel.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

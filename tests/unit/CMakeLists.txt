@@ -3,13 +3,13 @@ target_link_libraries(unit_support PUBLIC forage_options Cmocka)
 target_include_directories(unit_support PUBLIC .)
 target_compile_definitions(unit_support PUBLIC SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
 
-# forage_unit_test(NAME MODULE...) builds NAME.c against those modules and base.
+# forage_unit_test(NAME MODULE...) builds NAME.c against those modules and base and genome.
 # A program that exits with 77 has skipped, and has said why.
 function(forage_unit_test name)
   add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE unit_support)
-  forage_link_modules(${name} base ${ARGN})
+  forage_link_modules(${name} base genome ${ARGN})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()

@@ -1,11 +1,11 @@
 #include "games/adaptio/adaptio.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/setup.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 static const char *const falloffs[] = {"free", "held", NULL};

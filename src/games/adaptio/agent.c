@@ -1,11 +1,11 @@
 #include "games/adaptio/agent.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "games/adaptio/planner/planner.h"
 #include "games/adaptio/player.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 #include "games/adaptio/builtin.h"
 
-#include "base/memory.h"
-
+#include <forage/toolkit.h>
 #include <math.h>
 
 enum { HALF = 20, SIDE = 2 * HALF, ABREAST = 3 };

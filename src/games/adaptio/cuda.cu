@@ -1,12 +1,12 @@
 /* AdaptIO on a GPU: each thread plays whole games by match.h, in a copy of the world. */
 extern "C" {
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/match.h"
 #include "games/gpu/gpu.h"
 }
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 enum {

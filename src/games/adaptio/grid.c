@@ -1,10 +1,9 @@
 #include "games/adaptio/grid.h"
 
-#include "base/error.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "base/text.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 

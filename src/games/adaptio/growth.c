@@ -1,8 +1,8 @@
 #include "games/adaptio/growth.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 

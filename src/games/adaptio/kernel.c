@@ -1,10 +1,10 @@
 #include "games/adaptio/kernel.h"
 
 #include "base/backend.h"
-#include "base/error.h"
-#include "base/memory.h"
 #include "games/adaptio/octet.h"
 #include "games/gpu/gpu.h"
+
+#include <forage/toolkit.h>
 
 const Kernel *kernel_for(forage_backend backend) {
     switch (backend) {

@@ -1,8 +1,8 @@
 #include "games/adaptio/match.h"
 
-#include "base/memory.h"
 #include "games/adaptio/kernel.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 Match *match_open(const World *world, int bot, const double *genes) {

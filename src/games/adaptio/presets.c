@@ -37,5 +37,6 @@ void adaptio_suggest(forage_settings *settings) {
     if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
     else if (forage_settings_is(settings, "agent", "planner")) suggest_planner(settings);
     else suggest_octet(settings);
+    forage_suggest_choice(settings, "search", "ga");
     forage_suggest_choice(settings, "falloff", "free");
 }

@@ -1,19 +1,19 @@
 #include "games/adaptio/setup.h"
 
-#include "base/error.h"
-#include "base/genome.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/grid.h"
 #include "games/adaptio/octet.h"
+#include "genome/genome.h"
+
+#include <forage/toolkit.h>
 
 bool player_parse(const char *text, Player *player, forage_error *error) {
     AUTO_FREE char *reasons = NULL;
     for (size_t i = 0; agent_names[i]; i++) {
         const Agent *agent = agent_named(agent_names[i]);
         AUTO_FREE double *genes = allocate(agent->genome.length, sizeof *genes);
-        if (genome_parse(&agent->genome, text, genes, error)) {
+        if (forage_genome_parse(&agent->genome, text, genes, error)) {
             *player = player_open(agent, genes);
             return true;
         }

@@ -1,7 +1,6 @@
 #include "games/adaptio/world.h"
 
-#include "base/memory.h"
-
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,9 +1,7 @@
 #include "games/gpu/gpu.h"
 
-#include "base/error.h"
-#include "base/memory.h"
-
 #include <cuda_runtime_api.h>
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 static void check(cudaError_t status) {

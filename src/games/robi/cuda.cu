@@ -1,11 +1,11 @@
 /* Robi on a GPU: each thread plays whole games by rules.h. */
 extern "C" {
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/gpu/gpu.h"
 #include "games/robi/kernel.h"
 }
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 enum {

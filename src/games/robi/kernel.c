@@ -1,8 +1,9 @@
 #include "games/robi/kernel.h"
 
-#include "base/error.h"
 #include "games/gpu/gpu.h"
 #include "games/robi/genomes.h"
+
+#include <forage/toolkit.h>
 
 enum { CHECK_GENOMES = 3, CHECK_GAMES = 70, CHECK_STEPS = 1000 };
 

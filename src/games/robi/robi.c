@@ -1,11 +1,11 @@
 #include "games/robi/robi.h"
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/robi/genomes.h"
 #include "games/robi/kernel.h"
 #include "games/robi/presets.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Plays a batch by the rules as they are written, one game after another. */
-#include "base/memory.h"
 #include "games/robi/kernel.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 static void *open_scalar(const RobiRules *rules) {

@@ -1,7 +1,8 @@
 #include "games/robi/robi.h"
-#include "base/memory.h"
 #include "games/robi/genomes.h"
 #include "view/replay.h"
+
+#include <forage/toolkit.h>
 
 static const char *const action_names[ROBI_ACTIONS] = {
     [ROBI_STAY] = "stay",   [ROBI_UP] = "up",         [ROBI_DOWN] = "down", [ROBI_LEFT] = "left",

@@ -1,11 +1,11 @@
 #include "view/serve/http.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
+#include <forage/toolkit.h>
 #include <microhttpd.h>
 #include <string.h>
 #include <unistd.h>

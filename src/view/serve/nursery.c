@@ -1,8 +1,6 @@
 #include "view/serve/nursery.h"
 
-#include "base/error.h"
 #include "base/json.h"
-#include "base/memory.h"
 #include "base/stop.h"
 #include "run/champion.h"
 #include "run/inputs.h"
@@ -10,6 +8,7 @@
 #include "view/players.h"
 #include "view/run_data.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,5 @@
 #include "view/serve/site.h"
 
-#include "base/error.h"
 #include "base/json.h"
 #include "base/maths.h"
 #include "base/random.h"
@@ -11,6 +10,8 @@
 #include "view/replay.h"
 #include "view/serve/http.h"
 #include "view/serve/nursery.h"
+
+#include <forage/toolkit.h>
 
 /* A large folder is read less often: for at most this share of the time. */
 static const double READING_SHARE = 0.2;

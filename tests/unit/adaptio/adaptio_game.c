@@ -1,10 +1,11 @@
 /* AdaptIO through the game interface and the step-by-step one. */
 #include "base/backend.h"
-#include "base/memory.h"
 #include "games/adaptio/adaptio.h"
 #include "games/adaptio/match.h"
 #include "games/adaptio/octet.h"
 #include "scene.h"
+
+#include <forage/toolkit.h>
 
 #define SMALL_MAP "\"1 1 1 1 1\\n1 0 1 0 1\\n1 1 9 1 1\\n1 0 1 0 1\\n1 1 1 1 1\""
 

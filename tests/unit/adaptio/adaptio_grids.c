@@ -1,9 +1,9 @@
 /* Map and growth files as people save them. */
-#include "base/memory.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/grid.h"
 #include "support.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 #define LAST_ROWS "0 0 0 0\n0 0 0 0\n0 0 0 0\n"

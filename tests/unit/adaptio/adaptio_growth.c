@@ -1,8 +1,8 @@
 /* Darts must give what a draw for every cell would. */
-#include "base/memory.h"
 #include "games/adaptio/growth.h"
 #include "scene.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 static bool marked(const uint32_t *crop, int side, int cell) {

@@ -1,5 +1,4 @@
 /* The client against a server that runs the training engine and speaks the course's protocol. */
-#include "base/memory.h"
 #include "games/adaptio/adaptio.h"
 #include "games/adaptio/match.h"
 #include "genes.h"
@@ -8,6 +7,7 @@
 #include "scene.h"
 
 #include <arpa/inet.h>
+#include <forage/toolkit.h>
 #include <netinet/tcp.h>
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* The planner in arranged scenes, in random ones, and in whole games. */
 #include "base/backend.h"
-#include "base/memory.h"
 #include "games/adaptio/adaptio.h"
 #include "games/adaptio/bots.h"
 #include "games/adaptio/planner/decide.h"
 #include "genes.h"
 #include "scene.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 static const double trained[PLANNER_GENES] = {0.44, 0.95, 2, 0.06, 0.83, 3.5,

@@ -1,10 +1,10 @@
 /* Mean sizes on the course's maps, against an independent program with its own random numbers. */
 #include "base/backend.h"
 #include "base/files.h"
-#include "base/memory.h"
 #include "games/adaptio/adaptio.h"
 #include "scene.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* Replays games and collisions that were recorded from the course's own engine. */
 #include "base/files.h"
-#include "base/memory.h"
 #include "games/adaptio/grid.h"
 #include "games/adaptio/growth.h"
 #include "games/adaptio/player.h"
 #include "support.h"
 
+#include <forage/toolkit.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>

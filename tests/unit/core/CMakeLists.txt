@@ -1,6 +1,6 @@
 forage_unit_test(test_numbers)
 forage_unit_test(test_parsing)
-forage_unit_test(test_selection evolve)
-forage_unit_test(test_breeding evolve)
+forage_unit_test(test_selection search)
+forage_unit_test(test_breeding search)
 forage_unit_test(test_evaluation parallel)
 forage_unit_test(test_store store)

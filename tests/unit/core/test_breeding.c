@@ -1,11 +1,11 @@
 #include "support.h"
 
-#include "base/genome.h"
-#include "base/memory.h"
-#include "evolve/breed.h"
-#include "evolve/islands.h"
-#include "evolve/statistics.h"
+#include "genome/genome.h"
+#include "search/ga/breed.h"
+#include "search/ga/islands.h"
+#include "search/statistics.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,12 +18,12 @@ static const forage_gene genes[] = {{"negative", -1000, 0, -10, 0},
                                     {"wide", 0.001, 1000, 1, 10}};
 static const forage_genome reals = {.length = COUNT_OF(genes), .genes = genes};
 
-static Search open_search(const forage_genome *shape, json_t *settings) {
-    Search search;
+static Ga open_ga(const forage_genome *shape, json_t *settings) {
+    Ga ga;
     forage_error error;
-    if (!search_open(settings, shape, 5, &search, &error)) fail_msg("%s", error.message);
+    if (!ga_open(settings, shape, 5, &ga, &error)) fail_msg("%s", error.message);
     json_decref(settings);
-    return search;
+    return ga;
 }
 
 static void one_point_swaps_tails_at_every_point(void **state) {
@@ -161,28 +161,28 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         const forage_genome *shape = trial % 2 ? &reals : &digits;
         json_t *settings = random_settings(trial % 2, &rng);
         size_t bytes = genome_bytes(shape);
-        Search search = open_search(shape, json_incref(settings));
-        Population parents = population_new(search.population, bytes);
-        Population players = population_new(search_players(settings), bytes);
+        Ga ga = open_ga(shape, json_incref(settings));
+        Population parents = population_new(ga.population, bytes);
+        Population players = population_new(ga_players(settings), bytes);
         Population again = population_new(players.size, bytes);
-        AUTO_FREE double *standings = allocate(search.population, sizeof *standings);
-        first_population(&search, &(Population){0}, &parents, 1);
+        AUTO_FREE double *standings = allocate(ga.population, sizeof *standings);
+        first_population(&ga, &(Population){0}, &parents, 1);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
-            update_standings(&search, generation - 1, &parents, standings);
+            update_standings(&ga, generation - 1, &parents, standings);
             memset(players.genomes, 0xff, players.size * bytes);
-            breed(&search, generation, standings, &parents, &players, 1);
-            breed(&search, generation, standings, &parents, &again, generation == 1 ? 2 : 1);
+            breed(&ga, generation, standings, &parents, &players, 1);
+            breed(&ga, generation, standings, &parents, &again, generation == 1 ? 2 : 1);
             assert_memory_equal(players.genomes, again.genomes, players.size * bytes);
             give_awkward_fitness(&players, &rng);
-            survive(&search, generation, &players, &parents);
-            assert_int_equal(parents.size, search.population);
+            survive(&ga, generation, &players, &parents);
+            assert_int_equal(parents.size, ga.population);
             check_genomes(shape, &parents);
         }
         population_free(&parents);
         population_free(&players);
         population_free(&again);
-        search_close(&search);
+        ga_close(&ga);
         json_decref(settings);
     }
 }
@@ -200,18 +200,17 @@ static const forage_genome one_digit = {.length = 1, .digits = 10};
 static void plus_survival_keeps_the_best_of_both(void **state) {
     (void)state;
     for (int replay = 0; replay < 2; replay++) {
-        Search search =
-            open_search(&one_digit, json_pack("{si ss ss}", "population", 3, "survival", "plus",
+        Ga ga = open_ga(&one_digit, json_pack("{si ss ss}", "population", 3, "survival", "plus",
                                               "parent-fitness", replay ? "replay" : "keep"));
         Population parents = numbered(3, 3, (const double[]){9, 1, 5});
         Population players =
             numbered(replay ? 6 : 3, 0, (const double[]){5, -INFINITY, 2, 0, 7, 0});
-        survive(&search, 1, &players, &parents);
+        survive(&ga, 1, &players, &parents);
         assert_memory_equal(parents.genomes, replay ? "\4\0\2" : "\3\0\5", 3);
         assert_near(parents.fitness[0], replay ? 7 : 9, 0);
         population_free(&parents);
         population_free(&players);
-        search_close(&search);
+        ga_close(&ga);
     }
 }
 
@@ -219,16 +218,16 @@ static void plus_survival_keeps_the_best_of_both(void **state) {
 static void islands_breed_apart_until_refounded_or_merged(void **state) {
     (void)state;
     enum { ISLANDS = 4, SIZE = 30 };
-    Search search = open_search(&digits, json_pack("{si si si si si}", "population", ISLANDS * SIZE,
-                                                   "island-size", SIZE, "refound-every", 5,
-                                                   "merge-at", 10, "mutation-rate", 0));
-    Population parents = population_new(search.population, LENGTH);
-    Population children = population_new(search.population, LENGTH);
+    Ga ga =
+        open_ga(&digits, json_pack("{si si si si si}", "population", ISLANDS * SIZE, "island-size",
+                                   SIZE, "refound-every", 5, "merge-at", 10, "mutation-rate", 0));
+    Population parents = population_new(ga.population, LENGTH);
+    Population children = population_new(ga.population, LENGTH);
     for (size_t i = 0; i < parents.size * LENGTH; i++)
         parents.genomes[i] = (uint8_t)(i / LENGTH / SIZE);
     const double standings[ISLANDS] = {1, NAN, 3, 2};
     for (int generation = 1; generation <= 10; generation++) {
-        breed(&search, generation, standings, &parents, &children, 1);
+        breed(&ga, generation, standings, &parents, &children, 1);
         unsigned found[ISLANDS] = {0};
         for (size_t i = 0; i < children.size * LENGTH; i++)
             found[i / LENGTH / SIZE] |= 1U << children.genomes[i];
@@ -240,14 +239,14 @@ static void islands_breed_apart_until_refounded_or_merged(void **state) {
     }
     population_free(&parents);
     population_free(&children);
-    search_close(&search);
+    ga_close(&ga);
 }
 
 static void statistics_leave_out_scores_that_are_not_finite(void **state) {
     (void)state;
-    Search search = open_search(&one_digit, json_pack("{si}", "population", 3));
+    const Problem problem = {one_digit, .free_genes = 1};
     Population population = numbered(3, 0, (const double[]){-1, -INFINITY, 5});
-    Statistics statistics = population_statistics(&search, &population);
+    Statistics statistics = population_statistics(&problem, &population);
     assert_near(statistics.best, 5, 0);
     assert_near(statistics.worst, -1, 0);
     assert_near(statistics.mean, 2, 0);
@@ -255,9 +254,8 @@ static void statistics_leave_out_scores_that_are_not_finite(void **state) {
     assert_near(statistics.diversity, 1, 0);
     assert_int_equal(statistics.invalid, 1);
     memset(population.genomes, 4, 3);
-    assert_near(population_statistics(&search, &population).diversity, 0, 0);
+    assert_near(population_statistics(&problem, &population).diversity, 0, 0);
     population_free(&population);
-    search_close(&search);
 }
 
 int main(void) {

@@ -1,9 +1,10 @@
 #include "support.h"
 
-#include "base/memory.h"
 #include "parallel/evaluator.h"
 
+#include <forage/toolkit.h>
 #include <stdatomic.h>
+#include <string.h>
 
 static forage_world random_world(forage_rng *rng) {
     static const size_t batches[] = {0, 1, 7, 64, 512, SIZE_MAX};
@@ -69,12 +70,14 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
     const forage_game game = {.name = "noise", .genome = {1, 10}, .play = play_noisily};
     const forage_world world = {.genome = game.genome};
     const forage_batch batch = {"\1\2\3\4\5", GENOMES, 0, {1, 2}, 40, GAMES};
-    forage_tally tallies[3][GENOMES];
+    double tallies[3][GENOMES][TALLY_MEASURES];
     for (int threads = 1; threads <= 3; threads++) {
         atomic_size_t errands_done = 0;
         Evaluator *evaluator = evaluator_open(team_alone(), &game, &world, threads);
-        assert_true(evaluate(evaluator, &batch, &(Errands){4, count_errand, &errands_done},
-                             tallies[threads - 1]));
+        const double *rows = evaluate(
+            evaluator, &(Request){batch, .errands = &(Errands){4, count_errand, &errands_done}});
+        assert_non_null(rows);
+        memcpy(tallies[threads - 1], rows, sizeof tallies[0]);
         evaluator_close(evaluator);
         assert_int_equal(atomic_load(&errands_done), 1 + 2 + 3 + 4);
         assert_memory_equal(tallies[0], tallies[threads - 1], sizeof tallies[0]);
@@ -84,7 +87,8 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
         forage_rng rng = forage_rng_open(batch.stream, number);
         noise += forage_rng_uniform(&rng);
     }
-    for (int i = 0; i < GENOMES; i++) assert_near(tallies[0][i].sum, (i + 1) * GAMES + noise, 1e-8);
+    for (int i = 0; i < GENOMES; i++)
+        assert_near(tallies[0][i][TALLY_SUM], (i + 1) * GAMES + noise, 1e-8);
 }
 
 int main(void) {

@@ -1,10 +1,10 @@
 #include "support.h"
 
-#include "base/genome.h"
-#include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "genome/genome.h"
 
+#include <forage/toolkit.h>
 #include <string.h>
 
 static const forage_genome digits = {.length = 5, .digits = 7};
@@ -31,7 +31,7 @@ static void digit_genomes_read_as_people_paste_them(void **state) {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         uint8_t genome[5];
         forage_error error;
-        if (!genome_parse(&digits, forms[i], genome, &error))
+        if (!forage_genome_parse(&digits, forms[i], genome, &error))
             fail_msg("%s: %s", forms[i], error.message);
         assert_memory_equal(genome, ((uint8_t[]){0, 1, 2, 5, 6}), 5);
     }
@@ -53,7 +53,7 @@ static void real_genomes_read_as_people_paste_them(void **state) {
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
         forage_error error;
-        if (!genome_parse(&reals, forms[i], genome, &error))
+        if (!forage_genome_parse(&reals, forms[i], genome, &error))
             fail_msg("%s: %s", forms[i], error.message);
         assert_memory_equal(genome, ((double[]){-1.5, 1000, 0.25}), sizeof genome);
     }
@@ -81,7 +81,7 @@ static void bad_genomes_name_the_cause(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double genome[5];
         forage_error error;
-        if (genome_parse(cases[i].shape, cases[i].text, genome, &error))
+        if (forage_genome_parse(cases[i].shape, cases[i].text, genome, &error))
             fail_msg("%s was accepted", cases[i].text);
         assert_int_equal(error.status, FORAGE_BAD_INPUT);
         assert_contains(error.message, cases[i].cause);
@@ -98,7 +98,7 @@ static void real_genomes_survive_being_text(void **state) {
                 forage_rng_uniform(&rng) / (double)(forage_rng_bits(&rng) >> trial % 64 | 1);
         AUTO_FREE char *text = genome_format(&reals, genome);
         forage_error error;
-        assert_true(genome_parse(&reals, text, read, &error));
+        assert_true(forage_genome_parse(&reals, text, read, &error));
         assert_memory_equal(genome, read, sizeof genome);
     }
 }

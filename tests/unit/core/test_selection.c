@@ -1,9 +1,9 @@
 #include "support.h"
 
-#include "base/memory.h"
-#include "evolve/selection.h"
+#include "search/ga/selection.h"
 
 #include <float.h>
+#include <forage/toolkit.h>
 #include <math.h>
 
 enum { MOST = 6, PAIRS = 40000 };

@@ -1,10 +1,10 @@
 #include "support.h"
 
 #include "base/json.h"
-#include "base/memory.h"
 #include "store/archive.h"
 
 #include <fcntl.h>
+#include <forage/toolkit.h>
 #include <ftw.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,12 +1,12 @@
 /* Whole batches through the game's public interface. tests/kernels compares the back ends. */
 #include "base/backend.h"
-#include "base/genome.h"
-#include "base/memory.h"
 #include "base/text.h"
 #include "games/robi/kernel.h"
 #include "games/robi/robi.h"
+#include "genome/genome.h"
 #include "support.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,7 +59,7 @@ static void test_published_genomes_score_their_means(void **state) {
         TestWorld world = open_world(&robi_game, settings, backend_at_most(FORAGE_AVX512));
         uint8_t genome[ROBI_GENES], built_in[ROBI_GENES];
         forage_error error;
-        assert_true(genome_parse(&world.world.genome, digits, genome, &error));
+        assert_true(forage_genome_parse(&world.world.genome, digits, genome, &error));
         expect_mean(&world, genome, strtod(mean, NULL));
         if (name_index(robi_game.named_genomes, name) >= 0) {
             make_named(&world, name, built_in);

@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "base/memory.h"
 #include "view/history.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 

@@ -2,13 +2,13 @@
  * many genomes or many games. */
 #include "base/backend.h"
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/lanes/pack_board.h"
 #include "games/adaptio/lanes/pack_bots.h"
 #include "games/adaptio/lanes/pack_octet.h"
 #include "games/adaptio/planner/planner.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 static void *open_pack(const World *world) {

@@ -1,8 +1,8 @@
 #include "games/adaptio/lanes/terrain.h"
 
-#include "base/memory.h"
 #include "games/adaptio/octet.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -6,10 +6,10 @@
 #define ROBI_LANES_DEAL_H
 
 #include "base/maths.h"
-#include "base/memory.h"
 #include "games/robi/lanes/bytes.h"
 #include "games/robi/lanes/layout.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 enum {

@@ -1,0 +1,58 @@
+/* What a genome is made of. */
+#ifndef FORAGE_GENOME_H
+#define FORAGE_GENOME_H
+
+#include <forage/error.h>
+#include <stddef.h>
+#include <stdint.h>
+
+FORAGE_BEGIN
+
+enum { FORAGE_MAX_DIGITS = 10, FORAGE_MAX_GENES = 1000000 };
+
+/* A gene of any of these types is held in a double. */
+typedef enum {
+    FORAGE_GENE_REAL,
+    FORAGE_GENE_INTEGER,    /* min to max, both included */
+    FORAGE_GENE_CHOICE,     /* a place in `choices` */
+    FORAGE_GENE_PERMUTATION /* `count` genes, which hold 0 to count - 1 in some order */
+} forage_gene_type;
+
+/* One gene, or an array of `count` that are alike. */
+typedef struct {
+    const char *name;
+    double min, max;             /* every operator keeps these bounds */
+    double start_min, start_max; /* the first population's range; both 0 means min to max */
+    bool held;                   /* the search leaves it at start_min */
+    bool log;                    /* searched by ratios, not by differences; needs min > 0 */
+    forage_gene_type type;
+    size_t count;               /* 0 for a single gene */
+    const char *const *choices; /* NULL-terminated */
+    void *reserved[2];
+} forage_gene;
+
+/* Turns a genome of digits into one that plays the same way in a mirrored or turned world. */
+typedef struct {
+    const uint32_t *places;            /* gene i moves to places[i] */
+    uint8_t digits[FORAGE_MAX_DIGITS]; /* and digit d becomes digits[d] */
+} forage_symmetry;
+
+/* A genome is `length` uint8_t digits, or `length` doubles. */
+typedef struct {
+    size_t length;
+    int digits;               /* genes take 0 to digits - 1; 0 for doubles */
+    const uint16_t *alleles;  /* digits, optional: per gene, bit d lets the search draw digit d */
+    const forage_gene *genes; /* doubles: as many rows as make up `length` */
+    const forage_symmetry *symmetries; /* digits, optional: islands are mixed through these */
+    size_t symmetry_count;
+    void *reserved[2];
+} forage_genome;
+
+/* Reads a genome as people paste it: with or without its genes' names, and with line breaks,
+ * separators, brackets, quotes, a title and # comments. */
+FORAGE_API bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
+                                    forage_error *error);
+
+FORAGE_END
+
+#endif

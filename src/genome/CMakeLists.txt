@@ -1,0 +1,1 @@
+forage_module(genome shape.c text.c)

@@ -1,0 +1,3 @@
+# A new search adds a folder here, and a line to searches.c.
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+forage_module(search ${sources})

@@ -1,0 +1,88 @@
+#include "search/ga/selection.h"
+
+#include "search/ga/threshold.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* In proportion to fitness, measured from the worst if that is negative. */
+static void weigh_roulette(Selector *selector) {
+    const double *fitness = selector->fitness;
+    double zero = 0, top = -INFINITY;
+    for (size_t i = 0; i < selector->count; i++) {
+        if (isfinite(fitness[i])) zero = fmin(zero, fitness[i]);
+        top = fmax(top, fitness[i]);
+    }
+    /* Halved and scaled, so that neither a difference nor the total can overflow. */
+    double span = top / 2 - zero / 2;
+    for (size_t i = 0; i < selector->count; i++) {
+        double height = fitness[i] / 2 - zero / 2;
+        double weight = fitness[i] == top ? 1 : height > 0 ? height / span : 0;
+        selector->running_total[i + 1] = selector->running_total[i] + weight;
+    }
+}
+
+/* The best of n weighs n and the worst 1; equals share their places. */
+static void weigh_ranks(Selector *selector) {
+    size_t count = selector->count;
+    AUTO_FREE Ranked *ranking = rank_by_fitness(selector->fitness, count);
+    double *weights = selector->running_total + 1;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && ranking[end].fitness == ranking[first].fitness) end++;
+        bool excluded = first > 0 && !isfinite(ranking[first].fitness);
+        for (size_t place = first; place < end && !excluded; place++)
+            weights[ranking[place].index] = (double)count - (double)(first + end - 1) / 2;
+    }
+    for (size_t i = 1; i < count; i++) weights[i] += weights[i - 1];
+}
+
+Selector selector_new(const Selection *rule, const double *fitness, size_t count) {
+    Selector selector = {.rule = *rule, .fitness = fitness, .count = count};
+    if (rule->kind != SELECT_TOURNAMENT)
+        selector.running_total = allocate(count + 1, sizeof(double));
+    if (rule->kind == SELECT_ROULETTE) weigh_roulette(&selector);
+    if (rule->kind == SELECT_RANK) weigh_ranks(&selector);
+    if (rule->kind == SELECT_THRESHOLD) threshold_prepare(&selector);
+    return selector;
+}
+
+void selector_free(Selector *selector) {
+    free(selector->ranking);
+    free(selector->running_total);
+}
+
+static size_t hold_tournament(const Selector *selector, forage_rng *rng) {
+    uint32_t count = (uint32_t)selector->count, winner = forage_rng_below(rng, count);
+    double best = selector->fitness[winner];
+    for (size_t round = 1; round < selector->rule.tournament_size; round++) {
+        uint32_t rival = forage_rng_below(rng, count);
+        double fitness = selector->fitness[rival];
+        /* No branch: it would be mispredicted several times a tournament. */
+        winner ^= (winner ^ rival) & -(uint32_t)(fitness > best);
+        best = fitness > best ? fitness : best;
+    }
+    return winner;
+}
+
+static size_t spin_wheel(const Selector *selector, forage_rng *rng) {
+    const double *total = selector->running_total;
+    double ball = forage_rng_uniform(rng) * total[selector->count];
+    size_t low = 0, high = selector->count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (total[middle] <= ball) low = middle;
+        else high = middle;
+    }
+    return low;
+}
+
+void select_parents(const Selector *selector, forage_rng *rng, size_t parents[2]) {
+    if (selector->rule.kind == SELECT_THRESHOLD) {
+        threshold_select(selector, rng, parents);
+        return;
+    }
+    for (int i = 0; i < 2; i++)
+        parents[i] = selector->rule.kind == SELECT_TOURNAMENT ? hold_tournament(selector, rng)
+                                                              : spin_wheel(selector, rng);
+}

@@ -1,0 +1,86 @@
+#include "search/goal.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const char SCORE[] = "score";
+
+/* The length of NAME in NAME[:min|:max]. */
+static size_t split_sense(const char *text, double *sign) {
+    const char *colon = strrchr(text, ':');
+    *sign = colon && !strcasecmp(colon, ":min") ? -1 : 1;
+    return *sign < 0 || (colon && !strcasecmp(colon, ":max")) ? (size_t)(colon - text)
+                                                              : strlen(text);
+}
+
+double goal_sign(const forage_settings *settings) {
+    const char *first = forage_settings_text(settings, "objective");
+    double sign = 1;
+    if (first) split_sense(first, &sign);
+    return sign;
+}
+
+static bool add_aim(const char *setting, const char *name, double sign, const char *const *measures,
+                    size_t measure_count, Goal *goal, forage_error *error) {
+    size_t measure = 0, count = goal->objectives + goal->constraints;
+    while (measure < measure_count && strcmp(measures[measure], name) != 0) measure++;
+    if (measure == measure_count && strcmp(name, SCORE) != 0) {
+        AUTO_FREE char *known = formatted("%s", SCORE);
+        for (size_t i = 0; i < measure_count; i++) append(&known, ", %s", measures[i]);
+        return bad_input(error, "--%s must be one of %s, not '%.60s'", setting, known, name);
+    }
+    Aim aim = measure < measure_count ? (Aim){measures[measure], TALLY_MEASURES + measure, sign}
+                                      : (Aim){SCORE, TALLY_SUM, sign};
+    for (size_t i = 0; i < count; i++)
+        if (goal->aims[i].column == aim.column)
+            return bad_input(error, "--%s %s: that is an objective or a constraint already",
+                             setting, name);
+    goal->aims[count] = aim;
+    return true;
+}
+
+bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,
+               Goal *goal, forage_error *error) {
+    *goal = (Goal){0};
+    for (; goal->objectives < forage_settings_count(settings, "objective"); goal->objectives++) {
+        const char *text = forage_settings_input(settings, "objective", goal->objectives).name;
+        double sign;
+        AUTO_FREE char *name = formatted("%.*s", (int)split_sense(text, &sign), text);
+        if (!add_aim("objective", name, sign, measures, measure_count, goal, error)) return false;
+    }
+    if (!goal->objectives) goal->aims[goal->objectives++] = (Aim){SCORE, TALLY_SUM, 1};
+    for (; goal->constraints < forage_settings_count(settings, "constraint"); goal->constraints++) {
+        const char *name = forage_settings_input(settings, "constraint", goal->constraints).name;
+        if (!add_aim("constraint", name, -1, measures, measure_count, goal, error)) return false;
+    }
+    return true;
+}
+
+static bool is_valid(const Goal *goal, const double *tally) {
+    bool valid = true;
+    for (size_t i = 0; i < goal->objectives + goal->constraints; i++)
+        valid &= isfinite(tally[goal->aims[i].column]) != 0;
+    return valid && isfinite(tally[TALLY_SUM]);
+}
+
+static double merit(const Aim *aim, const double *tally, size_t games) {
+    return aim->sign * tally[aim->column] / (double)games;
+}
+
+void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,
+                const Population *population) {
+    for (size_t member = 0; member < population->size; member++, tallies += width) {
+        bool valid = is_valid(goal, tallies);
+        population->fitness[member] = valid ? merit(goal->aims, tallies, games) : -INFINITY;
+        if (!population->outcome_count) continue;
+        double *outcomes = population_outcomes(population, member), violation = 0;
+        for (size_t i = 0; i < goal->objectives; i++)
+            outcomes[i] = valid ? merit(&goal->aims[i], tallies, games) : -INFINITY;
+        for (size_t i = 0; i < goal->constraints; i++)
+            violation += fmax(-merit(&goal->aims[goal->objectives + i], tallies, games), 0);
+        outcomes[goal->objectives] = valid ? violation : INFINITY;
+    }
+}

@@ -1,0 +1,37 @@
+/* What makes one genome better than another: its score, or named objectives under constraints. */
+#ifndef SEARCH_GOAL_H
+#define SEARCH_GOAL_H
+
+#include "base/batch.h"
+#include "base/population.h"
+
+typedef struct {
+    const char *name;
+    size_t column; /* in a row of tallies */
+    double sign;   /* times the value, higher is better */
+} Aim;
+
+/* Without --objective, the one objective is the score. */
+typedef struct {
+    size_t objectives, constraints;
+    Aim aims[FORAGE_MAX_MEASURES + 1]; /* in that order */
+} Goal;
+
+/* Reads --objective and --constraint. The names belong to `measures`. */
+bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,
+               Goal *goal, forage_error *error);
+
+/* The same from stored settings alone: 1, or -1 if the first objective is minimised. */
+double goal_sign(const forage_settings *settings);
+
+/* As in Population; 0 where the fitness says it all. */
+static inline size_t goal_outcome_count(const Goal *goal) {
+    return goal->objectives > 1 || goal->constraints ? goal->objectives + 1 : 0;
+}
+
+/* Sets each member's fitness and outcomes from its row of tallies over `games` games. A member with
+ * a value that is not finite ranks last. */
+void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,
+                const Population *population);
+
+#endif

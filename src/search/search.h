@@ -1,0 +1,86 @@
+/* The seam between the generation loop and a search. A search proposes genomes and hears how they
+ * did; it knows no game, rank or file. To add one, write its folder and list it in searches.c. */
+#ifndef SEARCH_SEARCH_H
+#define SEARCH_SEARCH_H
+
+#include "base/arrays.h"
+#include "search/goal.h"
+
+typedef struct {
+    forage_genome shape; /* from shape_open */
+    size_t free_genes;
+    Goal goal;
+    uint64_t seed;
+    size_t
+        games;   /* that each genome plays: the same for all in a generation, and new in the next */
+    bool costly; /* as in forage_world */
+} Problem;
+
+/* What a search's settings come to. */
+typedef struct {
+    /* Raise it when the same settings would give other genomes, and only for those settings. */
+    int version;
+    double memory_bytes; /* besides the population and the players */
+} SearchPlan;
+
+/* All that a search does follows from its settings, its state and the newest population. It never
+ * reads the run's length, and `threads` changes no bit. `self` is what `open` returned. */
+typedef struct {
+    const char *name, *summary;
+    const forage_setting *settings;     /* besides --population; searches may share a name */
+    const char *gauges[MAX_GAUGES + 1]; /* its own columns of the history */
+
+    /* 0, with the reason, if it cannot take the problem. The highest is the default. */
+    int (*suitability)(const Problem *problem, forage_error *why_not);
+    /* Suggests --population, any length and its own settings, then completes and checks those. */
+    bool (*prepare)(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                    forage_error *error);
+    /* Optional: the fewest genomes that play in a later generation, if not --population. */
+    size_t (*planned_players)(const forage_settings *settings);
+
+    /* Everything passed outlives the search. `founders` may be empty, and have no outcomes. */
+    void *(*open)(const forage_settings *settings, const Problem *problem,
+                  const Population *founders);
+    void (*close)(void *self);
+    /* Views of all that it carries from one generation to the next. Their sizes never change, and
+     * a run is resumed by writing into them after `open`. */
+    Arrays (*state)(void *self);
+
+    /* How many genomes play in that generation, which is the next. */
+    size_t (*players)(const void *self, int64_t generation);
+    /* Writes their genomes. It changes no state, so a stop before `tell` loses nothing. */
+    void (*ask)(void *self, int64_t generation, const Population *population,
+                const Population *players, int threads);
+    /* The players have their fitness: makes `population` that generation's, of any size. It may
+     * trade the two populations' memory. */
+    void (*tell)(void *self, int64_t generation, Population *players, Population *population,
+                 int threads);
+    /* Optional: after `tell`, a value for each of `gauges`. */
+    void (*read_gauges)(const void *self, const Population *population, double *values);
+
+    /* Optional: the genomes from which a champion or a front is chosen, with their training
+     * fitness, if that is not just the newest population. The caller frees them. */
+    Population (*finalists)(const void *self, int64_t generation, const Population *population);
+} Search;
+
+/* NULL-terminated. */
+extern const Search *const searches[];
+
+/* The settings that every search has. */
+extern const forage_setting search_settings[];
+
+/* Whether it is one of those, or some search's own. */
+bool is_search_setting(const char *name);
+
+/* The one that complete settings name. */
+const Search *search_of(const forage_settings *settings);
+
+/* Chooses the search and completes its settings. `given` are those that the user gave: they must
+ * all fit, while the rest are the game's suggestions, which are dropped if they do not. */
+const Search *search_prepare(forage_settings *settings, const forage_settings *given,
+                             const Problem *problem, SearchPlan *plan, forage_error *error);
+
+/* The fewest genomes that play in each generation after the first. */
+size_t search_players(const forage_settings *settings);
+
+#endif

@@ -1,0 +1,1 @@
+forage_module(sweep estimate.c grid.c summary.c sweep.c)
