@@ -2,10 +2,10 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/csv.h"
+#include "cli/sweep_export.h"
 #include "run/folder.h"
 #include "run/settings.h"
-#include "run/status.h"
-#include "sweep/summary.h"
+#include "store/archive.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>
@@ -67,45 +67,6 @@ static bool export_population(const Archive *archive, int64_t generation, forage
     return true;
 }
 
-/* Each row is a run's results and then its settings. */
-static json_t *summary_rows(const char *folder, forage_error *error) {
-    bool is_sweep = folder_kind(folder) == FOLDER_SWEEP;
-    json_auto_t *status = is_sweep ? sweep_summary(folder, error) : run_status(folder, error);
-    if (!status) return NULL;
-    json_auto_t *groups = json_incref(json_object_get(status, "groups"));
-    if (!is_sweep) {
-        json_t *settings = without_inputs(json_object_get(status, "settings"));
-        groups = json_pack("[{so s[o]}]", "settings", settings, "runs",
-                           run_summary(folder, status, settings));
-    }
-    json_t *rows = json_array(), *group, *run;
-    size_t i, j;
-    json_array_foreach (groups, i, group) {
-        json_array_foreach (json_object_get(group, "runs"), j, run) {
-            json_object_update_missing(run, json_object_get(group, "settings"));
-            json_array_append(rows, run);
-        }
-    }
-    return rows;
-}
-
-static bool export_summary(const char *folder, forage_error *error) {
-    json_auto_t *rows = summary_rows(folder, error), *columns = json_object();
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_object_update_missing(columns, json_array_get(rows, i));
-    for (size_t line = 0; line <= json_array_size(rows); line++) {
-        size_t column = 0;
-        const char *name;
-        json_t *example;
-        json_object_foreach (columns, name, example) {
-            char end = separator(column++, json_object_size(columns));
-            if (line) csv_value(json_object_get(json_array_get(rows, line - 1), name), end);
-            else csv_text(name, end);
-        }
-    }
-    return rows != NULL;
-}
-
 static bool export_csv(const Invocation *invocation, forage_error *error) {
     const char *folder = invocation->operands[0];
     const json_t *generation = json_object_get(invocation->context.options, "generation");
@@ -116,6 +77,8 @@ static bool export_csv(const Invocation *invocation, forage_error *error) {
     if (generation && kind != POPULATION)
         return bad_input(error, "--generation goes with export DIR population");
     if (kind == SUMMARY) return export_summary(folder, error);
+    if (kind == HISTORY && folder_kind(folder) == FOLDER_SWEEP)
+        return export_sweep_history(folder, error);
     if (!require_folder(folder, FOLDER_RUN, error)) return false;
     Archive archive;
     bool done = archive_open(folder, ARCHIVE_READ, &archive, error);

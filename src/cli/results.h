@@ -5,6 +5,12 @@
 #include "cli/command.h"
 #include "run/run.h"
 
+/* "491.03 +- 0.11": two decimals, or more where the error is finer. The caller frees it. */
+char *estimate_text(double mean, double error);
+
+/* "FOLDER: STATE, ", with no end of line. */
+void print_heading(const char *folder, const json_t *status);
+
 /* One line: "label  491.03 +- 0.11  (200000 games)", with any measures of the game's. */
 void print_score(const char *label, int label_width, json_t *score);
 

@@ -5,7 +5,7 @@
 #include <forage/error.h>
 #include <jansson.h>
 
-/* The object that `status --json` prints for a sweep (docs/commands.md). */
+/* The object that `status --json` prints for a sweep (docs/sweeps.md). */
 json_t *sweep_summary(const char *folder, forage_error *error);
 
 /* One row of its "runs", from a run's status (NULL if it has not started). */
