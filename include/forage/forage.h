@@ -3,6 +3,7 @@
 #define FORAGE_FORAGE_H
 
 #include <forage/game.h>
+#include <forage/maths.h>
 
 FORAGE_BEGIN
 

@@ -2,7 +2,8 @@
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 
-#include <forage/random.h>
+#include <forage/maths.h>
+#include <stddef.h>
 
 /* These numbers decide results: add to the end only. */
 typedef enum {
@@ -23,7 +24,10 @@ static inline forage_stream stream_for(uint64_t seed, StreamPurpose purpose, uin
     return stream;
 }
 
-/* Close to a standard normal (a sum of four uniforms), and the same on every CPU. */
+/* The same as `count` calls of forage_rng_normal. */
+void rng_normals(forage_rng *rng, double *draws, size_t count);
+
+/* A sum of four uniforms, with deviation 1: the GA's nudge. */
 double rng_bell(forage_rng *rng);
 
 #endif

@@ -52,10 +52,32 @@ static void draws_have_their_distributions(void **state) {
     assert_near(squares / DRAWS, 1, 0.02);
 }
 
+/* Bins of a tenth, and the far tails, against the normal distribution. */
+static void the_normal_draw_is_normal(void **state) {
+    (void)state;
+    enum { DRAWS = 4000000, BINS = 90 };
+    forage_rng rng = {3}, twin = rng;
+    double counts[BINS] = {0}, chi_square = 0, several[100];
+    rng_normals(&twin, several, COUNT_OF(several));
+    for (size_t i = 0; i < DRAWS; i++) {
+        double x = forage_rng_normal(&rng);
+        if (i < COUNT_OF(several)) assert_near(x, several[i], 0);
+        counts[(int)clamp(10 * x + BINS / 2.0, 0, BINS - 1)]++;
+    }
+    for (int bin = 0; bin < BINS; bin++) {
+        double low = bin ? (bin - BINS / 2.0) / 10 : -99;
+        double high = bin < BINS - 1 ? (bin + 1 - BINS / 2.0) / 10 : 99;
+        double expected = DRAWS * (erfc(low / sqrt(2)) - erfc(high / sqrt(2))) / 2;
+        chi_square += (counts[bin] - expected) * (counts[bin] - expected) / expected;
+    }
+    assert_near(chi_square, BINS - 1, 4 * sqrt(2 * BINS));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(portable_functions_agree_with_libm),
                                        cmocka_unit_test(generators_give_the_published_values),
                                        cmocka_unit_test(each_part_of_the_key_changes_the_stream),
-                                       cmocka_unit_test(draws_have_their_distributions)};
+                                       cmocka_unit_test(draws_have_their_distributions),
+                                       cmocka_unit_test(the_normal_draw_is_normal)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
