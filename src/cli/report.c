@@ -1,24 +1,17 @@
 #include "base/text.h"
 #include "cli/help.h"
+#include "view/destination.h"
 #include "view/page.h"
 
 #include <forage/toolkit.h>
-#include <sys/stat.h>
 
 static const forage_setting options[] = {
     {"out", FORAGE_TEXT, NULL, "the file to write; by default, DIR/report.html"}, {0}};
 
-/* The report is renamed into place, which must not happen to a folder or to /dev/stdout. */
-static bool can_be_replaced(const char *path) {
-    struct stat status;
-    return *path && (lstat(path, &status) || S_ISREG(status.st_mode));
-}
-
 static bool report(const Invocation *invocation, forage_error *error) {
     const char *folder = invocation->operands[0];
     const char *out = forage_settings_text(invocation->context.options, "out");
-    if (out && !can_be_replaced(out))
-        return bad_input(error, "--out needs the name of an ordinary file, not '%.200s'", out);
+    if (out && !check_destination(out, error)) return false;
     Subject subject;
     if (!subject_open(&invocation->context, folder, NULL, program_name(invocation), &subject,
                       error))

@@ -1,6 +1,6 @@
 #include "view/page.h"
 
-#include "base/files.h"
+#include "view/destination.h"
 #include "view/players.h"
 #include "view/replay.h"
 
@@ -40,6 +40,5 @@ bool write_report(const Subject *subject, const char *path, forage_error *error)
     if (replayer_of(subject->setup.game))
         record_players(&subject->setup, json_object_get(json_object_get(data, "run"), "players"));
     AUTO_FREE char *html = page_html(data);
-    return write_file(path, html, REPLACE_EXISTING, error) ||
-           failure(error, "%s; --out names another file", error->message);
+    return write_page_about(subject->folder, path, html, error);
 }

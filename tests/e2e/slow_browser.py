@@ -107,7 +107,8 @@ def page(chromium):
     urls = [event["params"]["request"]["url"] for event in events
             if event["method"] == "Network.requestWillBeSent"]
     assert opened.home in urls
-    assert [url for url in urls if not url.startswith((opened.home, "data:", "chrome:"))] == []
+    own = opened.home.split("?")[0]
+    assert [url for url in urls if not url.startswith((own, "data:", "chrome:"))] == []
 
 
 def test_a_robi_replay_steps_to_the_score_that_the_engine_gives(page):

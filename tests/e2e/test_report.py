@@ -157,3 +157,33 @@ def test_out_and_refusals():
     assert "--out names another" in forage("report r --out no/page.html", code=1).stderr
     assert "no folder" in refusal("report nothing")
     assert "not a run" in refusal("report .")
+
+
+def test_out_never_touches_the_files_of_a_run_or_a_sweep():
+    forage("run --out r", SMALL)
+    forage("sweep --out s --generations 1", TINY)
+    forage("run --out moved", SMALL)
+    Path("moved/checkpoints").rename("scratch")
+    Path("moved/checkpoints").symlink_to("../scratch")
+    Path("door").symlink_to("r/checkpoints")
+    Path("link.html").symlink_to("r/best.txt")
+    Path("notes").write_text("mine")
+    files = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    first = checkpoints("r")[0].name
+    unmade = first.replace("0.h5", "9.h5")
+    for path in [*files, f"door/{first}", "door/../champion.json", "s/../r/best.txt", "r/live.json",
+                 f"door/{unmade}", f"moved/checkpoints/{unmade}"]:
+        refusal("report r --out", Path(path))
+    for path in ("r/mine.html", "r/mine.html", "page", "page"):
+        forage("report r --out", path)
+    assert {path: path.read_bytes() for path in files} == files
+
+
+@pytest.mark.parametrize("closed, mode, expected", [
+    ("home/r", 0o755, 0o644), ("home/r", 0o750, 0o640), ("home/r", 0o700, 0o600),
+    ("home", 0o700, 0o600), ("home/r/settings.json", 0o600, 0o600), (".", 0o700, 0o644)])
+def test_a_report_is_no_more_readable_than_its_run(closed, mode, expected):
+    forage("run --out home/r --generations 0", TINY, umask=0o022)
+    Path(closed).chmod(mode)
+    forage("report home/r --out page.html", umask=0o022)
+    assert Path("page.html").stat().st_mode & 0o777 == expected

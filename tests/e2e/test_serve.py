@@ -71,6 +71,19 @@ def test_only_its_own_page_may_ask(site, headers, code):
     assert site.request("POST", "/stop", "{}", **headers)[0] == code
 
 
+def test_nothing_is_answered_without_the_token():
+    forage("run --out private", SMALL)
+    with serving("private") as site, serving() as other:
+        assert len(site.token) >= 32
+        for query in ("", "token", "token=", f"token={site.token[:-1]}", f"token={site.token}0",
+                      f"token={other.token}"):
+            for method, path in [("GET", "/"), ("GET", "/data"), ("POST", "/start")]:
+                code, text = site.request(method, f"{path}?{query}")
+                assert code == 403 and "private" not in text and site.token not in text
+        assert site.request("GET", "/?", Accept="text/html")[1].startswith("open the whole address")
+        assert "private" in site.request("GET", "/")[1]
+
+
 def test_requests_are_bounded(site):
     assert site.request("POST", "/player", **{"Content-Length": str(1 << 40)})[0] == 413
     assert site.request("POST", "/player", **{"Transfer-Encoding": "chunked"})[0] == 411

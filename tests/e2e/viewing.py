@@ -49,9 +49,11 @@ def stopped_at_exit(process):
 class Site:
     def __init__(self, url):
         self.url = url
-        self.port = int(re.fullmatch(r"http://127\.0\.0\.1:(\d+)/", url).group(1))
+        port, self.token = re.fullmatch(r"http://127\.0\.0\.1:(\d+)/\?token=(\w+)", url).groups()
+        self.port = int(port)
 
     def request(self, method, path, body=None, **headers):
+        path += "" if "?" in path else f"?token={self.token}"
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, 120)) as link:
             link.request(method, path, body, headers)
             response = link.getresponse()

@@ -7,7 +7,8 @@
  * @returns {Promise<any>}
  */
 export async function ask(path, body) {
-  const response = await fetch(path, body && { method: 'POST', body: JSON.stringify(body) })
+  const response = await fetch(path + location.search,
+    body && { method: 'POST', body: JSON.stringify(body) })
     .catch(() => Promise.reject(new Error('the server does not answer')));
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.error);

@@ -10,13 +10,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 30 };
+enum { MOST_CONNECTIONS = 64, IDLE_SECONDS = 30, TOKEN_DIGITS = 48 };
 enum { HTTP_TOO_LARGE = 413 }; /* its name differs between versions of the library */
 
 struct Server {
     struct MHD_Daemon *daemon;
     const Route *routes;
     void *context;
+    char token[TOKEN_DIGITS + 1];
 };
 
 typedef struct MHD_Connection Connection;
@@ -36,18 +37,22 @@ static enum MHD_Result respond(Connection *connection, unsigned status, const ch
     MHD_add_response_header(response, "Cache-Control", "no-store");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     MHD_add_response_header(response, "X-Frame-Options", "DENY");
+    MHD_add_response_header(response, "Referrer-Policy", "no-referrer");
     enum MHD_Result queued = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
     return queued;
 }
 
-static enum MHD_Result refuse(Connection *connection, unsigned status, const char *reason) {
-    json_auto_t *body = json_pack("{so}", "error", json_label(reason));
-    return respond(connection, status, "application/json", json_line(body));
-}
-
 static const char *header(Connection *connection, const char *name) {
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+static enum MHD_Result refuse(Connection *connection, unsigned status, const char *reason) {
+    const char *wanted = header(connection, "Accept");
+    if (wanted && strstr(wanted, "text/html")) /* a person opened the address */
+        return respond(connection, status, "text/plain; charset=utf-8", formatted("%s\n", reason));
+    json_auto_t *body = json_pack("{so}", "error", json_label(reason));
+    return respond(connection, status, "application/json", json_line(body));
 }
 
 /* Under any other name, a web site could have pointed its own at this machine. The port is free,
@@ -67,11 +72,30 @@ static bool is_from_own_page(Connection *connection) {
     return !origin || !strcmp(origin, own_origin);
 }
 
+/* No cookie is used: a browser would hand it to any other user's server on this host. The time
+ * taken does not tell how much of a guess was right. */
+static bool has_token(const Server *server, Connection *connection) {
+    const char *given = MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token");
+    if (!given || strlen(given) != TOKEN_DIGITS) return false;
+    int differences = 0;
+    for (size_t i = 0; i < TOKEN_DIGITS; i++) differences |= given[i] ^ server->token[i];
+    return !differences;
+}
+
+static void draw_token(char *token) {
+    unsigned char bytes[TOKEN_DIGITS / 2];
+    if (getentropy(bytes, sizeof bytes)) fatal("the system gives no random bytes for a token");
+    for (size_t i = 0; i < sizeof bytes; i++) snprintf(token + 2 * i, 3, "%02x", bytes[i]);
+}
+
 /* Decides on the headers alone, before any of the body is read. */
 static enum MHD_Result admit(const Server *server, Connection *connection, const char *method,
                              const char *path, void **request) {
     if (!is_from_own_page(connection))
         return refuse(connection, MHD_HTTP_FORBIDDEN, "only this server's own page may ask");
+    if (!has_token(server, connection))
+        return refuse(connection, MHD_HTTP_FORBIDDEN,
+                      "open the whole address that serve printed; its token is new at each start");
     const Route *route = server->routes;
     while (route->path && (strcmp(route->path, path) != 0 || strcmp(route->method, method) != 0))
         route++;
@@ -150,6 +174,7 @@ Server *server_start(int *port, const Route *routes, void *context, forage_error
     if (listener < 0) return NULL;
     Server *server = allocate(1, sizeof *server);
     *server = (Server){.routes = routes, .context = context};
+    draw_token(server->token);
     server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, receive, server,
                                       MHD_OPTION_LISTEN_SOCKET, listener,
                                       MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
@@ -160,6 +185,8 @@ Server *server_start(int *port, const Route *routes, void *context, forage_error
     free(server);
     return NULL;
 }
+
+const char *server_token(const Server *server) { return server->token; }
 
 void server_stop(Server *server) {
     MHD_stop_daemon(server->daemon);

@@ -20,4 +20,7 @@ typedef struct Server Server;
 Server *server_start(int *port, const Route *routes, void *context, forage_error *error);
 void server_stop(Server *server);
 
+/* Every request must carry it, as ?token=. */
+const char *server_token(const Server *server);
+
 #endif

@@ -8,4 +8,9 @@ Server *server_start(int *port, const Route *routes, void *context, forage_error
     return NULL;
 }
 
+const char *server_token(const Server *server) {
+    (void)server;
+    return "";
+}
+
 void server_stop(Server *server) { (void)server; }

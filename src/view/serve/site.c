@@ -151,7 +151,7 @@ bool serve_site(const Context *context, const Subject *subject, int port, forage
     Server *server = refresh(&site, error) ? server_start(&port, routes, &site, error) : NULL;
     bool started = server != NULL;
     if (started) {
-        printf("http://127.0.0.1:%d/\n", port);
+        printf("http://127.0.0.1:%d/?token=%s\n", port, server_token(server));
         fflush(stdout);
         if (!context_has(context, "quiet"))
             notice("serving until Ctrl-C; from another machine, first: ssh -L %d:127.0.0.1:%d %s",
