@@ -1,10 +1,13 @@
 #include "base/stop.h"
 
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <time.h>
+#include <unistd.h>
 
 static atomic_int requested;
 static double deadline;
@@ -16,7 +19,8 @@ double clock_seconds(void) {
 }
 
 static bool is_interruption(int reason) {
-    return reason == SIGINT || reason == SIGTERM || reason == SIGHUP;
+    return reason == SIGINT || reason == SIGTERM || reason == SIGHUP || reason == SIGPIPE ||
+           reason == SIGXCPU;
 }
 
 /* An interruption outranks a planned stop, so that a cancelled job is never requeued. */
@@ -25,15 +29,46 @@ void stop_request(int reason) {
         atomic_store(&requested, reason);
 }
 
-void stop_on_signals(void) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
-    struct sigaction action = {.sa_handler = stop_request, .sa_flags = SA_RESTART}, before;
+/* Any other pipe or socket that breaks is left to the code that wrote to it. */
+static void stop_if_output_is_gone(int reason) {
+    struct pollfd outputs[] = {{STDOUT_FILENO}, {STDERR_FILENO}};
+    int saved = errno;
+    if (poll(outputs, 2, 0) > 0 && (outputs[0].revents | outputs[1].revents) & (POLLERR | POLLHUP))
+        stop_request(reason);
+    errno = saved;
+}
+
+static sighandler_t handler_of(int signal_number) {
+    struct sigaction action;
+    sigaction(signal_number, NULL, &action);
+    return action.sa_handler;
+}
+
+/* UCX, under many MPIs, takes HUP as it is loaded. This gives back what nohup had set. */
+extern void ucs_debug_disable_signal(int signal_number) __attribute__((weak));
+
+static bool is_under_nohup(void) {
+    if (handler_of(SIGHUP) != SIG_IGN && handler_of(SIGHUP) != SIG_DFL && ucs_debug_disable_signal)
+        ucs_debug_disable_signal(SIGHUP);
+    return handler_of(SIGHUP) == SIG_IGN;
+}
+
+static void handle(int signal_number, sighandler_t handler) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        sigaction(signals[i], NULL, &before);
-        bool under_nohup = signals[i] == SIGHUP && before.sa_handler == SIG_IGN;
-        if (!under_nohup) sigaction(signals[i], &action, NULL);
+    sigaction(signal_number, &action, NULL);
+}
+
+void stop_on_signals(void) {
+    static sighandler_t on_hang_up, on_broken_pipe;
+    if (!on_hang_up) {
+        on_hang_up = is_under_nohup() ? SIG_IGN : stop_request;
+        on_broken_pipe = handler_of(SIGPIPE) == SIG_IGN ? SIG_IGN : stop_if_output_is_gone;
     }
+    static const int signals[] = {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) handle(signals[i], stop_request);
+    handle(SIGHUP, on_hang_up);
+    handle(SIGPIPE, on_broken_pipe);
     /* A file-size limit should fail a write, which is reported, and not kill the process. */
     signal(SIGXFSZ, SIG_IGN);
 }

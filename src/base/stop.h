@@ -8,13 +8,15 @@ double clock_seconds(void);
 /* A reason to stop is a signal's number or one of these. */
 enum { STOP_NONE = 0, STOP_TIME_UP = -1 };
 
-/* From here on INT, TERM, HUP, USR1 and USR2 set the flag instead of ending the process. */
+/* From here on INT, TERM, HUP, USR1, USR2, XCPU and a broken stdout or stderr set the flag instead
+ * of ending the process. HUP and PIPE stay ignored if they were at the first call; a later call
+ * takes the signals back from a library. */
 void stop_on_signals(void);
 void stop_after(double seconds); /* the first call counts */
 void stop_request(int reason);
 int stop_reason(void);
 
-/* 128 + the signal after INT, TERM or HUP; 0 for a planned stop. */
+/* 128 + the signal that interrupted; 0 for a planned stop, by USR1, USR2 or the clock. */
 int stop_exit_status(void);
 
 #endif
