@@ -9,15 +9,15 @@
 #include <errno.h>
 #include <forage/forage.h>
 #include <forage/toolkit.h>
+#include <signal.h>
 #include <string.h>
 
-static const Command *const all_commands[] = {&run_command,        &resume_command,
-                                              &sweep_command,      &status_command,
-                                              &score_command,      &export_command,
-                                              &prune_command,      &watch_command,
-                                              &report_command,     &serve_command,
-                                              &play_command,       &manual_command,
-                                              &completion_command, NULL};
+// clang-format off
+static const Command *const all_commands[] = {
+    &run_command, &resume_command, &sweep_command, &status_command, &score_command,
+    &export_command, &prune_command, &watch_command, &report_command, &serve_command,
+    &play_command, &check_command, &manual_command, &completion_command, NULL};
+// clang-format on
 
 static const Command *offered[sizeof all_commands / sizeof(void *)];
 const Command *const *const commands = offered;
@@ -69,28 +69,41 @@ static bool dispatch(char **words, Invocation *invocation, forage_error *error) 
     return command->run(invocation, error);
 }
 
+/* A reader that has gone away is an interruption, which the exit status tells. */
+static bool flush_output(forage_error *error) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) || stop_reason() == SIGPIPE ||
+           failure(error, "cannot write the output: %s", strerror(errno));
+}
+
 static int lead(int argc, char **argv, Games games, const Team *team) {
     json_auto_t *options = json_object(), *settings = json_object();
     AUTO_FREE const char **operands = allocate((size_t)argc, sizeof *operands);
     Invocation invocation = {{games, team, options}, argv[0], settings, operands, 0};
     forage_error error = {0};
-    bool done = dispatch(argv + 1, &invocation, &error) &&
-                ((fflush(stdout) == 0 && !ferror(stdout)) ||
-                 failure(&error, "cannot write the output: %s", strerror(errno)));
+    bool done = dispatch(argv + 1, &invocation, &error) && flush_output(&error);
     if (!done && error.message[0]) notice("%s", error.message);
     int status = done ? stop_exit_status() : error.status ? (int)error.status : FORAGE_FAILED;
     dismiss_ranks(&(Context){games, team, NULL}, status);
     return status;
 }
 
+static bool needs_ranks(const Command *command, char **words) {
+    return command && command->uses_ranks && !has_word(words, "--help", "-h") &&
+           !has_word(words, "--version", "-V");
+}
+
 int cli_main(int argc, char **argv, Games games) {
     offer_commands(games);
-    /* Before MPI starts, which takes long enough for a job's first signal to arrive. */
     const Command *command = find_command(argv[1]);
-    if (command && command->saves_on_signal) stop_on_signals();
+    bool with_ranks = needs_ranks(command, argv + 1), saves = command && command->saves_on_signal;
+    if (!with_ranks && team_is_spare_copy()) return 0;
+    /* Before MPI starts, which takes long enough for a job's first signal to arrive, and again
+     * after, since its network libraries install handlers of their own. */
+    if (saves) stop_on_signals();
     store_start();
-    forage_error error;
-    Team *team = team_start(&argc, &argv, &error);
+    forage_error error = {0};
+    Team *team = with_ranks ? team_start(&argc, &argv, &error) : team_start_alone();
+    if (saves) stop_on_signals();
     if (!team) {
         if (error.message[0]) notice("%s", error.message);
         return (int)error.status;

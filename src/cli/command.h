@@ -30,7 +30,7 @@ typedef struct {
 
 extern const Command run_command, resume_command, sweep_command, status_command, score_command,
     export_command, prune_command, watch_command, report_command, serve_command, play_command,
-    manual_command, completion_command;
+    check_command, manual_command, completion_command;
 
 /* Those that this program's games allow; NULL-terminated. */
 extern const Command *const *const commands;

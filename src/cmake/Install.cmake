@@ -22,14 +22,12 @@ foreach(target IN ITEMS forage forage_library)
     BUILD_WITH_INSTALL_RPATH ON)
 endforeach()
 
-# The program writes its own man page and completion, as one process even inside a job.
+# The program writes its own man page and completion.
 set(made ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${made})
-set(alone ${CMAKE_COMMAND} -E env --unset=PMIX_RANK --unset=PMI_RANK --unset=PMI_SIZE
-  --unset=SLURM_STEP_NUM_TASKS $<TARGET_FILE:forage>)
 add_custom_command(OUTPUT ${made}/forage.1 ${made}/forage.bash DEPENDS forage VERBATIM
-  COMMAND ${alone} manual > ${made}/forage.1
-  COMMAND ${alone} completion > ${made}/forage.bash)
+  COMMAND forage manual > ${made}/forage.1
+  COMMAND forage completion > ${made}/forage.bash)
 add_custom_target(installable ALL DEPENDS forage_library ${made}/forage.1 ${made}/forage.bash)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/forage)
@@ -43,9 +41,7 @@ install(EXPORT forage NAMESPACE forage:: FILE forageConfig.cmake DESTINATION ${p
 install(FILES ${made}/forageConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES ${made}/forage.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(DIRECTORY include/forage TYPE INCLUDE)
-install(FILES jobs/job.sh jobs/site.sh DESTINATION ${CMAKE_INSTALL_DATADIR}/forage/jobs)
-install(PROGRAMS jobs/evolve.sbatch jobs/resume.sbatch jobs/sweep.sh
-  DESTINATION ${CMAKE_INSTALL_DATADIR}/forage/jobs)
+install(DIRECTORY jobs DESTINATION ${CMAKE_INSTALL_DATADIR}/forage USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC)
 install(FILES ${made}/forage.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -9,7 +9,8 @@
 struct Team {
     int rank, size;
     MPI_Comm communicator;
-    int ranks_on_node, ranks_per_core, idle_cores;
+    Node *nodes;
+    int node_count;
     char *hosts;
 };
 

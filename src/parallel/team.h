@@ -4,12 +4,22 @@
 #define PARALLEL_TEAM_H
 
 #include <forage/error.h>
+#include <limits.h>
 
 typedef struct Team Team;
+
+typedef struct {
+    char host[HOST_NAME_MAX + 1];
+    int ranks, threads, cores; /* the threads, by default, and cores of all those ranks */
+} Node;
 
 /* Joins the launcher's other ranks, if there is a launcher. Fails where a launcher started several
  * copies that MPI does not connect; all but the first of them get an empty message. */
 Team *team_start(int *argc, char ***argv, forage_error *error);
+/* For work that needs no ranks: never starts MPI. A spare copy, which is any that a launcher
+ * started but the first, should leave such work alone. */
+Team *team_start_alone(void);
+bool team_is_spare_copy(void);
 /* Collective. */
 void team_finish(Team *team);
 
@@ -20,6 +30,7 @@ int team_rank(const Team *team);
 int team_size(const Team *team);
 /* The ranks' hosts, each once, with commas between. Complete on the root only. */
 const char *team_hosts(const Team *team);
+const Node *team_nodes(const Team *team, int *count); /* likewise */
 
 /* This rank's share of the cores that it may run on, unless OMP_NUM_THREADS says otherwise. */
 int team_default_threads(const Team *team);

@@ -1,0 +1,91 @@
+#include "parallel/cores.h"
+
+#include "parallel/launcher.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static int ranks_on_node = 1;
+static int share, in_use, left_idle; /* all 0 until settled */
+
+cpu_set_t cores_allowed(void) {
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    int cores[CPU_SETSIZE];
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE) continue;
+        omp_get_place_proc_ids(place, cores);
+        for (int i = 0; i < count; i++) CPU_SET((size_t)cores[i], &allowed);
+    }
+    return allowed;
+}
+
+/* The core of `set` at this place, counting round. */
+static cpu_set_t one_core(const cpu_set_t *set, int place) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    place %= CPU_COUNT(set);
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, set) && place-- == 0) CPU_SET(core, &one);
+    return one;
+}
+
+/* OpenMP chose its places at start-up, unaware of the other ranks, and keeps its threads. */
+static void move_threads(const cpu_set_t *set, int earlier_ranks) {
+    bool pinned = omp_get_proc_bind() != omp_proc_bind_false;
+    int threads = cores_default_threads();
+#pragma omp parallel num_threads(threads)
+    {
+        cpu_set_t own =
+            pinned ? one_core(set, earlier_ranks * threads + omp_get_thread_num()) : *set;
+        sched_setaffinity(0, sizeof own, &own);
+    }
+}
+
+static int count_overlapping(const cpu_set_t *sets, int count, const cpu_set_t *set) {
+    int overlapping = 0;
+    for (int i = 0; i < count; i++) {
+        cpu_set_t common;
+        CPU_AND(&common, &sets[i], set);
+        overlapping += CPU_COUNT(&common) > 0;
+    }
+    return overlapping;
+}
+
+void cores_settle(const cpu_set_t *allowed, int ranks, int mine, bool may_unbind) {
+    ranks_on_node = ranks;
+    const cpu_set_t *own = &allowed[mine];
+    if (!CPU_COUNT(own)) return; /* the machine has more cores than a set holds */
+    cpu_set_t used = *own, offered = *own;
+    for (int rank = 0; rank < ranks; rank++) CPU_OR(&used, &used, &allowed[rank]);
+    if (launcher_is_open_mpi()) sched_getaffinity(getppid(), sizeof offered, &offered);
+    CPU_OR(&offered, &offered, &used);
+
+    if (may_unbind && !CPU_EQUAL(&offered, &used)) {
+        in_use = CPU_COUNT(&offered);
+        share = in_use > ranks ? in_use / ranks : 1;
+        move_threads(&offered, mine);
+        return;
+    }
+    int sharers = count_overlapping(allowed, ranks, own);
+    in_use = CPU_COUNT(&used);
+    share = CPU_COUNT(own) > sharers ? CPU_COUNT(own) / sharers : 1;
+    if (!launcher_cpus_per_rank(ranks)) /* in a job, they may belong to other jobs */
+        left_idle = CPU_COUNT(&offered) - in_use;
+    if (sharers > 1 && omp_get_proc_bind() != omp_proc_bind_false)
+        move_threads(own, count_overlapping(allowed, mine, own));
+}
+
+int cores_default_threads(void) {
+    if (getenv("OMP_NUM_THREADS")) return omp_get_max_threads();
+    int threads = share ? share : omp_get_num_procs();
+    /* Not every site confines a job to the cores it was given. */
+    int allocated = launcher_cpus_per_rank(ranks_on_node);
+    return allocated && allocated < threads ? allocated : threads;
+}
+
+int cores_in_use(void) { return in_use ? in_use : omp_get_num_procs(); }
+int cores_left_idle(void) { return left_idle; }
