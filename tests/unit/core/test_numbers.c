@@ -4,18 +4,54 @@
 #include "base/random.h"
 
 #include <math.h>
+#include <string.h>
 
-static void portable_functions_agree_with_libm(void **state) {
+static void assert_within_units(double value, double truth, double units) {
+    if (isnan(truth)) assert_true(isnan(value));
+    else if (isinf(truth)) assert_true(value == truth);
+    else assert_near(value, truth, units * (nextafter(fabs(truth), INFINITY) - fabs(truth)));
+}
+
+/* libm has an error of its own, of up to two units. */
+static void compare_with_libm(double x, double y) {
+    assert_within_units(forage_sin(x), sin(x), 4);
+    assert_within_units(forage_cos(x), cos(x), 4);
+    assert_within_units(forage_tanh(x), tanh(x), 5);
+    assert_within_units(forage_exp(x), exp(x), 1);
+    assert_within_units(forage_log(x), log(x), 1);
+    assert_within_units(forage_pow(x, y), pow(x, y), 1);
+}
+
+static void functions_agree_with_libm(void **state) {
     (void)state;
+    const double odd[] = {0, 1, -1, 2, -3, 0.5, 1e-310, 1e22, -1e300, INFINITY, -INFINITY, NAN};
+    for (size_t i = 0; i < COUNT_OF(odd); i++)
+        for (size_t j = 0; j < COUNT_OF(odd); j++) compare_with_libm(odd[i], odd[j]);
     forage_rng rng = {1};
     for (int i = 0; i < 20000; i++) {
         double x = exp(40 * forage_rng_uniform(&rng) - 20), y = 16 * forage_rng_uniform(&rng) - 8;
-        assert_near(portable_log(x), log(x), 1e-13 * fabs(log(x)));
-        assert_near(portable_exp(5 * y) / exp(5 * y), 1, 1e-13);
-        assert_near(portable_pow(x, y) / pow(x, y), 1, 1e-12);
+        compare_with_libm(i % 4 ? x : -x, y);
     }
-    assert_near(portable_pow(1, 3.7), 1, 0);
-    assert_near(portable_pow(5, 0), 1, 0);
+}
+
+/* Stored runs depend on these bits, whichever release of SLEEF is installed. */
+static void functions_keep_their_bits(void **state) {
+    (void)state;
+    enum { POINTS = 5000 };
+    static double values[POINTS][7];
+    forage_rng rng = {4};
+    for (int i = 0; i < POINTS; i++) {
+        double x = forage_rng_normal(&rng), wide = ldexp(x, i % 64 - 16), size = fabs(wide);
+        const double row[] = {x,
+                              forage_sin(wide),
+                              forage_cos(wide),
+                              forage_tanh(wide),
+                              forage_exp(wide),
+                              forage_log(size),
+                              forage_pow(size, x)};
+        memcpy(values[i], row, sizeof row);
+    }
+    assert_int_equal(hash_bytes(values, sizeof values), 0x27eb403ea30a1ffc);
 }
 
 /* The first word of Random123's known answer for Philox 2x64-10 on zeros, and the first draw of
@@ -74,7 +110,8 @@ static void the_normal_draw_is_normal(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(portable_functions_agree_with_libm),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(functions_agree_with_libm),
+                                       cmocka_unit_test(functions_keep_their_bits),
                                        cmocka_unit_test(generators_give_the_published_values),
                                        cmocka_unit_test(each_part_of_the_key_changes_the_stream),
                                        cmocka_unit_test(draws_have_their_distributions),
