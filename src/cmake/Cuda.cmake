@@ -2,16 +2,45 @@
 # driver on first use, so the same binary starts on a node that has none.
 option(FORAGE_CUDA "Build the CUDA back end where nvcc is found" ON)
 
+# A100 and H100 code, and PTX that the driver compiles for anything else from Turing on.
+set(default_architectures 75-virtual 80-real 90-real)
+
+# GPUs that the user has named are taken on trust, and fail the build if nvcc lacks them.
+function(forage_nvcc_suits result)
+  set(${result} ON PARENT_SCOPE)
+  if(NOT CMAKE_CUDA_ARCHITECTURES STREQUAL default_architectures)
+    return()
+  endif()
+  foreach(architecture IN LISTS default_architectures)
+    string(REGEX MATCH "[0-9]+" number ${architecture})
+    execute_process(RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET COMMAND ${CMAKE_CUDA_COMPILER}
+      --dryrun --generate-code=arch=compute_${number},code=sm_${number} -c empty.cu)
+    if(refused)
+      message(STATUS "${CMAKE_CUDA_COMPILER} cannot compile for sm_${number} (CUDA 11.8 to 13 can): "
+        "the CUDA back end is left out; -DCMAKE_CUDA_ARCHITECTURES names other GPUs")
+      set(${result} OFF PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
 if(FORAGE_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
 endif()
 if(FORAGE_CUDA AND CMAKE_CUDA_COMPILER)
-  # A100 and H100 code, and PTX that the driver compiles for anything else from Turing on.
-  set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real CACHE STRING "GPUs to compile for")
+  set(CMAKE_CUDA_ARCHITECTURES ${default_architectures} CACHE STRING "GPUs to compile for")
+  forage_nvcc_suits(FORAGE_WITH_CUDA)
+endif()
+if(FORAGE_WITH_CUDA)
   enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
-  set(FORAGE_WITH_CUDA ON)
+  find_package(CUDAToolkit QUIET)
+  if(NOT TARGET CUDA::cudart_static)
+    message(STATUS "CUDA's static runtime was not found: the CUDA back end is left out")
+    set(FORAGE_WITH_CUDA OFF)
+  endif()
+endif()
+if(FORAGE_WITH_CUDA)
   target_compile_definitions(forage_options INTERFACE FORAGE_WITH_CUDA)
 
   # The kernels need no C++ library, and the module `gpu` brings the runtime.

@@ -1,0 +1,25 @@
+"""An optional part that is too old is left out, and does not break the build."""
+import json
+from pathlib import Path
+
+from harness import ROOT
+from shell import tool
+
+# As nvcc before 11.8 answers.
+OLD_NVCC = """#!/bin/sh
+case $* in *compute_90*) echo "nvcc fatal : Unsupported gpu architecture 'compute_90'"; exit 1; esac
+"""
+
+
+def test_an_old_cuda_and_an_old_libmicrohttpd_cost_one_line_each():
+    Path("nvcc").write_text(OLD_NVCC)
+    Path("nvcc").chmod(0o755)
+    Path("microhttpd.h").write_text("#define MHD_YES 1\n")  # an enum from 0.9.71 on
+    said = tool("cmake", "-S", ROOT, "-B", "build", "-DFORAGE_TESTS=OFF",
+                "-DFETCHCONTENT_FULLY_DISCONNECTED=ON", f"-DCMAKE_CUDA_COMPILER={Path.cwd()}/nvcc",
+                f"-DMicrohttpd_INCLUDE_DIR={Path.cwd()}")
+    server, gpu = [line for line in said.splitlines() if "left out" in line]
+    assert "serve, which needs 0.9.71" in server and "cannot compile for sm_90" in gpu
+    compiled = {Path(entry["file"]).name
+                for entry in json.loads(Path("build/compile_commands.json").read_text())}
+    assert "http_absent.c" in compiled and not {"http.c", "gpu.c"} & compiled
