@@ -21,10 +21,11 @@ typedef enum {
 /* One gene, or an array of `count` that are alike. */
 typedef struct {
     const char *name;
-    double min, max;             /* every operator keeps these bounds */
-    double start_min, start_max; /* the first population's range; both 0 means min to max */
-    bool held;                   /* the search leaves it at start_min */
-    bool log;                    /* searched by ratios, not by differences; needs min > 0 */
+    double min, max; /* every operator keeps these bounds */
+    /* The first population's range. Both 0 means min to max; for 0 itself, give -0.0 and 0. */
+    double start_min, start_max;
+    bool held; /* the search leaves it at start_min */
+    bool log;  /* searched by ratios, not by differences; needs min > 0 */
     forage_gene_type type;
     size_t count;               /* 0 for a single gene */
     const char *const *choices; /* NULL-terminated */
@@ -45,11 +46,12 @@ typedef struct {
     const forage_gene *genes; /* doubles: as many rows as make up `length` */
     const forage_symmetry *symmetries; /* digits, optional: islands are mixed through these */
     size_t symmetry_count;
+    struct forage_gene_index *index; /* forage's own */
     void *reserved[2];
 } forage_genome;
 
 /* Reads a genome as people paste it: with or without its genes' names, and with line breaks,
- * separators, brackets, quotes, a title and # comments. */
+ * separators, brackets, quotes, a title and # comments. A choice is read by its text. */
 FORAGE_API bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
                                     forage_error *error);
 

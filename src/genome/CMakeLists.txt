@@ -1,1 +1,3 @@
-forage_module(genome shape.c text.c)
+# A new kind of gene adds a file to kinds/, and a line to the list in shape.c.
+file(GLOB sources CONFIGURE_DEPENDS *.c kinds/*.c)
+forage_module(genome ${sources})

@@ -1,21 +1,43 @@
-/* Genomes of any kind: their shape, and their text. */
+/* Genomes of any kind: their shape, and their values as text and JSON. But for shape_open and
+ * genome_bytes, all of this takes an opened shape. */
 #ifndef GENOME_GENOME_H
 #define GENOME_GENOME_H
 
 #include <forage/genome.h>
+#include <jansson.h>
 
 static inline size_t genome_bytes(const forage_genome *shape) {
     return shape->length * (shape->digits ? sizeof(uint8_t) : sizeof(double));
 }
 
-/* Checks what a game declared, and makes the shape that the rest of forage works with. */
+/* Checks what a game declared, which must outlive the result. Unless the genes are digits, the
+ * opened shape has a row for each gene, with no `count`: an array's are named like w[3]. Every row
+ * has its bounds and its start range filled in, whatever its type. */
 bool shape_open(const forage_genome *declared, forage_genome *shape, forage_error *error);
 void shape_close(forage_genome *shape);
 
+/* The declared rows, as a list in the form of a --genes file. Digits are one array of that type. */
+json_t *shape_describe(const forage_genome *shape);
+/* Opens a shape from that, enough to read and print genomes. A row that is only a string, or has
+ * no bounds, is a real gene of any value. */
+bool shape_from_description(const json_t *description, forage_genome *shape, forage_error *error);
+
 /* How many genes a search may change. */
 size_t free_gene_count(const forage_genome *shape);
+bool gene_is_free(const forage_genome *shape, size_t gene);
 
-/* Bare digits, or a %.17g comma list. The caller frees the result. */
+/* Digits are gene_0, gene_1 and so on. The caller frees the result. */
+char *gene_name(const forage_genome *shape, size_t gene);
+
+/* A digit, a number, or a choice's place in its list. */
+double gene_number(const forage_genome *shape, const void *genome, size_t gene);
+/* A real, an integer, or a choice: the JSON value that its text spells, or else that text. */
+json_t *gene_json(const forage_genome *shape, const void *genome, size_t gene);
+/* An object with a value for each declared row by its name: a list for an array. */
+json_t *genome_json(const forage_genome *shape, const void *genome);
+
+/* What forage_genome_parse reads back exactly: bare digits, or a comma list with integers as
+ * integers and choices by name. The caller frees the result. */
 char *genome_format(const forage_genome *shape, const void *genome);
 
 #endif

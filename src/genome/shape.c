@@ -1,44 +1,150 @@
-#include "genome/genome.h"
+#include "genome/kind.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-static bool check_gene(const forage_genome *shape, size_t index) {
-    for (size_t i = 0; i < shape->symmetry_count; i++)
-        if (!shape->digits || shape->symmetries[i].places[index] >= shape->length) return false;
-    if (shape->digits)
-        return !shape->alleles ||
-               (shape->alleles[index] && !(shape->alleles[index] >> shape->digits));
-    const forage_gene *gene = &shape->genes[index];
-    bool own_start = gene->held || gene->start_min != 0 || gene->start_max != 0;
-    return gene->name && gene->min <= gene->max && isfinite(gene->max - gene->min) &&
-           (!own_start ||
-            (gene->min <= gene->start_min && gene->start_min <= gene->max &&
-             (gene->held || gene->start_min <= gene->start_max) && gene->start_max <= gene->max));
+const GeneKind *const gene_kinds[] = {&real_kind, &integer_kind, &choice_kind, &permutation_kind,
+                                      NULL};
+
+typedef struct forage_gene_index Index;
+
+static bool check_digits(const forage_genome *shape, forage_error *error) {
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        bool sound =
+            !shape->alleles || (shape->alleles[gene] && !(shape->alleles[gene] >> shape->digits));
+        for (size_t i = 0; i < shape->symmetry_count; i++)
+            sound &= shape->symmetries[i].places[gene] < shape->length;
+        if (!sound)
+            return bad_input(
+                error, "gene %zu needs alleles among its digits, and images among its genes", gene);
+    }
+    return true;
+}
+
+static const char *check_start(forage_gene *row) {
+    if (row->held) row->start_max = row->start_min;
+    else if (row->start_min == 0 && !signbit(row->start_min) && row->start_max == 0) {
+        row->start_min = row->min;
+        row->start_max = row->max;
+    }
+    return row->min <= row->start_min && row->start_min <= row->start_max &&
+                   row->start_max <= row->max
+               ? NULL
+               : "a start within its bounds";
+}
+
+static bool add_row(const forage_gene *declared, const GeneKind *kind, size_t length, Index *index,
+                    forage_error *error) {
+    size_t first = index->row_count ? index->rows[index->row_count - 1].span.end : 0;
+    forage_gene row = *declared;
+    if (!row.name) return bad_input(error, "gene %zu needs a name", first);
+    const char *lack = !kind ? "a known type" : kind->check(&row);
+    if (!lack) lack = check_start(&row);
+    if (lack) return bad_input(error, "the gene '%.60s' needs %s", row.name, lack);
+    if (row.count > length - first)
+        return bad_input(error, "the array '%.60s' ends beyond the genome's length of %zu",
+                         row.name, length);
+
+    Span span = {kind, first, first + max_size(row.count, 1)};
+    for (size_t gene = first; gene < span.end; gene++)
+        index->row_of[gene] = (uint32_t)index->row_count;
+    index->rows[index->row_count++] = (Row){row, span};
+    if (first && index->spans[index->span_count - 1].kind == kind && !kind->indivisible)
+        index->spans[index->span_count - 1].end = span.end;
+    else index->spans[index->span_count++] = span;
+    return true;
+}
+
+static void spell_out_arrays(size_t length, Index *index) {
+    size_t room = 0;
+    for (const Row *row = index->rows; row < index->rows + index->row_count; row++)
+        room += row->declared.count * (strlen(row->declared.name) + sizeof "[999999]");
+    char *name = index->names = allocate(room, 1);
+    index->genes = allocate(length, sizeof *index->genes);
+    for (size_t gene = 0; gene < length; gene++) {
+        const Row *row = &index->rows[index->row_of[gene]];
+        index->genes[gene] = row->declared;
+        if (!row->declared.count) continue;
+        index->genes[gene].count = 0;
+        index->genes[gene].name = name;
+        name += sprintf(name, "%s[%zu]", row->declared.name, gene - row->span.first) + 1;
+    }
+}
+
+static size_t declared_rows(const forage_genome *declared) {
+    size_t rows = 0;
+    for (size_t genes = 0; genes < declared->length; rows++)
+        genes += max_size(min_size(declared->genes[rows].count, declared->length), 1);
+    return rows;
+}
+
+static bool index_genes(forage_genome *shape, forage_error *error) {
+    size_t rows = shape->digits ? 1 : declared_rows(shape);
+    Index *index = shape->index = allocate(1, sizeof *index);
+    index->rows = allocate(rows, sizeof *index->rows);
+    index->spans = allocate(rows + 1, sizeof *index->spans);
+    index->row_of = allocate(shape->length, sizeof *index->row_of);
+    if (shape->digits) {
+        forage_gene row = {"gene", 0, shape->digits - 1, .count = shape->length};
+        return check_digits(shape, error) &&
+               add_row(&row, &digit_kind, shape->length, index, error);
+    }
+    if (shape->symmetry_count) return bad_input(error, "only digits can have symmetries");
+    for (const forage_gene *row = shape->genes; row < shape->genes + rows; row++) {
+        bool known = (size_t)row->type < COUNT_OF(gene_kinds);
+        if (!add_row(row, known ? gene_kinds[row->type] : NULL, shape->length, index, error))
+            return false;
+    }
+    spell_out_arrays(shape->length, index);
+    shape->genes = index->genes;
+    return true;
 }
 
 bool shape_open(const forage_genome *declared, forage_genome *shape, forage_error *error) {
     *shape = *declared;
+    shape->index = NULL;
     if (!shape->length || shape->length > FORAGE_MAX_GENES ||
         (shape->digits ? shape->digits < 2 || shape->digits > FORAGE_MAX_DIGITS : !shape->genes))
         return bad_input(error,
                          "it needs a genome of 1 to %d genes, with 2 to %d digits or a list of "
-                         "real genes",
+                         "genes",
                          FORAGE_MAX_GENES, FORAGE_MAX_DIGITS);
-    for (size_t i = 0; i < shape->length; i++)
-        if (!check_gene(shape, i))
-            return bad_input(error, "gene %zu needs %s", i,
-                             shape->digits ? "alleles among its digits, and images among its genes"
-                                           : "a name, finite bounds and a start within them");
-    return true;
+    if (index_genes(shape, error)) return true;
+    shape_close(shape);
+    return false;
 }
 
-void shape_close(forage_genome *shape) { *shape = (forage_genome){0}; }
+void shape_close(forage_genome *shape) {
+    Index *index = shape->index;
+    *shape = (forage_genome){0};
+    if (!index) return;
+    free(index->rows);
+    free(index->spans);
+    free(index->row_of);
+    free(index->genes);
+    free(index->names);
+    free(index->choices);
+    json_decref(index->texts);
+    free(index);
+}
+
+bool gene_is_free(const forage_genome *shape, size_t gene) {
+    return shape->digits ? !shape->alleles || __builtin_popcount(shape->alleles[gene]) > 1
+                         : !shape->genes[gene].held;
+}
 
 size_t free_gene_count(const forage_genome *shape) {
     size_t count = 0;
-    for (size_t i = 0; i < shape->length; i++)
-        count += shape->digits ? !shape->alleles || __builtin_popcount(shape->alleles[i]) > 1
-                               : !shape->genes[i].held;
+    for (size_t gene = 0; gene < shape->length; gene++) count += gene_is_free(shape, gene);
     return count;
+}
+
+char *gene_name(const forage_genome *shape, size_t gene) {
+    return shape->digits ? formatted("gene_%zu", gene) : formatted("%s", shape->genes[gene].name);
+}
+
+double gene_number(const forage_genome *shape, const void *genome, size_t gene) {
+    return shape->digits ? ((const uint8_t *)genome)[gene] : ((const double *)genome)[gene];
 }

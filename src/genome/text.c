@@ -1,85 +1,114 @@
-#include "genome/genome.h"
-
-#include "base/maths.h"
-#include "base/text.h"
+/* Genomes as text. This finds the words and pairs names with values; each kind reads its own. */
+#include "genome/kinds/choices.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #define SPACES " \t\r\n"
 #define WRAPPING "[](){}\"'`"
 #define DIGITS "0123456789"
-#define BETWEEN_REALS SPACES WRAPPING ",;:="
+#define BETWEEN_DIGITS SPACES WRAPPING ",;"
+#define BETWEEN_WORDS BETWEEN_DIGITS ":="
 
-/* A copy with comments, no-break spaces and typographic quotes blanked, and plain minus signs. */
-static char *plain_text(const char *text) {
+typedef struct {
+    const forage_genome *shape;
+    const char *typed;
+    char *plain;      /* as long as `typed`, so that a word has the same place in both */
+    size_t next_gene; /* where the search for a name begins: names mostly come in order */
+    size_t choice_rows;
+    const forage_gene **choices;
+} Reading;
+
+static bool spells(const Word *word, const char *name) {
+    size_t quotes = *word->typed == '"' && word->length > 1, length = word->length - 2 * quotes;
+    return !strncasecmp(name, word->typed + quotes, length) && !name[length];
+}
+
+/* The gene or the array with that name; the span has no kind if there is none. */
+static Span genes_named(Reading *reading, const Word *word) {
+    const forage_genome *shape = reading->shape;
+    for (size_t i = 0; i < shape->length && !shape->digits; i++) {
+        size_t gene = (reading->next_gene + i) % shape->length;
+        const Row *row = gene_row(shape, gene);
+        bool whole = gene == row->span.first && spells(word, row->declared.name);
+        if (!whole && !spells(word, shape->genes[gene].name)) continue;
+        reading->next_gene = whole ? row->span.end : gene + 1;
+        return (Span){row->span.kind, gene, reading->next_gene};
+    }
+    return (Span){0};
+}
+
+/* How much at `text` is part of one word, whatever it holds: a choice, a name in quotes, or the [3]
+ * of w[3]. */
+static size_t unbroken_length(Reading *reading, const char *text) {
+    if (reading->shape->digits) return 0;
+    size_t at = (size_t)(text - reading->typed), longest = 0;
+    if (at && !strchr(BETWEEN_WORDS, reading->plain[at - 1])) {
+        size_t digits = *text == '[' ? strspn(text + 1, DIGITS) : 0;
+        return digits && text[digits + 1] == ']' ? digits + 2 : 0;
+    }
+    if (*text == '"' && isalpha((unsigned char)text[1])) {
+        Word quoted = {text, .length = strcspn(text + 1, "\"") + 2};
+        if (text[quoted.length - 1] && genes_named(reading, &quoted).kind) return quoted.length;
+    }
+    for (size_t i = 0; i < reading->choice_rows; i++)
+        longest = max_size(longest, choice_phrase_at(reading->choices[i], text));
+    return longest;
+}
+
+/* Blanks comments, no-break spaces and typographic quotes, makes minus signs plain, and writes
+ * letters over what must stay unbroken. */
+static void make_plain(Reading *reading) {
     static const struct {
         const char *from, *to;
     } swaps[] = {{"\u00a0", "  "},  {"\ufeff", "   "}, {"\u2018", "   "}, {"\u2019", "   "},
                  {"\u201c", "   "}, {"\u201d", "   "}, {"\u2212", "  -"}};
-    char *copy = formatted("%s", text);
-    for (char *c = copy; *c; c++) {
+    for (char *c = reading->plain; *c; c++) {
+        size_t unbroken =
+            *c == ' ' ? 0 : unbroken_length(reading, reading->typed + (c - reading->plain));
+        memset(c, 'x', unbroken);
+        if (unbroken) c += unbroken - 1;
         if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
         for (size_t i = 0; i < COUNT_OF(swaps) && (*c & 0x80); i++)
             if (!strncmp(c, swaps[i].from, strlen(swaps[i].from)))
                 memcpy(c, swaps[i].to, strlen(swaps[i].to));
     }
-    return copy;
 }
 
-/* Moves *text to the next word and returns its length; 0 at the end. */
-static size_t next_word(const char **text, const char *separators) {
-    *text += strspn(*text, separators);
-    return strcspn(*text, separators);
+/* The first word from `from` on in the plain text; its length is 0 at the end. */
+static Word word_from(const Reading *reading, const char *from, const char *separators) {
+    from += strspn(from, separators);
+    return (Word){reading->typed + (from - reading->plain), from, strcspn(from, separators)};
 }
 
-static bool check_length(const forage_genome *shape, size_t count, forage_error *error) {
-    return count == shape->length ||
-           bad_input(error, "the genome has %zu %s, but %zu are needed", count,
-                     shape->digits ? "digits" : "numbers", shape->length);
+/* Ends with an empty one. The caller frees the result. */
+static Word *split_words(const Reading *reading, const char *from, const char *separators,
+                         size_t *count) {
+    Word *words = allocate(strlen(from) / 2 + 2, sizeof *words);
+    for (*count = 0; (words[*count] = word_from(reading, from, separators)).length; ++*count)
+        from = words[*count].plain + words[*count].length;
+    return words;
 }
 
-static bool parse_digits(const forage_genome *shape, const char *text, uint8_t *genes,
-                         forage_error *error) {
-    size_t count = 0;
-    for (size_t length; (length = next_word(&text, SPACES WRAPPING ",;")); text += length) {
-        /* A spreadsheet or numpy writes the digit 5 as 5.0 or 5.000e+00. */
-        double value;
-        bool spelt_as_real = text[1] == '.' && parse_number(text, length, &value) &&
-                             value == (double)(text[0] - '0');
-        for (size_t i = 0; i < (spelt_as_real ? 1 : length); i++, count++) {
-            if (text[i] < '0' || text[i] >= '0' + shape->digits)
-                return bad_input(error, "gene %zu is not a digit from 0 to %d, at '%.*s'",
-                                 count + 1, shape->digits - 1, (int)min_size(length - i, 12),
-                                 text + i);
-            if (count < shape->length) genes[count] = (uint8_t)(text[i] - '0');
-        }
-    }
-    return check_length(shape, count, error);
+static bool is_choice(const Reading *reading, const Word *word) {
+    for (size_t i = 0; i < reading->choice_rows; i++)
+        if (choice_spelt(reading->choices[i], word) >= 0) return true;
+    return false;
 }
 
-/* The gene with that name, or the genome's length. */
-static size_t gene_named(const forage_genome *shape, const char *word, size_t length) {
-    for (size_t gene = 0; gene < shape->length && !shape->digits; gene++) {
-        const char *name = shape->genes[gene].name;
-        if (!strncasecmp(name, word, length) && !name[length]) return gene;
-    }
-    return shape->length;
+static bool is_wordlike(const Word *word) {
+    return isalpha((unsigned char)*word->plain) || *word->plain & 0x80;
 }
 
-static bool is_wordlike(char c) { return isalpha((unsigned char)c) || c & 0x80; }
-
-/* Passes over leading lines that start with a word other than a gene's name. */
-static char *after_titles(const forage_genome *shape, char *text) {
-    for (;;) {
-        const char *word = text;
-        size_t length = next_word(&word, BETWEEN_REALS);
-        char *next_line = text + (word - text) + strcspn(word, "\r\n");
-        if (!is_wordlike(*word) || gene_named(shape, word, length) < shape->length ||
-            !next_line[strspn(next_line, SPACES)])
+/* Passes over leading lines that start with a word other than a gene's name or a choice. */
+static char *after_titles(Reading *reading) {
+    for (char *text = reading->plain;;) {
+        Word word = word_from(reading, text, BETWEEN_WORDS);
+        char *next_line = text + (word.plain - text) + strcspn(word.plain, "\r\n");
+        if (!is_wordlike(&word) || !next_line[strspn(next_line, SPACES)] ||
+            genes_named(reading, &word).kind || is_choice(reading, &word))
             return text;
         text = next_line;
     }
@@ -91,19 +120,20 @@ static bool could_be_thousands(const char *word, const char *comma) {
 }
 
 /* A comma is a decimal mark where the other separators already give every gene. */
-static bool read_decimal_commas(const forage_genome *shape, char *text, forage_error *error) {
-    size_t numbers = 0, commas = 0, doubtful = 0;
-    const char *word = text, *example = NULL;
-    for (size_t length; (length = next_word(&word, SPACES WRAPPING ";:=")); word += length) {
-        if (is_wordlike(*word) || strcspn(word, DIGITS) >= length) continue;
-        numbers++;
-        const char *comma = memchr(word + 1, ',', length - 1);
+static bool read_decimal_commas(const Reading *reading, char *text, forage_error *error) {
+    size_t count, values = 0, commas = 0, doubtful = 0;
+    AUTO_FREE Word *words = split_words(reading, text, SPACES WRAPPING ";:=", &count);
+    const char *example = NULL;
+    for (const Word *word = words; word->length; word++) {
+        bool number = !is_wordlike(word) && strcspn(word->plain, DIGITS) < word->length;
+        values += number || is_choice(reading, word);
+        const char *comma = number ? memchr(word->plain + 1, ',', word->length - 1) : NULL;
         if (!comma || !isdigit((unsigned char)comma[1])) continue;
         commas++;
-        doubtful += could_be_thousands(word, comma);
-        example = word;
+        doubtful += could_be_thousands(word->plain, comma);
+        example = word->plain;
     }
-    if (numbers != shape->length || !commas || strchr(text, '.')) return true;
+    if (values != reading->shape->length || !commas || strchr(text, '.')) return true;
     if (doubtful == commas)
         return bad_input(error, "the comma in %.*s could mark decimals or thousands; use a point",
                          (int)strspn(example, "-," DIGITS), example);
@@ -112,61 +142,90 @@ static bool read_decimal_commas(const forage_genome *shape, char *text, forage_e
     return true;
 }
 
-/* The nth name goes with the nth number, which covers a JSON object, a header row and a column of
- * names alike. */
-static bool parse_reals(const forage_genome *shape, const char *text, double *genes,
-                        forage_error *error) {
-    AUTO_FREE double *values = allocate(shape->length, sizeof *values);
-    AUTO_FREE size_t *place_from_1 = allocate(shape->length, sizeof *place_from_1);
-    size_t count = 0, names = 0;
-    for (size_t length; (length = next_word(&text, BETWEEN_REALS)); text += length) {
-        double value;
-        if (parse_number(text, length, &value)) {
-            if (count < shape->length) values[count] = value;
-            count++;
-            continue;
-        }
-        size_t gene = gene_named(shape, text, length);
-        if (gene == shape->length)
+/* Takes the names out of `words`, and notes which of the remaining values each gene has. The nth
+ * name goes with the nth value, which covers a JSON object, a header row and a column of names
+ * alike. */
+static bool take_out_names(Reading *reading, Word *words, size_t *count, size_t *place_from_1,
+                           forage_error *error) {
+    const forage_genome *shape = reading->shape;
+    bool only_values = *count == shape->length && reading->choice_rows;
+    size_t values = 0, named = 0;
+    for (const Word *word = words; word->length; word++) {
+        double number;
+        bool is_value = only_values || parse_number(word->plain, word->length, &number);
+        Span genes = is_value ? (Span){0} : genes_named(reading, word);
+        if (genes.kind && !place_from_1[genes.first]) {
+            for (size_t gene = genes.first; gene < genes.end; gene++) place_from_1[gene] = ++named;
+        } else if (is_value || is_choice(reading, word) ||
+                   (values < named && !genes.kind && reading->choice_rows)) {
+            words[values++] = *word;
+        } else if (genes.kind) {
+            return bad_input(error, "the gene '%s' is named twice", shape->genes[genes.first].name);
+        } else {
             return bad_input(error, "'%.*s' is neither a number nor the name of a gene",
-                             (int)min_size(length, 24), text);
-        if (place_from_1[gene])
-            return bad_input(error, "the gene '%s' is named twice", shape->genes[gene].name);
-        place_from_1[gene] = ++names;
+                             (int)min_size(word->length, 24), word->typed);
+        }
     }
+    *count = values;
     for (size_t gene = 0; gene < shape->length; gene++) {
-        if (names && !place_from_1[gene])
+        if (!named) place_from_1[gene] = gene + 1;
+        if (!place_from_1[gene])
             return bad_input(error, "the gene '%s' is missing", shape->genes[gene].name);
-        genes[gene] = values[names ? place_from_1[gene] - 1 : gene];
     }
-    return check_length(shape, count, error);
+    return named <= shape->length || bad_input(error, "an array is named as well as its genes");
 }
 
-static bool check_bounds(const forage_genome *shape, const double *genes, forage_error *error) {
-    for (size_t i = 0; i < shape->length; i++) {
-        const forage_gene *gene = &shape->genes[i];
-        if (genes[i] < gene->min || genes[i] > gene->max)
-            return bad_input(error, "the gene '%s' is %g, but must be from %g to %g", gene->name,
-                             genes[i], gene->min, gene->max);
-    }
+static bool parse_values(Reading *reading, char *text, void *genome, forage_error *error) {
+    const forage_genome *shape = reading->shape;
+    if (!read_decimal_commas(reading, text, error)) return false;
+    size_t count;
+    AUTO_FREE Word *words = split_words(reading, text, BETWEEN_WORDS, &count);
+    AUTO_FREE size_t *place_from_1 = allocate(shape->length, sizeof *place_from_1);
+    if (!take_out_names(reading, words, &count, place_from_1, error)) return false;
+    if (count != shape->length)
+        return bad_input(error, "the genome has %zu %s, but %zu are needed", count,
+                         reading->choice_rows ? "values" : "numbers", shape->length);
+    AUTO_FREE Word *values = allocate(count, sizeof *values);
+    for (size_t gene = 0; gene < count; gene++) values[gene] = words[place_from_1[gene] - 1];
+    for (const Span *span = shape->index->spans; span->kind; span++)
+        if (!span->kind->read(shape, *span, values + span->first, genome, error)) return false;
     return true;
+}
+
+static bool parse(const forage_genome *shape, const char *text, void *genome, forage_error *error) {
+    AUTO_FREE char *plain = formatted("%s", text);
+    AUTO_FREE const forage_gene **choices = allocate(shape->index->row_count, sizeof(void *));
+    Reading reading = {shape, text, plain, .choices = choices};
+    for (size_t i = 0; i < shape->index->row_count; i++)
+        if (shape->index->rows[i].span.kind == &choice_kind)
+            choices[reading.choice_rows++] = &shape->index->rows[i].declared;
+    make_plain(&reading);
+    char *body = after_titles(&reading);
+    if (!shape->digits) return parse_values(&reading, body, genome, error);
+    size_t count;
+    AUTO_FREE Word *words = split_words(&reading, body, BETWEEN_DIGITS, &count);
+    return digit_kind.read(shape, *shape->index->spans, words, genome, error);
 }
 
 bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
                          forage_error *error) {
-    AUTO_FREE char *plain = plain_text(text);
-    char *body = after_titles(shape, plain);
-    if (shape->digits) return parse_digits(shape, body, genome, error);
-    return read_decimal_commas(shape, body, error) && parse_reals(shape, body, genome, error) &&
-           check_bounds(shape, genome, error);
+    if (shape->index) return parse(shape, text, genome, error);
+    forage_genome opened;
+    bool parsed = shape_open(shape, &opened, error) && parse(&opened, text, genome, error);
+    shape_close(&opened);
+    return parsed;
 }
 
 char *genome_format(const forage_genome *shape, const void *genome) {
-    enum { LONGEST_REAL = 26 };
-    char *text = allocate(shape->length + 1, shape->digits ? 1 : LONGEST_REAL), *end = text;
-    for (size_t i = 0; i < shape->length; i++) {
-        if (shape->digits) *end++ = (char)('0' + ((const uint8_t *)genome)[i]);
-        else end += sprintf(end, "%s%.17g", i ? "," : "", ((const double *)genome)[i]);
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out) fatal("out of memory");
+    const GeneKind *bare = shape->digits ? &digit_kind : &real_kind;
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        if (gene && !shape->digits) putc_unlocked(',', out);
+        (shape->index ? gene_kind(shape, gene) : bare)->print(shape, gene, genome, out);
     }
+    if (fclose(out)) fatal("out of memory");
     return text;
 }

@@ -1,24 +1,12 @@
 #include "search/statistics.h"
 
-#include "base/maths.h"
+#include "genome/operators.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 
 /* Diversity is measured on a sample, so that it costs the same for any population. */
 enum { SAMPLED_PAIRS = 48 };
-
-static double digits_apart(const uint8_t *a, const uint8_t *b, size_t length) {
-    unsigned different = 0;
-    for (size_t i = 0; i < length; i++) different += a[i] != b[i];
-    return different;
-}
-
-static double reals_apart(const double *a, const double *b, size_t length) {
-    double sum = 0;
-    for (size_t i = 0; i < length; i++)
-        if (a[i] != b[i]) sum += fabs(a[i] - b[i]) / (fabs(a[i]) + fabs(b[i]));
-    return sum;
-}
 
 static double diversity(const Problem *problem, const Population *population) {
     forage_rng rng = {0}; /* the same pairs of places in every generation */
@@ -28,10 +16,8 @@ static double diversity(const Problem *problem, const Population *population) {
         uint32_t first = forage_rng_below(&rng, size);
         uint32_t second = forage_rng_below(&rng, size - 1);
         second += second >= first;
-        const void *a = population_genome(population, first);
-        const void *b = population_genome(population, second);
-        sum += problem->shape.digits ? digits_apart(a, b, problem->shape.length)
-                                     : reals_apart(a, b, problem->shape.length);
+        sum += genome_distance(&problem->shape, population_genome(population, first),
+                               population_genome(population, second));
     }
     return fmin(1, sum / SAMPLED_PAIRS / (double)max_size(problem->free_genes, 1));
 }

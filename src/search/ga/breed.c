@@ -24,9 +24,9 @@ static void found_one(void *context, size_t index, int slot) {
     void *genome = population_genome(founding->population, index);
     if (founders) {
         population_copy(founding->population, index, founding->founders, index % founders);
-        if (index >= founders) mutate(&ga->mutator, &rng, genome);
+        if (index >= founders) genome_mutate(&ga->mutator, &rng, genome);
     } else {
-        random_genome(&ga->mutator, &rng, genome);
+        genome_draw(&ga->shape, &rng, genome);
     }
 }
 
@@ -57,19 +57,19 @@ static void breed_pair(const Brood *brood, const Island *island, size_t first_ch
     const forage_rng before_crossing = rng;
     for (size_t i = 0; i < children; i++) {
         rng = before_crossing;
-        cross(&ga->crossover, &ga->shape, population_genome(&island->parents, parents[i]),
-              population_genome(&island->parents, parents[1 - i]), &rng,
-              population_genome(&island->children, first_child + i));
+        genome_cross(&ga->crossover, &ga->shape, population_genome(&island->parents, parents[i]),
+                     population_genome(&island->parents, parents[1 - i]), &rng,
+                     population_genome(&island->children, first_child + i));
     }
     for (size_t i = 0; i < children; i++)
-        mutate(&ga->mutator, &rng, population_genome(&island->children, first_child + i));
+        genome_mutate(&ga->mutator, &rng, population_genome(&island->children, first_child + i));
 }
 
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
     const Island *island = &brood->islands[task / brood->tasks_per_island];
-    size_t litter = children_per_pair(&brood->ga->crossover);
+    size_t litter = brood->ga->crossover.kind == CROSS_BLEND ? 1 : 2;
     size_t first = task % brood->tasks_per_island * CHILDREN_PER_TASK;
     size_t end = min_size(first + CHILDREN_PER_TASK, island->children.size);
     for (size_t child = first; child < end; child += litter)
@@ -116,7 +116,7 @@ void survive(const Ga *ga, int64_t generation, Population *players, Population *
         return;
     }
     Population rivals = ga->replay_parents ? population_part(players, old.size, old.size) : old;
-    *parents = population_new(old.size, old.genome_bytes);
+    *parents = population_like(&old, old.size);
     for (size_t i = 0, count = island_count(ga, generation); i < count; i++)
         keep_fittest_of_both(island_members(ga, players, i, count),
                              island_members(ga, &rivals, i, count),

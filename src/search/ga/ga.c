@@ -4,8 +4,8 @@
 #include "search/ga/islands.h"
 
 #include <forage/toolkit.h>
-#include <jansson.h>
 #include <math.h>
+#include <stdlib.h>
 
 typedef struct {
     Ga ga;
@@ -17,21 +17,10 @@ static int suitability(const Problem *problem, forage_error *why_not) {
     return problem->goal.objectives == 1 || bad_input(why_not, "takes one objective");
 }
 
-static bool prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
-                    forage_error *error) {
-    (void)plan;
-    Ga ga;
-    if (!ga_open(settings, &problem->shape, problem->seed, &ga, error)) return false;
-    ga_close(&ga);
-    return true;
-}
-
 static void *open_breeder(const forage_settings *settings, const Problem *problem,
                           const Population *founders) {
     Breeder *breeder = allocate(1, sizeof *breeder);
-    json_auto_t *own = json_deep_copy(settings);
-    forage_error error;
-    if (!ga_open(own, &problem->shape, problem->seed, &breeder->ga, &error)) fatal(error.message);
+    breeder->ga = ga_open(settings, problem);
     size_t islands = island_count(&breeder->ga, 0);
     breeder->founders = founders;
     breeder->standings = allocate(islands, sizeof(double));
@@ -77,7 +66,7 @@ const Search ga_search = {.name = "ga",
                           .summary = "a genetic algorithm, for any genome",
                           .settings = ga_settings,
                           .suitability = suitability,
-                          .prepare = prepare,
+                          .prepare = ga_prepare,
                           .planned_players = ga_players,
                           .open = open_breeder,
                           .close = close_breeder,

@@ -48,8 +48,8 @@ static void hybridise(const Ga *ga, Population strong, Population other, forage_
         const uint8_t *mate = population_genome(&other, i % other.size);
         for (size_t gene = 0; symmetry && gene < ga->shape.length; gene++)
             image[symmetry->places[gene]] = symmetry->digits[mate[gene]];
-        cross(&uniform, &ga->shape, population_genome(&strong, i % strong.size),
-              symmetry ? image : mate, rng, population_genome(&hybrids, i));
+        genome_cross(&uniform, &ga->shape, population_genome(&strong, i % strong.size),
+                     symmetry ? image : mate, rng, population_genome(&hybrids, i));
     }
 }
 

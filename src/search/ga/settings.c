@@ -56,49 +56,60 @@ static bool parents_play_again(const forage_settings *settings) {
            forage_settings_is(settings, "parent-fitness", "replay");
 }
 
-static bool check_ga(const forage_settings *settings, const Ga *ga, forage_error *error) {
-    if (ga->shape.digits && ga->crossover.kind == CROSS_BLEND)
+static Selection selection_of(const forage_settings *settings) {
+    return (Selection){(SelectionKind)choice(settings, "selection", selections),
+                       (size_t)forage_settings_integer(settings, "tournament-size"),
+                       round(forage_settings_real(settings, "threshold-low")),
+                       round(forage_settings_real(settings, "threshold-high"))};
+}
+
+static bool check_operators(const forage_settings *settings, const forage_genome *shape,
+                            forage_error *error) {
+    if (shape->digits && forage_settings_is(settings, "crossover", "blend"))
         return bad_input(error, "--crossover blend needs real genes, and this game's are digits; "
                                 "use uniform or one-point");
-    if (ga->shape.digits && ga->mutator.rule.kind != MUTATE_REDRAW)
-        return bad_input(error,
-                         "--mutation %s needs real genes, and this game's are digits; use redraw",
-                         mutations[ga->mutator.rule.kind]);
-    if (ga->selection.kind != SELECT_THRESHOLD) return true;
+    return !shape->digits || forage_settings_is(settings, "mutation", "redraw") ||
+           bad_input(error,
+                     "--mutation %s needs real genes, and this game's are digits; use redraw",
+                     forage_settings_text(settings, "mutation"));
+}
+
+static bool check_selection(const forage_settings *settings, forage_error *error) {
+    Selection selection = selection_of(settings);
+    if (selection.kind != SELECT_THRESHOLD) return true;
     if (!forage_settings_count(settings, "threshold-low") ||
         !forage_settings_count(settings, "threshold-high"))
         return bad_input(error, "--selection threshold needs --threshold-low and --threshold-high "
                                 "for this game");
-    return ga->selection.threshold_low <= ga->selection.threshold_high ||
+    return selection.threshold_low <= selection.threshold_high ||
            bad_input(error, "--threshold-low must not be above --threshold-high");
 }
 
-bool ga_open(forage_settings *settings, const forage_genome *shape, uint64_t seed, Ga *ga,
-             forage_error *error) {
-    suggest_for_shape(settings, shape);
-    if (!settings_complete(ga_settings, settings, error)) return false;
+bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                forage_error *error) {
+    (void)plan;
+    suggest_for_shape(settings, &problem->shape);
+    return settings_complete(ga_settings, settings, error) &&
+           check_operators(settings, &problem->shape, error) && check_selection(settings, error);
+}
+
+Ga ga_open(const forage_settings *settings, const Problem *problem) {
     Mutation mutation = {(MutationKind)choice(settings, "mutation", mutations),
                          forage_settings_real(settings, "mutation-rate"),
                          forage_settings_real(settings, "mutation-step")};
-    *ga = (Ga){.shape = *shape,
-               .seed = seed,
-               .population = (size_t)forage_settings_real(settings, "population"),
-               .island_size = (size_t)forage_settings_integer(settings, "island-size"),
-               .refound_every = forage_settings_integer(settings, "refound-every"),
-               .merge_at = forage_settings_integer(settings, "merge-at"),
-               .selection = {(SelectionKind)choice(settings, "selection", selections),
-                             (size_t)forage_settings_integer(settings, "tournament-size"),
-                             round(forage_settings_real(settings, "threshold-low")),
-                             round(forage_settings_real(settings, "threshold-high"))},
-               .crossover = {(CrossoverKind)choice(settings, "crossover", crossovers),
-                             forage_settings_real(settings, "blend-weight"),
-                             forage_settings_real(settings, "blend-spread")},
-               .mutator = mutator_new(&mutation, shape),
-               .survival = (Survival)choice(settings, "survival", survivals),
-               .replay_parents = parents_play_again(settings)};
-    if (check_ga(settings, ga, error)) return true;
-    ga_close(ga);
-    return false;
+    return (Ga){.shape = problem->shape,
+                .seed = problem->seed,
+                .population = (size_t)forage_settings_real(settings, "population"),
+                .island_size = (size_t)forage_settings_integer(settings, "island-size"),
+                .refound_every = forage_settings_integer(settings, "refound-every"),
+                .merge_at = forage_settings_integer(settings, "merge-at"),
+                .selection = selection_of(settings),
+                .crossover = {(CrossoverKind)choice(settings, "crossover", crossovers),
+                              forage_settings_real(settings, "blend-weight"),
+                              forage_settings_real(settings, "blend-spread")},
+                .mutator = mutator_new(&mutation, &problem->shape),
+                .survival = (Survival)choice(settings, "survival", survivals),
+                .replay_parents = parents_play_again(settings)};
 }
 
 void ga_close(Ga *ga) {

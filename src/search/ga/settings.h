@@ -2,9 +2,9 @@
 #ifndef GA_SETTINGS_H
 #define GA_SETTINGS_H
 
-#include "search/ga/crossover.h"
-#include "search/ga/mutation.h"
+#include "genome/operators.h"
 #include "search/ga/selection.h"
+#include "search/search.h"
 
 typedef enum { SURVIVE_GENERATIONAL, SURVIVE_PLUS } Survival;
 
@@ -23,9 +23,12 @@ typedef struct {
 
 extern const forage_setting ga_settings[];
 
-/* Completes `settings` with the defaults for this shape, and reads them. */
-bool ga_open(forage_settings *settings, const forage_genome *shape, uint64_t seed, Ga *ga,
-             forage_error *error);
+/* Fills in the defaults for this problem, and checks the whole. */
+bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                forage_error *error);
+
+/* Reads prepared settings. */
+Ga ga_open(const forage_settings *settings, const Problem *problem);
 void ga_close(Ga *ga);
 
 /* How many genomes play in each generation after the first. */

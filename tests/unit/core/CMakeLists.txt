@@ -1,5 +1,6 @@
 forage_unit_test(test_numbers)
 forage_unit_test(test_parsing)
+forage_unit_test(test_genes)
 forage_unit_test(test_selection search)
 forage_unit_test(test_breeding search)
 forage_unit_test(test_evaluation parallel)

@@ -11,17 +11,25 @@
 
 enum { LENGTH = 75, TRIALS = 20000 };
 
-static const forage_genome digits = {.length = LENGTH, .digits = 7};
+static forage_genome digits = {.length = LENGTH, .digits = 7};
 static const forage_gene genes[] = {{"negative", -1000, 0, -10, 0},
                                     {"unit", 0, 1},
                                     {"held", 0, 8, 1, 1, true},
                                     {"wide", 0.001, 1000, 1, 10}};
-static const forage_genome reals = {.length = COUNT_OF(genes), .genes = genes};
+static forage_genome reals = {.length = COUNT_OF(genes), .genes = genes};
+static forage_genome one_digit = {.length = 1, .digits = 10};
+
+static void open_in_place(forage_genome *shape) {
+    forage_genome declared = *shape;
+    forage_error error;
+    if (!shape_open(&declared, shape, &error)) fail_msg("%s", error.message);
+}
 
 static Ga open_ga(const forage_genome *shape, json_t *settings) {
-    Ga ga;
+    const Problem problem = {*shape, free_gene_count(shape), {1}, .seed = 5};
     forage_error error;
-    if (!ga_open(settings, shape, 5, &ga, &error)) fail_msg("%s", error.message);
+    if (!ga_prepare(settings, &problem, &(SearchPlan){0}, &error)) fail_msg("%s", error.message);
+    Ga ga = ga_open(settings, &problem);
     json_decref(settings);
     return ga;
 }
@@ -34,7 +42,7 @@ static void one_point_swaps_tails_at_every_point(void **state) {
     double cuts[LENGTH + 1] = {0}, expected = (double)TRIALS / LENGTH;
     forage_rng rng = {1};
     for (int trial = 0; trial < TRIALS; trial++) {
-        cross(&rule, &digits, ones, zeros, &rng, child);
+        genome_cross(&rule, &digits, ones, zeros, &rng, child);
         size_t cut = strnlen((const char *)child, LENGTH);
         assert_true(cut == LENGTH || !memcmp(child + cut, zeros, LENGTH - cut));
         cuts[cut]++;
@@ -52,8 +60,8 @@ static void uniform_tosses_a_coin_for_each_gene(void **state) {
     enum { TOSSES = 2000 };
     for (int trial = 0; trial < TOSSES; trial++) {
         forage_rng same = rng;
-        cross(&rule, &digits, ones, zeros, &rng, child);
-        cross(&rule, &digits, zeros, ones, &same, twin);
+        genome_cross(&rule, &digits, ones, zeros, &rng, child);
+        genome_cross(&rule, &digits, zeros, ones, &same, twin);
         for (int i = 0; i < LENGTH; i++) {
             assert_int_equal(child[i] + twin[i], 1);
             for (int j = 0; j <= i; j++) both[i][j] += child[i] & child[j];
@@ -68,14 +76,15 @@ static void a_blend_without_spread_is_the_weighted_mean(void **state) {
     const Crossover rule = {CROSS_BLEND, 0.2, 0};
     const double a[] = {-10, 1, 1, 5}, b[] = {-5, 0, 1, 10}, expected[] = {-6, 0.2, 1, 9};
     double child[4];
-    cross(&rule, &reals, a, b, &(forage_rng){3}, child);
+    genome_cross(&rule, &reals, a, b, &(forage_rng){3}, child);
     for (int i = 0; i < 4; i++) assert_near(child[i], expected[i], 1e-14);
 }
 
 static void each_gene_mutates_at_the_rate_to_its_own_alleles(void **state) {
     (void)state;
     static const uint16_t alleles[] = {0x7e, 0x20, 0x42, 0x7e, 0x06};
-    const forage_genome shape = {COUNT_OF(alleles), 7, alleles};
+    static forage_genome shape = {COUNT_OF(alleles), 7, alleles};
+    open_in_place(&shape);
     static const double rates[] = {0, 0.01, 0.4, 1};
     for (size_t r = 0; r < COUNT_OF(rates); r++) {
         Mutator mutator = mutator_new(&(Mutation){MUTATE_REDRAW, rates[r]}, &shape);
@@ -83,7 +92,7 @@ static void each_gene_mutates_at_the_rate_to_its_own_alleles(void **state) {
         forage_rng rng = {4};
         for (int trial = 0; trial < TRIALS; trial++) {
             uint8_t genome[COUNT_OF(alleles)] = {0};
-            mutate(&mutator, &rng, genome);
+            genome_mutate(&mutator, &rng, genome);
             for (size_t i = 0; i < shape.length; i++) counts[i][genome[i]]++;
         }
         for (size_t i = 0; i < shape.length; i++)
@@ -104,7 +113,7 @@ static void scaling_multiplies_by_ten_times_a_cube(void **state) {
     double sum = 0, shrunk = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         double genome[] = {-2, 0.5, 1, 2};
-        mutate(&mutator, &rng, genome);
+        genome_mutate(&mutator, &rng, genome);
         sum += genome[0] / -2;
         shrunk += genome[0] > -2;
     }
@@ -195,8 +204,6 @@ static Population numbered(size_t size, size_t first, const double *fitness) {
     return population;
 }
 
-static const forage_genome one_digit = {.length = 1, .digits = 10};
-
 static void plus_survival_keeps_the_best_of_both(void **state) {
     (void)state;
     for (int replay = 0; replay < 2; replay++) {
@@ -259,6 +266,9 @@ static void statistics_leave_out_scores_that_are_not_finite(void **state) {
 }
 
 int main(void) {
+    open_in_place(&digits);
+    open_in_place(&reals);
+    open_in_place(&one_digit);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_point_swaps_tails_at_every_point),
         cmocka_unit_test(uniform_tosses_a_coin_for_each_gene),

@@ -1,0 +1,92 @@
+/* Digits: a byte a gene, which takes one of its alleles. They mix with no other kind. */
+#include "genome/kind.h"
+
+#include <forage/toolkit.h>
+#include <string.h>
+
+static const char *check(forage_gene *row) {
+    (void)row;
+    return NULL;
+}
+
+static uint8_t draw_allele(const forage_genome *shape, size_t gene, forage_rng *rng) {
+    if (!shape->alleles) return (uint8_t)forage_rng_below(rng, (uint32_t)shape->digits);
+    uint8_t listed[FORAGE_MAX_DIGITS + 1];
+    uint32_t count = 0;
+    for (uint8_t digit = 0; digit < shape->digits; digit++) {
+        listed[count] = digit;
+        count += shape->alleles[gene] >> digit & 1;
+    }
+    return listed[count > 1 ? forage_rng_below(rng, count) : 0];
+}
+
+static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+    for (size_t gene = span.first; gene < span.end; gene++)
+        ((uint8_t *)genome)[gene] = draw_allele(shape, gene, rng);
+}
+
+static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
+                   void *genome) {
+    (void)rule;
+    ((uint8_t *)genome)[gene] = draw_allele(shape, gene, rng);
+}
+
+/* Eight digits at a time: each byte of a draw decides eight of them, one bit a round. */
+static void cross(const Mating *mating, Span span, forage_rng *rng) {
+    const uint8_t *first = mating->first, *second = mating->second;
+    uint8_t *child = mating->child;
+    uint64_t coins = 0, a, b;
+    size_t gene = 0;
+    for (; gene + 8 <= span.end; gene += 8) {
+        coins = gene % 64 ? coins >> 1 : forage_rng_bits(rng);
+        memcpy(&a, first + gene, 8);
+        memcpy(&b, second + gene, 8);
+        a ^= (a ^ b) & (coins & 0x0101010101010101) * 0xff;
+        memcpy(child + gene, &a, 8);
+    }
+    for (coins = forage_rng_bits(rng); gene < span.end; gene++, coins >>= 1)
+        child[gene] = (coins & 1 ? second : first)[gene];
+}
+
+static double distance(const forage_genome *shape, Span span, const void *a, const void *b) {
+    (void)shape;
+    unsigned different = 0;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        different += ((const uint8_t *)a)[gene] != ((const uint8_t *)b)[gene];
+    return different;
+}
+
+/* A word may hold any number of digits, so the words go on until an empty one. */
+static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+                       forage_error *error) {
+    size_t count = 0;
+    for (; words->length; words++) {
+        const char *text = words->plain;
+        /* A spreadsheet or numpy writes the digit 5 as 5.0 or 5.000e+00. */
+        double value;
+        bool spelt_as_real = text[1] == '.' && parse_number(text, words->length, &value) &&
+                             value == (double)(text[0] - '0');
+        for (size_t i = 0; i < (spelt_as_real ? 1 : words->length); i++, count++) {
+            if (text[i] < '0' || text[i] >= '0' + shape->digits)
+                return bad_input(error, "gene %zu is not a digit from 0 to %d, at '%.*s'",
+                                 count + 1, shape->digits - 1, (int)min_size(words->length - i, 12),
+                                 text + i);
+            if (count < span.end) ((uint8_t *)genome)[count] = (uint8_t)(text[i] - '0');
+        }
+    }
+    return count == span.end ||
+           bad_input(error, "the genome has %zu digits, but %zu are needed", count, span.end);
+}
+
+static void print(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
+    (void)shape;
+    putc_unlocked('0' + ((const uint8_t *)genome)[gene], out);
+}
+
+static json_t *json(const forage_genome *shape, size_t gene, const void *genome) {
+    (void)shape;
+    return json_integer(((const uint8_t *)genome)[gene]);
+}
+
+const GeneKind digit_kind = {"digit", false,    check,      draw,  mutate,
+                             cross,   distance, read_words, print, json};

@@ -1,0 +1,89 @@
+/* Integers: moved and blended as reals are, and then rounded. */
+#include "genome/kinds/integers.h"
+
+#include "genome/kinds/reals.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+
+static bool is_whole(double value) { return value == floor(value) && fabs(value) <= 0x1p53; }
+
+static const char *check(forage_gene *row) {
+    bool whole = is_whole(row->min) && is_whole(row->max) && is_whole(row->start_min) &&
+                 is_whole(row->start_max);
+    return whole ? real_kind.check(row) : "whole numbers, up to 2^53, for its bounds and start";
+}
+
+/* Adding zero turns -0 into 0. */
+static double nearest(const forage_gene *gene, double value) {
+    return clamp(round(value), gene->min, gene->max) + 0.0;
+}
+
+static double drawn(const forage_gene *gene, forage_rng *rng) {
+    double value = floor(real_between(gene, gene->start_min, gene->start_max + 1, rng));
+    return clamp(value, gene->start_min, gene->start_max) + 0.0;
+}
+
+void integers_draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+    for (size_t gene = span.first; gene < span.end; gene++)
+        ((double *)genome)[gene] = drawn(&shape->genes[gene], rng);
+}
+
+/* A step too short to reach another integer is made one long, and turns round at a bound. */
+static double stepped(const forage_gene *gene, double from, double toward) {
+    double to = nearest(gene, toward);
+    if (to != from) return to;
+    bool up = from == gene->min || (toward > from && from < gene->max);
+    return nearest(gene, up ? from + 1 : from - 1);
+}
+
+static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
+                   void *genome) {
+    const forage_gene *row = &shape->genes[gene];
+    double *value = (double *)genome + gene;
+    *value = rule->kind == MUTATE_REDRAW
+                 ? drawn(row, rng)
+                 : stepped(row, *value, real_mutated(rule, row, *value, rng));
+}
+
+static void cross(const Mating *mating, Span span, forage_rng *rng) {
+    real_kind.cross(mating, span, rng);
+    double *child = mating->child;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        child[gene] = nearest(&mating->shape->genes[gene], child[gene]);
+}
+
+static double distance(const forage_genome *shape, Span span, const void *first,
+                       const void *second) {
+    const double *a = first, *b = second;
+    double sum = 0;
+    for (size_t i = span.first; i < span.end; i++)
+        if (a[i] != b[i]) sum += fabs(a[i] - b[i]) / (shape->genes[i].max - shape->genes[i].min);
+    return sum;
+}
+
+static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+                       forage_error *error) {
+    if (!real_kind.read(shape, span, words, genome, error)) return false;
+    double *values = genome;
+    for (size_t gene = span.first; gene < span.end; gene++) {
+        if (!is_whole(values[gene]))
+            return bad_input(error, "the gene '%s' is %s, but must be a whole number",
+                             shape->genes[gene].name, number_text(values[gene]).text);
+        values[gene] += 0.0;
+    }
+    return true;
+}
+
+void integer_print(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
+    (void)shape;
+    fprintf(out, "%lld", (long long)((const double *)genome)[gene]);
+}
+
+json_t *integer_json(const forage_genome *shape, size_t gene, const void *genome) {
+    (void)shape;
+    return json_integer((json_int_t)((const double *)genome)[gene]);
+}
+
+const GeneKind integer_kind = {"integer", false,    check,      integers_draw, mutate,
+                               cross,     distance, read_words, integer_print, integer_json};

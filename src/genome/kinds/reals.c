@@ -1,0 +1,123 @@
+/* Reals within bounds. Those marked `log` are drawn, moved and blended by their logarithms. */
+#include "genome/kinds/reals.h"
+
+#include "base/random.h"
+
+#include <forage/maths.h>
+#include <forage/toolkit.h>
+#include <math.h>
+
+static const char *check(forage_gene *row) {
+    if (!(row->min <= row->max && isfinite(row->max - row->min)))
+        return "finite bounds, with min at most max";
+    return row->log && row->min <= 0 ? "a min above 0, as its scale is log" : NULL;
+}
+
+static double onto_scale(const forage_gene *gene, double value) {
+    return gene->log ? forage_log(value) : value;
+}
+
+static double off_scale(const forage_gene *gene, double place) {
+    return gene->log ? forage_exp(place) : place;
+}
+
+double real_between(const forage_gene *gene, double low, double high, forage_rng *rng) {
+    double from = onto_scale(gene, low);
+    return off_scale(gene, from + forage_rng_uniform(rng) * (onto_scale(gene, high) - from));
+}
+
+double real_mutated(const Mutation *rule, const forage_gene *gene, double value, forage_rng *rng) {
+    switch (rule->kind) {
+    case MUTATE_NUDGE: {
+        /* In proportion to the value, as genes differ in scale; the floor lets 0 move. */
+        double step = rng_bell(rng) * rule->step;
+        if (gene->log) return value * forage_exp(step);
+        return value + step * (fabs(value) + (gene->start_max - gene->start_min) / 1000);
+    }
+    case MUTATE_SCALE: {
+        double u = forage_rng_uniform(rng);
+        return value * (10 * u * u * u);
+    }
+    default: return real_between(gene, gene->start_min, gene->start_max, rng);
+    }
+}
+
+static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
+                   void *genome) {
+    const forage_gene *row = &shape->genes[gene];
+    double *value = (double *)genome + gene;
+    *value = clamp(real_mutated(rule, row, *value, rng), row->min, row->max);
+}
+
+static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+    for (size_t gene = span.first; gene < span.end; gene++) {
+        ((double *)genome)[gene] = shape->genes[gene].start_min;
+        if (!shape->genes[gene].held) mutate(&(Mutation){MUTATE_REDRAW}, shape, gene, rng, genome);
+    }
+}
+
+void cross_uniformly(const Mating *mating, Span span, forage_rng *rng) {
+    const double *first = mating->first, *second = mating->second;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        ((double *)mating->child)[gene] = (forage_rng_bits(rng) & 1 ? second : first)[gene];
+}
+
+/* Equal parents give their very value, on either scale. */
+static double mixed(const forage_gene *gene, double first, double second, double share) {
+    double value =
+        gene->log ? second * forage_pow(first / second, share) : second + share * (first - second);
+    return clamp(value, gene->min, gene->max);
+}
+
+static void blend(const Mating *mating, Span span, forage_rng *rng) {
+    const double *first = mating->first, *second = mating->second;
+    const double weight = mating->rule->blend_weight, spread = mating->rule->blend_spread;
+    const forage_gene *genes = mating->shape->genes;
+    double *child = mating->child;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        child[gene] = mixed(&genes[gene], first[gene], second[gene],
+                            weight + spread * (2 * forage_rng_uniform(rng) - 1));
+}
+
+static void cross(const Mating *mating, Span span, forage_rng *rng) {
+    if (mating->rule->kind == CROSS_BLEND) blend(mating, span, rng);
+    else cross_uniformly(mating, span, rng);
+}
+
+static double distance(const forage_genome *shape, Span span, const void *first,
+                       const void *second) {
+    (void)shape;
+    const double *a = first, *b = second;
+    double sum = 0;
+    for (size_t i = span.first; i < span.end; i++)
+        if (a[i] != b[i]) sum += fabs(a[i] - b[i]) / (fabs(a[i]) + fabs(b[i]));
+    return sum;
+}
+
+static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+                       forage_error *error) {
+    for (size_t gene = span.first; gene < span.end; gene++, words++) {
+        const forage_gene *row = &shape->genes[gene];
+        double *value = (double *)genome + gene;
+        if (!parse_number(words->plain, words->length, value))
+            return bad_input(error, "the gene '%s' needs a number, not '%.*s'", row->name,
+                             (int)min_size(words->length, 24), words->typed);
+        if (*value < row->min || *value > row->max)
+            return bad_input(error, "the gene '%s' is %g, but must be from %g to %g", row->name,
+                             *value, row->min, row->max);
+    }
+    return true;
+}
+
+static void print(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
+    (void)shape;
+    fprintf(out, "%.17g", ((const double *)genome)[gene]);
+}
+
+static json_t *json(const forage_genome *shape, size_t gene, const void *genome) {
+    (void)shape;
+    return json_real(((const double *)genome)[gene]);
+}
+
+const GeneKind real_kind = {"real", false,    check,      draw,  mutate,
+                            cross,  distance, read_words, print, json};

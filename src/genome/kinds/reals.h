@@ -1,0 +1,16 @@
+/* What the kinds that are held in doubles build on. */
+#ifndef GENOME_KINDS_REALS_H
+#define GENOME_KINDS_REALS_H
+
+#include "genome/kind.h"
+
+/* Uniform from `low` to `high` on the gene's scale. */
+double real_between(const forage_gene *gene, double low, double high, forage_rng *rng);
+
+/* Before it is brought within the gene's bounds. */
+double real_mutated(const Mutation *rule, const forage_gene *gene, double value, forage_rng *rng);
+
+/* A coin decides each gene. */
+void cross_uniformly(const Mating *mating, Span span, forage_rng *rng);
+
+#endif
