@@ -30,7 +30,9 @@ typedef struct {
     double min, max;
     const char *const *choices; /* lower case, NULL-terminated */
     size_t repeats;             /* above 0: may be given up to that many times */
-    void *reserved[2];
+    /* It changes the kind of player and no rule, so scores under different values compare. */
+    bool shapes_player;
+    void *reserved[1];
 } forage_setting;
 
 /* Checked values by name. Opaque. */
