@@ -86,17 +86,14 @@ static bool check_on_board(Cell cell, int side, forage_error *error) {
                      cell.x, cell.y, side, side);
 }
 
-/* Rivals are kept in seat order, in which training adds them up. `seats` are theirs. */
-static bool read_rival(const json_t *player, int seat, Cell offset, int *seats, Observation *seen,
+/* Rivals are kept in seat order, in which training adds them up. */
+static bool read_rival(const json_t *player, int seat, Cell offset, Observation *seen,
                        forage_error *error) {
     if (seen->rival_count == SEATS - 1) return malformed("player", error);
     int place = seen->rival_count++;
-    for (; place > 0 && seats[place - 1] > seat; place--) {
-        seats[place] = seats[place - 1];
+    for (; place > 0 && seen->rivals[place - 1].seat > seat; place--)
         seen->rivals[place] = seen->rivals[place - 1];
-    }
-    seats[place] = seat;
-    seen->rivals[place].offset = offset;
+    seen->rivals[place] = (Sighting){.offset = offset, .seat = seat};
     return read_count(player, "size", &seen->rivals[place].size, error);
 }
 
@@ -104,7 +101,6 @@ static bool read_vision(const json_t *data, Observation *seen, forage_error *err
     const json_t *vision = json_object_get(data, "vision");
     if (json_array_size(vision) != SIGHT) return malformed("vision", error);
     bool listed[SIGHT] = {false};
-    int seats[SEATS - 1] = {0};
     for (size_t i = 0; i < SIGHT; i++) {
         const json_t *entry = json_array_get(vision, i), *player = json_object_get(entry, "player");
         Cell offset;
@@ -122,7 +118,7 @@ static bool read_vision(const json_t *data, Observation *seen, forage_error *err
         seen->values[index] = (uint8_t)value;
         if (!taken || index == UNDERFOOT) continue;
         int seat = seat_named(json_object_get(data, "leaderBoard"), text_of(player, "name"));
-        if (!read_rival(player, seat, offset, seats, seen, error)) return false;
+        if (!read_rival(player, seat, offset, seen, error)) return false;
     }
     return true;
 }

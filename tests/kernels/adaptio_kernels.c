@@ -34,7 +34,8 @@ static Cell decide_probe(const void *none, void *memory, const Observation *seen
     for (int i = 0; i < SIGHT; i++) stir(memory, seen->values[i]);
     for (int i = 0; i < SEATS; i++) stir(memory, 2 * seen->sizes[i] + seen->alive[i]);
     for (int i = 0; i < seen->rival_count; i++)
-        stir(memory, seen->rivals[i].size * SIGHT + sight_index(seen->rivals[i].offset));
+        stir(memory, (seen->rivals[i].size * SEATS + seen->rivals[i].seat) * SIGHT +
+                         sight_index(seen->rivals[i].offset));
     return direction_step(luck_below((uint32_t)(*(uint64_t *)memory >> (64 - LUCK_BITS)), 9));
 }
 static size_t probe_bytes(int side) { return (void)side, sizeof(uint64_t); }

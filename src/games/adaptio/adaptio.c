@@ -12,7 +12,8 @@ static const char *const falloffs[] = {"free", "held", NULL};
 static const char *const baselines[] = {"hunter", "naive", NULL};
 
 static const forage_setting adaptio_settings[] = {
-    {"agent", FORAGE_CHOICE, "octet", "the kind of player that is evolved", .choices = agent_names},
+    {"agent", FORAGE_CHOICE, "octet", "the kind of player that is evolved", .choices = agent_names,
+     .shapes_player = true},
     {"map", FORAGE_FILE, ALL_BUILTIN_MAPS, "a map file or a built-in map",
      .choices = builtin_map_names, .repeats = MAX_MAPS},
     {"growth", FORAGE_FILE, "patches", "a file of growth rates or a built-in pattern",
@@ -23,8 +24,17 @@ static const forage_setting adaptio_settings[] = {
     {"growth-scale", FORAGE_REAL, "0.05", "times a cell's rate, its chance to grow", 0, 1000},
     {"ticks", FORAGE_INTEGER, "300", "the length of a game", 1, MAX_TICKS},
     {"falloff", FORAGE_CHOICE, NULL, "whether the octet agent's falloff evolves or is held at 1",
-     .choices = falloffs},
+     .choices = falloffs, .shapes_player = true},
     {NULL}};
+
+/* So that a change to one agent leaves the runs of the others as they are. */
+static int version_of(const World *world) {
+    int revision = world->agent->revision;
+    for (int i = 0; i < SEATS - 1; i++)
+        if (world->opponents[i].agent->revision > revision)
+            revision = world->opponents[i].agent->revision;
+    return 1 + revision;
+}
 
 static bool open_game(const forage_settings *settings, forage_backend backend, forage_world *opened,
                       forage_error *error) {
@@ -37,7 +47,8 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
     *opened = (forage_world){.data = world,
                              .genome = {world->agent->genome.length, .genes = world->genes},
                              .backend = backend,
-                             .whole_scores = true};
+                             .whole_scores = true,
+                             .version = version_of(world)};
     /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
     size_t lanes = kernel_for(backend)->lanes;
     opened->batch_genomes = lanes;

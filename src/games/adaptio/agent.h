@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     AgentKind kind;
     forage_genome genome; /* reals, of a length that no other agent has; empty for a bot */
+    int revision;         /* raised whenever the same genes would play otherwise */
     size_t prepared_bytes;
     /* Turns genes into whatever `decide` reads. The result is shared by many games. */
     void (*prepare)(const double *genes, void *prepared);

@@ -133,6 +133,7 @@ static void play_cuda(void *state, const forage_batch *batch, const Player *play
     gpu_enter();
     upload_players(workspace, players, &launch);
     for (; launch.first_task < tasks; launch.first_task += LAUNCH_TASKS) {
+        if (forage_batch_stopped(batch)) return;
         launch.tasks = min_size(tasks - launch.first_task, LAUNCH_TASKS);
         upload_rngs(workspace, batch->stream, &launch);
         run(workspace, launch, tallies);

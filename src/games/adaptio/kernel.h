@@ -4,6 +4,11 @@
 
 #include "games/adaptio/world.h"
 
+/* Whether a kernel should give up its batch before this tick. */
+static inline bool is_stopped_at(const forage_batch *batch, int tick) {
+    return tick % 512 == 0 && forage_batch_stopped(batch);
+}
+
 typedef struct {
     size_t lanes; /* games played at once; SIZE_MAX for as many as there are */
     void *(*open)(const World *world);

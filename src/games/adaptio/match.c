@@ -50,7 +50,8 @@ static void play_scalar(void *state, const forage_batch *batch, const Player *pl
         for (size_t game = 0; game < batch->game_count; game++) {
             match->players[0] = players[i];
             match_start(match, batch->stream, batch->first_game + game);
-            while (!match_is_over(match)) match_tick(match);
+            for (; !match_is_over(match); match_tick(match))
+                if (is_stopped_at(batch, match->arena.tick)) return;
             tally_game(match->arena.seats, &tallies[i]);
         }
 }

@@ -10,6 +10,7 @@ enum { RANGE = 5, SPAN = 2 * RANGE + 1, SIGHT = 81, UNDERFOOT = SIGHT / 2 };
 typedef struct {
     Cell offset;
     int size;
+    int seat; /* its place on the leader board, which the server tells by its name */
 } Sighting;
 
 typedef struct {
@@ -50,8 +51,8 @@ FORAGE_INLINE void observe_seats(const Seat *seats, int seat, Observation *seen)
     seen->seat = seat;
     seen->rival_count = 0;
     for (int i = 0; i < SEATS; i++) {
-        Sighting rival = {{seats[i].at.x - seen->self.at.x, seats[i].at.y - seen->self.at.y},
-                          seats[i].size};
+        Sighting rival = {
+            {seats[i].at.x - seen->self.at.x, seats[i].at.y - seen->self.at.y}, seats[i].size, i};
         if (i != seat && in_sight(rival.offset) && seat_is_shown(seats, i))
             seen->rivals[seen->rival_count++] = rival;
         seen->sizes[i] = seats[i].size;

@@ -109,6 +109,7 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
     launch.genomes =
         (const uint8_t *)gpu_upload(&workspace->genomes, batch->genomes, count * ROBI_GENES);
     for (size_t played = 0; played < batch->game_count; played += LAUNCH_GAMES) {
+        if (forage_batch_stopped(batch)) return;
         uint64_t first_game = batch->first_game + played;
         launch.first_seat = first_game % ROBI_BLOCK;
         launch.games = min_size(batch->game_count - played, LAUNCH_GAMES);

@@ -1,8 +1,8 @@
 #include "games/robi/robi.h"
 
-#include "base/maths.h"
 #include "games/robi/genomes.h"
 #include "games/robi/kernel.h"
+#include "games/robi/notation.h"
 #include "games/robi/presets.h"
 
 #include <forage/toolkit.h>
@@ -20,7 +20,6 @@ typedef struct {
     void *own;
 } Workspace;
 
-static const char *const encodings[] = {"robi", "mitchell", NULL};
 static const char *const allele_sets[] = {"sensible", "any", NULL};
 static const char *const baselines[] = {"simple", "reference", NULL};
 
@@ -29,9 +28,10 @@ static const forage_setting robi_settings[] = {
     {"height", FORAGE_INTEGER, "10", "rows of the board", 2, ROBI_MAX_SIDE},
     {"steps", FORAGE_INTEGER, "200", "actions in a game", 1, ROBI_MAX_STEPS},
     {"litter", FORAGE_REAL, "0.5", "the chance that a cell holds litter", 0, 1},
-    {"encoding", FORAGE_CHOICE, "robi", "the order of genes and actions", .choices = encodings},
+    {"encoding", FORAGE_CHOICE, "robi", "the order of genes and actions",
+     .choices = robi_encoding_names, .shapes_player = true},
     {"alleles", FORAGE_CHOICE, NULL, "whether the search may draw wasteful actions",
-     .choices = allele_sets},
+     .choices = allele_sets, .shapes_player = true},
     {NULL}};
 
 const RobiRules *robi_rules(const forage_world *world) {
@@ -75,6 +75,7 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
     world->batch_genomes =
         genomes_to_fill(kernel, (size_t)forage_settings_integer(settings, "games"));
     world->whole_scores = true;
+    world->version = 1;
     return true;
 }
 
@@ -105,6 +106,18 @@ static void make_named_genome(const forage_world *world, size_t index, forage_rn
     robi_named_genome(robi_rules(world)->encoding, index, rng, genome);
 }
 
+static const char *guess_notation(const forage_world *world, const void *genome) {
+    return robi_guess_encoding(robi_rules(world), genome);
+}
+
+static bool translate(const forage_world *world, const char *notation, void *genome,
+                      forage_error *error) {
+    int from = name_index(robi_encoding_names, notation);
+    if (from < 0) return bad_input(error, "'%.60s' is no encoding; use robi or mitchell", notation);
+    robi_translate((RobiEncoding)from, robi_rules(world)->encoding, genome);
+    return true;
+}
+
 const forage_game robi_game = {.name = "robi",
                                .summary = "a robot that collects litter on a walled board",
                                .genome = {.length = ROBI_GENES, .digits = ROBI_ACTIONS},
@@ -117,4 +130,7 @@ const forage_game robi_game = {.name = "robi",
                                .close_workspace = close_workspace,
                                .named_genomes = robi_genome_names,
                                .make_named_genome = make_named_genome,
-                               .baselines = baselines};
+                               .baselines = baselines,
+                               .notation = "encoding",
+                               .guess_notation = guess_notation,
+                               .translate = translate};

@@ -14,6 +14,7 @@ static void play_scalar(void *rules, const forage_batch *batch, forage_tally *ta
     const uint8_t *genomes = batch->genomes;
     for (size_t i = 0; i < batch->genome_count; i++)
         for (size_t number = 0; number < batch->game_count; number++) {
+            if (forage_batch_stopped(batch)) return;
             RobiGame game;
             robi_start(&game, rules, batch->stream, batch->first_game + number);
             while (!robi_over(&game)) robi_step(&game, genomes + i * ROBI_GENES);

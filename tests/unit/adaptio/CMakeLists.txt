@@ -1,6 +1,7 @@
 foreach(name game grids growth planner players rules scores traces)
   forage_unit_test(adaptio_${name} adaptio)
 endforeach()
+forage_unit_test(long_batches adaptio robi)
 forage_unit_test(adaptio_live adaptio live)
 target_link_libraries(adaptio_live PRIVATE Threads::Threads)
 

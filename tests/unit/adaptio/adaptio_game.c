@@ -120,6 +120,18 @@ static void classic_holds_the_falloff_at_one(void **state) {
     }
 }
 
+static void the_version_is_higher_wherever_a_planner_plays(void **state) {
+    (void)state;
+    const char *const cases[] = {
+        "{}", "{\"agent\": \"planner\"}",
+        "{\"opponent\": [\"naive\", \"g\"], \"inputs\": {\"g\": \"0,0,0,0,0,0,0,0,0,0,0,0\"}}"};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        TestWorld test = open_best(cases[i]);
+        assert_int_equal(test.world.version, i ? 2 : 1);
+        close_world(&test);
+    }
+}
+
 static void bad_inputs_are_named(void **state) {
     (void)state;
     const char *const cases[][2] = {
@@ -159,6 +171,7 @@ int main(void) {
         cmocka_unit_test(games_cycle_through_every_map_and_growth),
         cmocka_unit_test(a_short_list_of_opponents_repeats_and_a_dummy_is_a_corpse),
         cmocka_unit_test(classic_holds_the_falloff_at_one),
+        cmocka_unit_test(the_version_is_higher_wherever_a_planner_plays),
         cmocka_unit_test(bad_inputs_are_named),
         cmocka_unit_test(the_longest_richest_game_does_not_overflow)};
     return cmocka_run_group_tests(tests, NULL, NULL);

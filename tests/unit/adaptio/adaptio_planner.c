@@ -126,6 +126,41 @@ static void it_expects_regrowth_at_the_rate_it_has_seen(void **state) {
         }
 }
 
+static void a_sight_stays_old_however_long_ago_it_was(void **state) {
+    (void)state;
+    const int old = promise_after_growth(0, 2 * MAX_AGE);
+    assert_true(old > 0);
+    for (int wraps = 1; wraps <= 2; wraps++)
+        assert_int_equal(promise_after_growth(0, (wraps << 16) + 10), old);
+
+    Arena arena = empty_scene();
+    Pilot pilot = open_pilot(incurious, SCENE_SIDE, 0);
+    const Chart *chart = &pilot.memory->chart;
+    for (visit(&pilot, &arena, 5, 5); arena.tick < MAX_TICKS; arena.tick += 90) {
+        uint16_t now = (uint16_t)arena.tick;
+        int age = lesser(arena.tick, MAX_AGE);
+        visit(&pilot, &arena, 15, 15);
+        assert_int_equal(age_of(chart->seen_at[chart_index(chart, cell_at(5, 5))], now), age);
+    }
+    close_pilot(&pilot);
+}
+
+static void it_tells_rivals_of_equal_size_apart(void **state) {
+    (void)state;
+    Arena arena = empty_scene();
+    Pilot pilot = open_pilot(incurious, SCENE_SIDE, 0);
+    const Track *tracks = pilot.memory->tracks;
+    arena.seats[1] = (Seat){{3, 3}, 7, true};
+    arena.seats[2] = (Seat){{17, 16}, 7, true};
+    visit(&pilot, &arena, 4, 5);
+    visit(&pilot, &arena, 15, 15);
+    for (int seat = 1; seat <= 2; seat++) {
+        assert_true(tracks[seat].known);
+        assert_cell(tracks[seat].at, arena.seats[seat].at.x, arena.seats[seat].at.y);
+    }
+    close_pilot(&pilot);
+}
+
 /* How much more the unseen mirror image of some food promises than the middle between them. */
 static int lure_of_image(bool sees_both_halves, bool walls_match) {
     const double genes[PLANNER_GENES] = {[PLANNER_SYMMETRY] = 1, [PLANNER_TRAVEL] = 0.1};
@@ -327,6 +362,8 @@ int main(void) {
         cmocka_unit_test(it_takes_the_shortest_way_round_a_wall),
         cmocka_unit_test(it_goes_back_for_food_that_is_out_of_sight),
         cmocka_unit_test(it_expects_regrowth_at_the_rate_it_has_seen),
+        cmocka_unit_test(a_sight_stays_old_however_long_ago_it_was),
+        cmocka_unit_test(it_tells_rivals_of_equal_size_apart),
         cmocka_unit_test(it_believes_a_symmetry_only_once_it_has_checked_it),
         cmocka_unit_test(it_hunts_only_what_it_can_eat),
         cmocka_unit_test(it_pounces_where_a_greedy_rival_will_step),

@@ -156,6 +156,51 @@ static void test_the_random_genome_draws_every_action_but_stay(void **state) {
         assert_near(counts[action], GENOMES * ROBI_GENES / 6.0, 250);
 }
 
+static const char *guess(const TestWorld *world, const uint8_t *genome) {
+    const char *name = robi_game.guess_notation(&world->world, genome);
+    return name ? name : "neither";
+}
+
+/* Ever more of a good player's genes are redrawn, until nothing is left of it. */
+static void test_a_genome_is_never_taken_for_the_other_encoding(void **state) {
+    (void)state;
+    const char *const names[] = {"robi", "mitchell"};
+    TestWorld worlds[] = {open_world(&robi_game, "{}", FORAGE_SCALAR),
+                          open_world(&robi_game, "{\"encoding\": \"mitchell\"}", FORAGE_SCALAR)};
+    forage_rng rng = {9};
+    forage_error error;
+    for (int trial = 0; trial < 240; trial++) {
+        int own = trial % 2;
+        uint8_t genome[ROBI_GENES], translated[ROBI_GENES], expected[ROBI_GENES];
+        robi_game.make_named_genome(&worlds[own].world, (size_t)trial / 2 % 2, NULL, genome);
+        robi_game.make_named_genome(&worlds[!own].world, (size_t)trial / 2 % 2, NULL, expected);
+        memcpy(translated, genome, sizeof genome);
+        assert_true(robi_game.translate(&worlds[!own].world, names[own], translated, &error));
+        assert_memory_equal(translated, expected, sizeof expected);
+        for (int i = 0; i < trial / 4 * (trial / 4) / 4; i++)
+            genome[forage_rng_below(&rng, ROBI_GENES)] = (uint8_t)forage_rng_below(&rng, 7);
+        assert_string_not_equal(guess(&worlds[own], genome), names[!own]);
+        if (trial < 4) assert_string_equal(guess(&worlds[!own], genome), names[own]);
+        if (trial > 200) assert_string_equal(guess(&worlds[own], genome), names[own]);
+    }
+    assert_false(robi_game.translate(&worlds[0].world, "morse", NULL, &error));
+    assert_contains(error.message, "morse");
+    for (int i = 0; i < 2; i++) close_world(&worlds[i]);
+}
+
+static void test_a_player_in_a_third_order_fits_neither_encoding(void **state) {
+    (void)state;
+    TestWorld world = open_world(&robi_game, "{}", FORAGE_SCALAR);
+    uint8_t genome[ROBI_GENES];
+    robi_game.make_named_genome(&world.world, 0, NULL, genome);
+    for (int gene = 0; gene < ROBI_GENES; gene++)
+        genome[gene] = (uint8_t)((genome[gene] + 3) % ROBI_ACTIONS);
+    assert_string_equal(guess(&world, genome), "neither");
+    for (int digit = 0; digit < ROBI_ACTIONS; digit++)
+        assert_string_equal(guess(&world, memset(genome, digit, sizeof genome)), "robi");
+    close_world(&world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_genes_and_digits_decode),
@@ -163,6 +208,8 @@ int main(void) {
         cmocka_unit_test(test_alleles),
         cmocka_unit_test(test_symmetries_keep_alleles_and_skill),
         cmocka_unit_test(test_a_name_is_the_same_player_in_both_encodings),
-        cmocka_unit_test(test_the_random_genome_draws_every_action_but_stay)};
+        cmocka_unit_test(test_the_random_genome_draws_every_action_but_stay),
+        cmocka_unit_test(test_a_genome_is_never_taken_for_the_other_encoding),
+        cmocka_unit_test(test_a_player_in_a_third_order_fits_neither_encoding)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -61,6 +61,7 @@ static void test_published_genomes_score_their_means(void **state) {
         forage_error error;
         assert_true(forage_genome_parse(&world.world.genome, digits, genome, &error));
         expect_mean(&world, genome, strtod(mean, NULL));
+        assert_string_equal(robi_game.guess_notation(&world.world, genome), encoding);
         if (name_index(robi_game.named_genomes, name) >= 0) {
             make_named(&world, name, built_in);
             assert_memory_equal(built_in, genome, ROBI_GENES);

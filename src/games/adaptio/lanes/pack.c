@@ -151,10 +151,12 @@ static Words choose_ways(Pack *pack, int seat) {
     return only(is_alive(self), way & ~(site[SITE_FLAGS] >> NEXT_IS_WALL));
 }
 
-/* The last seat alive plays on, and once all are dead nothing changes, so no game ends early. */
-static void play_pack(Pack *pack) {
+/* The last seat alive plays on, and once all are dead nothing changes, so no game ends early.
+ * Returns false if the batch is stopped. */
+static bool play_pack(Pack *pack, const forage_batch *batch) {
     const Schedule *schedule = &pack->world->schedule;
     for (pack->tick = 0; pack->tick < schedule->ticks; pack->tick++) {
+        if (is_stopped_at(batch, pack->tick)) return false;
         Words ways[SEATS];
         for (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
         move_seats(pack, ways);
@@ -162,6 +164,7 @@ static void play_pack(Pack *pack) {
         pack->food_underfoot = growth_is_due(schedule, pack->tick);
         if (pack->food_underfoot) grow_food(pack);
     }
+    return true;
 }
 
 static void play_batch(void *state, const forage_batch *batch, const Player *players,
@@ -170,7 +173,7 @@ static void play_batch(void *state, const forage_batch *batch, const Player *pla
     size_t pairs = batch->genome_count * batch->game_count;
     for (size_t first = 0; first < pairs; first += LANES) {
         start_pack(pack, batch, players, first, (int)min_size(LANES, pairs - first));
-        play_pack(pack);
+        if (!play_pack(pack, batch)) return;
         for (int lane = 0; lane < pack->lanes_used; lane++) {
             Seat seats[SEATS];
             read_lane(pack, lane, seats);

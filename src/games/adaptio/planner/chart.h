@@ -22,6 +22,7 @@ typedef struct {
     uint8_t *latest;   /* food or WALL; 0 if unseen */
     uint8_t *first;    /* one more than the value at first sight; 0 if unseen */
     uint16_t *seen_at; /* the tick's low bits */
+    int tick;          /* of the last view */
     /* Over all cells seen again: the food that appeared, and the ticks that it had to do so. */
     int64_t grown, waited;
 } Chart;
@@ -48,6 +49,19 @@ static inline int chart_index(const Chart *chart, Cell cell) {
 static inline uint16_t age_of(uint16_t seen_at, uint16_t tick) {
     uint16_t age = (uint16_t)(tick - seen_at);
     return age < MAX_AGE ? age : MAX_AGE;
+}
+
+/* Now and then, moves old sights forward to MAX_AGE ago, so that no age outgrows its 16 bits. */
+static inline void advance_chart(Chart *chart, int tick) {
+    enum { ERA = 1 << 15 };
+    const int before = chart->tick;
+    chart->tick = tick;
+    if (tick >= before && tick / ERA == before / ERA) return;
+    const int gap = tick >= before ? lesser(tick - before, MAX_AGE) : MAX_AGE;
+    for (size_t i = 0; i < chart_cells(chart->side); i++) {
+        int age = age_of(chart->seen_at[i], (uint16_t)before) + gap;
+        chart->seen_at[i] = (uint16_t)(tick - lesser(age, MAX_AGE));
+    }
 }
 
 /* Chart.grown and Chart.waited for one view, by place in the strip. */
@@ -83,6 +97,7 @@ static inline void chart_view(Chart *chart, const Observation *seen) {
         [5] = {[2] = X, X, X, X, X, X, X, X, X, X, X}};
     uint8_t values[STRIP_MIDDLE + SIGHT + STRIP] = {0};
     memcpy(values + STRIP_MIDDLE, seen->values, SIGHT);
+    advance_chart(chart, seen->tick);
     const Chart layers = *chart; /* a copy, which writes to the layers cannot alias */
     const int middle = chart_index(chart, seen->self.at) - STRIP_MIDDLE;
     const uint16_t tick = (uint16_t)seen->tick;

@@ -34,6 +34,7 @@ static void reset_planner(void *state, int side) {
 const Agent planner_agent = {.name = "planner",
                              .kind = KIND_OTHER,
                              .genome = {.length = PLANNER_GENES, .genes = planner_genes},
+                             .revision = 1,
                              .prepared_bytes = sizeof(PlannerWeights),
                              .prepare = prepare_planner,
                              .memory_bytes = planner_bytes,

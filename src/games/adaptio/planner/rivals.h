@@ -18,15 +18,14 @@ typedef struct {
     bool known;
 } Track;
 
-/* Sightings come in seat order, so the leader board's sizes tell who is who. */
 static inline void track_rivals(Track *tracks, const Observation *seen) {
-    int shown = 0;
+    for (int i = 0; i < seen->rival_count; i++) {
+        Sighting rival = seen->rivals[i];
+        tracks[rival.seat] = (Track){cell_add(seen->self.at, rival.offset), seen->tick, true};
+    }
     for (int seat = 0; seat < SEATS; seat++) {
         Track *track = &tracks[seat];
         if (seat == seen->seat || !seen->alive[seat]) track->known = false;
-        else if (shown < seen->rival_count && seen->rivals[shown].size == seen->sizes[seat])
-            *track =
-                (Track){cell_add(seen->self.at, seen->rivals[shown++].offset), seen->tick, true};
         else if (track->known && seen->tick - track->tick > TRAIL_TICKS)
             track->known = !in_sight(cell_from(seen->self.at, track->at));
     }

@@ -5,7 +5,7 @@
 #include "games/robi/lanes/deal.h"
 #include "games/robi/lanes/round.h"
 
-enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES };
+enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES, SPELLS_BETWEEN_POLLS = 256 };
 
 typedef struct {
     Policy policies[GROUP_LANES];
@@ -21,6 +21,7 @@ typedef struct {
     Group group;
     RobiRules rules;
     Deal deal;
+    unsigned spells_played;
 } Workspace;
 
 INLINE Bytes *planes_of(const Group *group, int pages, int vector, int colour) {
@@ -158,9 +159,10 @@ static void add_scores(const int32_t *scores, size_t count, forage_tally *tally)
     tally->squares += (double)squares;
 }
 
-/* Plays `lanes` games, from game `first` of the deal for the first of the genomes onwards. */
-static void play_group(Workspace *workspace, const uint8_t *genomes, size_t first, size_t lanes,
-                       forage_tally *tallies) {
+/* Plays `lanes` games, from game `first` of the deal for the first of the genomes onwards.
+ * Returns false if the batch is stopped. */
+static bool play_group(Workspace *workspace, const forage_batch *batch, const uint8_t *genomes,
+                       size_t first, size_t lanes, forage_tally *tallies) {
     Group *group = &workspace->group;
     size_t games = workspace->deal.games, genome_count = divide_up(first + lanes, games);
     for (size_t i = 0; i < genome_count; i++)
@@ -173,14 +175,18 @@ static void play_group(Workspace *workspace, const uint8_t *genomes, size_t firs
         group->steps[lane] = lane < (int)lanes ? steps : 0;
         group->scores[lane] = 0;
     }
-    size_t spell = 0;
-    while (play_spell(workspace, spell)) spell++;
+    for (size_t spell = 0, going = true; going; spell++) {
+        if (++workspace->spells_played % SPELLS_BETWEEN_POLLS == 0 && forage_batch_stopped(batch))
+            return false;
+        going = play_spell(workspace, spell);
+    }
     settle_scores(group);
     for (size_t i = 0, lane = 0; i < genome_count; i++) {
         size_t end = min_size((i + 1) * games - first, lanes);
         add_scores(group->scores + lane, end - lane, &tallies[i]);
         lane = end;
     }
+    return true;
 }
 
 static void play_lanes(void *opened, const forage_batch *batch, forage_tally *tallies) {
@@ -191,8 +197,9 @@ static void play_lanes(void *opened, const forage_batch *batch, forage_tally *ta
         deal_games(&workspace->deal, &workspace->rules, &workspace->layout, batch->stream,
                    batch->first_game + dealt, games);
         for (size_t done = 0, all = batch->genome_count * games; done < all; done += GROUP_LANES)
-            play_group(workspace, genomes + done / games * ROBI_GENES, done % games,
-                       min_size(all - done, GROUP_LANES), tallies + done / games);
+            if (!play_group(workspace, batch, genomes + done / games * ROBI_GENES, done % games,
+                            min_size(all - done, GROUP_LANES), tallies + done / games))
+                return;
     }
 }
 
