@@ -6,6 +6,7 @@ add_subdirectory(store)
 add_subdirectory(games/gpu)
 add_subdirectory(games/robi)
 add_subdirectory(games/adaptio)
+add_subdirectory(games/external)
 add_subdirectory(live)
 add_subdirectory(run)
 add_subdirectory(sweep)
@@ -15,7 +16,7 @@ add_subdirectory(cli)
 set(modules base genome search parallel store robi adaptio live run sweep view cli)
 
 add_executable(forage cli/main.c)
-forage_link_modules(forage ${modules})
+forage_link_modules(forage ${modules} external)
 
 # Shared, so that a user's game needs no flags for MPI, HDF5 or OpenMP.
 add_library(forage_library SHARED)

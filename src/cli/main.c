@@ -1,8 +1,10 @@
 #include "cli/command.h"
 #include "games/adaptio/adaptio.h"
+#include "games/external/external.h"
 #include "games/robi/robi.h"
 
 int main(int argc, char **argv) {
-    static const forage_game *const games[] = {&robi_game, &adaptio_game, NULL};
+    static const forage_game *const games[] = {&robi_game, &adaptio_game, &external_game, NULL};
+    external_keep_if_asked(argv);
     return cli_main(argc, argv, games);
 }
