@@ -3,8 +3,10 @@
 #include "base/stop.h"
 
 bool forage_batch_stopped(const forage_batch *batch) {
-    if (!batch->control || !stop_reason()) return false;
-    batch->control->stopped = true;
+    Control *control = batch->control;
+    if (!control || !(control->says_stop ? control->says_stop(control) : stop_reason()))
+        return false;
+    control->stopped = true;
     return true;
 }
 

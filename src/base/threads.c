@@ -1,24 +1,19 @@
 #include "base/threads.h"
 
+#include "base/pool.h"
 #include "base/stop.h"
 
-#include <omp.h>
-#include <stdatomic.h>
+#include <forage/toolkit.h>
+#include <pthread.h>
 
 typedef struct {
-    _Alignas(64) atomic_size_t next; /* a cache line apart from the caller's variables */
     LoopBody *body;
     void *context;
-    size_t count;
-} Loop;
+} SideJob;
 
 static atomic_int jobs_side_by_side;
+static atomic_bool any_left_behind;
 static _Thread_local double seconds_in_loops;
-
-static void work_through(Loop *loop, int slot) {
-    for (size_t index; (index = atomic_fetch_add(&loop->next, 1)) < loop->count;)
-        loop->body(loop->context, index, slot);
-}
 
 int threads_available(int threads) {
     int jobs = atomic_load(&jobs_side_by_side);
@@ -27,38 +22,45 @@ int threads_available(int threads) {
 
 double parallel_seconds(void) { return seconds_in_loops; }
 
-void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
-    Loop loop = {0, body, context, count};
-    double start = clock_seconds();
-    threads = threads_available(threads);
-    if (threads == 1 || count <= 1) {
+static void share_loop(int threads, size_t count, LoopBody *body, void *context) {
+    int helpers = (int)min_size((size_t)threads, count) - 1;
+    if (helpers < 1) {
         for (size_t index = 0; index < count; index++) body(context, index, 0);
-    } else if (omp_in_parallel()) {
-        /* Tasks reach the threads that wait at side_by_side's end; a nested team would start
-         * new threads for every loop. */
-        for (int slot = 1; slot < threads; slot++) {
-#pragma omp task shared(loop)
-            work_through(&loop, slot);
-        }
-        work_through(&loop, 0);
-#pragma omp taskwait
-    } else {
-#pragma omp parallel num_threads(threads)
-        work_through(&loop, omp_get_thread_num());
+        return;
     }
-    seconds_in_loops += clock_seconds() - start;
+    sem_t bell;
+    sem_init(&bell, 0, 0);
+    Loop loop = {body, context, count, &bell};
+    loop_start(&loop, 1, helpers, threads);
+    loop_join(&loop);
+    loop_end(&loop);
+    sem_destroy(&bell);
+}
+
+void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
+    bool is_timed = count > 1; /* for one item, two clock reads can cost more than the work */
+    double start = is_timed ? clock_seconds() : 0;
+    share_loop(threads_available(threads), count, body, context);
+    if (is_timed) seconds_in_loops += clock_seconds() - start;
+}
+
+static void do_side_job(void *context, size_t index, int slot) {
+    const SideJob *job = context;
+    atomic_fetch_add(&jobs_side_by_side, 1);
+    job->body(job->context, index, slot);
+    atomic_fetch_sub(&jobs_side_by_side, 1);
 }
 
 void side_by_side(int threads, size_t count, LoopBody *job, void *context) {
-    if (count == 1) { /* on the calling thread, which alone may use MPI */
-        job(context, 0, 0);
-        return;
-    }
-    Loop loop = {0, job, context, count};
-#pragma omp parallel num_threads(threads)
-    {
-        atomic_fetch_add(&jobs_side_by_side, 1);
-        work_through(&loop, omp_get_thread_num());
-        atomic_fetch_sub(&jobs_side_by_side, 1);
-    }
+    share_loop(threads, count, do_side_job, &(SideJob){job, context});
 }
+
+void thread_start(void *(*body)(void *), void *context) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, body, context))
+        fatal("cannot start a thread; lower --threads, or raise ulimit -u or -v");
+    pthread_detach(thread);
+}
+
+bool threads_left_behind(void) { return atomic_load(&any_left_behind); }
+void threads_leave_behind(void) { atomic_store(&any_left_behind, true); }

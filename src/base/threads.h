@@ -1,7 +1,8 @@
-/* Loops over OpenMP threads. */
+/* Loops over threads. */
 #ifndef BASE_THREADS_H
 #define BASE_THREADS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* `slot` is below the number of threads, and no two calls that run at once share it. */
@@ -19,5 +20,17 @@ double parallel_seconds(void);
 
 /* How many of `threads` a parallel_for can count on just now. */
 int threads_available(int threads);
+
+/* Each OpenMP thread that starts from now on first calls this, with its number in its team. */
+typedef void ThreadPlacer(int thread);
+void threads_place(ThreadPlacer *place);
+
+/* Starts a thread that nobody waits for. */
+void thread_start(void *(*body)(void *), void *context);
+
+/* True once a thread has been left inside a game that would not return. From then on no world may
+ * be closed, nor its settings freed, and the process should end with _exit. */
+bool threads_left_behind(void);
+void threads_leave_behind(void);
 
 #endif

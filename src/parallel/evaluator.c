@@ -1,229 +1,250 @@
 #include "parallel/evaluator.h"
 
-#include "base/maths.h"
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/communicator.h"
+#include "parallel/dealer.h"
+#include "parallel/journal.h"
+#include "parallel/protocol.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { TAG_SHARE, TAG_GENOMES, TAG_REPORT, TAG_TALLIES, MESSAGES_PER_RANK = 2 };
-
-/* A rank's answer, sent before its tallies. */
-typedef struct {
-    double seconds;
-    int stop_reason;
-    bool complete;
-} Report;
-
-/* What the root knows of each rank. */
-typedef struct {
-    double speed; /* relative to the others */
-    Share share;
-    Report report;
-} Rank;
-
-struct Evaluator {
-    const Team *team;
-    Players players;
-    MPI_Datatype genome_type;
-    size_t other_threads; /* of the ranks besides the root */
-    Rank *ranks;
-    MPI_Request *requests;
-    double *by_tile, *by_genome;
-    size_t width, tally_room;
-    double communication_seconds;
+/* A planned stop waits this long for a turn's first game: less than a job's warning of its end. */
+static const double GRACE_SECONDS = 20;
+static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not worth a thread */
+static const double LEAST_TILE_SECONDS = 2e-6, LEAST_COSTLY_TILE_SECONDS = 1e-3;
+static const double SLOW_TILE_SECONDS = 4e-3;
+enum {
+    TILES_PER_WORKER = 48,    /* so that the last tile to finish holds up little */
+    MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
 };
 
-static size_t tally_count(const Share *share) {
-    return (share->tiles.end - share->tiles.first) * share->tiling.tile_genomes;
-}
+struct Evaluator {
+    const forage_game *game;
+    const forage_world *world;
+    bool is_alone, has_halted;
+    Dealer *dealer;
+    Journal journal;
+    double seconds_per_game; /* on one thread, lately */
+    uint64_t games_played;
+    PulseFunction *on_pulse;
+    void *pulse_context;
+    double next_pulse;
 
-static void make_tally_room(Evaluator *evaluator, size_t count) {
-    if (count <= evaluator->tally_room) return;
-    free(evaluator->by_tile);
-    free(evaluator->by_genome);
-    evaluator->by_tile = allocate(count, evaluator->width * sizeof(double));
-    evaluator->by_genome = allocate(count, evaluator->width * sizeof(double));
-    evaluator->tally_room = count;
-}
+    /* The request being played, or the one that was cut short. */
+    bool is_begun;
+    forage_batch batch;
+    size_t block_games, games_done;
+    unsigned attempt;
+    Ledger ledger;
+    size_t ledger_room;
+    void *first_genome;
+};
 
 Evaluator *evaluator_open(const Team *team, const forage_game *game, const forage_world *world,
                           int threads) {
-    if (world->backend == FORAGE_CUDA) threads = 1; /* one feeds the GPU */
-    size_t size = (size_t)team->size;
     Evaluator *evaluator = allocate(1, sizeof *evaluator);
-    *evaluator = (Evaluator){.team = team,
-                             .players = players_new(game, world, threads),
-                             .width = tally_width(game, world),
-                             .ranks = allocate(size, sizeof(Rank)),
-                             .requests = allocate(size * MESSAGES_PER_RANK, sizeof(MPI_Request))};
-    AUTO_FREE int *all_threads = allocate(size, sizeof(int));
-    all_threads[0] = threads;
-    if (size > 1) {
-        MPI_Gather(&threads, 1, MPI_INT, all_threads, 1, MPI_INT, 0, team->communicator);
-        MPI_Type_contiguous((int)genome_bytes(&world->genome), MPI_BYTE, &evaluator->genome_type);
-        MPI_Type_commit(&evaluator->genome_type);
-    }
-    for (size_t rank = 0; rank < size; rank++) {
-        evaluator->ranks[rank].speed = all_threads[rank];
-        if (rank) evaluator->other_threads += (size_t)all_threads[rank];
-    }
+    *evaluator = (Evaluator){game,
+                             world,
+                             .is_alone = team_size(team) == 1,
+                             .dealer = dealer_open(team, game, world, threads),
+                             .journal = {genome_bytes(&world->genome), tally_width(game, world)},
+                             .seconds_per_game = INFINITY,
+                             .ledger.width = tally_width(game, world),
+                             .first_genome = allocate(1, genome_bytes(&world->genome))};
     return evaluator;
 }
 
 void evaluator_close(Evaluator *evaluator) {
-    const Team *team = evaluator->team;
-    const Share dismissal = {0};
-    for (int rank = 1; rank < team->size && team->rank == 0; rank++)
-        MPI_Send(&dismissal, sizeof dismissal, MPI_BYTE, rank, TAG_SHARE, team->communicator);
-    if (team->size > 1) MPI_Type_free(&evaluator->genome_type);
-    players_free(&evaluator->players);
-    free(evaluator->ranks);
-    free(evaluator->requests);
-    free(evaluator->by_tile);
-    free(evaluator->by_genome);
+    dealer_close(evaluator->dealer);
+    journal_free(&evaluator->journal);
+    free(evaluator->ledger.cells);
+    free(evaluator->first_genome);
     free(evaluator);
 }
 
-static Report play_and_report(Evaluator *evaluator, const Share *share, const void *genomes,
-                              const Errands *errands) {
-    double start = clock_seconds();
-    bool complete = play_share(&evaluator->players, share, genomes, errands, evaluator->by_tile);
-    return (Report){clock_seconds() - start, stop_reason(), complete};
+static RequestKey key_of(const Evaluator *evaluator) {
+    return (RequestKey){&evaluator->batch, evaluator->block_games, evaluator->attempt};
 }
 
-void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
-                     int threads) {
-    Evaluator *evaluator = evaluator_open(team, game, world, threads);
-    MPI_Comm ranks = team->communicator;
-    AUTO_FREE void *genomes = NULL;
-    for (Share share;;) {
-        MPI_Recv(&share, sizeof share, MPI_BYTE, 0, TAG_SHARE, ranks, MPI_STATUS_IGNORE);
-        if (!share.tiling.genomes) break;
-        Span needed = genomes_of_tiles(&share.tiling, share.tiles);
-        genomes = reallocate(genomes, needed.end - needed.first, genome_bytes(&world->genome));
-        MPI_Recv(genomes, (int)(needed.end - needed.first), evaluator->genome_type, 0, TAG_GENOMES,
-                 ranks, MPI_STATUS_IGNORE);
-        make_tally_room(evaluator, tally_count(&share));
-        Report report = play_and_report(evaluator, &share, genomes, NULL);
-        MPI_Send(&report, sizeof report, MPI_BYTE, 0, TAG_REPORT, ranks);
-        MPI_Send(evaluator->by_tile, (int)(tally_count(&share) * evaluator->width), MPI_DOUBLE, 0,
-                 TAG_TALLIES, ranks);
-    }
-    evaluator_close(evaluator);
+static Tiling plan_tiles(const Evaluator *evaluator, double seconds, size_t column_games) {
+    const forage_batch *batch = &evaluator->batch;
+    size_t workers = evaluator->is_alone && seconds < LEAST_SHARED_SECONDS
+                         ? 1
+                         : dealer_workers(evaluator->dealer);
+    double least = evaluator->world->costly ? LEAST_COSTLY_TILE_SECONDS : LEAST_TILE_SECONDS;
+    size_t each =
+        workers > 1 ? (size_t)clamp(seconds / least / (double)workers, 1, TILES_PER_WORKER) : 1;
+    return tiling_for(evaluator->world, batch->genome_count, batch->game_count, column_games,
+                      max_size(each * workers, batch->genome_count / MOST_TILE_GENOMES), workers);
 }
 
-static void deal_shares(Evaluator *evaluator, const Tiling *tiling, const forage_batch *batch) {
-    double total = 0, so_far = 0;
-    for (int rank = 0; rank < evaluator->team->size; rank++) total += evaluator->ranks[rank].speed;
-    size_t first = 0;
-    for (int rank = 0; rank < evaluator->team->size; rank++) {
-        so_far += evaluator->ranks[rank].speed;
-        size_t end = (size_t)(so_far / total * (double)tile_count(tiling) + 0.5);
-        evaluator->ranks[rank].share =
-            (Share){*tiling, {first, end}, batch->stream, batch->first_game, batch->bot};
-        first = end;
+static void blank_ledger(Evaluator *evaluator, Tiling tiling) {
+    Ledger *ledger = &evaluator->ledger;
+    ledger->tiling = tiling;
+    if (ledger_bytes(ledger) > evaluator->ledger_room) {
+        free(ledger->cells);
+        ledger->cells = allocate(evaluator->ledger_room = ledger_bytes(ledger), 1);
     }
+    memset(ledger->cells, 0, ledger_bytes(ledger));
+    evaluator->games_done = 0;
 }
 
-static void wait_for_messages(Evaluator *evaluator, double start) {
-    for (int i = MESSAGES_PER_RANK; i < evaluator->team->size * MESSAGES_PER_RANK; i++)
-        MPI_Wait(&evaluator->requests[i], MPI_STATUS_IGNORE);
-    evaluator->communication_seconds += clock_seconds() - start;
+static size_t games_in_ledger(const Ledger *ledger) {
+    return games_in_cells(ledger->cells, ledger_bytes(ledger) / sizeof(double), ledger->width);
 }
 
-/* The root waits for its sends: many MPIs move a large message only inside an MPI call. */
-static void send_shares(Evaluator *evaluator, const uint8_t *genomes) {
-    double start = clock_seconds();
-    MPI_Comm ranks = evaluator->team->communicator;
-    for (int rank = 1; rank < evaluator->team->size; rank++) {
-        const Share *share = &evaluator->ranks[rank].share;
-        Span needed = genomes_of_tiles(&share->tiling, share->tiles);
-        MPI_Request *requests = &evaluator->requests[rank * MESSAGES_PER_RANK];
-        MPI_Isend(share, sizeof *share, MPI_BYTE, rank, TAG_SHARE, ranks, &requests[0]);
-        MPI_Isend(genomes + needed.first * genome_bytes(&evaluator->players.world->genome),
-                  (int)(needed.end - needed.first), evaluator->genome_type, rank, TAG_GENOMES,
-                  ranks, &requests[1]);
+/* Takes over what another process began, cut anew for these workers. */
+static void go_on_from(Evaluator *evaluator, const Ledger *begun, double seconds) {
+    size_t column_games = begun->tiling.tile_games, wanted = evaluator->ledger.tiling.tile_games;
+    if (evaluator->world->whole_scores && !evaluator->block_games) {
+        while (column_games > wanted && column_games % 2 == 0) column_games /= 2;
+    } else if (column_games != wanted) {
+        return;
     }
-    wait_for_messages(evaluator, start);
+    blank_ledger(evaluator, plan_tiles(evaluator, seconds, column_games));
+    ledger_recut(begun, &evaluator->ledger);
+    evaluator->games_done = games_in_ledger(&evaluator->ledger);
 }
 
-static void receive_tallies(Evaluator *evaluator) {
-    double start = clock_seconds();
-    MPI_Comm ranks = evaluator->team->communicator;
-    for (int rank = 1; rank < evaluator->team->size; rank++) {
-        Rank *from = &evaluator->ranks[rank];
-        MPI_Request *requests = &evaluator->requests[rank * MESSAGES_PER_RANK];
-        MPI_Irecv(&from->report, sizeof from->report, MPI_BYTE, rank, TAG_REPORT, ranks,
-                  &requests[0]);
-        MPI_Irecv(evaluator->by_tile +
-                      from->share.tiles.first * from->share.tiling.tile_genomes * evaluator->width,
-                  (int)(tally_count(&from->share) * evaluator->width), MPI_DOUBLE, rank,
-                  TAG_TALLIES, ranks, &requests[1]);
-    }
-    wait_for_messages(evaluator, start);
+static void count_games(Evaluator *evaluator) {
+    size_t done = games_in_ledger(&evaluator->ledger);
+    evaluator->games_played += done - evaluator->games_done;
+    evaluator->games_done = done;
 }
 
-/* Shifts work from ranks that finished late to those that finished early. That allows for slower
- * nodes, and for the root's errands. */
-static void rebalance(Evaluator *evaluator) {
-    const double gain = 0.125;
-    int size = evaluator->team->size;
-    double mean_seconds = 0, mean_speed = 0;
-    for (int rank = 0; rank < size; rank++) {
-        mean_seconds += evaluator->ranks[rank].report.seconds / size;
-        mean_speed += evaluator->ranks[rank].speed / size;
-    }
-    for (int rank = 0; rank < size && mean_seconds > 0; rank++) {
-        Rank *each = &evaluator->ranks[rank];
-        double lateness = clamp(each->report.seconds / mean_seconds - 1, -1, 1);
-        each->speed = clamp(each->speed / mean_speed * (1 - gain * lateness), 1e-3, 1e3);
-    }
+static void take_stock(Evaluator *evaluator) {
+    dealer_update_ledger(evaluator->dealer);
+    count_games(evaluator);
 }
 
-const double *evaluate(Evaluator *evaluator, const Request *request) {
-    const forage_batch *batch = &request->batch;
-    const forage_world *world = evaluator->players.world;
-    size_t workers =
-        (size_t)threads_available(evaluator->players.threads) + evaluator->other_threads;
-    Tiling tiling =
-        request->block_games
-            ? tiling_in_blocks(batch->genome_count, batch->game_count, request->block_games)
-            : tiling_for(world, batch->genome_count, batch->game_count, workers);
-    make_tally_room(evaluator, tile_count(&tiling) * tiling.tile_genomes);
-    deal_shares(evaluator, &tiling, batch);
-
-    bool shared = evaluator->team->size > 1, complete = true;
-    if (shared) send_shares(evaluator, batch->genomes);
-    Rank *root = &evaluator->ranks[0];
-    root->report = play_and_report(evaluator, &root->share, batch->genomes, request->errands);
-    if (shared) {
-        receive_tallies(evaluator);
-        rebalance(evaluator);
-    }
-    for (int rank = 0; rank < evaluator->team->size; rank++) {
-        stop_request(evaluator->ranks[rank].report.stop_reason);
-        complete &= evaluator->ranks[rank].report.complete;
-    }
-    if (!complete) return NULL;
-    add_up_tiles(&tiling, evaluator->width, request->block_games, evaluator->by_tile,
-                 evaluator->by_genome);
-    return evaluator->by_genome;
+/* A batched game that has not been timed is taken for a quick one. */
+static bool suits_demand(const Evaluator *evaluator, double seconds) {
+    if (evaluator->is_alone) return false;
+    if (evaluator->world->costly || evaluator->games_done) return true;
+    if (isinf(seconds)) return !evaluator->game->play_batch;
+    return seconds / (double)tile_count(&evaluator->ledger.tiling) > SLOW_TILE_SECONDS;
 }
 
-size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->width; }
+typedef struct {
+    double start, end; /* 0 before the stop */
+    bool is_shortened;
+} Grace;
 
-bool evaluator_check(const Evaluator *evaluator, forage_error *error) {
-    for (int slot = 0; slot < evaluator->players.threads; slot++) {
-        if (!evaluator->players.controls[slot].failed) continue;
-        *error = evaluator->players.controls[slot].error;
+/* Once one game has finished, the others in flight get as long again. */
+static bool stop_can_wait(Evaluator *evaluator, Grace *grace, double now) {
+    if (stop_exit_status()) return false;
+    take_stock(evaluator);
+    if (grace->end == 0) grace->end = evaluator->games_played ? now : now + GRACE_SECONDS;
+    if (evaluator->games_played && !grace->is_shortened) {
+        grace->is_shortened = true;
+        grace->end = fmin(grace->end, 2 * now - grace->start);
+    }
+    return now < grace->end;
+}
+
+static void pulse(Evaluator *evaluator, double now) {
+    if (evaluator->next_pulse == 0) evaluator->next_pulse = now + PULSE_SECONDS;
+    if (!evaluator->on_pulse || now < evaluator->next_pulse) return;
+    take_stock(evaluator);
+    evaluator->on_pulse(evaluator->pulse_context, evaluator->games_done,
+                        evaluator->batch.genome_count * evaluator->batch.game_count);
+    evaluator->next_pulse = clock_seconds() + PULSE_SECONDS;
+}
+
+static bool see_through(Evaluator *evaluator, double *thread_seconds) {
+    Dealer *dealer = evaluator->dealer;
+    for (Grace grace = {0}; !dealer_wait(dealer);) {
+        double now = clock_seconds();
+        if (grace.start == 0) grace.start = now;
+        if (dealer_failure(dealer) || (stop_reason() && !stop_can_wait(evaluator, &grace, now))) {
+            dealer_halt(dealer);
+            break;
+        }
+        pulse(evaluator, now);
+    }
+    return dealer_is_done(dealer, thread_seconds);
+}
+
+static void do_errands_only(const Errands *errands) {
+    if (errands) parallel_for(1, errands->count, errands->body, errands->context);
+}
+
+static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *errands) {
+    size_t games = evaluator->batch.genome_count * evaluator->batch.game_count;
+    double seconds = evaluator->seconds_per_game * (double)games;
+    blank_ledger(evaluator, plan_tiles(evaluator, seconds, evaluator->block_games));
+    if (begun->cells) go_on_from(evaluator, begun, seconds);
+    size_t missing = games - evaluator->games_done;
+    evaluator->is_begun = true;
+    dealer_begin(evaluator->dealer,
+                 &(Deal){&evaluator->batch, &evaluator->ledger, errands, seconds,
+                         suits_demand(evaluator, seconds), !evaluator->games_played});
+    if (!see_through(evaluator, &seconds)) {
+        count_games(evaluator);
+        evaluator->has_halted = true;
+        evaluator->batch.genomes = memcpy(evaluator->first_genome, evaluator->batch.genomes,
+                                          evaluator->journal.genome_bytes);
         return false;
     }
+    evaluator->is_begun = false;
+    evaluator->games_played += games - evaluator->games_done;
+    if (missing) evaluator->seconds_per_game = seconds / (double)missing;
     return true;
 }
 
+const double *evaluate(Evaluator *evaluator, const Request *request) {
+    Ledger begun = {0};
+    RequestKey key = {&request->batch, request->block_games, request->attempt};
+    const double *known =
+        evaluator->has_halted ? NULL : journal_recall(&evaluator->journal, key, &begun);
+    if (known || evaluator->has_halted ||
+        (!begun.cells && evaluator->games_played && stop_reason())) {
+        do_errands_only(request->errands);
+        return known;
+    }
+    evaluator->batch = request->batch;
+    evaluator->block_games = request->block_games;
+    evaluator->attempt = request->attempt;
+    bool played = play(evaluator, &begun, request->errands);
+    free(begun.cells);
+    if (!played) return NULL;
+    double *rows = journal_add(&evaluator->journal, key);
+    ledger_add_up(&evaluator->ledger, request->block_games, rows);
+    return rows;
+}
+
+void evaluator_forget(Evaluator *evaluator) {
+    journal_forget(&evaluator->journal);
+    evaluator->is_begun = false;
+}
+
+void *evaluator_save(const Evaluator *evaluator, size_t *size) {
+    bool has_games = evaluator->is_begun && evaluator->games_done;
+    return journal_save(&evaluator->journal, key_of(evaluator),
+                        has_games ? &evaluator->ledger : NULL, size);
+}
+
+bool evaluator_restore(Evaluator *evaluator, const void *bytes, size_t size) {
+    return journal_restore(&evaluator->journal, bytes, size);
+}
+
+void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *context) {
+    evaluator->on_pulse = function;
+    evaluator->pulse_context = context;
+}
+
+uint64_t evaluator_games_played(const Evaluator *evaluator) { return evaluator->games_played; }
+size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->ledger.width; }
+
+bool evaluator_check(const Evaluator *evaluator, forage_error *error) {
+    const forage_error *failure = dealer_failure(evaluator->dealer);
+    if (failure) *error = *failure;
+    return !failure;
+}
+
 double evaluator_communication_seconds(const Evaluator *evaluator) {
-    return evaluator->communication_seconds;
+    return dealer_communication_seconds(evaluator->dealer);
 }

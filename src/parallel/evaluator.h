@@ -3,6 +3,7 @@
 #ifndef PARALLEL_EVALUATOR_H
 #define PARALLEL_EVALUATOR_H
 
+#include "base/batch.h"
 #include "parallel/players.h"
 #include "parallel/team.h"
 
@@ -13,19 +14,37 @@ Evaluator *evaluator_open(const Team *team, const forage_game *game, const forag
                           int threads);
 void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
                      int threads);
-/* Releases the other ranks. */
+/* Releases the other ranks. Threads stuck in a game are not waited for: see threads_left_behind. */
 void evaluator_close(Evaluator *evaluator);
 
 typedef struct {
     forage_batch batch;
     size_t block_games;     /* above 0: each block of that many games gets a row of its own */
     const Errands *errands; /* optional: the root's threads do these meanwhile */
+    unsigned attempt;       /* another number makes it another request, to be played anew */
 } Request;
 
 /* Returns a row of tallies (base/batch.h) for each genome, or for each genome and block; they last
  * until the next call. Returns NULL if a game failed, or if any rank was told to stop before it
- * had finished, and then this process is told so too. */
+ * had finished, and then this process is told so too. That takes under half a second, but a planned
+ * stop waits up to 20 for an evaluator's first game. The errands are done in every case. */
 const double *evaluate(Evaluator *evaluator, const Request *request);
+
+/* An evaluator remembers every request, finished or cut short, until it is told to forget. */
+void evaluator_forget(Evaluator *evaluator);
+/* Returns that as bytes for the caller to free, or NULL if it is nothing. */
+void *evaluator_save(const Evaluator *evaluator, size_t *size);
+/* Of a request with the same numbers and first genome as a saved one, only what is missing is then
+ * played. False, and no harm done, if the bytes are malformed or of another kind of world. */
+bool evaluator_restore(Evaluator *evaluator, const void *bytes, size_t size);
+
+/* The games that this evaluator has finished on all ranks, those restored apart. */
+uint64_t evaluator_games_played(const Evaluator *evaluator);
+
+/* During evaluate, the calling thread calls this about once a second, while no errand runs. It may
+ * call evaluator_save and evaluator_games_played. The counts are the request's. */
+typedef void PulseFunction(void *context, size_t games_done, size_t games_in_all);
+void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *context);
 
 size_t evaluator_tally_width(const Evaluator *evaluator);
 

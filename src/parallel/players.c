@@ -1,125 +1,213 @@
 #include "parallel/players.h"
 
-#include "base/maths.h"
+#include "base/pool.h"
 #include "base/stop.h"
-#include "genome/genome.h"
+#include "base/ticks.h"
+#include "parallel/player.h"
 
 #include <forage/toolkit.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A tile is played in slices of this many full-speed batches each way, with a look at the stop
- * flag between them. */
-enum { BATCHES_PER_SLICE = 16 };
+/* Handing a share over costs some tens of microseconds. */
+static const double BRIEF_SECONDS = 0.02;
+static const double LEAVING_SECONDS = 0.2; /* for threads to come out of their games */
+enum {
+    OVERDUE_TICKS = TICKS_PER_SECOND / 10, /* a share that was to be brief is then handed over */
+    SLOW_TICKS = TICKS_PER_SECOND / 5,     /* a game that would hold up a stop */
+    WARINESS = 20 /* for that many times its length after such a game, no share counts as brief */
+};
 
 typedef struct {
-    const Players *players;
-    const Share *share;
-    const uint8_t *genomes;
+    Loop loop;
+    Players *players;
+    Share share;
     const Errands *errands;
-    double *by_tile;
-    atomic_bool abandoned;
-} Work;
+    const uint8_t *genomes;
+    double *cells;
+    double
+        *callers_cells; /* only if it is watched: it then has copies, which outlive the caller's */
+    uint8_t *copies;
+    double start, end;
+    bool is_taken;
+    atomic_bool cut_short;
+} Seat;
 
-Players players_new(const forage_game *game, const forage_world *world, int threads) {
-    return (Players){game, world, threads, allocate((size_t)threads, sizeof(void *)),
-                     allocate((size_t)threads, sizeof(Control))};
-}
+struct Players {
+    const forage_world *world;
+    int threads;
+    Player *by_slot;
+    Seat *seats;
+    sem_t bell;
+    int rings_due;
+    uint64_t wary_until;
+    _Atomic uint64_t end_tick;
+    _Atomic(const forage_error *) failure;
+};
 
-void players_free(Players *players) {
-    for (int slot = 0; slot < players->threads; slot++)
-        if (players->workspaces[slot]) players->game->close_workspace(players->workspaces[slot]);
-    free(players->workspaces);
-    free(players->controls);
-}
+static const Errands no_errands;
 
-static bool play_one_by_one(const Players *players, const forage_batch *batch,
-                            forage_tally *tallies) {
-    size_t bytes = genome_bytes(&players->world->genome);
-    size_t measured =
-        players->game->play_measured ? measure_count(players->game, players->world) : 0;
-    for (size_t game = 0; game < batch->game_count; game++) {
-        const forage_rng dealt = forage_rng_open(batch->stream, batch->first_game + game);
-        for (size_t i = 0; i < batch->genome_count; i++) {
-            if (stop_reason()) return false;
-            forage_rng rng = dealt;
-            const void *genome = (const uint8_t *)batch->genomes + i * bytes;
-            double measures[FORAGE_MAX_MEASURES];
-            double score =
-                players->game->play_measured
-                    ? players->game->play_measured(players->world, genome, &rng, measures)
-                    : players->game->play(players->world, genome, &rng);
-            for (size_t m = 0; m < measured; m++) tallies[i].measures[m] += measures[m];
-            tallies[i].sum += score;
-            tallies[i].squares += score * score;
-        }
+Players *players_open(const forage_game *game, const forage_world *world, int threads) {
+    Players *players = allocate(1, sizeof *players);
+    *players = (Players){world, threads, allocate((size_t)threads, sizeof(Player)),
+                         allocate((size_t)threads, sizeof(Seat)), .end_tick = NEVER};
+    sem_init(&players->bell, 0, 0);
+    for (int slot = 0; slot < threads; slot++) {
+        player_init(&players->by_slot[slot], game, world, &players->end_tick);
+        players->seats[slot].players = players;
     }
-    return true;
+    ticks_start();
+    return players;
 }
 
-static size_t slice_size(size_t total, size_t batch) {
-    return min_size(max_size(batch, 1), total) * BATCHES_PER_SLICE;
+void players_halt(Players *players) { atomic_store(&players->end_tick, 0); }
+const forage_error *players_failure(const Players *players) { return players->failure; }
+
+void players_wait(Players *players, double seconds) {
+    players->rings_due -= bell_wait(&players->bell, seconds);
 }
 
-static bool play_in_slices(const Players *players, int slot, const forage_batch *tile,
-                           forage_tally *tallies) {
-    const forage_world *world = players->world;
-    void **workspace = &players->workspaces[slot];
-    if (!*workspace && players->game->open_workspace)
-        *workspace = players->game->open_workspace(world);
-    size_t games = slice_size(tile->game_count, world->batch_games);
-    size_t genomes = slice_size(tile->genome_count, world->batch_genomes);
-    forage_batch slice = *tile;
-    for (size_t game = 0; game < tile->game_count; game += games) {
-        slice.first_game = tile->first_game + game;
-        slice.game_count = min_size(games, tile->game_count - game);
-        for (size_t genome = 0; genome < tile->genome_count; genome += genomes) {
-            if (stop_reason()) return false;
-            slice.genomes = (const uint8_t *)tile->genomes + genome * genome_bytes(&world->genome);
-            slice.genome_count = min_size(genomes, tile->genome_count - genome);
-            players->game->play_batch(world, *workspace, &slice, tallies + genome);
-            if (slice.control->stopped || slice.control->failed) return false;
-        }
+void players_close(Players *players) {
+    players_halt(players);
+    double until = clock_seconds() + LEAVING_SECONDS;
+    while (players->rings_due && clock_seconds() < until)
+        players_wait(players, LEAVING_SECONDS / 8);
+    if (players->rings_due) {
+        threads_leave_behind();
+        return;
     }
-    return true;
+    for (int slot = 0; slot < players->threads; slot++) {
+        if (players->seats[slot].is_taken) loop_end(&players->seats[slot].loop);
+        player_free(&players->by_slot[slot]);
+        free(players->seats[slot].copies);
+    }
+    free(players->by_slot);
+    free(players->seats);
+    free(players);
+}
+
+static size_t cell_bytes(const Seat *seat) {
+    return share_cell_bytes(&seat->share, seat->players->by_slot->width);
 }
 
 static void do_item(void *context, size_t item, int slot) {
-    Work *work = context;
-    if (item < work->errands->count) {
-        work->errands->body(work->errands->context, item, slot);
+    Seat *seat = context;
+    if (item < seat->errands->count) {
+        seat->errands->body(seat->errands->context, item, slot);
+        seat->players->by_slot[slot].looked_at = NEVER; /* that was no slow game */
         return;
     }
-    const Share *share = work->share;
+    const Share *share = &seat->share;
     const Tiling *tiling = &share->tiling;
-    size_t place = item - work->errands->count, tile = share->tiles.first + place;
-    Span genomes = genomes_of_tiles(tiling, (Span){tile, tile + 1});
-    Span games = games_of_tile(tiling, tile);
-    size_t skipped = genomes.first - genomes_of_tiles(tiling, share->tiles).first;
-    forage_batch batch = {work->genomes + skipped * genome_bytes(&work->players->world->genome),
-                          genomes.end - genomes.first,
-                          share->bot,
-                          share->stream,
-                          share->first_game + games.first,
-                          games.end - games.first,
-                          &work->players->controls[slot]};
-    AUTO_FREE forage_tally *tallies = allocate(batch.genome_count, sizeof *tallies);
-    bool played = work->players->game->play_batch
-                      ? play_in_slices(work->players, slot, &batch, tallies)
-                      : play_one_by_one(work->players, &batch, tallies);
-    size_t width = tally_width(work->players->game, work->players->world);
-    for (size_t i = 0; i < batch.genome_count; i++)
-        memcpy(work->by_tile + (place * tiling->tile_genomes + i) * width, &tallies[i],
-               width * sizeof(double));
-    if (!played) atomic_store(&work->abandoned, true);
+    Player *player = &seat->players->by_slot[share->seat + slot];
+    size_t place = item - seat->errands->count, tile = share->tiles.first + place;
+    size_t row = tile / tiling->columns;
+    size_t skipped = (row - share->tiles.first / tiling->columns) * tiling->tile_genomes;
+    Span games = games_of_column(tiling, tile % tiling->columns);
+    forage_batch batch = {
+        seat->genomes + skipped * player->genome_bytes,
+        min_size(tiling->tile_genomes, tiling->genomes - row * tiling->tile_genomes),
+        share->bot,
+        share->stream,
+        share->first_game + games.first,
+        span_size(games),
+        &player->control};
+    if (!player->control.failed &&
+        play_tile(player, &batch, seat->cells + place * tile_doubles(tiling, player->width)))
+        return;
+    atomic_store(&seat->cut_short, true);
+    if (!player->control.failed) return;
+    atomic_store(&seat->players->failure, &player->control.error);
+    players_halt(seat->players);
 }
 
-bool play_share(const Players *players, const Share *share, const void *genomes,
-                const Errands *errands, double *by_tile) {
-    static const Errands none = {0};
-    Work work = {players, share, genomes, errands ? errands : &none, by_tile, false};
-    parallel_for(players->threads, work.errands->count + share->tiles.end - share->tiles.first,
-                 do_item, &work);
-    return !atomic_load(&work.abandoned);
+static void brief_players(Players *players, const Share *share, bool watched) {
+    for (int slot = share->seat; slot < share->seat + share->threads; slot++) {
+        Player *player = &players->by_slot[slot];
+        player->is_watched = watched;
+        player->spared = player->must_begin = share->spared;
+        player->looked_at = watched ? NEVER : ticks_now();
+    }
+}
+
+static void note_slow_games(Players *players, const Share *share) {
+    for (int slot = share->seat; slot < share->seat + share->threads; slot++) {
+        uint64_t *ticks = &players->by_slot[slot].longest_call;
+        if (*ticks <= SLOW_TICKS) continue;
+        players->wary_until = max_size(players->wary_until, ticks_now() + WARINESS * *ticks);
+        *ticks = 0;
+    }
+}
+
+static void play_at_once(Seat *seat) {
+    Players *players = seat->players;
+    brief_players(players, &seat->share, false);
+    atomic_store_explicit(&players->end_tick, ticks_now() + OVERDUE_TICKS, memory_order_relaxed);
+    size_t items = seat->errands->count + span_size(seat->share.tiles);
+    parallel_for(seat->share.threads, items, do_item, seat);
+    atomic_store_explicit(&players->end_tick, NEVER, memory_order_relaxed);
+    seat->end = clock_seconds();
+}
+
+static void hand_over(Seat *seat) {
+    const Share *share = &seat->share;
+    Players *players = seat->players;
+    size_t cells = (cell_bytes(seat) + 63) / 64 * 64;
+    size_t genomes =
+        span_size(genomes_of_tiles(&share->tiling, share->tiles)) * players->by_slot->genome_bytes;
+    seat->copies = reallocate(seat->copies, cells + genomes, 1);
+    seat->callers_cells = seat->cells;
+    seat->cells = memcpy(seat->copies, seat->cells, cell_bytes(seat));
+    seat->genomes = memcpy(seat->copies + cells, seat->genomes, genomes);
+    seat->errands = &no_errands;
+    atomic_store(&seat->cut_short, false);
+    brief_players(players, share, true);
+    seat->loop = (Loop){do_item, seat, span_size(share->tiles), &players->bell};
+    players->rings_due++;
+    loop_start(&seat->loop, 0, share->threads, players->threads);
+}
+
+void players_begin(Players *players, const Share *share, const void *genomes, double *cells,
+                   const Errands *errands) {
+    Seat *seat = &players->seats[share->seat];
+    seat->share = *share;
+    seat->errands = errands ? errands : &no_errands;
+    seat->genomes = genomes;
+    seat->cells = cells;
+    seat->callers_cells = NULL;
+    seat->is_taken = true;
+    seat->start = clock_seconds();
+    atomic_store_explicit(&seat->cut_short, false, memory_order_relaxed);
+    if (share->seconds < BRIEF_SECONDS && !players->world->costly &&
+        ticks_now() >= players->wary_until) {
+        play_at_once(seat);
+        if (!atomic_load(&seat->cut_short) || players->failure || stop_reason()) return;
+        errands = NULL;
+    }
+    hand_over(seat);
+    if (errands) parallel_for(players->threads, errands->count, errands->body, errands->context);
+}
+
+void players_copy_cells(Players *players, int index) {
+    Seat *seat = &players->seats[index];
+    if (!seat->is_taken || !seat->callers_cells) return;
+    Player *first = &players->by_slot[index];
+    for (int i = 0; i < seat->share.threads; i++) pthread_mutex_lock(&first[i].lock);
+    memcpy(seat->callers_cells, seat->cells, cell_bytes(seat));
+    for (int i = 0; i < seat->share.threads; i++) pthread_mutex_unlock(&first[i].lock);
+}
+
+ShareState players_collect(Players *players, int index, double *seconds) {
+    Seat *seat = &players->seats[index];
+    if (!seat->is_taken) return SHARE_NONE;
+    if (seat->callers_cells) {
+        if (!loop_is_over(&seat->loop)) return SHARE_PLAYING;
+        loop_end(&seat->loop);
+        players_copy_cells(players, index);
+        seat->end = clock_seconds();
+    }
+    seat->is_taken = false;
+    *seconds = seat->end - seat->start;
+    note_slow_games(players, &seat->share);
+    return atomic_load(&seat->cut_short) ? SHARE_CUT_SHORT : SHARE_DONE;
 }

@@ -162,6 +162,13 @@ bool team_agree(const Team *team, bool succeeded, forage_error *error) {
     return false;
 }
 
+int *team_gather(const Team *team, int value) {
+    int *values = allocate(team->rank ? 1 : (size_t)team->size, sizeof *values);
+    values[0] = value;
+    if (team->size > 1) MPI_Gather(&value, 1, MPI_INT, values, 1, MPI_INT, 0, team->communicator);
+    return values;
+}
+
 void team_sum(const Team *team, long long *values, int count) {
     if (team->size > 1)
         MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_LONG_LONG, MPI_SUM, team->communicator);

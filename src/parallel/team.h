@@ -47,6 +47,9 @@ char *team_broadcast(const Team *team, const char *text);
 /* Collective: true if every rank succeeded; otherwise all get the first failing rank's error. */
 bool team_agree(const Team *team, bool succeeded, forage_error *error);
 
+/* Collective: the root gets each rank's value. Every rank frees the result. */
+int *team_gather(const Team *team, int value);
+
 /* Collective: replaces each value by its sum over the ranks. */
 void team_sum(const Team *team, long long *values, int count);
 

@@ -1,41 +1,46 @@
 #include "parallel/tiles.h"
 
-#include "base/maths.h"
+#include <forage/toolkit.h>
 
-enum {
-    TILES_PER_WORKER = 48,  /* so that the last tile to finish holds up little */
-    REPEATABLE_TILES = 4096 /* decides results: enough for the workers of a large job */
-};
+enum { REPEATABLE_TILES = 4096 }; /* decides results: enough for the workers of a large job */
 
 /* The size of about `parts` equal parts of `total`, each a multiple of `unit`. */
 static size_t part_size(size_t total, size_t parts, size_t unit) {
+    if (parts <= 1) return total;
     unit = max_size(min_size(unit, total), 1);
-    size_t units = max_size(divide_up(total, unit) / max_size(parts, 1), 1);
-    return min_size(units * unit, total);
+    return min_size(max_size(divide_up(total, unit) / parts, 1) * unit, total);
 }
 
-Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers) {
-    size_t wanted = workers > 1 ? workers * TILES_PER_WORKER : 1;
-    Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes)};
+/* A power of two of batches, so that a process with more workers can halve the columns of
+ * unfinished work. */
+static size_t whole_column_games(size_t games, size_t wanted, size_t least, size_t batch) {
+    size_t most = part_size(games, wanted, batch), size = 1;
+    /* A batch below full speed is still better than an idle worker. */
+    if (divide_up(games, most) < least) most = part_size(games, least, 1);
+    if (batch && batch <= most && batch < games) size = batch;
+    while (most == games ? size < games : 2 * size <= most) size *= 2;
+    return size;
+}
+
+Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t column_games,
+                  size_t wanted, size_t workers) {
+    Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes),
+                     column_games};
     tiling.rows = divide_up(genomes, tiling.tile_genomes);
-    if (!world->whole_scores) {
-        tiling.tile_games = part_size(games, divide_up(REPEATABLE_TILES, genomes), 1);
-    } else {
-        tiling.tile_games = part_size(games, divide_up(wanted, tiling.rows), world->batch_games);
-        /* A batch below full speed is still better than an idle worker. */
-        if (tiling.rows * divide_up(games, tiling.tile_games) < workers)
-            tiling.tile_games = part_size(games, divide_up(workers, tiling.rows), 1);
-    }
+    if (!column_games)
+        tiling.tile_games =
+            world->whole_scores
+                ? whole_column_games(games, divide_up(wanted, tiling.rows),
+                                     divide_up(workers, tiling.rows), world->batch_games)
+                : part_size(games, games > 1 ? divide_up(REPEATABLE_TILES, genomes) : 1, 1);
     tiling.columns = divide_up(games, tiling.tile_games);
-    if (tile_count(&tiling) < workers) {
+    if (column_games || !world->whole_scores) /* the columns count toward the tiles wanted */
+        tiling.tile_genomes =
+            part_size(genomes, divide_up(wanted, tiling.columns), world->batch_genomes);
+    if (divide_up(genomes, tiling.tile_genomes) * tiling.columns < workers)
         tiling.tile_genomes = part_size(genomes, divide_up(workers, tiling.columns), 1);
-        tiling.rows = divide_up(genomes, tiling.tile_genomes);
-    }
+    tiling.rows = divide_up(genomes, tiling.tile_genomes);
     return tiling;
-}
-
-Tiling tiling_in_blocks(size_t genomes, size_t games, size_t block_games) {
-    return (Tiling){genomes, games, 1, block_games, genomes, divide_up(games, block_games)};
 }
 
 Span genomes_of_tiles(const Tiling *tiling, Span tiles) {
@@ -45,19 +50,7 @@ Span genomes_of_tiles(const Tiling *tiling, Span tiles) {
                   min_size(end, tiling->genomes)};
 }
 
-Span games_of_tile(const Tiling *tiling, size_t tile) {
-    size_t first = tile % tiling->columns * tiling->tile_games;
+Span games_of_column(const Tiling *tiling, size_t column) {
+    size_t first = column * tiling->tile_games;
     return (Span){first, min_size(first + tiling->tile_games, tiling->games)};
-}
-
-void add_up_tiles(const Tiling *tiling, size_t width, bool in_blocks, const double *by_tile,
-                  double *by_genome) {
-    for (size_t tile = 0; tile < tile_count(tiling); tile++) {
-        Span genomes = genomes_of_tiles(tiling, (Span){tile, tile + 1});
-        const double *part = by_tile + tile * tiling->tile_genomes * width;
-        double *total = by_genome + (in_blocks ? tile : genomes.first) * width;
-        bool starts = in_blocks || tile % tiling->columns == 0;
-        for (size_t i = 0; i < (genomes.end - genomes.first) * width; i++)
-            total[i] = starts ? part[i] : total[i] + part[i];
-    }
 }

@@ -15,21 +15,18 @@ typedef struct {
     size_t first, end;
 } Span;
 
-/* Unless scores are whole numbers, the games are cut the same way for any number of workers and
- * any back end, since the order of a sum then matters. */
-Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t workers);
-/* A tile for each genome and each `block_games` of its games. */
-Tiling tiling_in_blocks(size_t genomes, size_t games, size_t block_games);
+/* About `wanted` tiles, as far as each still plays at full speed, and in any case one for each
+ * worker. Columns hold `column_games`; 0 leaves that open. Unless scores are whole numbers, the
+ * games are then cut the same way for any workers and back end, since the order of a sum matters.
+ */
+Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t column_games,
+                  size_t wanted, size_t workers);
 
 static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * tiling->columns; }
+static inline size_t span_size(Span span) { return span.end - span.first; }
 
 /* The genomes that some tiles need. */
 Span genomes_of_tiles(const Tiling *tiling, Span tiles);
-Span games_of_tile(const Tiling *tiling, size_t tile);
-
-/* Adds up each genome's tallies, in the order of its games, or with `in_blocks` puts them in that
- * order. `by_tile` has tile_genomes rows of `width` a tile. */
-void add_up_tiles(const Tiling *tiling, size_t width, bool in_blocks, const double *by_tile,
-                  double *by_genome);
+Span games_of_column(const Tiling *tiling, size_t column);
 
 #endif

@@ -21,12 +21,13 @@ static void tiles_cover_everything_once_and_occupy_every_worker(void **state) {
         size_t games = 1 + forage_rng_below(&rng, trial % 3 ? 120 : 9000);
         size_t workers = 1 + forage_rng_below(&rng, 100);
         world.whole_scores = trial % 5;
-        Tiling tiling = tiling_for(&world, genomes, games, workers);
+        Tiling tiling =
+            tiling_for(&world, genomes, games, 0, workers * (trial % 7 ? 48 : 1), workers);
         assert_true(tile_count(&tiling) >= workers || tile_count(&tiling) == genomes * games);
         size_t next_genome = 0, next_game = 0;
         for (size_t tile = 0; tile < tile_count(&tiling); tile++) {
             Span rows = genomes_of_tiles(&tiling, (Span){tile, tile + 1});
-            Span columns = games_of_tile(&tiling, tile);
+            Span columns = games_of_column(&tiling, tile % tiling.columns);
             assert_true(rows.first == next_genome && rows.end > rows.first);
             assert_true(columns.first == next_game && columns.end > columns.first);
             next_game = columns.end % games;
@@ -43,15 +44,16 @@ static void real_sums_are_cut_alike_for_any_workers_and_back_end(void **state) {
         forage_world one = random_world(&rng), other = random_world(&rng);
         size_t genomes = 1 + forage_rng_below(&rng, 300), games = 1 + forage_rng_below(&rng, 99999);
         assert_int_equal(
-            tiling_for(&one, genomes, games, 1).tile_games,
-            tiling_for(&other, genomes, games, 2 + forage_rng_below(&rng, 9999)).tile_games);
+            tiling_for(&one, genomes, games, 0, 1, 1).tile_games,
+            tiling_for(&other, genomes, games, 0, 9999, 2 + forage_rng_below(&rng, 9999))
+                .tile_games);
     }
 }
 
 static void one_genomes_games_fill_whole_batches(void **state) {
     (void)state;
     const forage_world world = {.batch_genomes = 8, .batch_games = 512, .whole_scores = true};
-    assert_int_equal(tiling_for(&world, 1, 100000, 2).tile_games % 512, 0);
+    assert_int_equal(tiling_for(&world, 1, 100000, 0, 96, 2).tile_games % 512, 0);
 }
 
 static double play_noisily(const forage_world *world, const void *genome, forage_rng *rng) {

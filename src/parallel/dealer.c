@@ -1,0 +1,294 @@
+#include "parallel/dealer.h"
+
+#include "base/batch.h"
+#include "base/stop.h"
+#include "genome/genome.h"
+#include "parallel/messages.h"
+#include "parallel/protocol.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double SHARE_SECONDS = 0.05; /* on demand; asking for one costs a millisecond or so */
+static const double WATCH_SECONDS = 0.02, HALT_SECONDS = 0.4;
+
+typedef struct {
+    int threads;
+    double speed;   /* relative to the others */
+    double seconds; /* that its last share took */
+    Span *tiles;    /* by seat; empty where nothing is being played */
+} Rank;
+
+struct Dealer {
+    const Team *team;
+    Players *players;
+    size_t genome_bytes, other_threads;
+    int size;
+    Rank *ranks;
+    double communication_seconds;
+    forage_error failure; /* on another rank */
+
+    Deal deal;
+    size_t next_tile, tiles_timed;
+    int playing_here, playing_elsewhere, threads_here;
+    bool cut_short;
+    double thread_seconds, news;
+};
+
+Dealer *dealer_open(const Team *team, const forage_game *game, const forage_world *world,
+                    int threads) {
+    threads = threads_to_play(world, threads);
+    Dealer *dealer = allocate(1, sizeof *dealer);
+    *dealer =
+        (Dealer){team, players_open(game, world, threads), genome_bytes(&world->genome),
+                 .size = team_size(team), .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
+    AUTO_FREE int *all = team_gather(team, threads);
+    for (int rank = 0; rank < dealer->size; rank++) {
+        dealer->ranks[rank] =
+            (Rank){all[rank], all[rank], .tiles = allocate((size_t)all[rank], sizeof(Span))};
+        if (rank) dealer->other_threads += (size_t)all[rank];
+    }
+    return dealer;
+}
+
+size_t dealer_workers(const Dealer *dealer) {
+    return (size_t)threads_available(dealer->ranks[0].threads) + dealer->other_threads;
+}
+
+static void send_share(const Dealer *dealer, int rank, const Share *share, const void *genomes,
+                       const double *cells) {
+    size_t cell_bytes = share_cell_bytes(share, dealer->deal.ledger->width);
+    size_t bytes = span_size(genomes_of_tiles(&share->tiling, share->tiles)) * dealer->genome_bytes;
+    size_t size = divide_up(sizeof *share + cell_bytes + bytes, 8) * 8;
+    uint8_t *message = reallocate(NULL, size, 1);
+    memset(message + size - 8, 0, 8);
+    memcpy(message, share, sizeof *share);
+    memcpy(message + sizeof *share, cells, cell_bytes);
+    memcpy(message + sizeof *share + cell_bytes, genomes, bytes);
+    message_send(dealer->team, (Message){rank, TAG_SHARE, size, message});
+}
+
+static void give(Dealer *dealer, int rank, int seat, Span tiles, int threads, double seconds) {
+    const Deal *deal = &dealer->deal;
+    const forage_batch *batch = deal->batch;
+    Share share = {deal->ledger->tiling, tiles, batch->stream, batch->first_game,
+                   batch->bot,           seat,  threads,       seconds,
+                   deal->spared};
+    size_t first = tiles.first ? genomes_of_tiles(&share.tiling, tiles).first : 0;
+    const uint8_t *genomes = (const uint8_t *)batch->genomes + first * dealer->genome_bytes;
+    double *cells = ledger_tile(deal->ledger, tiles.first);
+    dealer->ranks[rank].tiles[seat] = tiles;
+    if (rank) {
+        dealer->playing_elsewhere++;
+        send_share(dealer, rank, &share, genomes, cells);
+    } else {
+        dealer->playing_here++;
+        dealer->threads_here = threads;
+        players_begin(dealer->players, &share, genomes, cells,
+                      deal->on_demand ? NULL : deal->errands);
+    }
+}
+
+/* Shares are about as long as is worth a message, and shrink toward the end. */
+static void give_on_demand(Dealer *dealer, int rank, int seat) {
+    const Ledger *ledger = dealer->deal.ledger;
+    size_t all = tile_count(&ledger->tiling), *next = &dealer->next_tile;
+    while (*next < all && tile_is_done(ledger, *next)) ++*next;
+    if (*next == all) return;
+    double tile_seconds = dealer->tiles_timed ? dealer->thread_seconds / (double)dealer->tiles_timed
+                                              : dealer->deal.seconds / (double)all;
+    size_t fair = divide_up(all - *next, 2 * dealer_workers(dealer));
+    Span tiles = {*next, *next + (size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair)};
+    *next = tiles.end;
+    give(dealer, rank, seat, tiles, 1, INFINITY);
+}
+
+static void do_errands(const Dealer *dealer) {
+    const Errands *errands = dealer->deal.errands;
+    if (errands)
+        parallel_for(dealer->ranks[0].threads, errands->count, errands->body, errands->context);
+}
+
+static void flush(Dealer *dealer, double start) {
+    messages_flush(dealer->team);
+    dealer->communication_seconds += clock_seconds() - start;
+}
+
+static void seat_everyone(Dealer *dealer) {
+    double start = clock_seconds();
+    for (int seat = 0, seated = 1; seated; seat++) {
+        seated = 0;
+        for (int rank = 0; rank < dealer->size; rank++) {
+            if (seat >= dealer->ranks[rank].threads) continue;
+            give_on_demand(dealer, rank, seat);
+            seated++;
+        }
+    }
+    flush(dealer, start);
+    do_errands(dealer);
+}
+
+/* The root's share is the last, so that the others start first. */
+static void give_to_others(Dealer *dealer, double seconds) {
+    double start = clock_seconds(), total = 0, so_far = 0;
+    size_t all = tile_count(&dealer->deal.ledger->tiling);
+    for (int rank = 0; rank < dealer->size; rank++) total += dealer->ranks[rank].speed;
+    for (int rank = 1; rank < dealer->size; rank++) {
+        so_far += dealer->ranks[rank].speed;
+        Span tiles = {dealer->next_tile, (size_t)(so_far / total * (double)all + 0.5)};
+        if (span_size(tiles)) give(dealer, rank, 0, tiles, dealer->ranks[rank].threads, seconds);
+        dealer->next_tile = tiles.end;
+        dealer->ranks[rank].seconds = 0;
+    }
+    flush(dealer, start);
+}
+
+static void give_one_each(Dealer *dealer) {
+    const Deal *deal = &dealer->deal;
+    int threads = threads_available(dealer->ranks[0].threads);
+    double seconds = deal->seconds / (double)((size_t)threads + dealer->other_threads);
+    if (dealer->size > 1) give_to_others(dealer, seconds);
+    Span rest = {dealer->next_tile, tile_count(&deal->ledger->tiling)};
+    dealer->next_tile = rest.end;
+    dealer->ranks[0].seconds = 0;
+    size_t items = span_size(rest) + (deal->errands ? deal->errands->count : 0);
+    if (span_size(rest)) give(dealer, 0, 0, rest, (int)min_size((size_t)threads, items), seconds);
+    else do_errands(dealer);
+}
+
+void dealer_begin(Dealer *dealer, const Deal *deal) {
+    dealer->deal = *deal;
+    dealer->next_tile = dealer->tiles_timed = 0;
+    dealer->thread_seconds = dealer->news = 0;
+    dealer->cut_short = false;
+    if (deal->on_demand) seat_everyone(dealer);
+    else give_one_each(dealer);
+}
+
+/* Shifts work from ranks that finished late to those that finished early. That allows for slower
+ * nodes, and for the root's errands. */
+static void rebalance(Dealer *dealer) {
+    const double gain = 0.125;
+    double mean_seconds = 0, mean_speed = 0;
+    for (int rank = 0; rank < dealer->size; rank++) {
+        mean_seconds += dealer->ranks[rank].seconds / dealer->size;
+        mean_speed += dealer->ranks[rank].speed / dealer->size;
+    }
+    for (int rank = 0; rank < dealer->size && mean_seconds > 0; rank++) {
+        Rank *each = &dealer->ranks[rank];
+        double lateness = clamp(each->seconds / mean_seconds - 1, -1, 1);
+        each->speed = clamp(each->speed / mean_speed * (1 - gain * lateness), 1e-3, 1e3);
+    }
+}
+
+static void note_end(Dealer *dealer, int rank, const Report *report) {
+    Rank *from = &dealer->ranks[rank];
+    bool on_demand = dealer->deal.on_demand;
+    int threads = on_demand ? 1 : rank ? from->threads : dealer->threads_here;
+    --*(rank ? &dealer->playing_elsewhere : &dealer->playing_here);
+    dealer->cut_short |= report->state == SHARE_CUT_SHORT;
+    dealer->thread_seconds += report->seconds * threads;
+    dealer->tiles_timed += span_size(from->tiles[report->seat]);
+    from->seconds = report->seconds;
+    from->tiles[report->seat] = (Span){0, 0};
+    if (!on_demand || dealer->cut_short || stop_reason()) return;
+    dealer->deal.spared = false;
+    give_on_demand(dealer, rank, report->seat);
+}
+
+static bool collect_here(Dealer *dealer) {
+    bool any = false;
+    int seats = dealer->deal.on_demand ? dealer->ranks[0].threads : 1;
+    for (Report report = {0}; report.seat < seats && dealer->playing_here; report.seat++) {
+        report.state = players_collect(dealer->players, report.seat, &report.seconds);
+        if (report.state == SHARE_NONE || report.state == SHARE_PLAYING) continue;
+        note_end(dealer, 0, &report);
+        any = true;
+    }
+    return any;
+}
+
+/* Without `keep`, the ledger is gone. */
+static bool collect_elsewhere(Dealer *dealer, bool keep) {
+    Message message;
+    if (!dealer->playing_elsewhere || !message_receive(dealer->team, &message)) return false;
+    const Report *report = message.bytes;
+    if (message.tag == TAG_FAILURE) {
+        memcpy(&dealer->failure, message.bytes, sizeof dealer->failure);
+    } else {
+        Span tiles = dealer->ranks[message.rank].tiles[report->seat];
+        if (keep)
+            memcpy(ledger_tile(dealer->deal.ledger, tiles.first), report + 1,
+                   message.size - sizeof *report);
+        stop_request(report->stop_reason);
+        if (report->state != SHARE_PLAYING) note_end(dealer, message.rank, report);
+    }
+    free(message.bytes);
+    return true;
+}
+
+bool dealer_wait(Dealer *dealer) {
+    bool news = collect_here(dealer) | collect_elsewhere(dealer, true);
+    if (!dealer->playing_here && !dealer->playing_elsewhere) {
+        if (dealer->size > 1 && !dealer->deal.on_demand) rebalance(dealer);
+        return true;
+    }
+    double now = clock_seconds();
+    if (news || dealer->news == 0) {
+        dealer->news = now;
+    } else if (dealer->playing_here) {
+        players_wait(dealer->players,
+                     dealer->playing_elsewhere ? nap_seconds(now - dealer->news) : WATCH_SECONDS);
+    } else {
+        idle_since(dealer->news);
+        dealer->communication_seconds += clock_seconds() - now;
+    }
+    return false;
+}
+
+void dealer_update_ledger(Dealer *dealer) {
+    for (int seat = 0; seat < dealer->ranks[0].threads; seat++)
+        players_copy_cells(dealer->players, seat);
+}
+
+static void tell_others(const Dealer *dealer, int tag) {
+    for (int rank = 1; rank < dealer->size; rank++)
+        message_send(dealer->team, (Message){rank, tag});
+}
+
+static void await_others(Dealer *dealer, double seconds, bool keep) {
+    for (double start = clock_seconds();
+         dealer->playing_elsewhere && clock_seconds() - start < seconds;)
+        if (!collect_elsewhere(dealer, keep)) idle_since(start);
+}
+
+void dealer_halt(Dealer *dealer) {
+    dealer->cut_short = true;
+    players_halt(dealer->players);
+    tell_others(dealer, TAG_HALT);
+    await_others(dealer, HALT_SECONDS, true);
+    dealer_update_ledger(dealer);
+}
+
+void dealer_close(Dealer *dealer) {
+    await_others(dealer, INFINITY, false);
+    tell_others(dealer, TAG_DISMISS);
+    if (dealer->size > 1) messages_flush(dealer->team);
+    players_close(dealer->players);
+    for (int rank = 0; rank < dealer->size; rank++) free(dealer->ranks[rank].tiles);
+    free(dealer->ranks);
+    free(dealer);
+}
+
+bool dealer_is_done(const Dealer *dealer, double *thread_seconds) {
+    *thread_seconds = dealer->thread_seconds;
+    return !dealer->cut_short && dealer->next_tile == tile_count(&dealer->deal.ledger->tiling);
+}
+
+const forage_error *dealer_failure(const Dealer *dealer) {
+    return dealer->failure.status ? &dealer->failure : players_failure(dealer->players);
+}
+
+double dealer_communication_seconds(const Dealer *dealer) { return dealer->communication_seconds; }

@@ -1,0 +1,29 @@
+/* What the root and the ranks that serve it say to each other. */
+#ifndef PARALLEL_PROTOCOL_H
+#define PARALLEL_PROTOCOL_H
+
+#include "parallel/players.h"
+
+enum {
+    TAG_SHARE,   /* a Share, its cells and its genomes */
+    TAG_HALT,    /* report every share as it stands */
+    TAG_DISMISS, /* the evaluator is closing */
+    TAG_REPORT,  /* back: a Report and the share's cells */
+    TAG_FAILURE  /* back: a game's forage_error */
+};
+
+typedef struct {
+    double seconds;
+    int seat, stop_reason;
+    ShareState state;
+} Report;
+
+/* How often the root hears of a share that is still playing, and its caller of a request. */
+#define PULSE_SECONDS 1.0
+
+/* One thread feeds a GPU. */
+static inline int threads_to_play(const forage_world *world, int threads) {
+    return world->backend == FORAGE_CUDA ? 1 : threads;
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* A rank other than the root: plays the shares that it is dealt. */
+#include "parallel/evaluator.h"
+
+#include "base/stop.h"
+#include "parallel/messages.h"
+#include "parallel/protocol.h"
+
+#include <forage/toolkit.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Team *team;
+    Players *players;
+    size_t width;
+    int threads, playing;
+    Share **shares; /* by seat; each is the head of its message */
+    double next_pulse;
+    bool has_told_of_failure;
+} Server;
+
+static void report(Server *server, int seat, ShareState state, double seconds) {
+    Share *share = server->shares[seat];
+    size_t cells = share_cell_bytes(share, server->width);
+    Report *head = allocate(1, sizeof *head + cells);
+    *head = (Report){seconds, seat, stop_reason(), state};
+    memcpy(head + 1, share + 1, cells);
+    message_send(server->team, (Message){0, TAG_REPORT, sizeof *head + cells, head});
+    if (state == SHARE_PLAYING) return;
+    free(share);
+    server->shares[seat] = NULL;
+    server->playing--;
+}
+
+static void tell_of_failure(Server *server) {
+    const forage_error *failure = players_failure(server->players);
+    if (!failure || server->has_told_of_failure) return;
+    server->has_told_of_failure = true;
+    size_t size = divide_up(sizeof *failure, 8) * 8;
+    message_send(server->team, (Message){0, TAG_FAILURE, size,
+                                         memcpy(allocate(size, 1), failure, sizeof *failure)});
+}
+
+/* True if any share has ended. */
+static bool report_shares(Server *server, bool halted) {
+    int before = server->playing;
+    bool pulse = clock_seconds() >= server->next_pulse;
+    if (pulse) server->next_pulse = clock_seconds() + PULSE_SECONDS;
+    for (int seat = 0; seat < server->threads; seat++) {
+        if (!server->shares[seat]) continue;
+        double seconds = 0;
+        ShareState state = players_collect(server->players, seat, &seconds);
+        tell_of_failure(server);
+        if (state == SHARE_PLAYING) {
+            if (!pulse && !halted) continue;
+            players_copy_cells(server->players, seat);
+            if (halted) state = SHARE_CUT_SHORT;
+        }
+        report(server, seat, state, seconds);
+    }
+    return server->playing < before;
+}
+
+static void begin(Server *server, Share *share) {
+    if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
+    server->shares[share->seat] = share;
+    const uint8_t *genomes = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
+    players_begin(server->players, share, genomes, (double *)(share + 1), NULL);
+}
+
+static void serve(Server *server) {
+    double news = clock_seconds();
+    for (Message message = {0}; message.tag != TAG_DISMISS;) {
+        bool received = message_receive(server->team, &message);
+        bool halted = received && message.tag == TAG_HALT;
+        if (received && message.tag == TAG_SHARE) begin(server, message.bytes);
+        else if (received) free(message.bytes);
+        if (halted) players_halt(server->players);
+        if ((server->playing && report_shares(server, halted)) || received) news = clock_seconds();
+        else if (server->playing)
+            players_wait(server->players, nap_seconds(clock_seconds() - news));
+        else idle_since(news);
+    }
+    messages_flush(server->team);
+}
+
+void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
+                     int threads) {
+    threads = threads_to_play(world, threads);
+    free(team_gather(team, threads));
+    AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));
+    Server server = {team, players_open(game, world, threads), tally_width(game, world), threads,
+                     .shares = shares};
+    serve(&server);
+    players_close(server.players);
+}
