@@ -4,6 +4,7 @@
 
 #include <forage/game.h>
 #include <forage/maths.h>
+#include <forage/replay.h>
 
 FORAGE_BEGIN
 

@@ -113,7 +113,9 @@ typedef struct {
     bool (*translate)(const forage_world *world, const char *notation, void *genome,
                       forage_error *error);
 
-    void *reserved[8];
+    const struct forage_replay *replay; /* lets the game be watched: see replay.h */
+
+    void *reserved[7];
 } forage_game;
 
 FORAGE_END

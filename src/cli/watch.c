@@ -13,7 +13,7 @@ static bool watch_player(const Invocation *invocation, forage_error *error) {
     if (!contestant_open(context, invocation->settings, invocation->operands[0], NULL, &setup,
                          &player, error))
         return false;
-    bool can_watch = require_replayer(setup.game, error);
+    bool can_watch = require_replay(setup.game, error);
     if (can_watch)
         watch(&setup, &player, (uint64_t)forage_settings_integer(context->options, "board"),
               forage_settings_real(context->options, "speed"));

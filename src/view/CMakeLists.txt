@@ -13,8 +13,8 @@ add_custom_command(OUTPUT ${page} DEPENDS Embed.cmake ${parts} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page -DSTYLES=${styles}
           -DSCRIPTS=${scripts} -DOUTPUT=${page} -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake)
 
-forage_module(view destination.c history.c page.c players.c replay.c run_data.c subject.c sweep_data.c terminal.c
-  watch.c games/adaptio.c games/robi.c serve/nursery.c serve/site.c ${page})
+forage_module(view destination.c history.c page.c players.c recording.c replay.c run_data.c subject.c sweep_data.c terminal.c
+  watch.c serve/nursery.c serve/site.c ${page})
 target_link_libraries(forage_view PRIVATE Threads::Threads)
 if(TARGET Microhttpd)
   target_sources(forage_view PRIVATE serve/http.c)

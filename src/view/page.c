@@ -37,7 +37,7 @@ char *page_html(const json_t *data) {
 bool write_report(const Subject *subject, const char *path, forage_error *error) {
     json_auto_t *data = subject_data(subject, error);
     if (!data) return false;
-    if (replayer_of(subject->setup.game))
+    if (subject->setup.game && subject->setup.game->replay)
         record_players(&subject->setup, json_object_get(json_object_get(data, "run"), "players"));
     AUTO_FREE char *html = page_html(data);
     return write_page_about(subject->folder, path, html, error);

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "genome/genome.h"
-#include "view/replay.h"
+#include "view/recording.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>
@@ -15,7 +15,6 @@ static void add_names(json_t *list, const char *const *names) {
 }
 
 json_t *describe_world(const Setup *setup) {
-    const Replayer *replayer = replayer_of(setup->game);
     const forage_genome *shape = &setup->problem.shape;
     json_t *names = json_array(), *genes = shape->digits ? NULL : json_array();
     add_names(names, setup->game->named_genomes);
@@ -24,7 +23,7 @@ json_t *describe_world(const Setup *setup) {
         json_array_append_new(genes, json_label(shape->genes[i].name));
     return json_pack("{so sI so* so so*}", "game", json_label(setup->game->name), "length",
                      (json_int_t)shape->length, "genes", genes, "built_in", names, "legend",
-                     replayer ? replayer->legend(&setup->world) : NULL);
+                     replay_legend(setup));
 }
 
 bool is_built_in(const Setup *setup, const char *name) {

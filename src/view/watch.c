@@ -32,20 +32,20 @@ typedef struct {
 } Glyph;
 
 static Glyph actor_glyph(int index) {
-    static const Glyph glyphs[MAX_ACTORS] = {
+    static const Glyph glyphs[FORAGE_MAX_ACTORS] = {
         {"@ ", "1;97;44"}, {"A ", "1;97;41"}, {"B ", "1;97;45"}, {"C ", "1;30;43"}};
     return glyphs[index];
 }
 
-static Glyph glyph_at(const Scene *scene, int x, int y) {
+static Glyph glyph_at(const forage_scene *scene, int x, int y) {
     static const Glyph wall = {"##", "90;100"};
     static const Glyph food[] = {{" .", "90"}, {" o", "32"}, {" O", "1;32"}, {" 8", "1;92"}};
     bool inside = x >= 0 && y >= 0 && x < scene->width && y < scene->height;
-    uint8_t cell = inside ? scene->cells[y * scene->width + x] : SCENE_WALL;
+    uint8_t cell = inside ? scene->cells[y * scene->width + x] : FORAGE_WALL;
     Glyph ground = cell < COUNT_OF(food) ? food[cell] : wall;
     for (int i = 0; i < scene->actor_count; i++) {
-        const Actor *actor = &scene->actors[i];
-        if (!actor->alive || actor->x != x || actor->y != y) continue;
+        const forage_actor *actor = &scene->actors[i];
+        if (actor->out || actor->x != x || actor->y != y) continue;
         Glyph glyph = actor_glyph(i);
         if (cell) glyph.text[1] = ground.text[1];
         return glyph;
@@ -70,24 +70,35 @@ static Range visible_range(int side, int room, int player) {
     return (Range){first, first + room};
 }
 
+/* Text from the game. */
+static void print_label(const char *text) {
+    AUTO_FREE char *label = formatted("%s", text);
+    make_printable(label);
+    fputs(label, stdout);
+}
+
 static void print_heading(const Show *show) {
-    const Scene *scene = &show->replay.scene;
-    printf("board %llu  step %d/%d  score %d  %s%s", (unsigned long long)show->board, scene->step,
-           scene->steps, scene->actors[0].score, scene->over ? "game over" : scene->action,
-           show->line_end);
-    if (!scene->title) return;
+    const forage_scene *scene = &show->replay.scene;
+    printf("board %llu  step %d/%d  score %.9g  ", (unsigned long long)show->board, scene->step,
+           scene->steps, scene->actors[0].score);
+    print_label(scene->over ? "game over" : scene->action);
+    fputs(show->line_end, stdout);
+    if (!scene->title && scene->actor_count == 1) return;
     for (int i = 0; i < scene->actor_count; i++) {
-        const Actor *actor = &scene->actors[i];
+        const forage_actor *actor = &scene->actors[i];
         print_glyph(show, actor_glyph(i));
-        printf("%s %d%s  ", i ? actor->name : "player", actor->score, actor->alive ? "" : " (out)");
+        print_label(i ? actor->name : "player");
+        printf(" %.9g%s  ", actor->score, actor->out ? " (out)" : "");
     }
-    AUTO_FREE char *title = formatted("%s", scene->title);
-    make_printable(title);
-    printf("on %s%s", title, show->line_end);
+    if (scene->title) {
+        fputs("on ", stdout);
+        print_label(scene->title);
+    }
+    fputs(show->line_end, stdout);
 }
 
 static void print_frame(const Show *show, int columns, int rows) {
-    const Scene *scene = &show->replay.scene;
+    const forage_scene *scene = &show->replay.scene;
     print_heading(show);
     Range across = visible_range(scene->width, columns, scene->actors[0].x);
     Range down = visible_range(scene->height, rows, scene->actors[0].y);

@@ -7,7 +7,7 @@
 #define SLOWEST_SPEED 0.5
 #define FASTEST_SPEED 1000
 
-/* `speed` is in steps a second. The game must have a replayer. */
+/* `speed` is in steps a second. The game must have a replay. */
 void watch(const Setup *setup, const Contestant *player, uint64_t board, double speed);
 
 #endif

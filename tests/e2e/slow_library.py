@@ -31,7 +31,8 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     tool("cmake", "--install", BUILD, "--prefix", home / "elsewhere")
     (home / "elsewhere").rename(home / ".local")
-    (home / "cartpole.c").write_text(example("c"))
+    (home / "cartpole.c").write_text(example("c", "cartpole"))
+    (home / "ant.c").write_text(example("c", "forage_replay"))
     return home
 
 
@@ -54,7 +55,7 @@ def trap(home):
 
 
 def test_the_example_is_short():
-    assert len(example("c").splitlines()) < 80
+    assert len(example("c", "cartpole").splitlines()) < 80
 
 
 def test_the_example_runs_resumes_and_sweeps(home, cartpole):
@@ -69,7 +70,7 @@ def test_the_example_runs_resumes_and_sweeps(home, cartpole):
 
 
 def test_find_package_builds_the_same_program(home, cartpole):
-    Path("cartpole.c").write_text(example("c"))
+    Path("cartpole.c").write_text(example("c", "cartpole"))
     Path("CMakeLists.txt").write_text(example("cmake"))
     tool("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={home}/.local")
     tool("cmake", "--build", "build")
@@ -117,7 +118,42 @@ def test_the_library_exports_the_public_functions_alone(home):
     (library,) = home.glob(".local/lib*/libforage.so")
     symbols = tool("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
     headers = "".join(path.read_text() for path in home.glob(".local/include/forage/*.h"))
-    assert set(symbols) == set(re.findall(r"^FORAGE_API [^(]*\b(\w+)\(", headers, re.MULTILINE))
+    declared = re.findall(r"^FORAGE_API [^(]*\b(?:forage_)?(\w+)\(", headers, re.MULTILINE)
+    assert set(symbols) == {f"forage_{name}" for name in declared}
+
+
+def test_the_library_holds_no_built_in_game(home):
+    (library,) = home.glob(".local/lib*/libforage.so")
+    for phrase in (b"collects litter", b"eat food and each other", b"AdaptIO server"):
+        assert phrase in (home / ".local/bin/forage").read_bytes()
+        assert phrase not in library.read_bytes()
+
+
+def test_the_built_in_games_include_the_public_headers_alone():
+    for game in ("robi", "adaptio"):
+        for source in (ROOT / "src/games" / game).rglob("*.[ch]*"):
+            for header in re.findall(r'#include "(.*)"', source.read_text()):
+                assert header.startswith((f"games/{game}/", "games/gpu/")), source
+
+
+def test_a_users_game_is_watched_and_shown_on_the_page(home):
+    ant = build_with_pkg_config(home, "ant")
+    Path("ant").symlink_to(ant)
+    frames = as_user(home, example("sh", "ant watch"))
+    scores = re.findall(r"board 1  step \d+/20  score (\d+)  ([a-z ]+)", frames)
+    assert len(scores) == 21 and scores[-1][1] == "game over"
+    assert int(scores[-1][0]) == score("runs/ant --games 1", program=ant)["mean"] > 0
+    assert '"frames":' in Path("ant.html").read_text()
+
+
+def test_the_headers_work_from_cpp(home):
+    headers = [f"forage/{path.name}" for path in home.glob(".local/include/forage/*.h")]
+    includes = "".join(f"#include <{name}>\n" for name in [*headers, "iostream", "vector"])
+    uses = 'std::string word = std::string("x").append(number_text(backend_available({})).text);'
+    Path("ant.cpp").write_text(includes + example("c", "forage_replay") + uses)
+    build = example("sh", "pkg-config").replace("cartpole.c", "ant.cpp")
+    as_user(home, build.replace("cc -O2", "c++ -std=c++20 -Wall -Wpedantic -Werror"))
+    assert score("11111333331111133333 --games 50", program="./cartpole")["mean"] > 0
 
 
 def test_the_man_page_and_completion_are_the_programs_own(home):

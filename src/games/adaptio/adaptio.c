@@ -1,11 +1,10 @@
 #include "games/adaptio/adaptio.h"
 
-#include "base/maths.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/setup.h"
 
-#include <forage/toolkit.h>
+#include <forage/backend.h>
 #include <stdlib.h>
 
 static const char *const falloffs[] = {"free", "held", NULL};
@@ -58,28 +57,15 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
 
 static void close_game(forage_world *opened) { world_close(opened->data); }
 
-typedef struct {
-    const Kernel *kernel;
-    void *state;
-} Workspace;
-
-static void *open_workspace(const forage_world *opened) {
-    Workspace *workspace = allocate(1, sizeof *workspace);
-    workspace->kernel = kernel_for(opened->backend);
-    workspace->state = workspace->kernel->open(opened->data);
-    return workspace;
+static void *open_workspace(const forage_world *world) {
+    const Kernel *kernel = kernel_for(world->backend);
+    return kernel_workspace_open(kernel->open(world->data), kernel->close);
 }
 
-static void close_workspace(void *opened) {
-    Workspace *workspace = opened;
-    workspace->kernel->close(workspace->state);
-    free(workspace);
-}
-
-static void play_batch(const forage_world *opened, void *opened_workspace,
-                       const forage_batch *batch, forage_tally *tallies) {
-    const Workspace *workspace = opened_workspace;
-    kernel_play(workspace->kernel, workspace->state, opened->data, batch, tallies);
+static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
+                       forage_tally *tallies) {
+    kernel_play(kernel_for(world->backend), kernel_workspace_state(workspace), world->data, batch,
+                tallies);
 }
 
 const forage_game adaptio_game = {.name = "adaptio",
@@ -90,7 +76,8 @@ const forage_game adaptio_game = {.name = "adaptio",
                                   .close = close_game,
                                   .play_batch = play_batch,
                                   .open_workspace = open_workspace,
-                                  .close_workspace = close_workspace,
+                                  .close_workspace = kernel_workspace_close,
                                   .measures = {"survival", "wins"},
                                   .bots = bot_names,
-                                  .baselines = baselines};
+                                  .baselines = baselines,
+                                  .replay = &adaptio_replay};

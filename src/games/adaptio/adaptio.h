@@ -2,9 +2,10 @@
 #ifndef ADAPTIO_ADAPTIO_H
 #define ADAPTIO_ADAPTIO_H
 
-#include <forage/game.h>
+#include <forage/replay.h>
 
 extern const forage_game adaptio_game;
+extern const forage_replay adaptio_replay;
 
 /* Its forage_game.suggest. */
 void adaptio_suggest(forage_settings *settings);

@@ -1,9 +1,8 @@
 #include "games/adaptio/agent.h"
 
-#include "base/maths.h"
-#include "base/text.h"
 #include "games/adaptio/planner/planner.h"
 #include "games/adaptio/player.h"
+#include "games/adaptio/series.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -30,7 +29,7 @@ static void prepare_octet(const double *genes, void *prepared) {
             genes[i] == 0 ? 0 : (float)copysign(fmax(fabs(genes[i]), least), genes[i]);
     for (int ring = 0; ring < RANGE; ring++)
         agent->weights[ring] =
-            (float)(1 / (genes[OCTET_DISTANCE] * portable_pow(ring + 1, genes[OCTET_FALLOFF])));
+            (float)(1 / (genes[OCTET_DISTANCE] * series_pow(ring + 1, genes[OCTET_FALLOFF])));
 }
 
 static const Agent octet_agent = {.name = "octet",

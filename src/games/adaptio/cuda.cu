@@ -1,6 +1,5 @@
 /* AdaptIO on a GPU: each thread plays whole games by match.h, in a copy of the world. */
 extern "C" {
-#include "base/maths.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/match.h"
 #include "games/gpu/gpu.h"

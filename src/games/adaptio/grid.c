@@ -1,8 +1,5 @@
 #include "games/adaptio/grid.h"
 
-#include "base/maths.h"
-#include "base/text.h"
-
 #include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "games/adaptio/growth.h"
 
-#include "base/maths.h"
+#include "games/adaptio/series.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -52,7 +52,7 @@ Growth growth_open(Board board, const double *chances) {
         double missed = fmax(chances[i], 1 - chances[i]);
         if (missed >= 1) continue;
         /* A cell that expects w darts is missed with the chance exp(-w). */
-        total += weights[growth.slot_count] = -portable_log(missed);
+        total += weights[growth.slot_count] = -series_log(missed);
         growth.slots[growth.slot_count++] = (DartSlot){.bits = {bit, bit}};
     }
     fill_aliases(&growth, weights, total);

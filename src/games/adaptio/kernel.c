@@ -1,10 +1,9 @@
 #include "games/adaptio/kernel.h"
 
-#include "base/backend.h"
 #include "games/adaptio/octet.h"
 #include "games/gpu/gpu.h"
 
-#include <forage/toolkit.h>
+#include <forage/backend.h>
 
 const Kernel *kernel_for(forage_backend backend) {
     switch (backend) {

@@ -17,6 +17,7 @@
 typedef struct {
     Arena arena;
     Cell steps[SEATS]; /* what each seat will do in the next tick; (0, 0) for the dead */
+    Cell came_from;    /* where seat 0 stood a tick ago */
     Player players[SEATS];
     const Stage *stage;
 
@@ -60,6 +61,7 @@ FORAGE_INLINE void match_deal(Match *match, uint64_t game, forage_rng rng) {
     memcpy(match->arena.board.cells, map.cells, (size_t)map.side * (size_t)map.side);
     match->arena.board.side = map.side;
     match->arena.tick = 0;
+    match->came_from = nowhere();
     for (int i = 0; i < SEATS; i++) {
         Seat seat = {start_cell(map.side, match->deal.corners[i]), START_SIZE, true};
         match->arena.seats[i] = seat;
@@ -73,6 +75,7 @@ FORAGE_INLINE bool match_is_over(const Match *match) {
 }
 
 FORAGE_INLINE void match_tick(Match *match) {
+    match->came_from = match->arena.seats[0].at;
     arena_move(&match->arena, match->steps);
     if (growth_is_due(&match->world->schedule, match->arena.tick++)) {
         draw_crop(&match->stage->growth, &match->deal.growth, match->crop);

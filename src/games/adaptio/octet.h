@@ -103,6 +103,13 @@ FORAGE_INLINE void octet_reset(OctetMemory *memory) {
     memory->heading = NO_DIRECTION;
 }
 
+/* It walks into no wall, and never straight back. */
+FORAGE_INLINE bool octet_may_take(const Observation *seen, Cell was_at, int direction) {
+    Cell step = direction_step(direction);
+    return seen->values[sight_index(step)] != WALL &&
+           !cell_same(cell_add(seen->self.at, step), was_at);
+}
+
 FORAGE_INLINE Cell octet_decide(const OctetWeights *agent, OctetMemory *memory,
                                 const Observation *seen, uint32_t luck) {
     float scores[DIRECTIONS];
@@ -110,9 +117,7 @@ FORAGE_INLINE Cell octet_decide(const OctetWeights *agent, OctetMemory *memory,
     bool is_free[DIRECTIONS + 1] = {false};
     int free_ones[DIRECTIONS], free_count = 0, best = NO_DIRECTION;
     for (int d = 0; d < DIRECTIONS; d++) {
-        Cell step = direction_step(d);
-        is_free[d] = seen->values[sight_index(step)] != WALL &&
-                     !cell_same(cell_add(seen->self.at, step), memory->was_at);
+        is_free[d] = octet_may_take(seen, memory->was_at, d);
         if (!is_free[d]) continue;
         if (!free_count || scores[d] > scores[best]) best = d;
         free_ones[free_count++] = d;

@@ -1,10 +1,8 @@
 #include "games/adaptio/setup.h"
 
-#include "base/text.h"
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/grid.h"
 #include "games/adaptio/octet.h"
-#include "genome/genome.h"
 
 #include <forage/toolkit.h>
 
@@ -34,6 +32,7 @@ static bool open_maps(World *world, const forage_settings *settings, forage_erro
         Board map;
         if (!input.content) map = builtin_map(name_index(builtin_map_names, input.name));
         else if (!read_map(input.content, &map, error)) return blame("map", input, error);
+        world->map_names[i] = input.name;
         world_add_map(world, map);
     }
     return true;

@@ -20,6 +20,7 @@ typedef struct {
     Player opponents[SEATS - 1];
     Schedule schedule;
     Board maps[MAX_MAPS];
+    const char *map_names[MAX_MAPS]; /* the settings' own */
     size_t map_count;
     int largest_side;
     Stage stages[MAX_MAPS * MAX_GROWTHS];

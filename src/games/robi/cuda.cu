@@ -1,6 +1,5 @@
 /* Robi on a GPU: each thread plays whole games by rules.h. */
 extern "C" {
-#include "base/maths.h"
 #include "games/gpu/gpu.h"
 #include "games/robi/kernel.h"
 }

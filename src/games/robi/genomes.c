@@ -1,5 +1,8 @@
 #include "games/robi/genomes.h"
 
+const char *const robi_action_names[] = {"stay",  "up",     "down", "left",
+                                         "right", "random", "pick", NULL};
+
 enum { REFERENCE, SIMPLE };
 const char *const robi_genome_names[] = {"reference", "simple", "random", NULL};
 

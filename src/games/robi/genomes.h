@@ -31,7 +31,7 @@ typedef struct {
 } RobiSymmetries;
 void robi_symmetries(const RobiRules *rules, RobiSymmetries *out);
 
-extern const char *const robi_genome_names[];
+extern const char *const robi_action_names[], *const robi_genome_names[];
 void robi_named_genome(RobiEncoding encoding, size_t index, forage_rng *rng, uint8_t *genome);
 
 #endif

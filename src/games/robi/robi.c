@@ -5,7 +5,7 @@
 #include "games/robi/notation.h"
 #include "games/robi/presets.h"
 
-#include <forage/toolkit.h>
+#include <forage/backend.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -14,11 +14,6 @@ typedef struct {
     uint16_t alleles[ROBI_GENES];
     RobiSymmetries symmetries;
 } World;
-
-typedef struct {
-    const RobiKernel *kernel;
-    void *own;
-} Workspace;
 
 static const char *const allele_sets[] = {"sensible", "any", NULL};
 static const char *const baselines[] = {"simple", "reference", NULL};
@@ -83,22 +78,13 @@ static void close_world(forage_world *world) { free(world->data); }
 
 static void *open_workspace(const forage_world *world) {
     const World *own = world->data;
-    Workspace *workspace = allocate(1, sizeof *workspace);
-    *workspace = (Workspace){own->kernel, own->kernel->open(&own->rules)};
-    return workspace;
+    return kernel_workspace_open(own->kernel->open(&own->rules), own->kernel->close);
 }
 
-static void close_workspace(void *opened) {
-    Workspace *workspace = opened;
-    workspace->kernel->close(workspace->own);
-    free(workspace);
-}
-
-static void play_batch(const forage_world *world, void *opened, const forage_batch *batch,
+static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
                        forage_tally *tallies) {
-    (void)world;
-    const Workspace *workspace = opened;
-    workspace->kernel->play(workspace->own, batch, tallies);
+    const World *own = world->data;
+    own->kernel->play(kernel_workspace_state(workspace), batch, tallies);
 }
 
 static void make_named_genome(const forage_world *world, size_t index, forage_rng *rng,
@@ -127,10 +113,11 @@ const forage_game robi_game = {.name = "robi",
                                .close = close_world,
                                .play_batch = play_batch,
                                .open_workspace = open_workspace,
-                               .close_workspace = close_workspace,
+                               .close_workspace = kernel_workspace_close,
                                .named_genomes = robi_genome_names,
                                .make_named_genome = make_named_genome,
                                .baselines = baselines,
+                               .replay = &robi_replay,
                                .notation = "encoding",
                                .guess_notation = guess_notation,
                                .translate = translate};

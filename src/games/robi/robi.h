@@ -4,9 +4,10 @@
 
 #include "games/robi/rules.h"
 
-#include <forage/game.h>
+#include <forage/replay.h>
 
 extern const forage_game robi_game;
+extern const forage_replay robi_replay;
 
 /* The rules of a world that robi_game opened, for playing a step at a time with rules.h. */
 const RobiRules *robi_rules(const forage_world *world);

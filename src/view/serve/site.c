@@ -7,7 +7,7 @@
 #include "base/stop.h"
 #include "view/page.h"
 #include "view/players.h"
-#include "view/replay.h"
+#include "view/recording.h"
 #include "view/serve/http.h"
 #include "view/serve/nursery.h"
 
@@ -107,7 +107,7 @@ static char *post_player(void *site, json_t *request, forage_error *error) {
 static char *post_recording(void *site, json_t *request, forage_error *error) {
     const Setup *setup = playable_setup(site, error);
     uint64_t board;
-    if (!setup || !require_replayer(setup->game, error) ||
+    if (!setup || !require_replay(setup->game, error) ||
         !read_number(request, "board", MAX_BOARD_NUMBER, &board, error))
         return NULL;
     Contestant player;

@@ -1,14 +1,12 @@
 /* A batch's (game, genome) pairs are dealt to lanes in order, so lanes stay full whether there are
  * many genomes or many games. */
-#include "base/backend.h"
-#include "base/maths.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/lanes/pack_board.h"
 #include "games/adaptio/lanes/pack_bots.h"
 #include "games/adaptio/lanes/pack_octet.h"
 #include "games/adaptio/planner/planner.h"
 
-#include <forage/toolkit.h>
+#include <forage/backend.h>
 #include <stdlib.h>
 
 static void *open_pack(const World *world) {

@@ -5,7 +5,6 @@
 #ifndef ROBI_LANES_DEAL_H
 #define ROBI_LANES_DEAL_H
 
-#include "base/maths.h"
 #include "games/robi/lanes/bytes.h"
 #include "games/robi/lanes/layout.h"
 

@@ -1,9 +1,10 @@
 /* The vector kernel, compiled once for each instruction set. Every genome's games, one after
  * another, fill the lanes of a few vectors that play side by side to hide each other's latency. */
-#include "base/backend.h"
 #include "games/robi/kernel.h"
 #include "games/robi/lanes/deal.h"
 #include "games/robi/lanes/round.h"
+
+#include <forage/backend.h>
 
 enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES, SPELLS_BETWEEN_POLLS = 256 };
 
