@@ -4,6 +4,6 @@ string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${bytes}")
 file(CONFIGURE OUTPUT worker_text.c CONTENT "const char python_worker[] = {\n${bytes}0};\n")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worker.py)
 
-forage_module(external child.c external.c genes.c keeper.c play.c reply.c runner.c values.c
-  words.c ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
+forage_module(external attempt.c child.c command.c external.c genes.c keeper.c play.c reply.c
+  runner.c values.c words.c worker.c ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

@@ -1,4 +1,4 @@
-"""Plays the games of --python in the user's interpreter. runner.c sends this text, and a job.
+"""Plays the games of --python in the user's interpreter. worker.c sends this text, and a job.
 
 A request is two uint32 (round, seed) and the genome's doubles. A reply is a line: the result as any
 worker would give it, or ! and an exception, after which the rest of that round is skipped.

@@ -1,0 +1,194 @@
+"""What a run or a sweep has stored. Nothing here plays a game, unless `rebuild` asks for that."""
+from __future__ import annotations
+
+import csv
+import io
+import json
+import math
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Dict, Iterator, Union
+
+import h5py  # type: ignore
+import numpy as np
+from numpy.typing import NDArray
+
+from ._program import Error, ask
+
+AnyPath = Union[str, "os.PathLike[str]"]
+Json = Dict[str, Any]
+
+
+def column(cells: tuple[str, ...]) -> NDArray[Any]:
+    for kind in (int, float):
+        try:
+            return np.array([kind(cell or "nan") for cell in cells], dtype=kind)
+        except (ValueError, OverflowError):
+            continue
+    return np.array(cells)
+
+
+def table(*words: object) -> np.recarray[Any, Any]:
+    names, *rows = csv.reader(io.StringIO(ask("export", *words)))
+    columns = zip(*rows) if rows else [()] * len(names)
+    return np.rec.fromarrays([column(cells) for cells in columns], names=names)
+
+
+def number(value: float | None) -> float:
+    return math.nan if value is None else value
+
+
+def as_played(gene: Json, value: Any) -> Any:
+    """From JSON to what the function gets: arrays of numbers are NumPy's."""
+    return np.array(value) if "count" in gene and "choices" not in gene else value
+
+
+@dataclass(eq=False)
+class Best:
+    """The champion; until the run has finished, the provisional leader."""
+    genes: dict[str, Any]
+    mean: float
+    stderr: float
+    games: int
+    provisional: bool
+
+
+class Population:
+    """Genomes with their fitness. `population[i]` is one member's genes, as the function gets them.
+
+    `genomes` has a row for each member, with a choice as its place in the list of choices.
+    """
+
+    def __init__(self, layout: list[Json], genomes: NDArray[Any], fitness: NDArray[Any],
+                 objectives: dict[str, NDArray[Any]]) -> None:
+        self._layout = layout
+        self.genomes, self.fitness, self.objectives = genomes, fitness, objectives
+
+    @classmethod
+    def _exported(cls, layout: list[Json], *words: object) -> Population:
+        members = [json.loads(line) for line in ask("export", "--json", *words).split("\n")[:-1]]
+
+        def numbers(genes: Json) -> Iterator[float]:
+            for gene in layout:
+                values = genes[gene["name"]] if "count" in gene else [genes[gene["name"]]]
+                texts = [json.dumps(choice) for choice in gene.get("choices", ())]
+                yield from (texts.index(json.dumps(each)) if texts else each for each in values)
+
+        genomes = np.array([list(numbers(member["genes"])) for member in members],
+                           np.uint8 if layout[0]["type"] == "digits" else float)
+        names = members[0].get("objectives", ()) if members else ()
+        return cls(layout, genomes.reshape(-1, sum(gene.get("count", 1) for gene in layout)),
+                   np.array([member.get("fitness") for member in members], float),
+                   {name: np.array([member["objectives"][name] for member in members], float)
+                    for name in names})
+
+    @cached_property
+    def genes(self) -> dict[str, NDArray[Any]]:
+        """By name, with a row for each member."""
+        genes, first = {}, 0
+        for gene in self._layout:
+            values = self.genomes[:, first:first + gene.get("count", 1)]
+            first += values.shape[1]
+            values = values.astype(float if gene["type"] == "real" else int)
+            if "choices" in gene:
+                values = np.fromiter(gene["choices"], object)[values]
+            genes[gene["name"]] = values if "count" in gene else values[:, 0]
+        return genes
+
+    def __len__(self) -> int:
+        return len(self.fitness)
+
+    def __getitem__(self, member: int) -> dict[str, Any]:
+        return {gene["name"]: as_played(gene, self.genes[gene["name"]][[member]].tolist()[0])
+                for gene in self._layout}
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (self[member] for member in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<forage.Population of {len(self)}>"
+
+
+class Folder:
+    """`status` is `forage status --json`, as of when this object was made."""
+
+    def __init__(self, folder: AnyPath, status: Json | None = None) -> None:
+        self.folder = Path(folder).absolute()
+        self.status: Json = status or json.loads(ask("status", "--json", self.folder))
+        self.state: str = self.status["state"]
+
+    @cached_property
+    def history(self) -> np.recarray[Any, Any]:
+        """A row for each generation; in a sweep, of each run, with its varied settings and seed."""
+        return table(self.folder, "history")
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<forage.{type(self).__name__} {self.folder}: {self.state}>"
+
+
+class Run(Folder):
+    @property
+    def settings(self) -> dict[str, Any]:
+        """By the names of the flags, such as "mutation-rate"."""
+        return dict(self.status["settings"])
+
+    @cached_property
+    def best(self) -> Best:
+        best = self.status.get("best") or {}
+        if "genes" not in best:
+            raise Error(f"{self.folder} has no champion: " +
+                        ask("status", self.folder).split("\n")[0])
+        genes = {gene["name"]: as_played(gene, best["genes"][gene["name"]])
+                 for gene in self.status["genes"]}
+        return Best(genes, number(best.get("mean")), number(best.get("stderr")),
+                    best.get("games", 0), best.get("provisional", False))
+
+    @cached_property
+    def front(self) -> Population:
+        """With several objectives: the genomes that no other beats in all of them."""
+        return Population._exported(self.status["genes"], self.folder, "front")
+
+    def population(self, generation: int = -1, *, rebuild: bool = False) -> Population:
+        """Negative numbers count from the newest. With `rebuild`, a generation that was not kept is
+        played again, even by a simulator."""
+        if generation < 0:
+            generation += self.status["generation"] + 1
+        earlier = [path for path in self.folder.glob("checkpoints/gen-*.h5")
+                   if int(path.stem[len("gen-"):]) <= generation]
+        if earlier:
+            with h5py.File(max(earlier), "r", locking=False) as file:
+                for row in np.flatnonzero(file["generation"][...] == generation):
+                    return Population(self.status["genes"], file["genomes"][row],
+                                      file["fitness"][row], {})
+        return Population._exported(self.status.get("genes", []), self.folder, "population",
+                                    "--generation", generation, *["--rebuild"] * rebuild)
+
+
+class Sweep(Folder):
+    @property
+    def groups(self) -> list[Json]:
+        """One for each combination, best first, with its `settings`, `mean` and `interval`."""
+        return list(self.status["groups"])
+
+    @cached_property
+    def summary(self) -> np.recarray[Any, Any]:
+        """A row for each run, with its result and settings."""
+        return table(self.folder, "summary")
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """Those that have started, in the order of the groups."""
+        folders = (self.folder / "runs" / run["run"] for group in self.groups
+                   for run in group["runs"])
+        return [Run(folder) for folder in folders if (folder / "settings.json").exists()]
+
+
+def load(folder: AnyPath) -> Any:
+    """The Run or Sweep in that folder, finished or not."""
+    status = json.loads(ask("status", "--json", Path(folder).absolute()))
+    return (Sweep if "groups" in status else Run)(folder, status)
