@@ -1,0 +1,1 @@
+forage_unit_test(external_formats external)
