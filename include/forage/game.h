@@ -32,7 +32,8 @@ typedef struct {
     size_t batch_genomes, batch_games;
     bool whole_scores; /* scores are integers, so their sum is the same in any order */
     /* A game may take minutes, or run other programs. forage then plays none that no result needs,
-     * and none at all in a command that only reads. */
+     * and none at all in a command that only reads. Its batches are cut by the clock, so play_batch
+     * must add each game's score to the tally by itself, in the games' order. */
     bool costly;
     /* Raise it when the same settings would give other scores, and stored runs will know. */
     int version;
@@ -58,6 +59,9 @@ FORAGE_API bool forage_batch_stopped(const forage_batch *batch);
 
 /* Ends the command with this error, for a game that cannot be played at all. Then return. */
 FORAGE_API void forage_batch_fail(const forage_batch *batch, const forage_error *error);
+/* Before failing: up to 8 kB of lines, such as a traceback, to be printed once ahead of the error.
+ */
+FORAGE_API void forage_batch_explain(const forage_batch *batch, const char *lines);
 
 /* Sums over one genome's games. */
 typedef struct {

@@ -2,6 +2,8 @@
 
 #include "base/stop.h"
 
+#include <stdio.h>
+
 bool forage_batch_stopped(const forage_batch *batch) {
     Control *control = batch->control;
     if (!control || !(control->says_stop ? control->says_stop(control) : stop_reason()))
@@ -14,6 +16,11 @@ void forage_batch_fail(const forage_batch *batch, const forage_error *error) {
     if (!batch->control) return;
     batch->control->failed = true;
     batch->control->error = *error;
+}
+
+void forage_batch_explain(const forage_batch *batch, const char *lines) {
+    if (batch->control)
+        snprintf(batch->control->explanation, sizeof batch->control->explanation, "%s", lines);
 }
 
 const char *const *measure_names(const forage_game *game, const forage_world *world) {

@@ -9,6 +9,7 @@ typedef struct forage_control {
     bool stopped; /* the game was told so, and its tallies are void */
     bool failed;
     forage_error error;
+    char explanation[8192];
     bool (*says_stop)(const struct forage_control *control); /* if NULL, any stop_reason does */
 } Control;
 

@@ -5,6 +5,9 @@
 
 #include <forage/toolkit.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 typedef struct {
     LoopBody *body;
@@ -63,4 +66,14 @@ void thread_start(void *(*body)(void *), void *context) {
 }
 
 bool threads_left_behind(void) { return atomic_load(&any_left_behind); }
-void threads_leave_behind(void) { atomic_store(&any_left_behind, true); }
+
+/* Destructors would pull a library from under the game that is still running. */
+static void exit_at_once(int status, void *unused) {
+    (void)unused;
+    fflush(NULL);
+    _exit(status);
+}
+
+void threads_leave_behind(void) {
+    if (!atomic_exchange(&any_left_behind, true)) on_exit(exit_at_once, NULL);
+}

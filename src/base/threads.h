@@ -29,7 +29,7 @@ void threads_place(ThreadPlacer *place);
 void thread_start(void *(*body)(void *), void *context);
 
 /* True once a thread has been left inside a game that would not return. From then on no world may
- * be closed, nor its settings freed, and the process should end with _exit. */
+ * be closed, nor its settings freed, and exit runs no handlers. */
 bool threads_left_behind(void);
 void threads_leave_behind(void);
 

@@ -6,12 +6,33 @@
 
 #include <mpi.h>
 
+/* Messages on their way. */
+typedef struct {
+    MPI_Request *requests;
+    void **bytes;
+    size_t count;
+    bool awaits_receipt; /* a message has gone only when it has been received */
+} Outbox;
+
 struct Team {
     int rank, size;
     MPI_Comm communicator;
+    Outbox *outbox;
     Node *nodes;
     int node_count;
     char *hosts;
 };
+
+/* Threads take turns in MPI, so a call made under the lock must not wait for another rank. */
+void mpi_lock(void);
+void mpi_unlock(void);
+#define IN_TURN(call) (mpi_lock(), (call), mpi_unlock())
+
+/* Starts and completes one of MPI's non-blocking calls, given without its last argument. False if
+ * a rank has been lost; MPI is then never entered again, so the buffers are free. */
+#define COMPLETE(function, ...)                                                                    \
+    (!job_loss() && (IN_TURN(function(__VA_ARGS__, own_request())), complete(own_request())))
+MPI_Request *own_request(void);
+bool complete(MPI_Request *request);
 
 #endif

@@ -28,7 +28,7 @@ struct Dealer {
     int size;
     Rank *ranks;
     double communication_seconds;
-    forage_error failure; /* on another rank */
+    Control failure; /* on another rank */
 
     Deal deal;
     size_t next_tile, tiles_timed;
@@ -260,7 +260,7 @@ static void tell_others(const Dealer *dealer, int tag) {
 
 static void await_others(Dealer *dealer, double seconds, bool keep) {
     for (double start = clock_seconds();
-         dealer->playing_elsewhere && clock_seconds() - start < seconds;)
+         dealer->playing_elsewhere && !job_loss() && clock_seconds() - start < seconds;)
         if (!collect_elsewhere(dealer, keep)) idle_since(start);
 }
 
@@ -287,8 +287,8 @@ bool dealer_is_done(const Dealer *dealer, double *thread_seconds) {
     return !dealer->cut_short && dealer->next_tile == tile_count(&dealer->deal.ledger->tiling);
 }
 
-const forage_error *dealer_failure(const Dealer *dealer) {
-    return dealer->failure.status ? &dealer->failure : players_failure(dealer->players);
+const Control *dealer_failure(const Dealer *dealer) {
+    return dealer->failure.failed ? &dealer->failure : players_failure(dealer->players);
 }
 
 double dealer_communication_seconds(const Dealer *dealer) { return dealer->communication_seconds; }

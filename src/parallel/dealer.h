@@ -39,7 +39,7 @@ void dealer_halt(Dealer *dealer);
 /* When the wait is over: whether every tile was played, and the threads' seconds that it took. */
 bool dealer_is_done(const Dealer *dealer, double *thread_seconds);
 /* NULL unless a game has failed on some rank. */
-const forage_error *dealer_failure(const Dealer *dealer);
+const Control *dealer_failure(const Dealer *dealer);
 double dealer_communication_seconds(const Dealer *dealer);
 
 #endif

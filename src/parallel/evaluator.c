@@ -8,6 +8,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,6 +173,13 @@ static void do_errands_only(const Errands *errands) {
     if (errands) parallel_for(1, errands->count, errands->body, errands->context);
 }
 
+static void explain(const Control *failure) {
+    size_t length = failure ? strlen(failure->explanation) : 0;
+    if (length)
+        fprintf(stderr, "%s%s", failure->explanation,
+                failure->explanation[length - 1] == '\n' ? "" : "\n");
+}
+
 static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *errands) {
     size_t games = evaluator->batch.genome_count * evaluator->batch.game_count;
     double seconds = evaluator->seconds_per_game * (double)games;
@@ -185,6 +193,7 @@ static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *erran
     if (!see_through(evaluator, &seconds)) {
         count_games(evaluator);
         evaluator->has_halted = true;
+        explain(dealer_failure(evaluator->dealer));
         evaluator->batch.genomes = memcpy(evaluator->first_genome, evaluator->batch.genomes,
                                           evaluator->journal.genome_bytes);
         return false;
@@ -240,9 +249,9 @@ uint64_t evaluator_games_played(const Evaluator *evaluator) { return evaluator->
 size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->ledger.width; }
 
 bool evaluator_check(const Evaluator *evaluator, forage_error *error) {
-    const forage_error *failure = dealer_failure(evaluator->dealer);
-    if (failure) *error = *failure;
-    return !failure;
+    const Control *failure = dealer_failure(evaluator->dealer);
+    if (failure) *error = failure->error;
+    return !failure && team_check(error);
 }
 
 double evaluator_communication_seconds(const Evaluator *evaluator) {

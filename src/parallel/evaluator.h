@@ -48,7 +48,7 @@ void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *con
 
 size_t evaluator_tally_width(const Evaluator *evaluator);
 
-/* After evaluate has returned NULL: false if that was a failure and not a stop. */
+/* After evaluate has returned NULL: false if that was no stop, but a failure or a lost rank. */
 bool evaluator_check(const Evaluator *evaluator, forage_error *error);
 
 /* The time that the root has spent sending, and waiting for other ranks. */

@@ -34,7 +34,7 @@ typedef struct {
 } Seat;
 
 struct Players {
-    const forage_world *world;
+    forage_world world; /* a copy, for threads that are left behind */
     int threads;
     Player *by_slot;
     Seat *seats;
@@ -42,18 +42,18 @@ struct Players {
     int rings_due;
     uint64_t wary_until;
     _Atomic uint64_t end_tick;
-    _Atomic(const forage_error *) failure;
+    _Atomic(const Control *) failure;
 };
 
 static const Errands no_errands;
 
 Players *players_open(const forage_game *game, const forage_world *world, int threads) {
     Players *players = allocate(1, sizeof *players);
-    *players = (Players){world, threads, allocate((size_t)threads, sizeof(Player)),
+    *players = (Players){*world, threads, allocate((size_t)threads, sizeof(Player)),
                          allocate((size_t)threads, sizeof(Seat)), .end_tick = NEVER};
     sem_init(&players->bell, 0, 0);
     for (int slot = 0; slot < threads; slot++) {
-        player_init(&players->by_slot[slot], game, world, &players->end_tick);
+        player_init(&players->by_slot[slot], game, &players->world, &players->end_tick);
         players->seats[slot].players = players;
     }
     ticks_start();
@@ -61,7 +61,7 @@ Players *players_open(const forage_game *game, const forage_world *world, int th
 }
 
 void players_halt(Players *players) { atomic_store(&players->end_tick, 0); }
-const forage_error *players_failure(const Players *players) { return players->failure; }
+const Control *players_failure(const Players *players) { return players->failure; }
 
 void players_wait(Players *players, double seconds) {
     players->rings_due -= bell_wait(&players->bell, seconds);
@@ -117,7 +117,7 @@ static void do_item(void *context, size_t item, int slot) {
         return;
     atomic_store(&seat->cut_short, true);
     if (!player->control.failed) return;
-    atomic_store(&seat->players->failure, &player->control.error);
+    atomic_store(&seat->players->failure, &player->control);
     players_halt(seat->players);
 }
 
@@ -178,7 +178,7 @@ void players_begin(Players *players, const Share *share, const void *genomes, do
     seat->is_taken = true;
     seat->start = clock_seconds();
     atomic_store_explicit(&seat->cut_short, false, memory_order_relaxed);
-    if (share->seconds < BRIEF_SECONDS && !players->world->costly &&
+    if (share->seconds < BRIEF_SECONDS && !players->world.costly &&
         ticks_now() >= players->wary_until) {
         play_at_once(seat);
         if (!atomic_load(&seat->cut_short) || players->failure || stop_reason()) return;

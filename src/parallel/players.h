@@ -3,6 +3,7 @@
 #ifndef PARALLEL_PLAYERS_H
 #define PARALLEL_PLAYERS_H
 
+#include "base/batch.h"
 #include "base/threads.h"
 #include "parallel/ledger.h"
 
@@ -53,6 +54,6 @@ void players_wait(Players *players, double seconds);
 /* For good: no game is started, and those that ask are told to stop. */
 void players_halt(Players *players);
 /* NULL unless a game has failed. */
-const forage_error *players_failure(const Players *players);
+const Control *players_failure(const Players *players);
 
 #endif

@@ -9,7 +9,7 @@ enum {
     TAG_HALT,    /* report every share as it stands */
     TAG_DISMISS, /* the evaluator is closing */
     TAG_REPORT,  /* back: a Report and the share's cells */
-    TAG_FAILURE  /* back: a game's forage_error */
+    TAG_FAILURE  /* back: the Control of a game that failed */
 };
 
 typedef struct {

@@ -33,12 +33,10 @@ static void report(Server *server, int seat, ShareState state, double seconds) {
 }
 
 static void tell_of_failure(Server *server) {
-    const forage_error *failure = players_failure(server->players);
+    const Control *failure = players_failure(server->players);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    size_t size = divide_up(sizeof *failure, 8) * 8;
-    message_send(server->team, (Message){0, TAG_FAILURE, size,
-                                         memcpy(allocate(size, 1), failure, sizeof *failure)});
+    message_send_copy(server->team, 0, TAG_FAILURE, failure, sizeof *failure);
 }
 
 /* True if any share has ended. */
@@ -70,7 +68,7 @@ static void begin(Server *server, Share *share) {
 
 static void serve(Server *server) {
     double news = clock_seconds();
-    for (Message message = {0}; message.tag != TAG_DISMISS;) {
+    for (Message message = {0}; message.tag != TAG_DISMISS && !job_loss();) {
         bool received = message_receive(server->team, &message);
         bool halted = received && message.tag == TAG_HALT;
         if (received && message.tag == TAG_SHARE) begin(server, message.bytes);

@@ -3,6 +3,8 @@
 #include "base/stop.h"
 #include "parallel/cores.h"
 #include "parallel/launcher.h"
+#include "parallel/messages.h"
+#include "parallel/sentry.h"
 
 #include <forage/toolkit.h>
 #include <limits.h>
@@ -11,6 +13,9 @@
 #include <unistd.h>
 
 static Node this_node = {.ranks = 1};
+static Team *line; /* the sentries' */
+static Node *node_by_rank;
+static bool loss_is_told;
 static Team alone = {.size = 1, .nodes = &this_node, .node_count = 1, .hosts = this_node.host};
 
 Team *team_alone(void) { return &alone; }
@@ -54,12 +59,30 @@ static void share_cores(MPI_Comm everyone) {
     this_node.cores = cores_in_use();
 }
 
-/* The root gets a Node from each rank, and merges those of one host. */
-static void gather_nodes(Team *team) {
-    Node *nodes = team->nodes = allocate(team->rank ? 1 : (size_t)team->size, sizeof *nodes);
-    MPI_Gather(&this_node, sizeof *nodes, MPI_BYTE, nodes, sizeof *nodes, MPI_BYTE, 0,
-               team->communicator);
+/* When a rank is lost, only a team's root has work to save, and so only it returns. */
+static bool went_through(const Team *team, bool completed) {
+    if (!completed && team->rank) sentry_end_job();
+    return completed;
+}
+
+#define COLLECTIVE(team, function, ...)                                                            \
+    went_through(team, (team)->size == 1 || COMPLETE(function, __VA_ARGS__, (team)->communicator))
+
+static bool meet(const Team *team) {
+    return went_through(team, team->size == 1 || COMPLETE(MPI_Ibarrier, team->communicator));
+}
+
+static Node *gather_nodes(const Team *team) {
+    Node *nodes = allocate(team->rank ? 1 : (size_t)team->size, sizeof *nodes);
     nodes[0] = this_node;
+    COLLECTIVE(team, MPI_Igather, &this_node, sizeof *nodes, MPI_BYTE, nodes, sizeof *nodes,
+               MPI_BYTE, 0);
+    return nodes;
+}
+
+/* The root gets a Node from each rank, and merges those of one host. */
+static void survey_nodes(Team *team) {
+    Node *nodes = team->nodes = gather_nodes(team);
     team->node_count = 1;
     team->hosts = formatted("%s", this_node.host);
     for (int rank = 1; rank < team->size && team->rank == 0; rank++) {
@@ -78,9 +101,10 @@ static void gather_nodes(Team *team) {
 static Team *team_over(MPI_Comm communicator) {
     Team *team = allocate(1, sizeof *team);
     team->communicator = communicator;
-    MPI_Comm_rank(communicator, &team->rank);
-    MPI_Comm_size(communicator, &team->size);
-    gather_nodes(team);
+    team->outbox = allocate(1, sizeof(Outbox));
+    IN_TURN(MPI_Comm_rank(communicator, &team->rank));
+    IN_TURN(MPI_Comm_size(communicator, &team->size));
+    survey_nodes(team);
     return team;
 }
 
@@ -92,14 +116,23 @@ Team *team_start_alone(void) {
     return &alone;
 }
 
+static Team *whole_job(void) {
+    MPI_Comm everyone;
+    MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
+    return team_over(everyone);
+}
+
 static Team *start_mpi(int *argc, char ***argv) {
     int provided;
-    MPI_Comm everyone;
-    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
-    MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
+    MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &provided);
+    if (provided < MPI_THREAD_SERIALIZED) fatal("this MPI was built without support for threads");
     gethostname(this_node.host, sizeof this_node.host - 1);
-    share_cores(everyone);
-    return team_over(everyone);
+    share_cores(MPI_COMM_WORLD);
+    Team *team = whole_job();
+    line = whole_job();
+    node_by_rank = gather_nodes(team);
+    sentry_start(line, node_by_rank);
+    return team;
 }
 
 Team *team_start(int *argc, char ***argv, forage_error *error) {
@@ -119,65 +152,91 @@ Team *team_start(int *argc, char ***argv, forage_error *error) {
 }
 
 void team_free(Team *team) {
-    if (team == &alone) return;
-    MPI_Comm_free(&team->communicator);
+    if (team == &alone || job_loss()) return;
+    IN_TURN(MPI_Comm_free(&team->communicator));
+    free(team->outbox->requests);
+    free(team->outbox->bytes);
+    free(team->outbox);
     free(team->nodes);
     free(team->hosts);
     free(team);
 }
 
+bool team_check(forage_error *error) {
+    if (!job_loss()) return true;
+    *error = *job_loss();
+    loss_is_told = true;
+    return false;
+}
+
 void team_finish(Team *team) {
-    bool uses_mpi = team != &alone;
+    if (team == &alone) return;
+    sentry_stop();
+    if (job_loss()) {
+        if (team->rank == 0 && !loss_is_told) notice("%s", job_loss()->message);
+        sentry_end_job();
+    }
     team_free(team);
-    if (uses_mpi) MPI_Finalize();
+    team_free(line);
+    free(node_by_rank);
+    MPI_Finalize();
 }
 
 Team *team_split(const Team *team, int groups, int *group) {
     *group = (int)((long long)team->rank * groups / team->size);
     if (groups == team->size) return &alone;
+    /* Splitting waits for every rank, so it begins only when all are there. */
+    if (!meet(team)) return &alone;
     MPI_Comm part;
-    MPI_Comm_split(team->communicator, *group, team->rank, &part);
+    IN_TURN(MPI_Comm_split(team->communicator, *group, team->rank, &part));
     return team_over(part);
 }
 
 char *team_broadcast(const Team *team, const char *text) {
     size_t bytes = team->rank ? 0 : strlen(text) + 1;
-    if (team->size > 1) MPI_Bcast(&bytes, sizeof bytes, MPI_BYTE, 0, team->communicator);
+    COLLECTIVE(team, MPI_Ibcast, &bytes, sizeof bytes, MPI_BYTE, 0);
     if (bytes > INT_MAX) fatal("the settings are too large to send to the other ranks");
     char *copy = team->rank ? allocate(bytes, 1) : formatted("%s", text);
-    if (team->size > 1) MPI_Bcast(copy, (int)bytes, MPI_CHAR, 0, team->communicator);
+    COLLECTIVE(team, MPI_Ibcast, copy, (int)bytes, MPI_CHAR, 0);
     return copy;
 }
 
 bool team_agree(const Team *team, bool succeeded, forage_error *error) {
-    if (team->size == 1) return succeeded;
     int first_failed = succeeded ? team->size : team->rank;
-    MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, team->communicator);
+    if (!COLLECTIVE(team, MPI_Iallreduce, MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN))
+        return team_check(error);
     if (first_failed == team->size) return true;
     if (first_failed == team->rank && team->rank) {
         AUTO_FREE char *who = formatted("rank %d on %s", team->rank, this_node.host);
         error_add_context(error, who);
     }
-    MPI_Bcast(error, sizeof *error, MPI_BYTE, first_failed, team->communicator);
-    return false;
+    return !COLLECTIVE(team, MPI_Ibcast, error, sizeof *error, MPI_BYTE, first_failed) &&
+           team_check(error);
 }
 
 int *team_gather(const Team *team, int value) {
-    int *values = allocate(team->rank ? 1 : (size_t)team->size, sizeof *values);
-    values[0] = value;
-    if (team->size > 1) MPI_Gather(&value, 1, MPI_INT, values, 1, MPI_INT, 0, team->communicator);
+    size_t count = team->rank ? 1 : (size_t)team->size;
+    int *values = allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) values[i] = value;
+    COLLECTIVE(team, MPI_Igather, &value, 1, MPI_INT, values, 1, MPI_INT, 0);
     return values;
 }
 
 void team_sum(const Team *team, long long *values, int count) {
-    if (team->size > 1)
-        MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_LONG_LONG, MPI_SUM, team->communicator);
+    COLLECTIVE(team, MPI_Iallreduce, MPI_IN_PLACE, values, count, MPI_LONG_LONG, MPI_SUM);
 }
 
 void team_share_stop(const Team *team) {
-    if (team->size == 1) return;
     int mine = stop_reason();
     AUTO_FREE int *reasons = allocate((size_t)team->size, sizeof *reasons);
-    MPI_Allgather(&mine, 1, MPI_INT, reasons, 1, MPI_INT, team->communicator);
+    COLLECTIVE(team, MPI_Iallgather, &mine, 1, MPI_INT, reasons, 1, MPI_INT);
     for (int rank = 0; rank < team->size; rank++) stop_request(reasons[rank]);
 }
+
+void team_restart_tickets(const Team *team) {
+    meet(team);
+    sentry_restart_tickets();
+    meet(team);
+}
+
+size_t team_take_ticket(void) { return sentry_take_ticket(); }

@@ -1,10 +1,15 @@
 /* The ranks that work together. Without a launcher that is this process alone, and MPI is never
- * started. Rank 0 is the root. Only the main thread may use a team of several. */
+ * started. Rank 0 is the root. Only the main thread may use a team of several.
+ *
+ * A stop on one rank reaches the others at once. A rank that does not answer for a minute is lost:
+ * the rest are told to stop, a team's root returns from every wait, and team_finish ends the job
+ * with status 1. */
 #ifndef PARALLEL_TEAM_H
 #define PARALLEL_TEAM_H
 
 #include <forage/error.h>
 #include <limits.h>
+#include <stddef.h>
 
 typedef struct Team Team;
 
@@ -55,5 +60,14 @@ void team_sum(const Team *team, long long *values, int count);
 
 /* Collective: every rank takes on any rank's reason to stop. */
 void team_share_stop(const Team *team);
+
+/* False, with an error for the caller to show, if a rank has been lost. */
+bool team_check(forage_error *error);
+
+/* The job has one counter, for sharing out work as ranks fall free. Restarting it at 0 is
+ * collective, over the team that team_start gave. Any thread of any rank may take the next number,
+ * however busy the root is; that gives SIZE_MAX once a rank is lost. */
+void team_restart_tickets(const Team *team);
+size_t team_take_ticket(void);
 
 #endif

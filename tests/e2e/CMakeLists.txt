@@ -18,6 +18,9 @@ endif()
 add_executable(hill hill_game.c)
 target_link_libraries(hill PRIVATE forage_library forage_options)
 
+add_executable(sleepy sleepy_game.c)
+target_link_libraries(sleepy PRIVATE forage_library forage_options)
+
 set(environment FORAGE=$<TARGET_FILE:forage> FORAGE_BUILD=${PROJECT_BINARY_DIR}
   MPIEXEC=${MPIEXEC_EXECUTABLE} PYTHONDONTWRITEBYTECODE=1)
 

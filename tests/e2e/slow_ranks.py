@@ -1,0 +1,137 @@
+"""Slow, stuck and failing games, and frozen ranks."""
+import os
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import FORAGE, assert_same_run, checkpoints, forage, messages, start, status, wait_until
+
+SLEEPY = Path(FORAGE).with_name("sleepy")
+RUN = "run --population 24 --games 1 --generations 2 --threads 2"
+ENDLESS = "run --population 24 --games 1 --generations 1000000 --threads 2 --out a"
+
+
+def events(kind):
+    """The (process, rank) of each such event in the game's log."""
+    lines = Path("log").read_text().splitlines() if Path("log").exists() else []
+    return [tuple(map(int, line.split()[1:])) for line in lines if line.startswith(kind)]
+
+
+def process_of(rank):
+    wait_until(lambda: any(number == rank for _, number in events("")))
+    return next(process for process, number in events("") if number == rank)
+
+
+def is_gone(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rsplit(")")[1].split()[0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+@pytest.fixture
+def launch():
+    """Starts the game, and ends whatever a failed test leaves of it."""
+    runs = []
+
+    def launcher(*words, ranks=0, **environment):
+        runs.append(start(*words, ranks=ranks, program=SLEEPY, env={**os.environ, **environment}))
+        return runs[-1]
+
+    yield launcher
+    for run in runs:
+        if run.poll() is None:
+            run.terminate()
+
+
+def ends(run):
+    stderr = run.communicate(timeout=120)[1]
+    return run.returncode, stderr
+
+
+def assert_sealed_and_released():
+    assert checkpoints("a") and not os.path.exists("a/lease.json")
+
+
+def test_slow_games_go_to_whichever_thread_is_free(launch):
+    forage(RUN, "--out straight", program=SLEEPY)
+    os.remove("log")
+    run = launch(RUN, "--out a", ranks=3, SLEEPY_MS="10")
+    assert ends(run)[0] == 0
+    assert_same_run("a", "straight")
+    assert len({rank for _, rank in events("end")}) == 3
+
+
+def test_a_rank_that_is_held_up_holds_up_only_its_own_games(launch):
+    run = launch("run --population 200 --games 1 --threads 2 --out a", ranks=3, SLEEPY_MS="30")
+    held = process_of(2)
+    os.kill(held, signal.SIGSTOP)
+    wait_until(lambda: len(events("end")) >= 190)
+    os.kill(held, signal.SIGCONT)
+    os.kill(held, signal.SIGUSR1)
+    assert ends(run)[0] == 0
+
+
+@pytest.mark.parametrize("ranks, target", [(0, 0), (3, 2)])
+def test_a_stop_on_any_rank_ends_a_job_whose_games_are_all_stuck(launch, ranks, target):
+    run = launch(ENDLESS, ranks=ranks, SLEEPY_MS="10")
+    wait_until(lambda: len(events("end")) > 60)
+    Path("hang").touch()
+    wait_until(lambda: events("hang"))
+    os.kill(process_of(target), signal.SIGTERM)
+    assert ends(run)[0] == 128 + signal.SIGTERM
+    assert_sealed_and_released()
+
+
+def test_a_planned_stop_waits_for_a_turns_first_games(launch):
+    run = launch(ENDLESS, ranks=2, SLEEPY_MS="1000")
+    wait_until(lambda: len(events("start")) >= 4)
+    os.kill(process_of(1), signal.SIGUSR1)
+    assert ends(run)[0] == 0
+    assert len(events("end")) >= 4
+
+
+@pytest.mark.parametrize("failing", [[0], [2], [0, 1, 2]])
+def test_a_games_failure_on_any_rank_is_told_once(launch, failing):
+    for rank in failing:
+        Path(f"fail-{rank}").touch()
+    Path("hang").touch()
+    code, stderr = ends(launch(RUN, "--quiet --out a", ranks=3, SLEEPY_BATCHES="1"))
+    assert code == 1 and messages(stderr) == ["forage: the game is broken"]
+    assert stderr.count("first line\nsecond line\n") == 1
+
+
+@pytest.mark.parametrize("frozen", [0, 2])
+def test_a_frozen_rank_ends_the_job(launch, frozen):
+    run = launch(ENDLESS, ranks=3, SLEEPY_MS="5", FORAGE_RANK_TIMEOUT="2")
+    wait_until(lambda: len(events("end")) > 60)
+    processes = [process_of(rank) for rank in range(3)]
+    os.kill(processes[frozen], signal.SIGSTOP)
+    code, stderr = ends(run)
+    assert code != 0
+    (line,) = [line for line in messages(stderr) if "has not answered for 2 s" in line]
+    assert f"rank {frozen} " in line
+    wait_until(lambda: all(map(is_gone, processes)))
+    if frozen:
+        assert_sealed_and_released()
+        assert status("a", program=SLEEPY)["generation"] >= 1
+
+
+def cpu_seconds(process):
+    fields = Path(f"/proc/{process}/stat").read_text().rsplit(")")[1].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def test_ranks_in_long_games_are_neither_lost_nor_spinning(launch):
+    Path("hang").touch()
+    run = launch("run --population 2 --games 1 --threads 1 --out a", ranks=2,
+                 FORAGE_RANK_TIMEOUT="2")
+    wait_until(lambda: len(events("hang")) == 2)
+    processes = {process: cpu_seconds(process) for process, _ in events("hang")}
+    time.sleep(2.5)
+    assert all(cpu_seconds(process) - before < 0.4 for process, before in processes.items())
+    os.kill(process_of(0), signal.SIGTERM)
+    code, stderr = ends(run)
+    assert code == 128 + signal.SIGTERM and "not answered" not in stderr
