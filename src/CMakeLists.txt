@@ -13,10 +13,11 @@ add_subdirectory(sweep)
 add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base genome search parallel store robi adaptio live run sweep view cli)
+set(modules base genome search parallel store run sweep view cli)
 
-add_executable(forage cli/main.c)
-forage_link_modules(forage ${modules} external)
+# The built-in games, and the command that needs one, are in this program alone.
+add_executable(forage cli/main.c cli/play.c)
+forage_link_modules(forage ${modules} robi adaptio live external)
 
 # Shared, so that a user's game needs no flags for MPI, HDF5 or OpenMP.
 add_library(forage_library SHARED)

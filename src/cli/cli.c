@@ -13,21 +13,13 @@
 #include <string.h>
 
 // clang-format off
-static const Command *const all_commands[] = {
+static const Command *all_commands[] = {
     &run_command, &resume_command, &sweep_command, &status_command, &score_command,
     &export_command, &prune_command, &watch_command, &report_command, &serve_command,
-    &play_command, &check_command, &manual_command, &completion_command, NULL};
+    &check_command, &manual_command, &completion_command, NULL /* or the extra one */, NULL};
 // clang-format on
 
-static const Command *offered[sizeof all_commands / sizeof(void *)];
-const Command *const *const commands = offered;
-
-static void offer_commands(Games games) {
-    size_t count = 0;
-    for (size_t i = 0; all_commands[i]; i++)
-        if (!all_commands[i]->game || find_game(games, all_commands[i]->game))
-            offered[count++] = all_commands[i];
-}
+const Command *const *const commands = all_commands;
 
 static const Command *find_command(const char *name) {
     const Command *const *command = commands;
@@ -92,8 +84,8 @@ static bool needs_ranks(const Command *command, char **words) {
            !has_word(words, "--version", "-V");
 }
 
-int cli_main(int argc, char **argv, Games games) {
-    offer_commands(games);
+int cli_main(int argc, char **argv, Games games, const Command *extra) {
+    all_commands[sizeof all_commands / sizeof(void *) - 2] = extra;
     const Command *command = find_command(argv[1]);
     bool with_ranks = needs_ranks(command, argv + 1), saves = command && command->saves_on_signal;
     if (!with_ranks && team_is_spare_copy()) return 0;
@@ -115,5 +107,5 @@ int cli_main(int argc, char **argv, Games games) {
 
 int forage_main(int argc, char **argv, const forage_game *game) {
     if (!game || !game->name) fatal("forage_main needs a game with a name");
-    return cli_main(argc, argv, (const forage_game *const[]){game, NULL});
+    return cli_main(argc, argv, (const forage_game *const[]){game, NULL}, NULL);
 }

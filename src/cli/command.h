@@ -23,7 +23,6 @@ typedef struct {
     enum { NO_SETTINGS, PLAYING_SETTINGS, ALL_SETTINGS } settings;
     bool saves_on_signal;
     bool uses_ranks;
-    const char *game; /* the one that it needs, if any */
     /* An error with an empty message sets the exit status and prints nothing. */
     bool (*run)(const Invocation *invocation, forage_error *error);
 } Command;
@@ -32,10 +31,11 @@ extern const Command run_command, resume_command, sweep_command, status_command,
     export_command, prune_command, watch_command, report_command, serve_command, play_command,
     check_command, manual_command, completion_command;
 
-/* Those that this program's games allow; NULL-terminated. */
+/* This program's; NULL-terminated. */
 extern const Command *const *const commands;
 
-/* The command line for these games. Returns the exit status. */
-int cli_main(int argc, char **argv, Games games);
+/* The command line for these games, with `extra` (optional) beside the commands that every program
+ * has. Returns the exit status. */
+int cli_main(int argc, char **argv, Games games, const Command *extra);
 
 #endif

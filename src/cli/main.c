@@ -6,5 +6,5 @@
 int main(int argc, char **argv) {
     static const forage_game *const games[] = {&robi_game, &adaptio_game, &external_game, NULL};
     external_keep_if_asked(argv);
-    return cli_main(argc, argv, games);
+    return cli_main(argc, argv, games, &play_command);
 }

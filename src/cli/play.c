@@ -68,5 +68,4 @@ const Command play_command = {.name = "play",
                               .fewest_operands = 1,
                               .most_operands = 1,
                               .options = {options},
-                              .game = "adaptio",
                               .run = play};
