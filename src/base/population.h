@@ -18,7 +18,8 @@ typedef struct {
 
 enum { MAX_GAUGES = 4 };
 
-/* Over the genomes whose fitness is finite; NaN where there is none. */
+/* Over the feasible genomes whose fitness is finite; NaN where there is none. The figures are in
+ * the first objective's own sign, so `best` is the lowest if that is minimised. */
 typedef struct {
     int64_t generation, training_games;
     double best, mean, spread, worst;

@@ -22,9 +22,16 @@ json_t *shape_describe(const forage_genome *shape);
  * no bounds, is a real gene of any value. */
 bool shape_from_description(const json_t *description, forage_genome *shape, forage_error *error);
 
+/* Whether the genome is one of that shape: within its bounds, and with values of the right kinds.
+ */
+bool genome_check(const forage_genome *shape, const void *genome, forage_error *error);
+
 /* How many genes a search may change. */
 size_t free_gene_count(const forage_genome *shape);
 bool gene_is_free(const forage_genome *shape, size_t gene);
+
+/* Digits are of no type. */
+bool shape_has(const forage_genome *shape, forage_gene_type type);
 
 /* Digits are gene_0, gene_1 and so on. The caller frees the result. */
 char *gene_name(const forage_genome *shape, size_t gene);

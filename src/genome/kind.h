@@ -22,6 +22,10 @@ typedef struct {
     void *child;
 } Mating;
 
+static inline double blend_share(const Crossover *rule, forage_rng *rng) {
+    return rule->blend_weight + rule->blend_spread * (2 * forage_rng_uniform(rng) - 1);
+}
+
 /* One value in a genome's text: as it was typed, and with plain signs and decimal points. */
 typedef struct {
     const char *typed, *plain;
@@ -43,7 +47,10 @@ struct GeneKind {
     void (*cross)(const Mating *mating, Span span, forage_rng *rng);
     double (*distance)(const forage_genome *shape, Span span, const void *a, const void *b);
 
-    /* From the span's words, the first of which is words[0]. */
+    bool (*validate)(const forage_genome *shape, Span span, const void *genome,
+                     forage_error *error);
+    /* From the span's words, the first of which is words[0]. The values are validated afterwards.
+     */
     bool (*read)(const forage_genome *shape, Span span, const Word *words, void *genome,
                  forage_error *error);
     void (*print)(const forage_genome *shape, size_t gene, const void *genome, FILE *out);

@@ -36,28 +36,78 @@ static size_t genes_skipped(const Mutator *mutator, forage_rng *rng) {
     return skipped + (luck < mutator->untouched[skipped]);
 }
 
-void genome_mutate(const Mutator *mutator, forage_rng *rng, void *genome) {
-    const forage_genome *shape = &mutator->shape;
-    for (size_t i = 0; (i += genes_skipped(mutator, rng)) < mutator->free_count; i++) {
-        size_t gene = mutator->free_genes[i];
-        gene_kind(shape, gene)->mutate(&mutator->rule, shape, gene, rng, genome);
-    }
+static void mutate_free_gene(const Mutator *mutator, size_t place, forage_rng *rng, void *genome) {
+    size_t gene = mutator->free_genes[place];
+    gene_kind(&mutator->shape, gene)->mutate(&mutator->rule, &mutator->shape, gene, rng, genome);
 }
 
-static void cross_at_one_point(const Mating *mating, forage_rng *rng) {
+void genome_mutate(const Mutator *mutator, forage_rng *rng, void *genome) {
+    for (size_t i = 0; (i += genes_skipped(mutator, rng)) < mutator->free_count; i++)
+        mutate_free_gene(mutator, i, rng, genome);
+}
+
+void genome_mutate_once(const Mutator *mutator, forage_rng *rng, void *genome) {
+    if (mutator->free_count)
+        mutate_free_gene(mutator, forage_rng_below(rng, (uint32_t)mutator->free_count), rng,
+                         genome);
+}
+
+/* The child takes the second parent's genes between two points, or from one point on. */
+static void cross_at_points(const Mating *mating, forage_rng *rng) {
     size_t bytes = genome_bytes(mating->shape), length = mating->shape->length;
-    size_t cut = forage_rng_below(rng, (uint32_t)length) * (bytes / length);
-    memcpy(mating->child, mating->first, cut);
-    memcpy((char *)mating->child + cut, (const char *)mating->second + cut, bytes - cut);
+    size_t cut = forage_rng_below(rng, (uint32_t)length), other_cut = length;
+    if (mating->rule->kind == CROSS_TWO_POINT) {
+        other_cut = forage_rng_below(rng, (uint32_t)length);
+        other_cut += other_cut >= cut;
+    }
+    size_t from = min_size(cut, other_cut) * (bytes / length);
+    size_t to = max_size(cut, other_cut) * (bytes / length);
+    memcpy(mating->child, mating->first, bytes);
+    memcpy((char *)mating->child + from, (const char *)mating->second + from, to - from);
 }
 
 void genome_cross(const Crossover *rule, const forage_genome *shape, const void *first,
                   const void *second, forage_rng *rng, void *child) {
+    if (rule->kind == CROSS_NONE) {
+        memcpy(child, first, genome_bytes(shape));
+        return;
+    }
+    Crossover one_share = {CROSS_BLEND};
+    if (rule->kind == CROSS_LINE) {
+        one_share.blend_weight = blend_share(rule, rng);
+        rule = &one_share;
+    }
     const Mating mating = {rule, shape, first, second, child};
-    bool cuts = rule->kind == CROSS_ONE_POINT;
-    if (cuts) cross_at_one_point(&mating, rng);
+    bool cuts = rule->kind == CROSS_ONE_POINT || rule->kind == CROSS_TWO_POINT;
+    if (cuts) cross_at_points(&mating, rng);
     for (const Span *span = shape->index->spans; span->kind; span++)
         if (!cuts || span->kind->indivisible) span->kind->cross(&mating, *span, rng);
+}
+
+typedef struct {
+    double value;
+    const uint8_t *gene;
+} Vote;
+
+static int lower_first(const void *left, const void *right) {
+    const Vote *a = left, *b = right;
+    if (a->value != b->value) return a->value < b->value ? -1 : 1;
+    return (a->gene > b->gene) - (a->gene < b->gene);
+}
+
+void genome_consensus(const forage_genome *shape, const void *genomes, size_t count,
+                      void *consensus) {
+    size_t bytes = genome_bytes(shape), gene_bytes = bytes / shape->length;
+    AUTO_FREE Vote *votes = allocate(count, sizeof *votes);
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        size_t voters = gene_kind(shape, gene)->indivisible ? 1 : count;
+        for (size_t i = 0; i < voters; i++) {
+            const uint8_t *genome = (const uint8_t *)genomes + i * bytes;
+            votes[i] = (Vote){gene_number(shape, genome, gene), genome + gene * gene_bytes};
+        }
+        qsort(votes, voters, sizeof *votes, lower_first);
+        memcpy((uint8_t *)consensus + gene * gene_bytes, votes[voters / 2].gene, gene_bytes);
+    }
 }
 
 double genome_distance(const forage_genome *shape, const void *first, const void *second) {

@@ -6,7 +6,14 @@
 #include <forage/genome.h>
 #include <forage/random.h>
 
-typedef enum { MUTATE_REDRAW, MUTATE_SCALE, MUTATE_NUDGE, MUTATION_KINDS } MutationKind;
+typedef enum {
+    MUTATE_REDRAW,
+    MUTATE_SCALE,
+    MUTATE_NUDGE,
+    MUTATE_GAUSSIAN,
+    MUTATE_INVERSION,
+    MUTATION_KINDS
+} MutationKind;
 
 typedef struct {
     MutationKind kind;
@@ -14,11 +21,22 @@ typedef struct {
     double step;
 } Mutation;
 
-typedef enum { CROSS_ONE_POINT, CROSS_UNIFORM, CROSS_BLEND, CROSSOVER_KINDS } CrossoverKind;
+typedef enum {
+    CROSS_ONE_POINT,
+    CROSS_UNIFORM,
+    CROSS_BLEND,
+    CROSS_TWO_POINT,
+    CROSS_NONE,
+    CROSS_SBX,
+    CROSS_ORDER,
+    CROSS_LINE,
+    CROSSOVER_KINDS
+} CrossoverKind;
 
 typedef struct {
     CrossoverKind kind;
-    /* Blend: each gene takes a share of the first parent, uniform in weight +- spread. */
+    /* Blend: each gene takes a share of the first parent, uniform in weight +- spread.
+     * Line: all genes take the same share. */
     double blend_weight, blend_spread;
 } Crossover;
 
@@ -38,10 +56,17 @@ void mutator_free(Mutator *mutator);
 void genome_draw(const forage_genome *shape, forage_rng *rng, void *genome);
 
 void genome_mutate(const Mutator *mutator, forage_rng *rng, void *genome);
+/* One gene, whatever the rate. */
+void genome_mutate_once(const Mutator *mutator, forage_rng *rng, void *genome);
 
 /* Writes one child. The same draws with the parents swapped give its complement. */
 void genome_cross(const Crossover *rule, const forage_genome *shape, const void *first,
                   const void *second, forage_rng *rng, void *child);
+
+/* Each gene's median, which is the majority's value wherever there is one. A permutation is the
+ * first genome's. */
+void genome_consensus(const forage_genome *shape, const void *genomes, size_t count,
+                      void *consensus);
 
 /* A sum over the genes, each of which counts from 0 to 1. */
 double genome_distance(const forage_genome *shape, const void *first, const void *second);

@@ -130,6 +130,12 @@ void shape_close(forage_genome *shape) {
     free(index);
 }
 
+bool genome_check(const forage_genome *shape, const void *genome, forage_error *error) {
+    const Span *span = shape->index->spans;
+    while (span->kind && span->kind->validate(shape, *span, genome, error)) span++;
+    return !span->kind;
+}
+
 bool gene_is_free(const forage_genome *shape, size_t gene) {
     return shape->digits ? !shape->alleles || __builtin_popcount(shape->alleles[gene]) > 1
                          : !shape->genes[gene].held;
@@ -139,6 +145,12 @@ size_t free_gene_count(const forage_genome *shape) {
     size_t count = 0;
     for (size_t gene = 0; gene < shape->length; gene++) count += gene_is_free(shape, gene);
     return count;
+}
+
+bool shape_has(const forage_genome *shape, forage_gene_type type) {
+    const Span *span = shape->index->spans;
+    while (span->kind && span->kind != gene_kinds[type]) span++;
+    return span->kind != NULL;
 }
 
 char *gene_name(const forage_genome *shape, size_t gene) {

@@ -189,7 +189,7 @@ static bool parse_values(Reading *reading, char *text, void *genome, forage_erro
     for (size_t gene = 0; gene < count; gene++) values[gene] = words[place_from_1[gene] - 1];
     for (const Span *span = shape->index->spans; span->kind; span++)
         if (!span->kind->read(shape, *span, values + span->first, genome, error)) return false;
-    return true;
+    return genome_check(shape, genome, error);
 }
 
 static bool parse(const forage_genome *shape, const char *text, void *genome, forage_error *error) {

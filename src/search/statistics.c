@@ -22,31 +22,39 @@ static double diversity(const Problem *problem, const Population *population) {
     return fmin(1, sum / SAMPLED_PAIRS / (double)max_size(problem->free_genes, 1));
 }
 
+static bool counts(const Population *population, size_t member) {
+    return isfinite(population->fitness[member]) && population_violation(population, member) == 0;
+}
+
 Statistics population_statistics(const Problem *problem, const Population *population) {
     double best = -INFINITY, worst = INFINITY, sum = 0, squares = 0;
-    size_t valid = 0;
+    size_t counted = 0;
+    int64_t invalid = 0;
     for (size_t i = 0; i < population->size; i++) {
         double fitness = population->fitness[i];
-        if (!isfinite(fitness)) continue;
+        invalid += !isfinite(fitness);
+        if (!counts(population, i)) continue;
         best = fitness > best ? fitness : best;
         worst = fitness < worst ? fitness : worst;
         sum += fitness;
-        valid++;
+        counted++;
     }
     Statistics statistics = {.best = NAN,
                              .mean = NAN,
                              .spread = NAN,
                              .worst = NAN,
                              .diversity = diversity(problem, population),
-                             .invalid = (int64_t)(population->size - valid)};
-    if (!valid) return statistics;
-    statistics.best = best;
-    statistics.worst = worst;
-    statistics.mean = sum / (double)valid;
+                             .invalid = invalid};
+    if (!counted) return statistics;
+    double mean = sum / (double)counted;
     for (size_t i = 0; i < population->size; i++) {
-        double deviation = population->fitness[i] - statistics.mean;
-        if (isfinite(deviation)) squares += deviation * deviation;
+        double deviation = population->fitness[i] - mean;
+        if (counts(population, i) && isfinite(deviation)) squares += deviation * deviation;
     }
-    statistics.spread = sqrt(squares / (double)valid);
+    double sign = problem->goal.aims[0].sign < 0 ? -1 : 1;
+    statistics.best = sign * best;
+    statistics.worst = sign * worst;
+    statistics.mean = sign * mean;
+    statistics.spread = sqrt(squares / (double)counted);
     return statistics;
 }

@@ -18,6 +18,9 @@ endif()
 add_executable(hill hill_game.c)
 target_link_libraries(hill PRIVATE forage_library forage_options)
 
+add_executable(problems problems_game.c)
+target_link_libraries(problems PRIVATE forage_library forage_options)
+
 add_executable(sleepy sleepy_game.c)
 target_link_libraries(sleepy PRIVATE forage_library forage_options)
 

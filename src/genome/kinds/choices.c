@@ -150,5 +150,13 @@ static json_t *json(const forage_genome *shape, size_t gene, const void *genome)
     return choice_json(chosen(shape, gene, genome));
 }
 
-const GeneKind choice_kind = {"choice",        false,    check,      integers_draw, mutate,
-                              cross_uniformly, distance, read_words, print,         json};
+const GeneKind choice_kind = {.name = "choice",
+                              .check = check,
+                              .draw = integers_draw,
+                              .mutate = mutate,
+                              .cross = cross_uniformly,
+                              .distance = distance,
+                              .validate = integers_validate,
+                              .read = read_words,
+                              .print = print,
+                              .json = json};

@@ -56,6 +56,16 @@ static double distance(const forage_genome *shape, Span span, const void *a, con
     return different;
 }
 
+static bool validate(const forage_genome *shape, Span span, const void *genome,
+                     forage_error *error) {
+    const uint8_t *digits = genome;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        if (digits[gene] >= shape->digits)
+            return bad_input(error, "gene %zu is %d, not a digit from 0 to %d", gene + 1,
+                             digits[gene], shape->digits - 1);
+    return true;
+}
+
 /* A word may hold any number of digits, so the words go on until an empty one. */
 static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
                        forage_error *error) {
@@ -88,5 +98,13 @@ static json_t *json(const forage_genome *shape, size_t gene, const void *genome)
     return json_integer(((const uint8_t *)genome)[gene]);
 }
 
-const GeneKind digit_kind = {"digit", false,    check,      draw,  mutate,
-                             cross,   distance, read_words, print, json};
+const GeneKind digit_kind = {.name = "digit",
+                             .check = check,
+                             .draw = draw,
+                             .mutate = mutate,
+                             .cross = cross,
+                             .distance = distance,
+                             .validate = validate,
+                             .read = read_words,
+                             .print = print,
+                             .json = json};

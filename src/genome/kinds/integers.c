@@ -62,17 +62,14 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     return sum;
 }
 
-static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+bool integers_validate(const forage_genome *shape, Span span, const void *genome,
                        forage_error *error) {
-    if (!real_kind.read(shape, span, words, genome, error)) return false;
-    double *values = genome;
-    for (size_t gene = span.first; gene < span.end; gene++) {
-        if (!is_whole(values[gene]))
+    const double *values = genome;
+    for (size_t gene = span.first; gene < span.end; gene++)
+        if (values[gene] != floor(values[gene]))
             return bad_input(error, "the gene '%s' is %s, but must be a whole number",
                              shape->genes[gene].name, number_text(values[gene]).text);
-        values[gene] += 0.0;
-    }
-    return true;
+    return real_kind.validate(shape, span, genome, error);
 }
 
 void integer_print(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
@@ -85,5 +82,13 @@ json_t *integer_json(const forage_genome *shape, size_t gene, const void *genome
     return json_integer((json_int_t)((const double *)genome)[gene]);
 }
 
-const GeneKind integer_kind = {"integer", false,    check,      integers_draw, mutate,
-                               cross,     distance, read_words, integer_print, integer_json};
+const GeneKind integer_kind = {.name = "integer",
+                               .check = check,
+                               .draw = integers_draw,
+                               .mutate = mutate,
+                               .cross = cross,
+                               .distance = distance,
+                               .validate = integers_validate,
+                               .read = reals_read,
+                               .print = integer_print,
+                               .json = integer_json};

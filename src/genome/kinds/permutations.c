@@ -1,5 +1,6 @@
 /* Permutations: an array that holds 0 to count - 1 in some order. A held one is in rising order. */
 #include "genome/kinds/integers.h"
+#include "genome/kinds/reals.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -74,12 +75,12 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     return parted;
 }
 
-static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
-                       forage_error *error) {
-    if (!integer_kind.read(shape, span, words, genome, error)) return false;
+static bool validate(const forage_genome *shape, Span span, const void *genome,
+                     forage_error *error) {
+    if (!integers_validate(shape, span, genome, error)) return false;
     AUTO_FREE bool *seen = allocate(span.end - span.first, sizeof *seen);
     for (size_t gene = span.first; gene < span.end; gene++) {
-        size_t item = (size_t)((double *)genome)[gene];
+        size_t item = (size_t)((const double *)genome)[gene];
         if (seen[item])
             return bad_input(error, "the permutation '%s' holds %zu twice",
                              gene_row(shape, gene)->declared.name, item);
@@ -88,6 +89,14 @@ static bool read_words(const forage_genome *shape, Span span, const Word *words,
     return true;
 }
 
-const GeneKind permutation_kind = {"permutation", true,        check,    draw,
-                                   mutate,        cross,       distance, read_words,
-                                   integer_print, integer_json};
+const GeneKind permutation_kind = {.name = "permutation",
+                                   .check = check,
+                                   .draw = draw,
+                                   .mutate = mutate,
+                                   .cross = cross,
+                                   .distance = distance,
+                                   .validate = validate,
+                                   .read = reals_read,
+                                   .print = integer_print,
+                                   .json = integer_json,
+                                   .indivisible = true};

@@ -26,6 +26,13 @@ double real_between(const forage_gene *gene, double low, double high, forage_rng
     return off_scale(gene, from + forage_rng_uniform(rng) * (onto_scale(gene, high) - from));
 }
 
+/* The start range says how large a gene's changes should be, unless it is a single point. */
+static double natural_width(const forage_gene *gene) {
+    bool point = gene->start_min == gene->start_max;
+    return onto_scale(gene, point ? gene->max : gene->start_max) -
+           onto_scale(gene, point ? gene->min : gene->start_min);
+}
+
 double real_mutated(const Mutation *rule, const forage_gene *gene, double value, forage_rng *rng) {
     switch (rule->kind) {
     case MUTATE_NUDGE: {
@@ -38,7 +45,11 @@ double real_mutated(const Mutation *rule, const forage_gene *gene, double value,
         double u = forage_rng_uniform(rng);
         return value * (10 * u * u * u);
     }
-    default: return real_between(gene, gene->start_min, gene->start_max, rng);
+    case MUTATE_REDRAW: return real_between(gene, gene->start_min, gene->start_max, rng);
+    default: {
+        double step = forage_rng_normal(rng) * rule->step * natural_width(gene);
+        return gene->log ? value * forage_exp(step) : value + step;
+    }
     }
 }
 
@@ -71,16 +82,33 @@ static double mixed(const forage_gene *gene, double first, double second, double
 
 static void blend(const Mating *mating, Span span, forage_rng *rng) {
     const double *first = mating->first, *second = mating->second;
-    const double weight = mating->rule->blend_weight, spread = mating->rule->blend_spread;
+    const Crossover rule = *mating->rule;
     const forage_gene *genes = mating->shape->genes;
     double *child = mating->child;
     for (size_t gene = span.first; gene < span.end; gene++)
-        child[gene] = mixed(&genes[gene], first[gene], second[gene],
-                            weight + spread * (2 * forage_rng_uniform(rng) - 1));
+        child[gene] = mixed(&genes[gene], first[gene], second[gene], blend_share(&rule, rng));
+}
+
+/* Simulated binary crossover (Deb and Agrawal, 1995) on half the genes: the two children lie
+ * either side of their parents' mean, mostly near the parents. Its index is 15, as is usual, which
+ * makes the power a 16th root. */
+static void cross_as_binary(const Mating *mating, Span span, forage_rng *rng) {
+    const double *first = mating->first, *second = mating->second;
+    double *child = mating->child;
+    for (size_t gene = span.first; gene < span.end; gene++) {
+        uint64_t bits = forage_rng_bits(rng);
+        child[gene] = first[gene];
+        if (bits & 1) continue;
+        double root = sqrt(sqrt(sqrt(sqrt((double)((bits >> 11) + 1) * 0x1p-53))));
+        double spread = bits & 2 ? root : 1 / root;
+        child[gene] = mixed(&mating->shape->genes[gene], first[gene], second[gene],
+                            (1 + (bits & 4 ? spread : -spread)) / 2);
+    }
 }
 
 static void cross(const Mating *mating, Span span, forage_rng *rng) {
     if (mating->rule->kind == CROSS_BLEND) blend(mating, span, rng);
+    else if (mating->rule->kind == CROSS_SBX) cross_as_binary(mating, span, rng);
     else cross_uniformly(mating, span, rng);
 }
 
@@ -94,18 +122,25 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     return sum;
 }
 
-static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
-                       forage_error *error) {
-    for (size_t gene = span.first; gene < span.end; gene++, words++) {
+static bool validate(const forage_genome *shape, Span span, const void *genome,
+                     forage_error *error) {
+    const double *values = genome;
+    for (size_t gene = span.first; gene < span.end; gene++) {
         const forage_gene *row = &shape->genes[gene];
-        double *value = (double *)genome + gene;
-        if (!parse_number(words->plain, words->length, value))
-            return bad_input(error, "the gene '%s' needs a number, not '%.*s'", row->name,
-                             (int)min_size(words->length, 24), words->typed);
-        if (*value < row->min || *value > row->max)
+        if (!(values[gene] >= row->min && values[gene] <= row->max))
             return bad_input(error, "the gene '%s' is %g, but must be from %g to %g", row->name,
-                             *value, row->min, row->max);
+                             values[gene], row->min, row->max);
     }
+    return true;
+}
+
+bool reals_read(const forage_genome *shape, Span span, const Word *words, void *genome,
+                forage_error *error) {
+    for (size_t gene = span.first; gene < span.end; gene++, words++)
+        if (!parse_number(words->plain, words->length, (double *)genome + gene))
+            return bad_input(error, "the gene '%s' needs a number, not '%.*s'",
+                             shape->genes[gene].name, (int)min_size(words->length, 24),
+                             words->typed);
     return true;
 }
 
@@ -119,5 +154,13 @@ static json_t *json(const forage_genome *shape, size_t gene, const void *genome)
     return json_real(((const double *)genome)[gene]);
 }
 
-const GeneKind real_kind = {"real", false,    check,      draw,  mutate,
-                            cross,  distance, read_words, print, json};
+const GeneKind real_kind = {.name = "real",
+                            .check = check,
+                            .draw = draw,
+                            .mutate = mutate,
+                            .cross = cross,
+                            .distance = distance,
+                            .validate = validate,
+                            .read = reals_read,
+                            .print = print,
+                            .json = json};

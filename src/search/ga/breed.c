@@ -1,39 +1,12 @@
 #include "search/ga/breed.h"
 
-#include "base/maths.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "search/ga/islands.h"
 
 #include <forage/toolkit.h>
-#include <string.h>
 
-enum { CHILDREN_PER_TASK = 26 }; /* even, so that no pair is split */
-
-typedef struct {
-    const Ga *ga;
-    const Population *founders, *population;
-} Founding;
-
-static void found_one(void *context, size_t index, int slot) {
-    (void)slot;
-    const Founding *founding = context;
-    const Ga *ga = founding->ga;
-    size_t founders = founding->founders->size;
-    forage_rng rng = forage_rng_open(stream_for(ga->seed, STREAM_FIRST_POPULATION, 0), index);
-    void *genome = population_genome(founding->population, index);
-    if (founders) {
-        population_copy(founding->population, index, founding->founders, index % founders);
-        if (index >= founders) genome_mutate(&ga->mutator, &rng, genome);
-    } else {
-        genome_draw(&ga->shape, &rng, genome);
-    }
-}
-
-void first_population(const Ga *ga, const Population *founders, const Population *population,
-                      int threads) {
-    parallel_for(threads, population->size, found_one, &(Founding){ga, founders, population});
-}
+enum { CHILDREN_PER_TASK = 26 }; /* even, so that no litter is split */
 
 typedef struct {
     size_t first; /* its place in the population */
@@ -48,32 +21,30 @@ typedef struct {
     size_t tasks_per_island;
 } Brood;
 
-static void breed_pair(const Brood *brood, const Island *island, size_t first_child,
-                       size_t children) {
-    const Ga *ga = brood->ga;
-    forage_rng rng = forage_rng_open(brood->stream, island->first + first_child);
-    size_t parents[2];
-    select_parents(&island->selector, &rng, parents);
-    const forage_rng before_crossing = rng;
-    for (size_t i = 0; i < children; i++) {
-        rng = before_crossing;
-        genome_cross(&ga->crossover, &ga->shape, population_genome(&island->parents, parents[i]),
-                     population_genome(&island->parents, parents[1 - i]), &rng,
-                     population_genome(&island->children, first_child + i));
-    }
-    for (size_t i = 0; i < children; i++)
-        genome_mutate(&ga->mutator, &rng, population_genome(&island->children, first_child + i));
-}
-
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
     const Island *island = &brood->islands[task / brood->tasks_per_island];
-    size_t litter = brood->ga->crossover.kind == CROSS_BLEND ? 1 : 2;
+    size_t litter = litter_size(&brood->ga->variation);
     size_t first = task % brood->tasks_per_island * CHILDREN_PER_TASK;
     size_t end = min_size(first + CHILDREN_PER_TASK, island->children.size);
-    for (size_t child = first; child < end; child += litter)
-        breed_pair(brood, island, child, min_size(litter, end - child));
+    for (size_t child = first; child < end; child += litter) {
+        forage_rng rng = forage_rng_open(brood->stream, island->first + child);
+        size_t chosen[2];
+        select_parents(&island->selector, &rng, chosen);
+        const void *parents[] = {population_genome(&island->parents, chosen[0]),
+                                 population_genome(&island->parents, chosen[1])};
+        variation_breed(&brood->ga->variation, parents, &rng, min_size(litter, end - child),
+                        population_genome(&island->children, child));
+    }
+}
+
+/* They take the place of the last children, and play again as those would have. */
+static void keep_elite(const Island *island, size_t elite) {
+    AUTO_FREE Ranked *ranking = population_ranking(&island->parents);
+    for (size_t i = 0; i < elite; i++)
+        population_copy(&island->children, island->children.size - 1 - i, &island->parents,
+                        ranking[i].index);
 }
 
 void breed(const Ga *ga, int64_t generation, const double *standings, const Population *parents,
@@ -84,42 +55,47 @@ void breed(const Ga *ga, int64_t generation, const double *standings, const Popu
         Population own = island_members(ga, parents, i, count);
         islands[i] =
             (Island){island_start(ga, i, count), own, island_members(ga, players, i, count),
-                     selector_new(&ga->selection, own.fitness, own.size)};
+                     selector_new(&ga->selection, &own)};
     }
     Brood brood = {ga, stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation), islands,
                    divide_up(divide_up(parents->size, count), CHILDREN_PER_TASK)};
     parallel_for(threads, count * brood.tasks_per_island, breed_some, &brood);
-    for (size_t i = 0; i < count; i++) selector_free(&islands[i].selector);
+    for (size_t i = 0; i < count; i++) {
+        if (ga->elite) keep_elite(&islands[i], ga->elite);
+        selector_free(&islands[i].selector);
+    }
     refound_islands(ga, generation, standings, parents, players);
-    if (ga->replay_parents)
-        memcpy(population_genome(players, parents->size), parents->genomes,
-               parents->size * parents->genome_bytes);
+    retrial_seat(ga->retrial, generation, parents, players);
 }
 
-/* Children come first, so that they win a tie and the search can drift across a plateau. */
-static void keep_fittest_of_both(Population children, Population parents, Population survivors) {
-    size_t size = survivors.size;
-    AUTO_FREE double *fitness = allocate(2 * size, sizeof *fitness);
-    memcpy(fitness, children.fitness, size * sizeof *fitness);
-    memcpy(fitness + size, parents.fitness, size * sizeof *fitness);
-    AUTO_FREE Ranked *ranking = rank_by_fitness(fitness, 2 * size);
-    for (size_t i = 0; i < size; i++)
-        population_copy(&survivors, i, ranking[i].index < size ? &children : &parents,
-                        ranking[i].index % size);
+/* Children win a tie, so that the search can drift across a plateau. */
+static void keep_fittest(Population children, Population rivals, Population survivors) {
+    AUTO_FREE Ranked *young = population_ranking(&children);
+    AUTO_FREE Ranked *old = population_ranking(&rivals);
+    for (size_t child = 0, rival = 0; child + rival < survivors.size;) {
+        size_t place = child + rival;
+        if (rival < rivals.size &&
+            population_beats(&rivals, old[rival].index, &children, young[child].index))
+            population_copy(&survivors, place, &rivals, old[rival++].index);
+        else population_copy(&survivors, place, &children, young[child++].index);
+    }
 }
 
-void survive(const Ga *ga, int64_t generation, Population *players, Population *parents) {
+void survive(Ga *ga, int64_t generation, const double *standings, Population *players,
+             Population *parents) {
     Population old = *parents;
-    if (!generation || ga->survival == SURVIVE_GENERATIONAL) {
+    if (!generation || !ga->plus_survival) {
         *parents = *players;
         *players = old;
         return;
     }
-    Population rivals = ga->replay_parents ? population_part(players, old.size, old.size) : old;
+    Population rivals = retrial_rivals(&ga->retrial, generation, &old, players);
+    size_t count = island_count(ga, generation);
+    AUTO_FREE bool *refounded = refounded_islands(ga, generation, standings, &old);
     *parents = population_like(&old, old.size);
-    for (size_t i = 0, count = island_count(ga, generation); i < count; i++)
-        keep_fittest_of_both(island_members(ga, players, i, count),
-                             island_members(ga, &rivals, i, count),
-                             island_members(ga, parents, i, count));
+    for (size_t i = 0; i < count; i++)
+        keep_fittest(island_members(ga, players, i, count),
+                     refounded[i] ? (Population){0} : island_members(ga, &rivals, i, count),
+                     island_members(ga, parents, i, count));
     population_free(&old);
 }

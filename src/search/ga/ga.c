@@ -1,7 +1,9 @@
 #include "search/ga/ga.h"
 
+#include "genome/genome.h"
 #include "search/ga/breed.h"
 #include "search/ga/islands.h"
+#include "search/ga/rounds.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -10,56 +12,92 @@
 typedef struct {
     Ga ga;
     const Population *founders;
-    double *standings; /* of the islands */
+    double *standings, *no_standings; /* of the islands; the second are all NaN */
+    Rounds rounds;
 } Breeder;
 
+/* Its operators suit choices and orders, where a search made for reals can only round. */
 static int suitability(const Problem *problem, forage_error *why_not) {
-    return problem->goal.objectives == 1 || bad_input(why_not, "takes one objective");
+    if (problem->goal.objectives > 1) return bad_input(why_not, "takes one objective");
+    return shape_has(&problem->shape, FORAGE_GENE_CHOICE) ||
+                   shape_has(&problem->shape, FORAGE_GENE_PERMUTATION)
+               ? 50
+               : 1;
+}
+
+static void forget_standings(const Ga *ga, double *standings) {
+    for (size_t i = 0; i < island_count(ga, 0); i++) standings[i] = NAN;
 }
 
 static void *open_breeder(const forage_settings *settings, const Problem *problem,
                           const Population *founders) {
     Breeder *breeder = allocate(1, sizeof *breeder);
-    breeder->ga = ga_open(settings, problem);
-    size_t islands = island_count(&breeder->ga, 0);
-    breeder->founders = founders;
-    breeder->standings = allocate(islands, sizeof(double));
-    for (size_t i = 0; i < islands; i++) breeder->standings[i] = NAN;
+    Ga ga = ga_open(settings, problem);
+    Population model = {.genome_bytes = genome_bytes(&problem->shape),
+                        .outcome_count = goal_outcome_count(&problem->goal)};
+    *breeder = (Breeder){ga, founders, allocate(island_count(&ga, 0), sizeof(double)),
+                         allocate(island_count(&ga, 0), sizeof(double)), rounds_new(&ga, &model)};
+    forget_standings(&ga, breeder->standings);
+    forget_standings(&ga, breeder->no_standings);
     return breeder;
 }
 
 static void close_breeder(void *self) {
     Breeder *breeder = self;
     ga_close(&breeder->ga);
+    rounds_free(&breeder->rounds);
     free(breeder->standings);
+    free(breeder->no_standings);
     free(breeder);
 }
 
 static Arrays state(void *self) {
     Breeder *breeder = self;
-    return (Arrays){
+    Arrays arrays = {
         {{"standings", ARRAY_REALS, island_count(&breeder->ga, 0), breeder->standings}}};
+    *rounds_state(&breeder->rounds, arrays.items + 1) = retrial_state(&breeder->ga.retrial);
+    return arrays;
 }
 
 static size_t player_count(const void *self, int64_t generation) {
     const Ga *ga = &((const Breeder *)self)->ga;
-    return generation && ga->replay_parents ? 2 * ga->population : ga->population;
+    return generation ? retrial_players(ga->retrial, ga->population) : ga->population;
 }
 
 static void ask(void *self, int64_t generation, const Population *population,
                 const Population *players, int threads) {
     const Breeder *breeder = self;
-    if (generation)
-        breed(&breeder->ga, generation, breeder->standings, population, players, threads);
-    else first_population(&breeder->ga, breeder->founders, players, threads);
+    const Ga *ga = &breeder->ga;
+    if (!generation) {
+        variation_found(&ga->variation, ga->seed, breeder->founders, players, threads);
+    } else if (round_begins(ga, generation)) {
+        Population parents = round_parents(ga, &breeder->rounds, population);
+        breed(ga, generation, breeder->no_standings, &parents, players, threads);
+        population_free(&parents);
+    } else {
+        breed(ga, generation, breeder->standings, population, players, threads);
+    }
 }
 
 static void tell(void *self, int64_t generation, Population *players, Population *population,
                  int threads) {
     (void)threads;
     Breeder *breeder = self;
-    survive(&breeder->ga, generation, players, population);
-    update_standings(&breeder->ga, generation, population, breeder->standings);
+    Ga *ga = &breeder->ga;
+    rounds_remember(ga, generation, population, breeder->standings, &breeder->rounds);
+    if (round_begins(ga, generation)) {
+        Population parents = round_parents(ga, &breeder->rounds, population);
+        population_free(population);
+        *population = parents;
+        forget_standings(ga, breeder->standings);
+    }
+    survive(ga, generation, breeder->standings, players, population);
+    update_standings(ga, generation, population, breeder->standings);
+}
+
+static Population finalists(const void *self, int64_t generation, const Population *population) {
+    const Breeder *breeder = self;
+    return rounds_finalists(&breeder->ga, &breeder->rounds, generation, population);
 }
 
 const Search ga_search = {.name = "ga",
@@ -73,4 +111,5 @@ const Search ga_search = {.name = "ga",
                           .state = state,
                           .players = player_count,
                           .ask = ask,
-                          .tell = tell};
+                          .tell = tell,
+                          .finalists = finalists};

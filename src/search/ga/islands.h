@@ -1,11 +1,21 @@
 /* Islands: parts of the population that breed apart, each climbing its own peak. From time to time
  * the weaker ones are refounded as hybrids of the stronger, which is how the search leaves a
  * plateau; a hybrid is poor at first, and its island shelters it while it recovers. At last they
- * merge, since one large population polishes best. */
+ * merge, since one large population polishes best. That is one round (see rounds.h). */
 #ifndef GA_ISLANDS_H
 #define GA_ISLANDS_H
 
 #include "search/ga/settings.h"
+
+/* That generation's number within its round: 1 to --split-every, but for generation 0. */
+static inline int64_t round_age(const Ga *ga, int64_t generation) {
+    return ga->split_every && generation ? (generation - 1) % ga->split_every + 1 : generation;
+}
+
+/* Whether that generation is the first of any round but the first. */
+static inline bool round_begins(const Ga *ga, int64_t generation) {
+    return generation > 1 && round_age(ga, generation) == 1;
+}
 
 /* How many islands that generation is bred in. */
 size_t island_count(const Ga *ga, int64_t generation);
@@ -19,7 +29,18 @@ Population island_members(const Ga *ga, const Population *population, size_t isl
 void update_standings(const Ga *ga, int64_t generation, const Population *population,
                       double *standings);
 
-/* In the generations when it is due, replaces the children of the weaker islands. */
+/* By their standings; those with no feasible leader come last, by how near they are to one. The
+ * caller frees the result. */
+Ranked *rank_islands(const Ga *ga, size_t count, const double *standings,
+                     const Population *parents);
+
+bool refounding_is_due(const Ga *ga, int64_t generation);
+
+/* Whether each of that generation's islands is refounded in it. The caller frees the result. */
+bool *refounded_islands(const Ga *ga, int64_t generation, const double *standings,
+                        const Population *parents);
+
+/* Replaces the children of those islands. */
 void refound_islands(const Ga *ga, int64_t generation, const double *standings,
                      const Population *parents, const Population *children);
 

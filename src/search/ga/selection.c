@@ -37,8 +37,28 @@ static void weigh_ranks(Selector *selector) {
     for (size_t i = 1; i < count; i++) weights[i] += weights[i - 1];
 }
 
-Selector selector_new(const Selection *rule, const double *fitness, size_t count) {
-    Selector selector = {.rule = *rule, .fitness = fitness, .count = count};
+/* One number a genome, such that any feasible genome beats any other. Where a selection weighs the
+ * size of a fitness, the infeasible get no weight at all while there is a feasible genome. */
+static double *merits_under_constraints(const Selection *rule, const Population *parents) {
+    AUTO_FREE Ranked *ranking = population_ranking(parents);
+    bool by_size = (rule->kind == SELECT_ROULETTE || rule->kind == SELECT_THRESHOLD) &&
+                   ranking[0].violation == 0;
+    double *merits = allocate(parents->size, sizeof *merits), by_place = 0;
+    for (size_t place = 0; place < parents->size; place++) {
+        Ranked member = ranking[place];
+        by_place -=
+            place && population_beats(parents, ranking[place - 1].index, parents, member.index);
+        bool counts = isfinite(member.fitness) && (!by_size || member.violation == 0);
+        merits[member.index] = !counts ? -INFINITY : by_size ? member.fitness : by_place;
+    }
+    return merits;
+}
+
+Selector selector_new(const Selection *rule, const Population *parents) {
+    size_t count = parents->size;
+    Selector selector = {.rule = *rule, .fitness = parents->fitness, .count = count};
+    if (parents->outcome_count)
+        selector.fitness = selector.merits = merits_under_constraints(rule, parents);
     if (rule->kind != SELECT_TOURNAMENT)
         selector.running_total = allocate(count + 1, sizeof(double));
     if (rule->kind == SELECT_ROULETTE) weigh_roulette(&selector);
@@ -48,6 +68,7 @@ Selector selector_new(const Selection *rule, const double *fitness, size_t count
 }
 
 void selector_free(Selector *selector) {
+    free(selector->merits);
     free(selector->ranking);
     free(selector->running_total);
 }

@@ -21,12 +21,13 @@ typedef struct {
 typedef struct {
     Selection rule;
     const double *fitness;
-    size_t count; /* at least 2 */
+    double *merits; /* under constraints, these stand in for the fitness */
+    size_t count;   /* at least 2 */
     Ranked *ranking;
     double *running_total; /* count + 1 sums of weights, from 0 */
 } Selector;
 
-Selector selector_new(const Selection *rule, const double *fitness, size_t count);
+Selector selector_new(const Selection *rule, const Population *parents);
 void selector_free(Selector *selector);
 
 void select_parents(const Selector *selector, forage_rng *rng, size_t parents[2]);

@@ -1,123 +1,137 @@
 #include "search/ga/settings.h"
 
 #include "base/settings.h"
-#include "base/text.h"
+#include "genome/genome.h"
+#include "search/ga/islands.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* In the order of their enumerations. */
+/* In the order of SelectionKind. */
 static const char *const selections[] = {"tournament", "roulette", "rank", "threshold", NULL};
-static const char *const crossovers[] = {"one-point", "uniform", "blend", NULL};
-static const char *const mutations[] = {"redraw", "scale", "nudge", NULL};
 static const char *const survivals[] = {"generational", "plus", NULL};
-static const char *const parent_fitnesses[] = {"replay", "keep", NULL};
 
 const forage_setting ga_settings[] = {
     {"island-size", FORAGE_INTEGER, NULL, "breed apart in islands of at least this many", 2, 1e7},
     {"refound-every", FORAGE_INTEGER, NULL, "generations after which weak islands become hybrids",
      1, 1e9},
     {"merge-at", FORAGE_INTEGER, NULL, "the generation at which the islands merge", 1, 1e9},
+    {"split-every", FORAGE_INTEGER, NULL, "generations after which they part and begin again", 1,
+     1e9},
     {"selection", FORAGE_CHOICE, "tournament", "how parents are chosen", .choices = selections},
     {"tournament-size", FORAGE_INTEGER, "4", "genomes in a tournament", 1, 1e4},
     {"threshold-low", FORAGE_REAL, NULL, "threshold selection's lowest bar, at first",
      -THRESHOLD_LIMIT, THRESHOLD_LIMIT},
     {"threshold-high", FORAGE_REAL, NULL, "threshold selection's highest bar", -THRESHOLD_LIMIT,
      THRESHOLD_LIMIT},
-    {"crossover", FORAGE_CHOICE, NULL, "how two parents are mixed", .choices = crossovers},
-    {"blend-weight", FORAGE_REAL, NULL, "the first parent's share in a blend", 0, 1},
-    {"blend-spread", FORAGE_REAL, NULL, "how far each gene's share may lie from that", 0, 10},
-    {"mutation", FORAGE_CHOICE, NULL, "what a mutation does to a gene", .choices = mutations},
-    {"mutation-rate", FORAGE_REAL, NULL, "the chance that a gene mutates", 0, 1},
-    {"mutation-step", FORAGE_REAL, NULL, "a nudge's size, relative to the gene", 0, 10},
     {"survival", FORAGE_CHOICE, "generational", "children replace parents, or compete with them",
      .choices = survivals},
-    {"parent-fitness", FORAGE_CHOICE, "replay", "whether competing parents play again",
-     .choices = parent_fitnesses},
+    {"elite", FORAGE_INTEGER, "0", "the best parents, of each island, that stay unchanged", 0, 1e7},
+    RETRIAL_SETTING,
+    VARIATION_SETTINGS,
     {0}};
 
-static void suggest_for_shape(forage_settings *settings, const forage_genome *shape) {
+/* Integers, choices, orders and constraints make a landscape of steps, where a good genome is hard
+ * to find again. So it is kept, and no game is spent on a copy. */
+static void suggest_for_steps(forage_settings *settings, const Problem *problem) {
+    enum { MOST_GENES_ON_A_LINE = 8 };
+    double genes = (double)problem->free_genes;
+    bool orders = shape_has(&problem->shape, FORAGE_GENE_PERMUTATION);
+    forage_suggest(settings, "population", orders && !problem->costly ? 100 : 50);
+    if (!problem->costly)
+        forage_suggest(settings, "generations", clamp((orders ? 10 : 20) * genes, 100, 1000));
+    if (!forage_settings_count(settings, "elite"))
+        forage_suggest_choice(settings, "survival", "plus");
+    if (forage_settings_is(settings, "survival", "plus"))
+        forage_suggest(settings, "tournament-size", 2);
+    forage_suggest_choice(settings, "parent-fitness", "auto");
+    forage_suggest_choice(settings, "clones", "mutate");
+    forage_suggest(settings, "mutation-rate", fmin(0.25, (orders ? 0.25 : 1) / genes));
+    variation_suggest(settings, &problem->shape,
+                      genes <= MOST_GENES_ON_A_LINE ? CROSS_LINE : CROSS_BLEND);
+}
+
+static void suggest(forage_settings *settings, const Problem *problem) {
+    const forage_genome *shape = &problem->shape;
+    if (shape_has(shape, FORAGE_GENE_INTEGER) || shape_has(shape, FORAGE_GENE_CHOICE) ||
+        shape_has(shape, FORAGE_GENE_PERMUTATION) || (!shape->digits && problem->goal.constraints))
+        suggest_for_steps(settings, problem);
+    if (!shape->digits && !forage_settings_count(settings, "clones"))
+        forage_suggest_choice(settings, "mutation", "nudge");
     forage_suggest(settings, "population", 100);
-    forage_suggest_choice(settings, "crossover", shape->digits ? "uniform" : "blend");
-    forage_suggest_choice(settings, "mutation", shape->digits ? "redraw" : "nudge");
-    forage_suggest(settings, "mutation-rate", fmin(0.25, 2 / (double)shape->length));
-    if (shape->digits) return;
-    forage_suggest(settings, "blend-weight", 0.5);
-    forage_suggest(settings, "blend-spread", 1);
-    forage_suggest(settings, "mutation-step", 0.3);
+    variation_suggest(settings, shape, CROSS_BLEND);
+    /* A gaussian step never shrinks, so most children must escape it for a population to settle. */
+    double mutations = forage_settings_is(settings, "mutation", "gaussian") ? 0.25 : 2;
+    forage_suggest(settings, "mutation-rate", fmin(0.25, mutations / (double)shape->length));
 }
 
-static int choice(const forage_settings *settings, const char *name, const char *const *choices) {
-    return name_index(choices, forage_settings_text(settings, name));
-}
-
-static bool parents_play_again(const forage_settings *settings) {
-    return forage_settings_is(settings, "survival", "plus") &&
-           forage_settings_is(settings, "parent-fitness", "replay");
-}
-
-static Selection selection_of(const forage_settings *settings) {
-    return (Selection){(SelectionKind)choice(settings, "selection", selections),
-                       (size_t)forage_settings_integer(settings, "tournament-size"),
-                       round(forage_settings_real(settings, "threshold-low")),
-                       round(forage_settings_real(settings, "threshold-high"))};
-}
-
-static bool check_operators(const forage_settings *settings, const forage_genome *shape,
+static bool check_selection(const forage_settings *settings, const Selection *selection,
                             forage_error *error) {
-    if (shape->digits && forage_settings_is(settings, "crossover", "blend"))
-        return bad_input(error, "--crossover blend needs real genes, and this game's are digits; "
-                                "use uniform or one-point");
-    return !shape->digits || forage_settings_is(settings, "mutation", "redraw") ||
-           bad_input(error,
-                     "--mutation %s needs real genes, and this game's are digits; use redraw",
-                     forage_settings_text(settings, "mutation"));
-}
-
-static bool check_selection(const forage_settings *settings, forage_error *error) {
-    Selection selection = selection_of(settings);
-    if (selection.kind != SELECT_THRESHOLD) return true;
+    if (selection->kind != SELECT_THRESHOLD) return true;
     if (!forage_settings_count(settings, "threshold-low") ||
         !forage_settings_count(settings, "threshold-high"))
         return bad_input(error, "--selection threshold needs --threshold-low and --threshold-high "
                                 "for this game");
-    return selection.threshold_low <= selection.threshold_high ||
+    return selection->threshold_low <= selection->threshold_high ||
            bad_input(error, "--threshold-low must not be above --threshold-high");
+}
+
+static bool check_islands(const Ga *ga, forage_error *error) {
+    size_t count = island_count(ga, 0), smallest = ga->population / count;
+    if (ga->elite >= smallest)
+        return bad_input(error, "--elite must be below the %zu genomes of %s", smallest,
+                         count > 1 ? "an island" : "the population");
+    return !ga->split_every || (ga->merge_at > 1 && ga->merge_at <= ga->split_every) ||
+           bad_input(error, "--split-every needs a --merge-at from 2 up to itself");
+}
+
+/* In version 1, plus survival let an island's old members drive out its hybrids. */
+static int version_of(const Ga *ga) {
+    return ga->plus_survival && refounding_is_due(ga, ga->refound_every) ? 2 : 1;
 }
 
 bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
                 forage_error *error) {
-    (void)plan;
-    suggest_for_shape(settings, &problem->shape);
-    return settings_complete(ga_settings, settings, error) &&
-           check_operators(settings, &problem->shape, error) && check_selection(settings, error);
+    suggest(settings, problem);
+    if (!settings_complete(ga_settings, settings, error) ||
+        !variation_check(settings, &problem->shape, error))
+        return false;
+    Ga ga = ga_open(settings, problem);
+    bool sound = check_selection(settings, &ga.selection, error) && check_islands(&ga, error);
+    plan->version = version_of(&ga);
+    if (ga.split_every)
+        plan->memory_bytes = 2 * (double)ga.population * (double)genome_bytes(&ga.shape);
+    ga_close(&ga);
+    return sound;
+}
+
+static Retrial retrial_of(const forage_settings *settings) {
+    return forage_settings_is(settings, "survival", "plus") ? retrial_open(settings) : (Retrial){0};
 }
 
 Ga ga_open(const forage_settings *settings, const Problem *problem) {
-    Mutation mutation = {(MutationKind)choice(settings, "mutation", mutations),
-                         forage_settings_real(settings, "mutation-rate"),
-                         forage_settings_real(settings, "mutation-step")};
+    int selection = name_index(selections, forage_settings_text(settings, "selection"));
+    bool plus = forage_settings_is(settings, "survival", "plus"); /* which needs no elite */
     return (Ga){.shape = problem->shape,
                 .seed = problem->seed,
                 .population = (size_t)forage_settings_real(settings, "population"),
                 .island_size = (size_t)forage_settings_integer(settings, "island-size"),
                 .refound_every = forage_settings_integer(settings, "refound-every"),
                 .merge_at = forage_settings_integer(settings, "merge-at"),
-                .selection = selection_of(settings),
-                .crossover = {(CrossoverKind)choice(settings, "crossover", crossovers),
-                              forage_settings_real(settings, "blend-weight"),
-                              forage_settings_real(settings, "blend-spread")},
-                .mutator = mutator_new(&mutation, &problem->shape),
-                .survival = (Survival)choice(settings, "survival", survivals),
-                .replay_parents = parents_play_again(settings)};
+                .split_every = forage_settings_integer(settings, "split-every"),
+                .selection = {(SelectionKind)selection,
+                              (size_t)forage_settings_integer(settings, "tournament-size"),
+                              round(forage_settings_real(settings, "threshold-low")),
+                              round(forage_settings_real(settings, "threshold-high"))},
+                .variation = variation_open(settings, &problem->shape),
+                .elite = plus ? 0 : (size_t)forage_settings_integer(settings, "elite"),
+                .plus_survival = plus,
+                .retrial = retrial_of(settings)};
 }
 
-void ga_close(Ga *ga) {
-    mutator_free(&ga->mutator);
-    *ga = (Ga){0};
-}
+void ga_close(Ga *ga) { variation_close(&ga->variation); }
 
 size_t ga_players(const forage_settings *settings) {
-    size_t population = (size_t)forage_settings_real(settings, "population");
-    return parents_play_again(settings) ? 2 * population : population;
+    return retrial_players(retrial_of(settings),
+                           (size_t)forage_settings_real(settings, "population"));
 }

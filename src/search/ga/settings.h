@@ -1,24 +1,23 @@
-/* The genetic algorithm's settings, checked against a shape of genome. */
+/* The genetic algorithm's settings. */
 #ifndef GA_SETTINGS_H
 #define GA_SETTINGS_H
 
-#include "genome/operators.h"
 #include "search/ga/selection.h"
+#include "search/retrial.h"
 #include "search/search.h"
-
-typedef enum { SURVIVE_GENERATIONAL, SURVIVE_PLUS } Survival;
+#include "search/variation.h"
 
 typedef struct {
     forage_genome shape;
     uint64_t seed;
     size_t population;
-    size_t island_size;              /* 0 for one population */
-    int64_t refound_every, merge_at; /* 0 for never */
+    size_t island_size;                           /* 0 for one population */
+    int64_t refound_every, merge_at, split_every; /* 0 for never */
     Selection selection;
-    Crossover crossover;
-    Mutator mutator;
-    Survival survival;
-    bool replay_parents; /* under plus survival */
+    Variation variation;
+    size_t elite; /* of each island */
+    bool plus_survival;
+    Retrial retrial; /* its one part that changes as the run goes on */
 } Ga;
 
 extern const forage_setting ga_settings[];
@@ -31,7 +30,7 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
 Ga ga_open(const forage_settings *settings, const Problem *problem);
 void ga_close(Ga *ga);
 
-/* How many genomes play in each generation after the first. */
+/* The fewest genomes that play in each generation after the first. */
 size_t ga_players(const forage_settings *settings);
 
 #endif

@@ -175,7 +175,7 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         Population players = population_new(ga_players(settings), bytes);
         Population again = population_new(players.size, bytes);
         AUTO_FREE double *standings = allocate(ga.population, sizeof *standings);
-        first_population(&ga, &(Population){0}, &parents, 1);
+        variation_found(&ga.variation, ga.seed, &(Population){0}, &parents, 1);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
             update_standings(&ga, generation - 1, &parents, standings);
@@ -184,7 +184,7 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
             breed(&ga, generation, standings, &parents, &again, generation == 1 ? 2 : 1);
             assert_memory_equal(players.genomes, again.genomes, players.size * bytes);
             give_awkward_fitness(&players, &rng);
-            survive(&ga, generation, &players, &parents);
+            survive(&ga, generation, standings, &players, &parents);
             assert_int_equal(parents.size, ga.population);
             check_genomes(shape, &parents);
         }
@@ -212,7 +212,7 @@ static void plus_survival_keeps_the_best_of_both(void **state) {
         Population parents = numbered(3, 3, (const double[]){9, 1, 5});
         Population players =
             numbered(replay ? 6 : 3, 0, (const double[]){5, -INFINITY, 2, 0, 7, 0});
-        survive(&ga, 1, &players, &parents);
+        survive(&ga, 1, NULL, &players, &parents);
         assert_memory_equal(parents.genomes, replay ? "\4\0\2" : "\3\0\5", 3);
         assert_near(parents.fitness[0], replay ? 7 : 9, 0);
         population_free(&parents);

@@ -13,7 +13,9 @@ typedef struct {
 } Counts;
 
 static Counts count_pairs(const Selection *rule, const double *fitness, size_t count, int pairs) {
-    Selector selector = selector_new(rule, fitness, count);
+    double own[MOST];
+    for (size_t i = 0; i < count; i++) own[i] = fitness[i];
+    Selector selector = selector_new(rule, &(Population){count, .fitness = own});
     forage_rng rng = {7};
     Counts counts = {0};
     for (int i = 0; i < pairs; i++) {

@@ -1,0 +1,195 @@
+/* The population stands in order of merit: by front, and within a front by spread. So the better of
+ * two parents is the one that comes first, and needs no state to find. */
+#include "search/nsga2/nsga2.h"
+
+#include "base/random.h"
+#include "base/settings.h"
+#include "base/threads.h"
+#include "genome/genome.h"
+#include "search/front.h"
+#include "search/nsga2/crowding.h"
+#include "search/retrial.h"
+#include "search/variation.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, LITTERS_PER_TASK = 16 };
+
+typedef struct {
+    const Problem *problem;
+    const Population *founders;
+    size_t population;
+    Retrial retrial;
+    Variation variation;
+    double reference[MOST_OBJECTIVES]; /* NaN until a genome is feasible, unless it was given */
+} Nsga2;
+
+static const forage_setting nsga2_settings[] = {
+    RETRIAL_SETTING,
+    VARIATION_SETTINGS,
+    {"reference-point", FORAGE_REAL, NULL,
+     "where hypervolume is measured to: one for each objective", -1e300, 1e300,
+     .repeats = MOST_OBJECTIVES},
+    {0}};
+
+static int suitability(const Problem *problem, forage_error *why_not) {
+    return problem->goal.objectives > 1 || bad_input(why_not, "takes two objectives or more");
+}
+
+static bool prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                    forage_error *error) {
+    forage_suggest(settings, "population", 100);
+    forage_suggest(settings, "mutation-rate", fmin(0.25, 1 / (double)problem->shape.length));
+    forage_suggest_choice(settings, "clones", "mutate");
+    forage_suggest_choice(settings, "parent-fitness", "auto");
+    variation_suggest(settings, &problem->shape, CROSS_SBX);
+    if (!settings_complete(nsga2_settings, settings, error) ||
+        !variation_check(settings, &problem->shape, error))
+        return false;
+    size_t objectives = problem->goal.objectives;
+    plan->memory_bytes = 2 * forage_settings_real(settings, "population") *
+                         (double)(genome_bytes(&problem->shape) + 64 * objectives);
+    size_t given = forage_settings_count(settings, "reference-point");
+    return !given || given == objectives ||
+           bad_input(error, "give --reference-point once for each of the %zu objectives",
+                     objectives);
+}
+
+static size_t planned_players(const forage_settings *settings) {
+    return retrial_players(retrial_open(settings),
+                           (size_t)forage_settings_real(settings, "population"));
+}
+
+static void *open_nsga2(const forage_settings *settings, const Problem *problem,
+                        const Population *founders) {
+    Nsga2 *search = allocate(1, sizeof *search);
+    *search = (Nsga2){problem, founders, (size_t)forage_settings_real(settings, "population"),
+                      retrial_open(settings), variation_open(settings, &problem->shape)};
+    for (size_t i = 0; i < problem->goal.objectives; i++) {
+        const json_t *given = settings_item(settings, "reference-point", i);
+        search->reference[i] = given ? problem->goal.aims[i].sign * json_number_value(given) : NAN;
+    }
+    return search;
+}
+
+static void close_nsga2(void *self) {
+    variation_close(&((Nsga2 *)self)->variation);
+    free(self);
+}
+
+static Arrays state(void *self) {
+    Nsga2 *search = self;
+    return (Arrays){
+        {{"reference", ARRAY_REALS, search->problem->goal.objectives, search->reference},
+         retrial_state(&search->retrial)}};
+}
+
+static size_t player_count(const void *self, int64_t generation) {
+    const Nsga2 *search = self;
+    return generation ? retrial_players(search->retrial, search->population) : search->population;
+}
+
+typedef struct {
+    const Variation *variation;
+    forage_stream stream;
+    const Population *parents, *children;
+} Brood;
+
+static const void *hold_tournament(const Population *parents, forage_rng *rng) {
+    uint32_t first = forage_rng_below(rng, (uint32_t)parents->size);
+    uint32_t second = forage_rng_below(rng, (uint32_t)parents->size);
+    return population_genome(parents, min_size(first, second));
+}
+
+static void breed_some(void *context, size_t task, int slot) {
+    (void)slot;
+    const Brood *brood = context;
+    size_t litter = litter_size(brood->variation), first = task * LITTERS_PER_TASK * litter;
+    size_t end = min_size(first + LITTERS_PER_TASK * litter, brood->parents->size);
+    for (size_t child = first; child < end; child += litter) {
+        forage_rng rng = forage_rng_open(brood->stream, child);
+        const void *parents[2];
+        for (int i = 0; i < 2; i++) parents[i] = hold_tournament(brood->parents, &rng);
+        variation_breed(brood->variation, parents, &rng, min_size(litter, end - child),
+                        population_genome(brood->children, child));
+    }
+}
+
+static void ask(void *self, int64_t generation, const Population *population,
+                const Population *players, int threads) {
+    const Nsga2 *search = self;
+    const Variation *variation = &search->variation;
+    uint64_t seed = search->problem->seed;
+    if (!generation) {
+        variation_found(variation, seed, search->founders, players, threads);
+        return;
+    }
+    Brood brood = {variation, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
+                   players};
+    parallel_for(threads, divide_up(population->size, LITTERS_PER_TASK * litter_size(variation)),
+                 breed_some, &brood);
+    retrial_seat(search->retrial, generation, population, players);
+}
+
+/* The members' places in order of merit, as far as the first `wanted`. The caller frees them. */
+static size_t *order_of_merit(const Population *rivals, size_t wanted) {
+    AUTO_FREE size_t *fronts = front_numbers(rivals);
+    AUTO_FREE size_t *ends = allocate(rivals->size + 1, sizeof *ends);
+    for (size_t i = 0; i < rivals->size; i++) ends[fronts[i] + 1]++;
+    for (size_t front = 1; front < rivals->size; front++) ends[front] += ends[front - 1];
+    size_t *order = allocate(rivals->size, sizeof *order);
+    for (size_t i = 0; i < rivals->size; i++) order[ends[fronts[i]]++] = i;
+    for (size_t front = 0, first = 0; first < wanted; first = ends[front++])
+        order_by_spread(rivals, order + first, ends[front] - first);
+    return order;
+}
+
+/* The children and then the parents, with outcomes but no genomes. */
+static Population outcomes_of_both(const Population *children, const Population *parents) {
+    Population both = population_like(&(Population){.outcome_count = children->outcome_count},
+                                      children->size + parents->size);
+    for (size_t i = 0; i < children->size; i++) population_copy(&both, i, children, i);
+    for (size_t i = 0; i < parents->size; i++)
+        population_copy(&both, children->size + i, parents, i);
+    return both;
+}
+
+static void tell(void *self, int64_t generation, Population *players, Population *population,
+                 int threads) {
+    (void)threads;
+    Nsga2 *search = self;
+    size_t size = search->population;
+    Population children = population_part(players, 0, size), parents = {0};
+    if (generation) parents = retrial_rivals(&search->retrial, generation, population, players);
+    Population both = outcomes_of_both(&children, &parents);
+    AUTO_FREE size_t *order = order_of_merit(&both, size);
+    Population survivors = population_like(players, size);
+    for (size_t i = 0; i < size; i++)
+        population_copy(&survivors, i, order[i] < size ? &children : &parents, order[i] % size);
+    if (isnan(search->reference[0]) && population_violation(&survivors, 0) == 0)
+        front_reference(&both, search->reference);
+    population_free(&both);
+    population_free(population);
+    *population = survivors;
+}
+
+static void read_gauges(const void *self, const Population *population, double *values) {
+    values[0] = hypervolume(population, ((const Nsga2 *)self)->reference);
+}
+
+const Search nsga2_search = {.name = "nsga2",
+                             .summary = "NSGA-II, for several objectives and any genome",
+                             .settings = nsga2_settings,
+                             .gauges = {"hypervolume"},
+                             .suitability = suitability,
+                             .prepare = prepare,
+                             .planned_players = planned_players,
+                             .open = open_nsga2,
+                             .close = close_nsga2,
+                             .state = state,
+                             .players = player_count,
+                             .ask = ask,
+                             .tell = tell,
+                             .read_gauges = read_gauges};

@@ -1,0 +1,130 @@
+#include "search/variation.h"
+
+#include "base/random.h"
+#include "base/threads.h"
+#include "genome/genome.h"
+
+#include <forage/toolkit.h>
+#include <string.h>
+
+/* In the order of their enumerations. */
+const char *const crossover_names[] = {"one-point", "uniform", "blend", "two-point", "none",
+                                       "sbx",       "order",   "line",  NULL};
+const char *const mutation_names[] = {"redraw", "scale", "nudge", "gaussian", "inversion", NULL};
+
+const char *const clone_names[] = {"allow", "mutate", NULL};
+
+static bool has_numbers(const forage_genome *shape) {
+    return shape_has(shape, FORAGE_GENE_REAL) || shape_has(shape, FORAGE_GENE_INTEGER);
+}
+
+void variation_suggest(forage_settings *settings, const forage_genome *shape,
+                       CrossoverKind for_numbers) {
+    bool numbers = has_numbers(shape), orders = shape_has(shape, FORAGE_GENE_PERMUTATION);
+    forage_suggest_choice(settings, "crossover",
+                          crossover_names[numbers  ? for_numbers
+                                          : orders ? CROSS_ORDER
+                                                   : CROSS_UNIFORM]);
+    forage_suggest_choice(settings, "mutation",
+                          mutation_names[numbers  ? MUTATE_GAUSSIAN
+                                         : orders ? MUTATE_INVERSION
+                                                  : MUTATE_REDRAW]);
+    if (!numbers) return;
+    forage_suggest(settings, "blend-weight", 0.5);
+    forage_suggest(settings, "blend-spread",
+                   forage_settings_is(settings, "crossover", "line") ? 1.5 : 1);
+    forage_suggest(settings, "mutation-step",
+                   forage_settings_is(settings, "mutation", "gaussian") ? 0.1 : 0.3);
+}
+
+static bool check_operator(const forage_settings *settings, const char *setting,
+                           const forage_genome *shape, const char *for_any, forage_error *error) {
+    static const char *const for_numbers[] = {"blend", "line",     "sbx", "scale",
+                                              "nudge", "gaussian", NULL};
+    static const char *const for_orders[] = {"order", "inversion", NULL};
+    const char *name = forage_settings_text(settings, setting), *lack = NULL;
+    if (name_index(for_numbers, name) >= 0 && !has_numbers(shape)) lack = "real genes or integers";
+    if (name_index(for_orders, name) >= 0 && !shape_has(shape, FORAGE_GENE_PERMUTATION))
+        lack = "a permutation";
+    return !lack || bad_input(error, "--%s %s needs %s, and this game has none; use %s", setting,
+                              name, lack, for_any);
+}
+
+bool variation_check(const forage_settings *settings, const forage_genome *shape,
+                     forage_error *error) {
+    return check_operator(settings, "crossover", shape, "uniform, one-point or two-point", error) &&
+           check_operator(settings, "mutation", shape, "redraw", error);
+}
+
+Variation variation_open(const forage_settings *settings, const forage_genome *shape) {
+    Mutation mutation = {
+        (MutationKind)name_index(mutation_names, forage_settings_text(settings, "mutation")),
+        forage_settings_real(settings, "mutation-rate"),
+        forage_settings_real(settings, "mutation-step")};
+    Crossover crossover = {
+        (CrossoverKind)name_index(crossover_names, forage_settings_text(settings, "crossover")),
+        forage_settings_real(settings, "blend-weight"),
+        forage_settings_real(settings, "blend-spread")};
+    return (Variation){crossover, forage_settings_real(settings, "crossover-rate"),
+                       mutator_new(&mutation, shape),
+                       forage_settings_is(settings, "clones", "mutate") && mutation.rate > 0};
+}
+
+void variation_close(Variation *variation) { mutator_free(&variation->mutator); }
+
+typedef struct {
+    const Mutator *mutator;
+    forage_stream stream;
+    const Population *founders, *first;
+} Founding;
+
+static void found_one(void *context, size_t index, int slot) {
+    (void)slot;
+    const Founding *founding = context;
+    size_t founders = founding->founders->size;
+    forage_rng rng = forage_rng_open(founding->stream, index);
+    void *genome = population_genome(founding->first, index);
+    if (founders) {
+        population_copy(founding->first, index, founding->founders, index % founders);
+        if (index >= founders) genome_mutate(founding->mutator, &rng, genome);
+    } else {
+        genome_draw(&founding->mutator->shape, &rng, genome);
+    }
+}
+
+void variation_found(const Variation *variation, uint64_t seed, const Population *founders,
+                     const Population *first, int threads) {
+    Founding founding = {&variation->mutator, stream_for(seed, STREAM_FIRST_POPULATION, 0),
+                         founders, first};
+    parallel_for(threads, first->size, found_one, &founding);
+}
+
+/* A mutation can change nothing, as at a bound, so it gets a few tries. */
+static void tell_apart(const Mutator *mutator, const void *const parents[2], forage_rng *rng,
+                       void *child) {
+    size_t bytes = genome_bytes(&mutator->shape);
+    for (int tries = 0;
+         tries < 4 && (!memcmp(child, parents[0], bytes) || !memcmp(child, parents[1], bytes));
+         tries++)
+        genome_mutate_once(mutator, rng, child);
+}
+
+void variation_breed(const Variation *variation, const void *const parents[2], forage_rng *rng,
+                     size_t count, void *children) {
+    static const Crossover copying = {CROSS_NONE};
+    const Mutator *mutator = &variation->mutator;
+    size_t bytes = genome_bytes(&mutator->shape);
+    bool mixed =
+        variation->crossover_rate == 1 || forage_rng_uniform(rng) < variation->crossover_rate;
+    const forage_rng before_crossing = *rng;
+    for (size_t i = 0; i < count; i++) {
+        *rng = before_crossing;
+        genome_cross(mixed ? &variation->crossover : &copying, &mutator->shape, parents[i],
+                     parents[1 - i], rng, (char *)children + i * bytes);
+    }
+    for (size_t i = 0; i < count; i++) {
+        genome_mutate(mutator, rng, (char *)children + i * bytes);
+        if (variation->mutate_clones)
+            tell_apart(mutator, parents, rng, (char *)children + i * bytes);
+    }
+}
