@@ -1,0 +1,81 @@
+"""The examples of docs/simulators.md and docs/python.md, here and as Slurm jobs."""
+import os
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from cluster import JOBS, Cluster
+from harness import FORAGE, ROOT, assert_same_run, checkpoints, forage, status
+from shell import BUILD, tool
+
+PAGE = (ROOT / "docs" / "simulators.md").read_text()
+GYMNASIUM = next(BUILD.glob("gymnasium/lib/python*/site-packages"), None)  # see scripts/setup.sh
+ENVIRONMENT = {"PATH": f"{Path(FORAGE).parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
+               "PYTHONPATH": f"{ROOT / 'src' / 'python'}:{GYMNASIUM or ''}", "FORAGE": FORAGE}
+
+
+@pytest.fixture(autouse=True)
+def saved_files(in_scratch_folder, monkeypatch):
+    for name, value in ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
+    for name, text in re.findall(r"as `(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.M | re.S):
+        Path(name).write_text(text)
+
+
+def example(folder):
+    """What comes before `forage run`, and its flags."""
+    if folder == "pendulum" and not GYMNASIUM:
+        pytest.skip("Gymnasium is not installed; scripts/setup.sh test gets it with micromamba")
+    (block,) = [block for block in re.findall(r"^```sh\n(.*?)^```", PAGE, re.M | re.S)
+                if f"runs/{folder}" in block]
+    before, flags = block.replace("\\\n", "").split("forage run")
+    tool("bash", "-ec", before)
+    return flags
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+def requeued(cluster, flags):
+    """A two-node job that is stopped as by its time limit, with no retry to hide a failure."""
+    words = [*shlex.split(flags), "--retries", "0", "--checkpoint-seconds", "0.1"]
+    folder = words[words.index("--out") + 1]
+    job = cluster.submit("sbatch", "--nodes=2", "--ntasks=2", "--cpus-per-task=1",
+                         JOBS / "evolve.sbatch", *words, **ENVIRONMENT)
+    job.wait_for(lambda: checkpoints(folder))
+    job.interrupt()
+    job.release()
+    assert job.end() == ("COMPLETED", 1)
+    assert "a game" not in job.log and not status(folder)["invalid_genomes"]
+    return status(folder)["best"]
+
+
+def test_the_pendulum_swings_up_through_a_requeue(cluster):
+    assert len(Path("pendulum.py").read_text().splitlines()) < 30
+    assert requeued(cluster, example("pendulum"))["mean"] > -400  # doing nothing gets about -1200
+
+
+def test_the_beam_gets_light_and_holds_through_a_requeue(cluster):
+    flags = example("beam")
+    beam = requeued(cluster, flags)["genes"]
+    forage("run", flags, "--out local")
+    assert_same_run("runs/beam", "local")
+    assert beam["metal"] == "aluminium"
+    assert 0.5 < 6 * 2000 / (0.01 * beam["plates"] * beam["height"] ** 2) / 110e6 <= 1
+
+
+def test_the_worker_answers():
+    forage("run", example("worker"))
+    assert status("runs/worker")["best"]["mean"] > -0.005
+
+
+def test_the_packages_examples_run():
+    page = (ROOT / "docs" / "python.md").read_text()
+    for code in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S):
+        assert tool(sys.executable, "-c", code)
+    assert status("runs/bowl")["best"]["genes"]["n"] == 3

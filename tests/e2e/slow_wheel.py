@@ -1,0 +1,31 @@
+"""pip builds a wheel from a git URL, and that works far from the checkout."""
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from harness import ROOT
+from shell import assert_main_job_done, tool
+
+OFFLINE = ["--no-build-isolation", "--no-index", "--disable-pip-version-check"]
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
+def test_the_wheel_runs_a_function_and_the_main_job():
+    environment = {name: value for name, value in os.environ.items()
+                   if not name.startswith(("FORAGE", "PYTHON"))}
+    tool(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "env")
+    pip = ["env/bin/python", "-m", "pip"]
+    tool(*pip, "wheel", *OFFLINE, "--no-deps", f"git+{ROOT.as_uri()}",
+         env={**environment, "CMAKE_ARGS": "-DFORAGE_CUDA=OFF -DCMAKE_C_FLAGS_RELEASE=-Og"})
+    (wheel,) = Path().glob("forage-*-linux_*.whl")
+    tool(*pip, "install", *OFFLINE, wheel, env=environment)
+    assert_main_job_done(tool("env/bin/forage", "run", env=environment))
+    assert Path("env/share/forage/jobs/evolve.sbatch").exists()
+    assert list(Path("env").glob("lib/*/site-packages/forage/py.typed"))
+    assert tool("env/bin/python", "-c", """if True:
+        import forage, sys
+        run = forage.run(lambda genes, seed: float(sys.prefix.endswith("env")),
+                         [{"name": "x", "min": 0, "max": 1}], generations=2)
+        print(run.best.mean)
+        """, env=environment) == "1.0\n"

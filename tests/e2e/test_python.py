@@ -1,0 +1,155 @@
+"""The Python package, from the checkout. slow_wheel.py installs it."""
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import FORAGE, ROOT, SMALL, assert_same_run, dataset, status, wait_until
+from harness import forage as program
+from simulators import EVERY_KIND, PLANE, assert_all_end, lines_of, project, write
+
+SOURCE = str(ROOT / "src" / "python")
+os.environ["FORAGE"] = FORAGE
+sys.path.insert(0, SOURCE)
+import forage  # noqa: E402
+
+BRIEF = {"population": 8, "generations": 3, "quiet": True}
+
+
+def python(*words, **popen):
+    """With no python3 on the PATH: the package must use its own interpreter."""
+    environment = {**os.environ, "PYTHONPATH": SOURCE, "PATH": "/nowhere", "FORAGE_PYTHON": ""}
+    return subprocess.Popen([sys.executable, *words], env=environment, text=True,
+                            stderr=subprocess.PIPE, **popen)
+
+
+def assert_same_genes(one, other):
+    assert list(one) == list(other)
+    for name, value in one.items():
+        assert repr(value) == repr(other[name]) and np.array_equal(value, other[name]), name
+
+
+def test_a_function_gives_the_same_run_as_from_the_command_line():
+    project("def play(genes, seed): return genes['x'] * 3 - genes['y']")
+    program("run --python sim.py:play --genes genes.json --population 8 --generations 3 --out a")
+    factor = np.float64(3)
+    run = forage.run(lambda genes, seed: genes["x"] * factor - genes["y"], genes=PLANE, out="b",
+                     **{**BRIEF, "population": np.int64(8)})
+    assert_same_run("a", run)
+    assert run.state == "finished" and run.settings["population"] == 8
+    assert run.best.mean == pytest.approx(run.best.genes["x"] * 3 - run.best.genes["y"])
+    assert run.history["generation"].tolist() == [0, 1, 2, 3]
+    assert run.history["best"].tolist() == dataset("a", "history")["best"].tolist()
+    assert_same_run("a", forage.run("sim.py:play", Path("genes.json"), **BRIEF))
+
+
+def test_populations_are_typed_whether_kept_or_rebuilt():
+    def play(genes, seed):
+        return {"cost": genes["w"].sum() + genes["tour"][0] + genes["n"]}
+
+    settings = {**BRIEF, "population": 20, "objective": "cost:min"}
+    whole = forage.run(play, EVERY_KIND, "whole", **settings)
+    thin = forage.run(play, EVERY_KIND, "thin", keep_every=3, **settings)
+    with pytest.raises(forage.BadInput, match="rebuild"):
+        thin.population(1)
+    kept, rebuilt = whole.population(1), thin.population(-3, rebuild=True)
+    assert kept.genomes.tobytes() == rebuilt.genomes.tobytes() == dataset("whole", "genomes")[1].tobytes()
+    assert kept.fitness.tolist() == rebuilt.fitness.tolist()
+    assert kept.fitness.tolist() == [play(genes, 0)["cost"] for genes in kept]
+    assert kept.genes["tour"].shape == (20, 4) and kept.genes["n"].dtype == int
+    assert_same_genes(whole.best.genes, next(
+        genes for generation in range(4) for genes in whole.population(generation)
+        if repr(genes) == repr(whole.best.genes)))
+    assert whole.best.mean == pytest.approx(play(whole.best.genes, 0)["cost"])
+
+
+def test_a_front_has_its_objectives_and_genes():
+    def play(genes, seed):
+        return {"a": genes["x"] ** 2, "b": -(genes["x"] - 1) ** 2}
+
+    front = forage.run(play, PLANE, objective=["a:min", "b"], **BRIEF).front
+    assert len(front) > 1
+    assert front.objectives["a"] == pytest.approx(front.genes["x"] ** 2)
+    assert front.objectives["b"] == pytest.approx([play(genes, 0)["b"] for genes in front])
+
+
+def test_a_sweep_and_its_runs():
+    forage.sweep(lambda genes, seed: genes["x"], PLANE, "a", repeats=2,
+                 **{**BRIEF, "population": range(8, 13, 4)})
+    sweep = forage.load("a")
+    assert sorted(group["settings"]["population"] for group in sweep.groups) == [8, 12]
+    assert sorted(sweep.summary["mean"]) == sorted(run.best.mean for run in sweep.runs)
+    assert len(sweep.runs) == 4 and len(sweep.history) == 16
+
+
+def test_load_reads_a_built_in_game():
+    program("run", SMALL, "--out a")
+    run = forage.load("a")
+    assert (run.population(4).genomes == dataset("a", "genomes")[4]).all()
+    (genes,) = run.best.genes.values()
+    assert "".join(map(str, genes)) == status("a")["best"]["genome"]
+    assert forage.load(next((ROOT / "tests" / "stored").glob("**/settings.json")).parent).best.games
+
+
+def test_errors_are_exceptions(capsys):
+    with pytest.raises(forage.BadInput, match="^run has no flag .*did you mean --population"):
+        forage.run(lambda genes, seed: 0, PLANE, "a", populaton=8)
+    with pytest.raises(ValueError, match="gene 'x': it needs min and max"):
+        forage.run(lambda genes, seed: 0, [{"name": "x"}], "a")
+    with open(__file__) as file, pytest.raises(forage.BadInput, match="cannot be sent"):
+        lock = file.buffer
+        forage.run(lambda genes, seed: lock, PLANE, "a")
+    with pytest.raises(forage.Error, match="ZeroDivisionError"):
+        forage.run(lambda genes, seed: 1 / 0, PLANE, "a", **BRIEF)
+    assert capsys.readouterr().err.count("Traceback") == 1
+    assert forage.run(lambda genes, seed: 1, PLANE, "a", **BRIEF).best.mean == 1
+
+
+def test_a_changed_function_is_refused_and_the_folder_keeps_its_own():
+    forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
+    with pytest.raises(forage.BadInput):
+        forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)
+    program("resume a --generations 5")
+    assert (dataset("a", "fitness") == dataset("a", "genomes")[..., 0]).all()
+
+
+def test_a_script_without_a_guard_runs_once_and_its_run_outlives_a_move():
+    write("lab/helper.py", "def offset(): return float(open('offset').read())")
+    write("lab/offset", "10")
+    write("lab/script.py", f"""
+        import functools, forage, helper
+        print(file=open("runs.log", "a"))
+        @functools.cache
+        def offset(depth): return offset(depth - 1) if depth else helper.offset()
+        def play(genes, seed): return genes["x"] + offset(2)
+        forage.run(play, {PLANE}, "runs/a", **{BRIEF})
+        """)
+    with python("script.py", cwd="lab") as script:
+        assert script.communicate()[1] == ""
+    Path("lab").rename("moved")
+    program("resume moved/runs/a --generations 5")
+    assert lines_of("moved/runs.log") == [""]
+    assert 9 <= dataset("moved/runs/a", "fitness").min()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_run_saves_and_stops_with_python(stop):
+    """The signal goes to Python alone, which is told that it is a notebook's kernel."""
+    Path("work").mkdir()
+    code = f"""if True:
+        import forage, sys
+        sys.modules["ipykernel"] = sys
+        forage.run(lambda genes, seed: genes["x"] + seed % 5, {PLANE}, "../a", generations=10 ** 8)
+        """
+    with python("-c", code, cwd="work") as script:
+        while "] generation" not in (line := script.stderr.readline()):
+            assert line
+        script.send_signal(stop)
+        said = script.communicate()[1]
+    assert "\033" not in line and ("KeyboardInterrupt" in said) == (stop == signal.SIGINT)
+    wait_until(lambda: status("a")["state"] == "stopped")
+    assert status("a")["generation"] >= 0
+    assert_all_end("work")
