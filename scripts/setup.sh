@@ -13,6 +13,7 @@ for_running=(gcc libc6-dev make cmake libopenmpi-dev openmpi-bin libhdf5-dev zli
 for_testing=(libcmocka-dev python3-pytest python3-h5py hdf5-tools
     slurmctld slurmd slurm-client munge iproute2
     chromium chromium-driver python3-selenium
+    python3-cloudpickle python3-typing-extensions python3-pip python3-venv python3-wheel perl
     git pkgconf dpkg-dev file)
 [[ $HOSTTYPE == aarch64 ]] || for_testing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 for_linting=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint node-typescript)
@@ -91,6 +92,12 @@ if ((${#missing[@]})) && can_install; then
     fi
     missing=()
     configure=true
+fi
+
+# For an example in the manual. Debian lacks it; without its dependencies it is 4 MB of Python.
+if [[ $target == all && ! -d $build/gymnasium/lib ]] && command -v micromamba >/dev/null; then
+    quietly micromamba create --yes --no-deps --prefix "$build/gymnasium" --channel conda-forge \
+        'gymnasium>=1' || say "going on without Gymnasium"
 fi
 
 if $configure; then

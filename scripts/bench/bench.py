@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import Callable
 
+from functions import functions
 from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
 
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
@@ -166,7 +167,7 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, sweep, sizes, growth, commands)}
+    for section in (robi, whole, adaptio, scaling, sweep, sizes, growth, commands, functions)}
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ import pytest
 from harness import FORAGE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# slow_slurm.py and slow_library.py run these pages' examples, which need more around them.
-ELSEWHERE = ("cluster.md", "own-game.md")
+# Other slow tests run these pages' examples, which need more around them.
+ELSEWHERE = ("cluster.md", "own-game.md", "python.md", "simulators.md")
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 
