@@ -12,6 +12,7 @@ import setuptools  # type: ignore
 from setuptools.command.build_py import build_py  # type: ignore
 
 ROOT = Path(__file__).resolve().parent
+VERSION = re.findall(r"project\(forage VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 
 
 class BuildProgram(build_py):  # type: ignore
@@ -37,7 +38,7 @@ class Compiled(setuptools.Distribution):  # type: ignore
 # Away from the checkout, whose build/ is CMake's.
 with tempfile.TemporaryDirectory() as scratch:
     setuptools.setup(
-        version=re.findall(r"project\(forage VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0],
+        version=VERSION,
         distclass=Compiled,
         cmdclass={"build_py": BuildProgram},
         data_files=[("share/forage/jobs", [f"jobs/{name}" for name in os.listdir(ROOT / "jobs")])],

@@ -30,7 +30,8 @@ FLAKY_COMMAND = """
     """
 
 
-@pytest.mark.parametrize("way, ranks", [("python", 0), ("python", 3), ("worker", 0), ("command", 3)])
+@pytest.mark.parametrize("way, ranks",
+                         [("python", 0), ("python", 3), ("worker", 0), ("command", 3)])
 def test_crashes_and_hangs_change_no_bit(way, ranks):
     """2% of the games crash and 0.5% hang. A game that a busy machine delays is only one more."""
     project(FLAKY)

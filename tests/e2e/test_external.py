@@ -40,15 +40,18 @@ def test_genes_arrive_in_their_own_types():
                 genes["c"].clear()
             return 0
         """, EVERY_KIND)
-    write("log.sh", 'cat "$1" >>genome.log; shift; printf "%s|" "$@" >>words.log; echo >>words.log\n'
-                    "echo 0")
+    write("log.sh", """
+        cat "$1" >>genome.log; shift
+        printf "%s|" "$@" >>words.log; echo >>words.log
+        echo 0
+        """)
     flags = "--genes genes.json --population 30 --generations 0 --threads 1 --out"
     forage("run --python sim.py:play", flags, "a")
     forage("run --command 'sh log.sh {genome} {c} --n={n} {real} {ns} t={tour} {{n}} ${n}'",
            flags, "b")
     given = [json.loads(line) for line in lines_of("genome.log")]
     assert {json.dumps(genes) for genes in given} == set(lines_of("python.log"))
-    assert {json.dumps(genes["c"]) for genes in given} == set(map(json.dumps, EVERY_KIND[5]["choices"]))
+    assert {repr(genes["c"]) for genes in given} == set(map(repr, EVERY_KIND[5]["choices"]))
     assert [genes["w"] for genes in given[:30]] == dataset("b", "genomes")[0, :, 2:5].tolist()
     for genes, words in zip(given, lines_of("words.log"), strict=True):
         choice = genes["c"] if type(genes["c"]) is str else json.dumps(genes["c"]).replace(" ", "")
@@ -167,7 +170,7 @@ def test_a_simulator_that_stops_working_spoils_no_genome():
         if [ -e outage ] && [ $(wc -l <calls) -gt 20 ]; then echo no licence >&2; exit 1; fi
         echo "$1"
         """)
-    flags = "--command 'sh sim.sh {x}' --genes genes.json --population 8 --generations 5 --threads 1"
+    flags = "--command 'sh sim.sh {x}' " + BRIEF + " --generations 5 --threads 1"
     Path("outage").touch()
     result = forage("run", flags, "--out a", code=1)
     assert "stopped working" in result.stderr and "no licence" in result.stderr

@@ -56,7 +56,8 @@ def test_populations_are_typed_whether_kept_or_rebuilt():
     with pytest.raises(forage.BadInput, match="rebuild"):
         thin.population(1)
     kept, rebuilt = whole.population(1), thin.population(-3, rebuild=True)
-    assert kept.genomes.tobytes() == rebuilt.genomes.tobytes() == dataset("whole", "genomes")[1].tobytes()
+    assert kept.genomes.tobytes() == rebuilt.genomes.tobytes()
+    assert (kept.genomes == dataset("whole", "genomes")[1]).all()
     assert kept.fitness.tolist() == rebuilt.fitness.tolist()
     assert kept.fitness.tolist() == [play(genes, 0)["cost"] for genes in kept]
     assert kept.genes["tour"].shape == (20, 4) and kept.genes["n"].dtype == int

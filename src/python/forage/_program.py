@@ -31,7 +31,7 @@ class BadInput(Error, ValueError):
 
 def program() -> str:
     own = Path(__file__).with_name("forage")
-    found = shutil.which(os.environ.get("FORAGE") or (own if own.exists() else "forage"))
+    found = shutil.which(os.environ.get("FORAGE") or (str(own) if own.exists() else "forage"))
     if not found:
         raise Error("the program forage was not found; install this package with pip, or name "
                     "the program in FORAGE")

@@ -32,8 +32,8 @@ def column(cells: tuple[str, ...]) -> NDArray[Any]:
 
 def table(*words: object) -> np.recarray[Any, Any]:
     names, *rows = csv.reader(io.StringIO(ask("export", *words)))
-    columns = zip(*rows) if rows else [()] * len(names)
-    return np.rec.fromarrays([column(cells) for cells in columns], names=names)
+    columns = [column(cells) for cells in (zip(*rows) if rows else [()] * len(names))]
+    return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
 
 
 def number(value: float | None) -> float:

@@ -36,7 +36,7 @@ def start(command: str, play: Play, genes: Genes, out: AnyPath | None,
         os.makedirs("runs", exist_ok=True)
         out = tempfile.mkdtemp(prefix=f"{command}-", dir="runs")
     folder = Path(out)
-    config = {**settings, "out": folder, "genes": genes}
+    config: dict[str, Any] = {**settings, "out": folder, "genes": genes}
     if not isinstance(genes, (str, os.PathLike, type(None))):
         config.update(genes="genes", inputs={"genes": json.dumps(genes, default=plain)})
     with contextlib.ExitStack() as stack:
