@@ -38,5 +38,6 @@ void adaptio_suggest(forage_settings *settings) {
     else if (forage_settings_is(settings, "agent", "planner")) suggest_planner(settings);
     else suggest_octet(settings);
     forage_suggest_choice(settings, "search", "ga");
+    forage_suggest_choice(settings, "mutation", "nudge"); /* its genes differ in scale */
     forage_suggest_choice(settings, "falloff", "free");
 }

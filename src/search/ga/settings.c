@@ -16,7 +16,7 @@ const forage_setting ga_settings[] = {
     {"refound-every", FORAGE_INTEGER, NULL, "generations after which weak islands become hybrids",
      1, 1e9},
     {"merge-at", FORAGE_INTEGER, NULL, "the generation at which the islands merge", 1, 1e9},
-    {"split-every", FORAGE_INTEGER, NULL, "generations after which they part and begin again", 1,
+    {"split-every", FORAGE_INTEGER, NULL, "generations after which they part and begin again", 2,
      1e9},
     {"selection", FORAGE_CHOICE, "tournament", "how parents are chosen", .choices = selections},
     {"tournament-size", FORAGE_INTEGER, "4", "genomes in a tournament", 1, 1e4},
@@ -56,8 +56,6 @@ static void suggest(forage_settings *settings, const Problem *problem) {
     if (shape_has(shape, FORAGE_GENE_INTEGER) || shape_has(shape, FORAGE_GENE_CHOICE) ||
         shape_has(shape, FORAGE_GENE_PERMUTATION) || (!shape->digits && problem->goal.constraints))
         suggest_for_steps(settings, problem);
-    if (!shape->digits && !forage_settings_count(settings, "clones"))
-        forage_suggest_choice(settings, "mutation", "nudge");
     forage_suggest(settings, "population", 100);
     variation_suggest(settings, shape, CROSS_BLEND);
     /* A gaussian step never shrinks, so most children must escape it for a population to settle. */
@@ -93,6 +91,9 @@ static int version_of(const Ga *ga) {
 bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
                 forage_error *error) {
     suggest(settings, problem);
+    if (!settings_complete(ga_settings, settings, error)) return false;
+    double round_length = forage_settings_real(settings, "split-every");
+    if (round_length) forage_suggest(settings, "merge-at", ceil(0.84 * round_length));
     if (!settings_complete(ga_settings, settings, error) ||
         !variation_check(settings, &problem->shape, error))
         return false;
@@ -112,21 +113,23 @@ static Retrial retrial_of(const forage_settings *settings) {
 Ga ga_open(const forage_settings *settings, const Problem *problem) {
     int selection = name_index(selections, forage_settings_text(settings, "selection"));
     bool plus = forage_settings_is(settings, "survival", "plus"); /* which needs no elite */
-    return (Ga){.shape = problem->shape,
-                .seed = problem->seed,
-                .population = (size_t)forage_settings_real(settings, "population"),
-                .island_size = (size_t)forage_settings_integer(settings, "island-size"),
-                .refound_every = forage_settings_integer(settings, "refound-every"),
-                .merge_at = forage_settings_integer(settings, "merge-at"),
-                .split_every = forage_settings_integer(settings, "split-every"),
-                .selection = {(SelectionKind)selection,
-                              (size_t)forage_settings_integer(settings, "tournament-size"),
-                              round(forage_settings_real(settings, "threshold-low")),
-                              round(forage_settings_real(settings, "threshold-high"))},
-                .variation = variation_open(settings, &problem->shape),
-                .elite = plus ? 0 : (size_t)forage_settings_integer(settings, "elite"),
-                .plus_survival = plus,
-                .retrial = retrial_of(settings)};
+    Ga ga = {.shape = problem->shape,
+             .seed = problem->seed,
+             .population = (size_t)forage_settings_real(settings, "population"),
+             .island_size = (size_t)forage_settings_integer(settings, "island-size"),
+             .refound_every = forage_settings_integer(settings, "refound-every"),
+             .merge_at = forage_settings_integer(settings, "merge-at"),
+             .split_every = forage_settings_integer(settings, "split-every"),
+             .selection = {(SelectionKind)selection,
+                           (size_t)forage_settings_integer(settings, "tournament-size"),
+                           round(forage_settings_real(settings, "threshold-low")),
+                           round(forage_settings_real(settings, "threshold-high"))},
+             .variation = variation_open(settings, &problem->shape),
+             .elite = plus ? 0 : (size_t)forage_settings_integer(settings, "elite"),
+             .plus_survival = plus,
+             .retrial = retrial_of(settings)};
+    if (island_count(&ga, 0) == 1) ga.split_every = 0;
+    return ga;
 }
 
 void ga_close(Ga *ga) { variation_close(&ga->variation); }

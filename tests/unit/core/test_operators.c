@@ -1,0 +1,118 @@
+/* Exact results of every operator. A stored run must continue to the same bits, so a digest here
+ * may change only along with the version that the search reports for those settings. */
+#include "trial.h"
+
+#include "base/maths.h"
+
+#include <inttypes.h>
+
+static const uint16_t alleles[20] = {0x7e, 0x20, 0x42, 0x7f, 0x06, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e,
+                                     0x7e, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e, 0x03};
+static const uint32_t mirrored[20] = {0,  1,  2,  3,  4, 18, 17, 16, 15, 14,
+                                      13, 12, 11, 10, 9, 8,  7,  6,  5,  19};
+static const forage_symmetry mirror = {mirrored, {0, 1, 2, 4, 3, 5, 6}};
+static const char *const colours[] = {"red", "green", "blue", NULL};
+static const forage_gene rows[] = {{"wall", -1000, 0, -10, 0},
+                                   {"held", 0, 8, 1, 1, true},
+                                   {"w", 0, 9, .count = 4},
+                                   {"rate", 1e-3, 10, .log = true},
+                                   {"n", -3, 12, .type = FORAGE_GENE_INTEGER},
+                                   {"size", 1, 64, .log = true, .type = FORAGE_GENE_INTEGER},
+                                   {"colour", .type = FORAGE_GENE_CHOICE, .choices = colours},
+                                   {"order", .type = FORAGE_GENE_PERMUTATION, .count = 7}};
+
+enum { DIGITS, REALS, MIXED, ORDER };
+static const forage_genome shapes[] = {{COUNT_OF(alleles), 7, alleles, NULL, &mirror, 1},
+                                       {6, .genes = rows},
+                                       {17, .genes = rows},
+                                       {7, .genes = rows + 7}};
+
+static void judge(const forage_genome *shape, const void *genome, int64_t generation,
+                  double *values) {
+    for (size_t i = 0; i < shape->length; i++)
+        for (size_t aim = 0; aim < 4; aim++)
+            values[aim] += gene_number(shape, genome, i) *
+                           ((double)((i * (aim + 2) + (size_t)generation / 4) % 5) - 2);
+}
+
+#define ISLANDS "'island-size': 5, 'refound-every': 2, "
+#define BLENDED "'crossover': 'blend', 'mutation-rate': 0.25, "
+
+static const struct {
+    int shape;
+    uint32_t digest;
+    const char *settings;
+    size_t more_objectives, constraints;
+} pins[] = {
+    {DIGITS, 0x64f30c48, "'selection': 'tournament'"},
+    {DIGITS, 0xf34e6964, "'selection': 'roulette'"},
+    {DIGITS, 0x976af3a7, "'selection': 'rank'"},
+    {DIGITS, 0x3fdf61f8, "'selection': 'threshold', 'threshold-low': 20, 'threshold-high': 60"},
+    {DIGITS, 0x0af696b7, "'crossover': 'one-point'"},
+    {DIGITS, 0x126b2adc, "'survival': 'plus'"},
+    {DIGITS, 0x0652a342, "'survival': 'plus', 'parent-fitness': 'keep'"},
+    {DIGITS, 0xaeff6b50, ISLANDS "'merge-at': 7"},
+    {REALS, 0xc0f9d858, BLENDED "'mutation': 'nudge'"},
+    {REALS, 0xa1c37c84, BLENDED "'mutation': 'scale'"},
+    {REALS, 0x9bd79e31, "'crossover': 'uniform', 'mutation': 'redraw'"},
+    {DIGITS, 0xfbaf5db7, "'crossover': 'two-point'"},
+    {DIGITS, 0xb5eb97d5, "'crossover': 'none'"},
+    {DIGITS, 0xd8858059, "'crossover-rate': 0.5"},
+    {DIGITS, 0x66dbdfc3, "'elite': 3"},
+    {DIGITS, 0xd159e334, "'clones': 'mutate', 'crossover': 'none'"},
+    {DIGITS, 0x2275d6c7, "'survival': 'plus', 'parent-fitness': 'auto'"},
+    {DIGITS, 0x6c22d372, ISLANDS "'survival': 'plus'"},
+    {DIGITS, 0xdff4ecc9, ISLANDS "'merge-at': 3, 'split-every': 4"},
+    {DIGITS, 0x9f149fe5, "'selection': 'roulette'", 0, 1},
+    {DIGITS, 0x4a3ace9c, ISLANDS "'selection': 'rank'", 0, 1},
+    {REALS, 0x2608b701, BLENDED "'mutation': 'gaussian'"},
+    {MIXED, 0x56a758a1, BLENDED "'mutation': 'nudge'"},
+    {MIXED, 0xd7e4ade0, "'crossover': 'line', 'mutation': 'gaussian'"},
+    {MIXED, 0x53588ff2, "'crossover': 'uniform', 'mutation': 'redraw'"},
+    {MIXED, 0xdab1cc8d, "'crossover': 'one-point', 'mutation': 'scale'"},
+    {ORDER, 0xe4f4ed62, "'crossover': 'order', 'mutation': 'inversion'"},
+    {MIXED, 0xcd481d46, "'crossover': 'sbx'", 1},
+    {MIXED, 0x1d388810, "'crossover': 'sbx'", 2, 1},
+};
+
+static void every_operator_gives_its_pinned_bits(void **state) {
+    (void)state;
+    int changed = 0;
+    for (size_t i = 0; i < COUNT_OF(pins); i++) {
+        AUTO_FREE char *settings = formatted("'population': 21, %s", pins[i].settings);
+        Trial *trial = trial_open(shapes[pins[i].shape], 1 + pins[i].more_objectives,
+                                  pins[i].constraints, judge, settings);
+        uint32_t digest = 0;
+        while (trial->generation < 10) {
+            trial_run(trial, 1);
+            const Population *members = &trial->population;
+            digest = 31 * digest +
+                     (uint32_t)hash_bytes(members->genomes, members->size * members->genome_bytes);
+        }
+        trial_close(trial);
+        if (digest == pins[i].digest) continue;
+        print_error("pin %zu now gives 0x%08" PRIx32 ": %s\n", i, digest, pins[i].settings);
+        changed++;
+    }
+    assert_int_equal(changed, 0);
+}
+
+static void only_plus_survival_with_refounding_is_version_2(void **state) {
+    (void)state;
+    static const char *const settings[] = {
+        ISLANDS "'survival': 'plus'", ISLANDS "'survival': 'plus', 'merge-at': 2",
+        ISLANDS "'survival': 'plus', 'population': 9", ISLANDS "'survival': 'generational'",
+        "'island-size': 5, 'survival': 'plus'"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        Trial *trial = trial_open(shapes[DIGITS], 1, 0, judge, settings[i]);
+        assert_int_equal(trial->plan.version, i ? 1 : 2);
+        trial_close(trial);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_operator_gives_its_pinned_bits),
+        cmocka_unit_test(only_plus_survival_with_refounding_is_version_2)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
