@@ -81,6 +81,23 @@ def test_what_python_prints_reads_or_draws_disturbs_nothing():
     assert dataset("a", "fitness").max() < 7 and not status("a")["invalid_genomes"]
 
 
+def test_a_draw_is_seeded_however_late_it_comes():
+    project("""
+        import random
+        SHIFT = random.random()
+        def play(genes, seed):
+            if genes["x"] < 0:
+                return SHIFT
+            import numpy as np
+            return np.random.rand() if genes["y"] < 0 else random.random()
+        """)
+    for threads in (1, 3):
+        forage("run --python sim.py:play --genes genes.json --population 30 --generations 0",
+               f"--threads {threads} --out {threads}")
+    assert_same_run("1", "3")
+    assert len(set(dataset("1", "fitness")[0])) == 3
+
+
 def test_a_module_of_a_package_runs_in_the_python3_on_the_path():
     write("genes.json", json.dumps(PLANE))
     write("lab/__init__.py", "")

@@ -14,10 +14,57 @@ import struct
 import sys
 import traceback
 import types
+from importlib.machinery import PathFinder
 from typing import Any, Callable, Dict, List, Tuple
 
 Genes = Dict[str, Any]
 HEADER = struct.Struct("II")
+
+
+class GlobalDraws:
+    """Makes a game that draws from `random` or `numpy.random` a function of its seed all the same.
+
+    Seeding takes longer than a quick game. So after the first game it stops, for as long as each
+    generator stays in step with a twin, which shows that nothing else has drawn from it.
+    """
+
+    def __init__(self) -> None:
+        self.seed, self.seeding, self.drawn = 0, True, False
+        self.twins: List[Tuple[Any, Any]] = []
+        self.watch(random, random.Random())
+        sys.meta_path.insert(0, self)
+
+    def watch(self, module: Any, twin: Any) -> None:
+        self.twins.append((module, twin))
+        module.seed(self.seed)
+        twin.seed(self.seed)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        """NumPy may be imported at any time, even within a game."""
+        spec: Any = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec:
+            load = spec.loader.exec_module
+
+            def load_and_watch(module: Any) -> None:
+                load(module)
+                self.watch(module, module.RandomState())
+
+            spec.loader.exec_module = load_and_watch
+        return spec
+
+    def play(self, answer: Callable[[bytes, int], bytes], request: bytes, seed: int) -> bytes:
+        self.seed, seeded = seed, self.seeding
+        if seeded:
+            for module, twin in self.twins:
+                module.seed(seed)
+                if not self.drawn:
+                    twin.seed(seed)
+        reply = answer(request, seed)
+        if not self.drawn:
+            for module, twin in self.twins:
+                self.drawn |= module.random() != twin.random()
+            self.seeding = self.drawn
+        return self.play(answer, request, seed) if self.drawn and not seeded else reply
 
 
 def load_function(name: str) -> Any:
@@ -106,24 +153,26 @@ def serve(job: Dict[str, Any]) -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     faulthandler.enable()
+    draws = GlobalDraws()
     try:
         play = load_function(job["function"])
         decode, size = decoder_of(job["genes"])
     except BaseException as error:
         replies.write(b"\n" + report(error))
         return
+    keys = job["keys"]
+
+    def answer(request: bytes, seed: int) -> bytes:
+        try:
+            return reply_of(play(decode(request), seed), keys)
+        except BaseException as error:
+            return report(error)
+
     replies.write(b"\nforage ready\n")
-    failed_round, keys = None, job["keys"]
+    failed_round = None
     for request in iter(functools.partial(requests.read, size), b""):
         this_round, seed = HEADER.unpack_from(request)
-        if this_round == failed_round:
-            continue
-        # So that a game that draws from the global generators is still a function of its seed.
-        random.seed(seed)
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed)
-        try:
-            reply = reply_of(play(decode(request), seed), keys)
-        except BaseException as error:
-            reply, failed_round = report(error), this_round
-        replies.write(reply)
+        if this_round != failed_round:
+            reply = draws.play(answer, request, seed)
+            replies.write(reply)
+            failed_round = this_round if reply[:1] == b"!" else None
