@@ -1,9 +1,12 @@
+#include "base/maths.h"
 #include "base/text.h"
 
 #include <forage/toolkit.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 __attribute__((format(printf, 3, 0))) static void
 format_line(char *line, size_t size, const char *format, va_list arguments) {
@@ -31,6 +34,17 @@ void notice(const char *format, ...) {
     format_line(line, sizeof line, format, arguments);
     va_end(arguments);
     fprintf(stderr, "forage: %s\n", line);
+}
+
+void notice_once(const char *format, ...) {
+    static _Atomic uint64_t last;
+    char line[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(line, sizeof line, format, arguments);
+    va_end(arguments);
+    uint64_t digest = hash_bytes(line, strlen(line));
+    if (atomic_exchange(&last, digest) != digest) notice("%s", line);
 }
 
 void fatal(const char *message) {

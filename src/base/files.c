@@ -64,7 +64,7 @@ bool make_folder(const char *path, forage_error *error) {
     return bad_input(error, "cannot write in %s: %s; choose another --out", path, strerror(errno));
 }
 
-static bool read_bytes(FILE *file, size_t limit, char **bytes, size_t *size) {
+static bool read_stream(FILE *file, size_t limit, char **bytes, size_t *size) {
     for (size_t room = 1 << 16; !feof(file) && *size <= limit; room *= 2) {
         *bytes = reallocate(*bytes, room + 1, 1);
         *size += fread(*bytes + *size, 1, room - *size, file);
@@ -86,17 +86,27 @@ static bool check_text(const char *path, const char *bytes, size_t size, forage_
 }
 
 /* The size is checked again afterwards, since a pipe has none beforehand. */
-char *read_text_file(const char *path, size_t limit, forage_error *error) {
+char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *error) {
     if (!check_size(path, file_bytes(path), limit, error)) return NULL;
-    AUTO_FREE char *bytes = allocate(1, 1);
-    size_t size = 0;
+    char *bytes = allocate(1, 1);
+    *size = 0;
     FILE *file = fopen(path, "rbe");
-    bool read = (file && read_bytes(file, limit, &bytes, &size)) ||
-                bad_input(error, "cannot read %s: %s", path, strerror(errno));
+    int cause = file && read_stream(file, limit, &bytes, size) ? 0 : errno;
     if (file) fclose(file);
-    if (!read || !check_size(path, (double)size, limit, error) ||
-        !check_text(path, bytes, size, error))
-        return NULL;
+    if (!cause && check_size(path, (double)*size, limit, error)) return bytes;
+    bool by_name = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == EACCES ||
+                   cause == ENAMETOOLONG || cause == ELOOP;
+    if (cause)
+        forage_error_set(error, by_name ? FORAGE_BAD_INPUT : FORAGE_FAILED, "cannot read %s: %s",
+                         path, strerror(cause));
+    free(bytes);
+    return NULL;
+}
+
+char *read_text_file(const char *path, size_t limit, forage_error *error) {
+    size_t size;
+    AUTO_FREE char *bytes = read_bytes(path, limit, &size, error);
+    if (!bytes || !check_text(path, bytes, size, error)) return NULL;
     return formatted("%s", strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
 }
 
@@ -124,11 +134,28 @@ static bool sync_path(const char *path) {
     return synced;
 }
 
-/* link refuses an existing name atomically, on NFS too; FAT and some FUSE mounts lack it. */
+static bool has_second_name(const char *path) {
+    int cause = errno;
+    struct stat status;
+    bool linked = stat(path, &status) == 0 && status.st_nlink > 1;
+    errno = cause;
+    return linked;
+}
+
+/* link refuses an existing name atomically, on NFS too, though there a lost reply makes it report
+ * failure after it has succeeded. FAT and some FUSE mounts lack it. */
 static bool rename_to_new(const char *from, const char *to) {
-    if (link(from, to) == 0) return true;
+    if (link(from, to) == 0 || has_second_name(from)) return true;
     return (errno == EPERM || errno == ENOTSUP || errno == ENOSYS) &&
            renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
+}
+
+static bool replace(const char *from, const char *to) {
+    struct stat old;
+    /* Not every mount has permissions, and not every user is in the file's group. */
+    if (stat(to, &old) == 0)
+        chmod(from, old.st_mode & (chown(from, (uid_t)-1, old.st_gid) ? 0707 : 0777));
+    return rename(from, to) == 0;
 }
 
 bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error) {
@@ -136,22 +163,27 @@ bool publish_file(const char *temporary, const char *path, Publishing how, forag
     bool unsynced = how == REPLACE_UNSYNCED;
     bool published =
         (unsynced || sync_path(temporary)) &&
-        (how == KEEP_EXISTING ? rename_to_new(temporary, path) : rename(temporary, path) == 0) &&
+        (how == KEEP_EXISTING ? rename_to_new(temporary, path) : replace(temporary, path)) &&
         (unsynced || sync_path(dirname(copy)));
     if (!published) explain_failed_write(path, errno, error);
     unlink(temporary);
     return published;
 }
 
-bool write_file(const char *path, const char *text, Publishing how, forage_error *error) {
+bool write_bytes(const char *path, const void *bytes, size_t size, Publishing how,
+                 forage_error *error) {
     AUTO_FREE char *temporary = temporary_path(path);
     FILE *file = fopen(temporary, "wbxe");
-    bool written = file && fputs(text, file) >= 0;
+    bool written = file && fwrite(bytes, 1, size, file) == size;
     if (file && fclose(file)) written = false;
     if (written) return publish_file(temporary, path, how, error);
     explain_failed_write(path, errno, error);
     unlink(temporary);
     return false;
+}
+
+bool write_file(const char *path, const char *text, Publishing how, forage_error *error) {
+    return write_bytes(path, text, strlen(text), how, error);
 }
 
 void explain_failed_write(const char *path, int cause, forage_error *error) {

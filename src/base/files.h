@@ -20,6 +20,10 @@ double free_disk_bytes(const char *path);
 /* Like mkdir -p; also checks that the folder can be written. */
 bool make_folder(const char *path, forage_error *error);
 
+/* All of a file of at most `limit` bytes, with a zero after them. The caller frees it. The error is
+ * FORAGE_BAD_INPUT if the name or the file is wrong, and FORAGE_FAILED if the system failed. */
+char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *error);
+
 /* UTF-8 text of at most `limit` bytes, without its byte-order mark. The caller frees it. */
 char *read_text_file(const char *path, size_t limit, forage_error *error);
 
@@ -35,10 +39,13 @@ typedef enum {
     REPLACE_UNSYNCED /* for a file that is of no use after a power cut */
 } Publishing;
 
-/* Syncs `temporary`, gives it the name `path` and syncs the folder. It is gone either way. */
+/* Syncs `temporary`, gives it the name `path` and syncs the folder. It is gone either way. A
+ * file that is replaced passes on its permissions. */
 bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error);
 
-/* Writes a whole file through a temporary one. */
+/* These write a whole file through a temporary one. */
+bool write_bytes(const char *path, const void *bytes, size_t size, Publishing how,
+                 forage_error *error);
 bool write_file(const char *path, const char *text, Publishing how, forage_error *error);
 
 /* Fills in the message for a write that failed with `cause` (an errno). */

@@ -5,8 +5,9 @@
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
-/* Settings hold whole input files, a branched population among them. */
+/* Settings hold whole input files, and in format 1 a branch's population. */
 enum { MAX_JSON_BYTES = 1 << 30 };
 
 json_t *json_read_object(const char *path, forage_error *error) {
@@ -24,10 +25,18 @@ json_t *json_read_object(const char *path, forage_error *error) {
     return NULL;
 }
 
-json_t *json_read_if_present(const char *folder, const char *name) {
+bool json_read_optional(const char *folder, const char *name, json_t **value, forage_error *error) {
     AUTO_FREE char *path = formatted("%s/%s", folder, name);
+    *value = json_read_object(path, error);
+    return *value ||
+           (error->status != FORAGE_FAILED && (!path_exists(path) || !access(path, R_OK)));
+}
+
+json_t *json_read_if_present(const char *folder, const char *name) {
+    json_t *value;
     forage_error ignored;
-    return json_read_object(path, &ignored);
+    json_read_optional(folder, name, &value, &ignored);
+    return value;
 }
 
 /* Jansson's 17 digits would turn a user's 0.03 into 0.029999999999999999. */

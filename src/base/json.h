@@ -9,7 +9,10 @@
 /* The object in a file. Lines that start with # are comments. */
 json_t *json_read_object(const char *path, forage_error *error);
 
-/* The same for a file of a run folder; NULL if it is absent or unreadable. */
+/* The same for a file of a run folder: *value is NULL if it is absent or is not JSON. Fails only if
+ * it is there and cannot be read. */
+bool json_read_optional(const char *folder, const char *name, json_t **value, forage_error *error);
+/* For a file that is only a convenience: NULL then too. */
 json_t *json_read_if_present(const char *folder, const char *name);
 
 /* Indented, with each real in the fewest digits that all of them need. */

@@ -1,5 +1,8 @@
 #include "base/memory.h"
 
+#include <limits.h>
+#include <math.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,9 +62,48 @@ void append(char **text, const char *format, ...) {
     free(tail);
 }
 
-double memory_limit_bytes(void) {
+/* The least of the numbers in the files of that name in the group and in those above it. */
+static double group_limit(const char *root, char *group, const char *name) {
+    double least = INFINITY;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        AUTO_FREE char *path = formatted("%s%s/%s", root, group, name);
+        FILE *file = fopen(path, "re");
+        char text[32];
+        if (file && fgets(text, sizeof text, file) && strtod(text, NULL) > 0) /* it may be "max" */
+            least = fmin(least, strtod(text, NULL));
+        if (file) fclose(file);
+    }
+    return least;
+}
+
+/* Lines are ID:CONTROLLERS:GROUP, with no controllers in version 2. */
+static double control_group_limit(void) {
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    double least = INFINITY;
+    for (char line[PATH_MAX], *found; file && fgets(line, sizeof line, file);) {
+        line[strcspn(line, "\n")] = '\0';
+        if ((found = strstr(line, "::")))
+            least = fmin(least, group_limit("/sys/fs/cgroup", found + 2, "memory.max"));
+        else if ((found = strstr(line, ":memory:")))
+            least = fmin(least, group_limit("/sys/fs/cgroup/memory", found + strlen(":memory:"),
+                                            "memory.limit_in_bytes"));
+    }
+    if (file) fclose(file);
+    return least;
+}
+
+static double limit;
+
+static void find_limit(void) {
     struct rlimit own = {RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &own);
     double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return (double)own.rlim_cur < physical ? (double)own.rlim_cur : physical;
+    limit = fmin(fmin((double)own.rlim_cur, physical), control_group_limit());
+}
+
+double memory_limit_bytes(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT; /* a sweep asks for every run */
+    pthread_once(&once, find_limit);
+    return limit;
 }

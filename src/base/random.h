@@ -16,7 +16,8 @@ typedef enum {
     STREAM_SCORE,
     STREAM_NAMED_GENOME,
     STREAM_REFOUNDING,
-    STREAM_LIVE_PLAY
+    STREAM_LIVE_PLAY,
+    STREAM_CHANCE
 } StreamPurpose;
 
 static inline forage_stream stream_for(uint64_t seed, StreamPurpose purpose, uint64_t generation) {

@@ -1,6 +1,7 @@
 #include "base/stop.h"
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -81,6 +82,23 @@ int stop_reason(void) {
     int reason = atomic_load_explicit(&requested, memory_order_relaxed);
     return reason == STOP_NONE && deadline > 0 && clock_seconds() >= deadline ? STOP_TIME_UP
                                                                               : reason;
+}
+
+const char *stop_name(void) {
+    switch (stop_reason()) {
+    case SIGINT: return "INT";
+    case SIGTERM: return "TERM";
+    case SIGHUP: return "HUP";
+    case SIGUSR1: return "USR1";
+    case SIGUSR2: return "USR2";
+    case SIGXCPU: return "XCPU";
+    case SIGPIPE: return "PIPE";
+    default: return "max-time";
+    }
+}
+
+double stop_seconds_left(void) {
+    return deadline > 0 ? fmax(deadline - clock_seconds(), 0) : INFINITY;
 }
 
 int stop_exit_status(void) {

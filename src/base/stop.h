@@ -15,6 +15,8 @@ void stop_on_signals(void);
 void stop_after(double seconds); /* the first call counts */
 void stop_request(int reason);
 int stop_reason(void);
+const char *stop_name(void);    /* "max-time", or a signal's name such as "TERM" */
+double stop_seconds_left(void); /* INFINITY without stop_after */
 
 /* 128 + the signal that interrupted; 0 for a planned stop, by USR1, USR2 or the clock. */
 int stop_exit_status(void);

@@ -62,7 +62,30 @@ char *join_names(const char *const *names, const char *separator) {
     return text;
 }
 
+/* How many bytes the control character at `text` has: UTF-8 spells some in two. */
+static size_t control_length(const char *text) {
+    const unsigned char *c = (const unsigned char *)text;
+    return *c < ' ' || *c == 0x7f ? 1 : c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0 ? 2 : 0;
+}
+
+/* In the shell's $'...' form. */
+static char *escaped_word(const char *text) {
+    char *word = formatted("$'");
+    for (; *text; text++)
+        append(&word, *text >= ' ' && *text <= '~' && !strchr("'\\", *text) ? "%c" : "\\%03o",
+               (unsigned char)*text);
+    append(&word, "'");
+    return word;
+}
+
+char *shell_path(const char *path) {
+    AUTO_FREE char *no_flag = formatted("%s%s", *path == '-' ? "./" : "", path);
+    return shell_word(no_flag);
+}
+
 char *shell_word(const char *text) {
+    for (const char *c = text; *c; c++)
+        if (control_length(c)) return escaped_word(text);
     bool plain = *text != '\0';
     for (const char *c = text; *c; c++)
         plain &= isalnum((unsigned char)*c) || strchr("_-+=.,:/@%", *c);
@@ -77,8 +100,7 @@ char *shell_word(const char *text) {
 }
 
 void make_printable(char *text) {
-    for (; *text; text++)
-        if ((unsigned char)*text < ' ' || *text == '\x7f') *text = ' ';
+    for (; *text; text++) memset(text, ' ', control_length(text));
 }
 
 enum { LONGEST_NAME = 63 };

@@ -12,10 +12,15 @@ char *join_names(const char *const *names, const char *separator);
 
 /* `text` as one word of a shell command, quoted if it needs to be. The caller frees it. */
 char *shell_word(const char *text);
+/* The same for a path, which must not look like a flag. */
+char *shell_path(const char *path);
 
 /* Turns control characters into spaces, so that quoted input cannot break a line or steer a
  * terminal. */
 void make_printable(char *text);
+
+/* A notice, unless it is the same as the last such. */
+void notice_once(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Keeps the candidate that `typed` is most likely a slip for. Start from {.typed = ...}. */
 typedef struct {

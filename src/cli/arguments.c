@@ -110,9 +110,9 @@ static bool read_flag(const Command *command, const Flag *flags, char ***words,
 }
 
 static bool is_overridden(const json_t *from_flags, const char *name) {
+    json_auto_t *length = length_setting(from_flags);
     return json_object_get(from_flags, name) ||
-           (is_length_setting(name) &&
-            (json_object_get(from_flags, "generations") || json_object_get(from_flags, "budget")));
+           (json_object_size(length) && (is_length_setting(name) || !strcmp(name, "evolved-for")));
 }
 
 /* A file that a flag names is read afresh, if it is there, and not from the config's copy. */

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "games/adaptio/setup.h"
 #include "live/client.h"
-#include "run/inputs.h"
+#include "run/sources.h"
 
 #include <forage/toolkit.h>
 
@@ -26,12 +26,13 @@ static const forage_setting options[] = {
     {"agent", FORAGE_CHOICE, NULL, "refuse a genome of another agent", .choices = agent_names},
     {0}};
 
-static bool read_player(const char *argument, Player *player, forage_error *error) {
+static bool read_player(const Context *context, const char *argument, Player *player,
+                        forage_error *error) {
     if (name_index(bot_names, argument) >= 0) {
         *player = player_open(agent_named(argument), NULL);
         return true;
     }
-    AUTO_FREE char *text = genome_source_text(argument, error);
+    AUTO_FREE char *text = genome_source_text(context, argument, NULL, error);
     if (!text) return false;
     if (player_parse(text, player, error)) return true;
     error_add_context(error, "not an AdaptIO genome");
@@ -55,7 +56,7 @@ static bool play(const Invocation *invocation, forage_error *error) {
                         .stream = stream_for((uint64_t)forage_settings_integer(given, "seed"),
                                              STREAM_LIVE_PLAY, 0)};
     Player player;
-    if (!read_player(invocation->operands[0], &player, error)) return false;
+    if (!read_player(&invocation->context, invocation->operands[0], &player, error)) return false;
     bool played = check_agent(player.agent, forage_settings_text(given, "agent"), error) &&
                   play_live(&live, &player, stdout, error);
     player_close(&player);

@@ -1,14 +1,18 @@
 #include "cli/results.h"
 
 #include "base/json.h"
+#include "base/settings.h"
 #include "base/text.h"
+#include "run/champion.h"
+#include "run/folder.h"
+#include "run/sources.h"
 #include "run/status.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 11 };
+enum { LABEL_WIDTH = 11, LONGEST_GENOME = 400 };
 
 char *estimate_text(double mean, double error) {
     if (isnan(mean)) return formatted("not finite");
@@ -21,7 +25,7 @@ char *estimate_text(double mean, double error) {
     return text;
 }
 
-void print_score(const char *label, int label_width, json_t *score) {
+void print_score(const char *label, int label_width, json_t *score, const char *remark) {
     AUTO_FREE char *estimate =
         estimate_text(json_measure_at(score, "mean"), json_measure_at(score, "stderr"));
     printf("%-*s %15s  (%lld games)", label_width, label, estimate,
@@ -30,24 +34,61 @@ void print_score(const char *label, int label_width, json_t *score) {
     json_t *value;
     json_object_foreach (score, name, value) {
         if (json_is_real(value) && strcmp(name, "mean") != 0 && strcmp(name, "stderr") != 0)
-            printf("  %s %.3f", name, json_real_value(value));
+            printf(fabs(json_real_value(value)) < 0.1 ? "  %s %.3g" : "  %s %.3f", name,
+                   json_real_value(value));
     }
-    putchar('\n');
+    puts(remark);
 }
 
-static void print_best(json_t *best) {
-    if (!json_is_object(best)) return;
-    printf("%-*s %s\n", LABEL_WIDTH, "genome", json_text_at(best, "genome"));
+static void print_genome(const Invocation *invocation, const json_t *status) {
+    const json_t *settings = json_object_get(status, "settings");
+    const forage_game *game = find_game(invocation->context.games, json_text_at(settings, "game"));
+    json_auto_t *notation = unusual_notation(game, settings);
+    AUTO_FREE char *genome =
+        labelled_genome(json_text_at(json_object_get(status, "best"), "genome"), notation);
+    make_printable(genome);
+    if (strlen(genome) <= LONGEST_GENOME) printf("%-*s %s\n", LABEL_WIDTH, "genome", genome);
+    else
+        printf("%-*s too long to show; it is in %s\n", LABEL_WIDTH, "genome",
+               status_is(status, "finished") ? BEST_FILE : "status --json");
+}
+
+static void print_front(const json_t *status) {
+    const json_t *front = json_object_get(status, "front");
+    const json_t *objectives = json_object_get(status, "objectives");
+    printf("%-*s %zu genomes; export DIR front lists them\n", LABEL_WIDTH, "front",
+           json_array_size(front));
+    for (size_t i = 0; i < json_array_size(objectives); i++) {
+        double low = INFINITY, high = -INFINITY;
+        for (size_t member = 0; member < json_array_size(front); member++) {
+            double value =
+                json_number_value(settings_item(json_array_get(front, member), "objectives", i));
+            low = fmin(low, value);
+            high = fmax(high, value);
+        }
+        AUTO_FREE char *name = formatted("%s", json_text_at(json_array_get(objectives, i), "name"));
+        make_printable(name);
+        printf("%-*s %.6g to %.6g\n", LABEL_WIDTH, name, low, high);
+    }
+}
+
+static void print_result(const Invocation *invocation, const json_t *status) {
+    json_t *best = json_object_get(status, "best");
+    if (json_object_get(status, "front")) print_front(status);
+    if (json_object_get(status, "no_champion"))
+        printf("%-*s none: %s\n", LABEL_WIDTH, "champion", json_text_at(status, "no_champion"));
+    if (!json_is_object(best) || json_array_size(json_object_get(status, "objectives")) > 1) return;
+    print_genome(invocation, status);
     if (json_object_get(best, "provisional")) {
         AUTO_FREE char *fitness = estimate_text(json_measure_at(best, "mean"), NAN);
         printf("%-*s %s in training, which flatters it\n", LABEL_WIDTH, "leader", fitness);
         return;
     }
-    print_score("champion", LABEL_WIDTH, best);
+    print_score("champion", LABEL_WIDTH, best, "");
     const char *name;
     json_t *score;
     json_object_foreach (json_object_get(best, "baselines"), name, score)
-        print_score(name, LABEL_WIDTH, score);
+        print_score(name, LABEL_WIDTH, score, "");
 }
 
 static void print_time_spent(json_t *seconds) {
@@ -70,16 +111,33 @@ void print_heading(const char *folder, const json_t *status) {
     printf("%s: %s, ", name, json_text_at(status, "state"));
 }
 
-void print_run_status(const Invocation *invocation, const char *folder, const json_t *status) {
+static void print_position(const json_t *status) {
     json_int_t generation = json_integer_at(status, "generation");
-    json_int_t last = json_integer_at(status, "last_generation");
-    const json_t *settings = json_object_get(status, "settings");
     const json_t *live = json_object_get(status, "live");
+    double time = forage_settings_real(json_object_get(status, "settings"), "evolve-for");
+    const char *ended_by = json_text_at(status, "ended_by");
+    if (json_object_get(live, "games"))
+        printf("%lld of %lld games into the next step, ", json_integer_at(live, "games_done"),
+               json_integer_at(live, "games"));
+    else if (live) printf("at generation %lld, ", json_integer_at(live, "generation"));
+    if (generation < 0) {
+        puts("no checkpoint yet");
+        return;
+    }
+    printf("%sgeneration %lld", live ? "sealed to " : "", generation);
+    if (time > 0)
+        printf(", %s of %s", duration_text(json_measure_at(status, "evolved_seconds")).text,
+               duration_text(time).text);
+    else printf(" of %lld", json_integer_at(status, "last_generation"));
+    if (!strcmp(ended_by, "time")) printf(" (by --evolve-for)");
+    else if (*ended_by && strcmp(ended_by, "length") != 0) printf(" (by --%s)", ended_by);
+    putchar('\n');
+}
+
+void print_run_status(const Invocation *invocation, const char *folder, const json_t *status) {
+    const json_t *settings = json_object_get(status, "settings");
     print_heading(folder, status);
-    if (live) printf("at generation %lld, ", json_integer_at(live, "generation"));
-    if (generation < 0) printf("no checkpoint yet");
-    else printf("%sgeneration %lld of %lld", live ? "sealed to " : "", generation, last);
-    puts(status_is(status, "finished") && generation < last ? " (by --target or --patience)" : "");
+    print_position(status);
     printf("%-*s %s, %lld genomes x %lld games, %lld games played, %s on disk\n", LABEL_WIDTH,
            "training", json_text_at(settings, "game"), json_integer_at(settings, "population"),
            json_integer_at(settings, "games"), json_integer_at(status, "training_games"),
@@ -91,10 +149,10 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
     if (*json_text_at(status, "missing"))
         printf("%-*s the checkpoints of generations %s are gone\n", LABEL_WIDTH, "missing",
                json_text_at(status, "missing"));
-    print_best(json_object_get(status, "best"));
+    print_result(invocation, status);
     if (!status_is(status, "stopped")) return;
     AUTO_FREE char *program = shell_word(invocation->program);
-    AUTO_FREE char *word = shell_word(folder);
+    AUTO_FREE char *word = shell_path(folder);
     printf("%-*s %s resume %s\n", LABEL_WIDTH, "continue", program, word);
 }
 
@@ -103,11 +161,16 @@ void print_json_line(const json_t *value) {
     puts(line);
 }
 
+bool found_nothing_valid(const json_t *status) {
+    return forage_settings_is(status, "no_champion", NONE_VALID);
+}
+
 bool report_outcome(const Context *context, Outcome outcome, forage_error *error) {
     static const char *const words[] = {[RUN_STALLED] = "stalled\n",
                                         [RUN_PROGRESSED] = "progressed\n",
                                         [RUN_FINISHED] = "finished\n"};
     const char *path = forage_settings_text(context->options, "outcome");
+    if (path && !strcmp(path, "-")) return printf("outcome: %s", words[outcome]) > 0;
     return !path || write_file(path, words[outcome], REPLACE_EXISTING, error);
 }
 
@@ -117,5 +180,7 @@ bool run_and_report(const Invocation *invocation, const char *folder, json_t *se
     if (!run_in_folder(&invocation->context, folder, settings, &outcome, error)) return false;
     json_auto_t *status = run_status(folder, error);
     if (status) print_run_status(invocation, folder, status);
+    if (found_nothing_valid(status))
+        return failure(error, "%s has no champion: " NONE_VALID, folder);
     return status && report_outcome(&invocation->context, outcome, error);
 }

@@ -12,11 +12,13 @@ char *estimate_text(double mean, double error);
 void print_heading(const char *folder, const json_t *status);
 
 /* One line: "label  491.03 +- 0.11  (200000 games)", with any measures of the game's. */
-void print_score(const char *label, int label_width, json_t *score);
+void print_score(const char *label, int label_width, json_t *score, const char *remark);
 
 void print_run_status(const Invocation *invocation, const char *folder, const json_t *status);
 void print_sweep_status(const char *folder, const json_t *summary);
 void print_json_line(const json_t *value);
+
+bool found_nothing_valid(const json_t *status);
 
 /* Writes the --outcome file, if one was asked for. */
 bool report_outcome(const Context *context, Outcome outcome, forage_error *error);

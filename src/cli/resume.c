@@ -1,20 +1,28 @@
 #include "base/json.h"
 #include "cli/results.h"
 #include "run/folder.h"
+#include "run/migrate.h"
 #include "run/settings.h"
 #include "run/status.h"
+#include "run/workdir.h"
 
 #include <forage/toolkit.h>
 
 static const forage_setting options[] = {
-    {"generations", FORAGE_INTEGER, NULL, "a new last generation", 0, MAX_GENERATION}, {0}};
+    {"generations", FORAGE_INTEGER, NULL, "a new last generation", 0, MAX_GENERATION},
+    {"budget", FORAGE_INTEGER, NULL, "or a new number of training games in all", 1, 0x1p53 - 1},
+    {"evolve-for", FORAGE_DURATION, NULL, "or a new time to evolve, over all turns", 1e-3, 1e9},
+    {"final-games", FORAGE_INTEGER, NULL, "games that score the champion", 1, 1e9},
+    {0}};
 
 /* The checkpoints hold the settings too, and run_in_folder holds settings.json to them. */
 static json_t *settings_of(const char *folder, forage_error *error) {
     if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
     AUTO_FREE char *path = formatted("%s/" SETTINGS_FILE, folder);
     json_t *settings = json_read_object(path, error);
-    if (settings) return settings;
+    migrate_settings(NULL, settings);
+    if (settings) workdir_follow(folder, settings);
+    if (settings || error->status == FORAGE_FAILED) return settings;
     if (path_exists(path)) {
         forage_error_set(error, error->status,
                          "%s; mend it, or remove it to use the checkpoint's copy", error->message);
@@ -28,16 +36,14 @@ static bool resume(const Invocation *invocation, forage_error *error) {
     const char *folder = invocation->operands[0];
     json_auto_t *settings = settings_of(folder, error);
     if (!settings) return false;
-    json_t *generations = json_object_get(invocation->context.options, "generations");
-    if (generations) {
-        json_object_del(settings, "budget");
-        json_object_set(settings, "generations", generations);
-    }
+    const json_t *given = invocation->context.options;
+    replace_length(settings, given);
+    json_object_set(settings, "final-games", json_object_get(given, "final-games"));
     return run_and_report(invocation, folder, settings, error);
 }
 
 const Command resume_command = {.name = "resume",
-                                .operands = "DIR [--generations N]",
+                                .operands = "DIR [--generations N | --evolve-for TIME]",
                                 .summary = "Continue a run from its last checkpoint",
                                 .fewest_operands = 1,
                                 .most_operands = 1,

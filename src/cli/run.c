@@ -1,4 +1,5 @@
 #include "cli/results.h"
+#include "run/naming.h"
 
 #include <forage/toolkit.h>
 

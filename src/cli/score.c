@@ -8,15 +8,23 @@
 #include "cli/results.h"
 #include "run/crew.h"
 #include "run/folder.h"
+#include "run/settings.h"
+#include "run/sources.h"
 
 #include <forage/toolkit.h>
 #include <string.h>
 
-enum { TIMES_TRAINING_GAMES = 1000, MOST_DEFAULT_GAMES = 100000, LONGEST_LABEL = 40 };
+enum {
+    TIMES_TRAINING_GAMES = 1000,
+    MOST_DEFAULT_GAMES = 100000,
+    DEFAULT_COSTLY_GAMES = 16,
+    LONGEST_LABEL = 40
+};
 
 static const forage_setting options[] = {
     {"games", FORAGE_INTEGER, NULL,
-     "games to play; by default 1000 times the game's in training, up to 100000", 1, 1e9},
+     "games to play; by default 1000 times the game's in training, up to 100000, or 16 if costly",
+     1, 1e9},
     {"json", FORAGE_SWITCH, NULL, "print one JSON object a line"},
     {0}};
 
@@ -24,6 +32,7 @@ typedef struct {
     const char *argument;
     Setup setup;
     Contestant player;
+    json_t *world; /* its settings that differ from another entrant's and bear on the score */
 } Entrant;
 
 static char *label_of(const char *argument) {
@@ -34,19 +43,33 @@ static char *label_of(const char *argument) {
     return label;
 }
 
+static char *world_text(json_t *world) {
+    char *text = formatted("%s", "");
+    const char *name;
+    json_t *value;
+    json_object_foreach (world, name, value) {
+        AUTO_FREE char *typed = setting_text(value);
+        append(&text, "%s%s %.60s", *text ? ", " : "  in ", name, typed);
+    }
+    make_printable(text);
+    return text;
+}
+
 static void print_result(const Context *context, const Entrant *entrant, const Score *score,
                          double seconds, size_t label_width) {
-    json_auto_t *result = score_json(entrant->setup.game, score);
+    json_auto_t *result = score_json(&entrant->setup, score);
     if (context_has(context, "json")) {
         json_auto_t *line = json_pack("{so}", "genome", json_label(entrant->argument));
         json_object_update(line, result);
         json_object_set_new(line, "backend",
                             json_string(backend_names[entrant->setup.world.backend]));
         json_object_set_new(line, "seconds", json_real(seconds));
+        if (json_object_size(entrant->world)) json_object_set(line, "world", entrant->world);
         print_json_line(line);
     } else {
         AUTO_FREE char *label = label_of(entrant->argument);
-        print_score(label, (int)label_width, result);
+        AUTO_FREE char *world = world_text(entrant->world);
+        print_score(label, (int)label_width, result, world);
     }
     fflush(stdout);
 }
@@ -55,23 +78,58 @@ static bool score_entrant(const Context *context, const Entrant *entrant, size_t
                           forage_error *error) {
     const Setup *setup = &entrant->setup;
     size_t games = (size_t)forage_settings_integer(context->options, "games");
-    if (!games) games = min_size(TIMES_TRAINING_GAMES * setup->games, MOST_DEFAULT_GAMES);
+    if (!games)
+        games = setup->world.costly
+                    ? max_size(DEFAULT_COSTLY_GAMES, setup->games)
+                    : min_size(TIMES_TRAINING_GAMES * setup->games, MOST_DEFAULT_GAMES);
     setup_report_backend(context, setup);
     Evaluator *evaluator = crew_open(context, setup, error);
     if (!evaluator) return false;
     Score score = {0};
     double start = clock_seconds();
-    bool played = score_add_games(evaluator, &entrant->player,
+    bool played = score_add_games(evaluator, setup, &entrant->player,
                                   stream_for(setup->seed, STREAM_SCORE, 0), games, &score);
     if (played) print_result(context, entrant, &score, clock_seconds() - start, label_width);
+    played = played || (evaluator_check(evaluator, error) &&
+                        failure(error, "stopped before the games were over"));
     evaluator_close(evaluator);
-    return played || failure(error, "stopped before the games were over");
+    return played;
+}
+
+static bool names_a_run(const char *argument) {
+    int64_t generation;
+    AUTO_FREE char *folder = run_reference(argument, &generation);
+    return folder && folder_kind(folder) == FOLDER_RUN;
+}
+
+/* Returns whether any two play in different worlds. */
+static bool tell_worlds_apart(Entrant *entrants, size_t count) {
+    json_auto_t *first = world_identity(entrants->setup.game, entrants->setup.settings);
+    json_auto_t *differing = json_object();
+    const char *name;
+    json_t *value;
+    for (size_t i = 1; i < count; i++) {
+        json_auto_t *own = world_identity(entrants[i].setup.game, entrants[i].setup.settings);
+        bool same_game = entrants[i].setup.game == entrants->setup.game;
+        json_auto_t *either = same_game ? json_copy(own) : json_pack("{sn}", "game");
+        if (same_game) json_object_update(either, first);
+        json_object_foreach (either, name, value)
+            if (!json_equal(json_object_get(own, name), json_object_get(first, name)))
+                json_object_set(differing, name, value);
+    }
+    for (size_t i = 0; i < count; i++) {
+        entrants[i].world = json_object();
+        json_object_foreach (differing, name, value)
+            json_object_set(entrants[i].world, name,
+                            json_object_get(entrants[i].setup.settings, name));
+    }
+    return json_object_size(differing) > 0;
 }
 
 /* All are read before any plays. Those that are not runs play under the first run's settings. */
 static bool score_all(const Invocation *invocation, forage_error *error) {
     const char *const *first_run = invocation->operands;
-    while (*first_run && folder_kind(*first_run) != FOLDER_RUN) first_run++;
+    while (*first_run && !names_a_run(*first_run)) first_run++;
     AUTO_FREE Entrant *entrants = allocate(invocation->operand_count, sizeof *entrants);
     size_t count = 0, label_width = 0;
     for (; count < invocation->operand_count; count++) {
@@ -84,8 +142,12 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
         label_width = max_size(label_width, strlen(label));
     }
     bool done = count == invocation->operand_count;
+    if (done && tell_worlds_apart(entrants, count))
+        notice("these play in different worlds, so their scores are not comparable; give the "
+               "settings that differ to compare them in one");
     for (size_t i = 0; i < count; i++) {
         done = done && score_entrant(&invocation->context, &entrants[i], label_width, error);
+        json_decref(entrants[i].world);
         free(entrants[i].player.genome);
         setup_close(&entrants[i].setup);
     }

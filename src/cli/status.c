@@ -12,11 +12,9 @@ static const forage_setting options[] = {
     {0}};
 
 static json_t *status_with_gaps(const char *folder, forage_error *error) {
-    if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
     Archive archive;
-    json_t *status = archive_open(folder, ARCHIVE_READ, &archive, error)
-                         ? archive_status(&archive, error)
-                         : NULL;
+    json_t *status =
+        run_open_archive(folder, &archive, error) ? archive_status(&archive, error) : NULL;
     AUTO_FREE char *gaps = status ? archive_gaps(&archive, GAPS_QUICKLY) : NULL;
     archive_close(&archive);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
@@ -34,7 +32,8 @@ static bool show_status(const Invocation *invocation, forage_error *error) {
     if (context_has(&invocation->context, "json")) print_json_line(status);
     else if (is_sweep) print_sweep_status(folder, status);
     else print_run_status(invocation, folder, status);
-    return !context_has(&invocation->context, "check") || status_is(status, "finished") ||
+    return !context_has(&invocation->context, "check") ||
+           (status_is(status, "finished") && !found_nothing_valid(status)) ||
            failure(error, "%s", "");
 }
 

@@ -1,20 +1,30 @@
 #include "run/champion.h"
 
-#include "base/maths.h"
+#include "base/json.h"
 #include "base/random.h"
 #include "genome/genome.h"
+#include "run/front.h"
 #include "run/score.h"
+#include "run/sources.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
+#include <string.h>
 
 /* Shares of the run's training games, which stop growing where more would tell nothing new. */
 static const double FINALS_SHARE = 0.03, CHAMPION_SHARE = 0.01, BASELINE_SHARE = 0.0025;
 static const double MOST_TRAINING_GAMES = 1e9;
 
-enum { MOST_FINALISTS = 256, KEPT_ONE_IN = 4, FEWEST_SCORING_GAMES = 100 };
+enum { MOST_FINALISTS = 256, KEPT_ONE_IN = 4 };
+enum { FEWEST_SCORING_GAMES = 100, FEWEST_COSTLY_GAMES = 16 };
 
 static size_t share_of_training(const Evolution *evolution, double share) {
-    return (size_t)(share * clamp((double)evolution->training_games, 0, MOST_TRAINING_GAMES));
+    return (size_t)(share *
+                    clamp((double)evolution->reached.training_games, 0, MOST_TRAINING_GAMES));
+}
+
+static forage_stream stream_at_end(const Evolution *evolution, StreamPurpose purpose) {
+    return stream_for(evolution->setup->seed, purpose, (uint64_t)evolution->reached.generation);
 }
 
 static size_t rounds_for(size_t finalists) {
@@ -24,21 +34,32 @@ static size_t rounds_for(size_t finalists) {
 }
 
 /* As many as can play twice a generation's games in the first round. */
-static size_t finalist_count(const Evolution *evolution, size_t budget) {
-    size_t count = min_size(evolution->population.size, MOST_FINALISTS);
+static size_t finalist_count(const Evolution *evolution, size_t candidates, size_t budget) {
+    size_t count = min_size(candidates, MOST_FINALISTS);
     while (count > 2 && count * rounds_for(count) * 2 * evolution->setup->games > budget) count--;
     return count;
 }
 
-/* Leaves the winner in `finalists`. Their fitness holds the sum of their scores so far. */
+/* Judges the finalists by their tallies so far, and keeps the best quarter of both. */
+static void knock_out(const Goal *goal, size_t width, Population *finalists, double *totals) {
+    goal_judge(goal, totals, width, 1, finalists);
+    AUTO_FREE Ranked *ranking = population_ranking(finalists);
+    AUTO_FREE double *all = allocate(finalists->size, width * sizeof *all);
+    memcpy(all, totals, finalists->size * width * sizeof *all);
+    population_keep_best(finalists, divide_up(finalists->size, KEPT_ONE_IN));
+    for (size_t i = 0; i < finalists->size; i++)
+        memcpy(totals + i * width, all + ranking[i].index * width, width * sizeof *all);
+}
+
+/* Leaves the winner alone in `finalists`. */
 static bool play_finals(const Evolution *evolution, Population *finalists, size_t *games_played) {
     const Setup *setup = evolution->setup;
     size_t budget = share_of_training(evolution, FINALS_SHARE);
-    *finalists = population_best(&evolution->population, finalist_count(evolution, budget));
+    size_t width = evaluator_tally_width(evolution->evaluator);
+    population_keep_best(finalists, finalist_count(evolution, finalists->size, budget));
     size_t games_per_round = budget / max_size(rounds_for(finalists->size), 1);
-    for (size_t i = 0; i < finalists->size; i++) finalists->fitness[i] = 0;
-    forage_batch batch = {
-        .stream = stream_for(setup->seed, STREAM_FINALS, (uint64_t)evolution->generation)};
+    AUTO_FREE double *totals = allocate(finalists->size, width * sizeof *totals);
+    forage_batch batch = {.stream = stream_at_end(evolution, STREAM_FINALS)};
     while (finalists->size > 1) {
         batch.genomes = finalists->genomes;
         batch.genome_count = finalists->size;
@@ -47,22 +68,26 @@ static bool play_finals(const Evolution *evolution, Population *finalists, size_
         const double *tallies = evaluate(evolution->evaluator, &(Request){batch});
         if (!tallies) return false;
         *games_played += batch.genome_count * batch.game_count;
-        for (size_t i = 0; i < finalists->size; i++)
-            finalists->fitness[i] = as_fitness(
-                finalists->fitness[i] + tallies[i * tally_width(setup->game, &setup->world)], 1);
-        population_keep_best(finalists, divide_up(finalists->size, KEPT_ONE_IN));
+        for (size_t i = 0; i < finalists->size * width; i++) totals[i] += tallies[i];
+        knock_out(&setup->problem.goal, width, finalists, totals);
     }
     return true;
 }
 
-static json_t *true_score(const Evolution *evolution, const Contestant *player, double share) {
+static size_t scoring_games(const Evolution *evolution, double share) {
     const Setup *setup = evolution->setup;
-    forage_stream stream =
-        stream_for(setup->seed, STREAM_CHAMPION, (uint64_t)evolution->generation);
-    size_t games = max_size(share_of_training(evolution, share), FEWEST_SCORING_GAMES);
+    size_t asked = (size_t)json_integer_at(setup->settings, "final-games");
+    if (asked) return max_size((size_t)((double)asked * (share / CHAMPION_SHARE)), 1);
+    return max_size(share_of_training(evolution, share),
+                    setup->world.costly ? FEWEST_COSTLY_GAMES : FEWEST_SCORING_GAMES);
+}
+
+static json_t *true_score(const Evolution *evolution, const Contestant *player, double share) {
     Score score = {0};
-    return score_add_games(evolution->evaluator, player, stream, games, &score)
-               ? score_json(setup->game, &score)
+    return score_add_games(evolution->evaluator, evolution->setup, player,
+                           stream_at_end(evolution, STREAM_CHAMPION),
+                           scoring_games(evolution, share), &score)
+               ? score_json(evolution->setup, &score)
                : NULL;
 }
 
@@ -79,20 +104,98 @@ static json_t *score_baselines(const Evolution *evolution) {
     return json_incref(scores);
 }
 
-json_t *crown_champion(const Evolution *evolution) {
-    Population winner;
+/* The record of a run whose best is no result; NULL if it is one. */
+static json_t *without_champion(const Evolution *evolution, const Population *finalists) {
+    size_t leader = population_leader(finalists);
+    const char *reason = !isfinite(finalists->fitness[leader])         ? NONE_VALID
+                         : population_violation(finalists, leader) > 0 ? NONE_FEASIBLE
+                                                                       : NULL;
+    return reason ? json_pack("{sI ss}", "generation", (json_int_t)evolution->reached.generation,
+                              "no_champion", reason)
+                  : NULL;
+}
+
+/* Two fresh games tell whether the leader's fitness owes anything to chance. `score` gets them if
+ * it does not, since more would then teach nothing. */
+static bool try_for_chance(const Evolution *evolution, const Population *finalists, Score *score) {
+    const Setup *setup = evolution->setup;
+    const Goal *goal = &setup->problem.goal;
+    size_t leader = population_leader(finalists);
+    Request request = {{population_genome(finalists, leader), 1,
+                        .stream = stream_at_end(evolution, STREAM_CHANCE), .game_count = 2},
+                       .block_games = 1};
+    if (!score_request(evolution->evaluator, setup, &request, score)) return false;
+    bool certain = shows_no_chance(score, goal->aims, finalists->fitness[leader]);
+    for (size_t i = 1; i < goal->objectives + goal->constraints; i++)
+        certain &= score_error(score, goal->aims[i].column) == 0;
+    if (!certain) *score = (Score){0};
+    return true;
+}
+
+static json_t *crown_one(const Evolution *evolution, Population *finalists, const Score *certain) {
+    const Setup *setup = evolution->setup;
     size_t finals_games = 0;
-    bool decided = play_finals(evolution, &winner, &finals_games);
-    Contestant player = {winner.genomes, 0};
-    AUTO_FREE char *genome = genome_format(&evolution->setup->problem.shape, player.genome);
-    json_auto_t *score = decided ? true_score(evolution, &player, CHAMPION_SHARE) : NULL;
-    population_free(&winner);
+    if (certain->games) population_keep_best(finalists, 1);
+    if (!play_finals(evolution, finalists, &finals_games)) return NULL;
+    json_t *record = without_champion(evolution, finalists);
+    if (record) return record;
+    Contestant player = {finalists->genomes, 0};
+    json_auto_t *score = certain->games && !json_object_get(setup->settings, "final-games")
+                             ? score_json(setup, certain)
+                             : true_score(evolution, &player, CHAMPION_SHARE);
     json_t *baselines = score ? score_baselines(evolution) : NULL;
     if (!baselines) return NULL;
-    json_t *record =
-        json_pack("{ss sI}", "genome", genome, "generation", (json_int_t)evolution->generation);
-    json_object_update(record, score);
+    AUTO_FREE char *genome = genome_format(&setup->problem.shape, player.genome);
+    record = json_pack("{ss sI}", "genome", genome, "generation",
+                       (json_int_t)evolution->reached.generation);
+    json_object_update_missing(record, score);
     json_object_set_new(record, "finals_games", json_integer((json_int_t)finals_games));
     json_object_set_new(record, "baselines", baselines);
+    return record;
+}
+
+static json_t *crown_front(const Evolution *evolution, Population *finalists, bool certain) {
+    const Setup *setup = evolution->setup;
+    size_t asked = (size_t)json_integer_at(setup->settings, "final-games");
+    size_t games = max_size(share_of_training(evolution, FINALS_SHARE) / finalists->size,
+                            max_size(setup->games, setup->world.costly ? 2 : FEWEST_COSTLY_GAMES));
+    FrontGames plan = {stream_at_end(evolution, STREAM_FINALS),
+                       stream_at_end(evolution, STREAM_CHAMPION), certain ? 0 : games,
+                       asked     ? asked
+                       : certain ? 0
+                                 : games};
+    json_t *front = score_front(evolution->evaluator, setup, finalists, &plan);
+    if (!front) return NULL;
+    json_t *record =
+        json_pack("{sI sI so}", "generation", (json_int_t)evolution->reached.generation, "games",
+                  (json_int_t)plan.scoring_games, "front", front);
+    if (json_array_size(front)) return record;
+    json_object_del(record, "front");
+    json_object_set_new(record, "no_champion", json_string(NONE_FEASIBLE));
+    return record;
+}
+
+static json_t *crown(const Evolution *evolution, Population *finalists) {
+    const Setup *setup = evolution->setup;
+    bool several = setup->problem.goal.objectives > 1;
+    json_t *record = without_champion(evolution, finalists);
+    Score certain = {0};
+    if (record ||
+        ((several || setup->world.costly) && !try_for_chance(evolution, finalists, &certain)))
+        return record;
+    return several ? crown_front(evolution, finalists, certain.games > 0)
+                   : crown_one(evolution, finalists, &certain);
+}
+
+json_t *crown_champion(const Evolution *evolution) {
+    const Setup *setup = evolution->setup;
+    const Population *newest = &evolution->population;
+    Population finalists =
+        setup->search->finalists
+            ? setup->search->finalists(evolution->search, evolution->reached.generation, newest)
+            : population_best(newest, newest->size);
+    json_t *record = crown(evolution, &finalists);
+    population_free(&finalists);
+    json_object_update_new(record, unusual_notation(setup->game, setup->settings));
     return record;
 }

@@ -2,10 +2,15 @@
 
 #include "base/backend.h"
 #include "base/stop.h"
+#include "parallel/cores.h"
+
+#include <strings.h>
 
 const forage_setting compute_options[] = {
     {"threads", FORAGE_INTEGER, NULL, "threads in each process; by default, its cores", 1, 4096},
     {"backend", FORAGE_CHOICE, "auto", "the instructions that play", .choices = backend_names},
+    {"rebuild", FORAGE_SWITCH, NULL,
+     "play a costly game again, for a generation that was not kept"},
     {"quiet", FORAGE_SWITCH, NULL, "print no progress"},
     {0}};
 
@@ -14,17 +19,22 @@ const forage_setting running_options[] = {
     {"checkpoint-seconds", FORAGE_DURATION, "60", "time between checkpoints", 0, 1e9},
     {"keep-every", FORAGE_INTEGER, NULL, "keep the population of every Nth generation only", 1,
      1e9},
-    {"max-disk", FORAGE_BYTES, NULL, "stop a run or sweep that will need more (default 50G)", 0,
+    {"max-disk", FORAGE_BYTES, NULL, "the most that a run or sweep may store (default 50G)", 0,
      1e18},
     {"allow-algorithm-change", FORAGE_SWITCH, NULL,
-     "continue a run that another version of the algorithm began"},
+     "continue a run although its game or search has changed"},
     {"outcome", FORAGE_TEXT, NULL,
-     "a file in which to write finished, progressed or stalled, for job scripts"},
+     "a file in which to write finished, progressed or stalled, for job scripts; - prints it"},
     {0}};
+
+const forage_game *find_game(Games games, const char *name) {
+    while (*games && strcasecmp((*games)->name, name) != 0) games++;
+    return *games;
+}
 
 int context_threads(const Context *context) {
     int threads = (int)forage_settings_integer(context->options, "threads");
-    return threads ? threads : team_default_threads(context->team);
+    return threads ? threads : cores_default_threads();
 }
 
 bool context_has(const Context *context, const char *option) {

@@ -19,6 +19,8 @@ typedef struct {
 extern const forage_setting compute_options[]; /* for whatever plays games */
 extern const forage_setting running_options[]; /* for whatever writes run folders */
 
+const forage_game *find_game(Games games, const char *name);
+
 int context_threads(const Context *context);
 bool context_has(const Context *context, const char *option);
 

@@ -22,8 +22,7 @@ double disk_needed(DiskNeed need, const json_t *keeping) {
     return need.populations / fmax(forage_settings_real(keeping, "keep-every"), 1) + need.rest;
 }
 
-/* The least of 2, 5, 10, 20, 50 ... that fits; 0 if none does. */
-static long long keep_every_for(DiskNeed need, double room) {
+long long keep_every_for(DiskNeed need, double room) {
     static const int steps[] = {2, 5, 10};
     double spare = (room - need.rest) * SAFE_SHARE;
     for (long long power = 1; power < MAX_GENERATION && spare > 0; power *= 10)
@@ -44,7 +43,7 @@ bool check_disk(const char *folder, double used, DiskNeed need, const json_t *ke
                         bytes_text(used + needed).text, bytes_text(limit).text)
             : formatted("needs about %s more, and the disk has %s free", bytes_text(needed).text,
                         bytes_text(available).text);
-    long long every = keep_every_for(need, room);
+    long long every = needed > 0 ? keep_every_for(need, room) : 0;
     AUTO_FREE char *remedy =
         every ? formatted("--keep-every %lld would fit", every)
               : formatted("prune it and raise --keep-every, lower --generations");

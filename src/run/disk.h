@@ -15,6 +15,9 @@ typedef struct {
 double disk_limit(const json_t *keeping);
 double disk_needed(DiskNeed need, const json_t *keeping);
 
+/* The least of 2, 5, 10, 20, 50 ... under which it takes half the room; 0 if none does. */
+long long keep_every_for(DiskNeed need, double room);
+
 /* Fails, naming a --keep-every that would fit, unless there is room for `need` beside the `used`
  * bytes of the folder, which need not exist yet. */
 bool check_disk(const char *folder, double used, DiskNeed need, const json_t *keeping,

@@ -1,12 +1,10 @@
 #include "run/evolution.h"
 
 #include "base/json.h"
-#include "base/maths.h"
 #include "base/random.h"
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "run/score.h"
-#include "run/settings.h"
+#include "run/migrate.h"
 #include "search/statistics.h"
 
 #include <forage/toolkit.h>
@@ -19,11 +17,15 @@ Evolution evolution_new(const Setup *setup, int threads) {
                         .outcome_count = goal_outcome_count(&setup->problem.goal)};
     return (Evolution){.setup = setup,
                        .threads = threads,
-                       .generation = -1,
+                       .length = length_of(setup->settings),
+                       .reached.generation = -1,
                        .population = population_like(&model, 0),
                        .players = population_like(&model, 0),
                        .search =
                            setup->search->open(setup->settings, &setup->problem, &setup->founders),
+                       .witnesses = witnesses_new(setup),
+                       .next_witnesses = witnesses_new(setup),
+                       .has_target = json_object_get(setup->settings, "target"),
                        .record_best = NAN,
                        .record_mean = NAN};
 }
@@ -31,75 +33,64 @@ Evolution evolution_new(const Setup *setup, int threads) {
 void evolution_free(Evolution *evolution) {
     population_free(&evolution->population);
     population_free(&evolution->players);
+    witnesses_free(&evolution->witnesses);
+    witnesses_free(&evolution->next_witnesses);
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
-/* A leader's training fitness flatters it, so it replays fresh games, twice as many each round,
- * until it is three standard errors above the target or no longer above it. Three, because the
- * question is asked again in every generation. */
-static bool confirm_target(const Evolution *evolution, const Population *players, bool *confirmed) {
-    enum { FEWEST_GAMES = 32, GENERATIONS_WORTH = 4 };
+static bool play(Evolution *evolution, int64_t generation, const Errands *errands) {
     const Setup *setup = evolution->setup;
-    if (!json_object_get(setup->settings, "target")) return true;
-    double target = forage_settings_real(setup->settings, "target");
-    size_t leader = population_leader(players);
-    Contestant player = {population_genome(players, leader), 0};
-    forage_stream stream =
-        stream_for(setup->seed, STREAM_TARGET, (uint64_t)(evolution->generation + 1));
-    size_t games = max_size(setup->games, FEWEST_GAMES);
-    size_t most = GENERATIONS_WORTH * players->size * games;
-    Score score = {0};
-    for (double mean = players->fitness[leader];
-         isfinite(mean) && mean >= target && !*confirmed && score.games < most;) {
-        if (!score_add_games(evolution->evaluator, &player, stream, max_size(games, score.games),
-                             &score))
-            return false;
-        mean = score_mean(&score);
-        *confirmed = mean - 3 * score_error(&score) >= target;
-    }
-    return true;
-}
-
-static bool play(Evolution *evolution, const Population *players, const Errands *errands) {
-    const Setup *setup = evolution->setup;
-    forage_batch batch = {
-        .genomes = players->genomes,
-        .genome_count = players->size,
-        .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)(evolution->generation + 1)),
-        .game_count = setup->games};
-    const double *tallies = evaluate(evolution->evaluator, &(Request){batch, .errands = errands});
+    const Population *players = &evolution->players;
+    Request request = {{players->genomes, players->size,
+                        .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
+                        .game_count = setup->games},
+                       .errands = errands};
+    const double *tallies = evaluate(evolution->evaluator, &request);
     if (!tallies) return false;
-    goal_judge(&setup->problem.goal, tallies, tally_width(setup->game, &setup->world), setup->games,
-               players);
-    int64_t invalid = 0;
-    for (size_t i = 0; i < players->size; i++) invalid += !isfinite(players->fitness[i]);
-    if (!confirm_target(evolution, players, &evolution->target_confirmed)) return false;
-    evolution->training_games += (int64_t)(players->size * setup->games);
-    evolution->invalid_genomes += invalid;
+    goal_judge(&setup->problem.goal, tallies, evolution->witnesses.width, setup->games, players);
+    Witnesses chosen = evolution->next_witnesses;
+    witnesses_choose(&chosen, players, tallies);
+    if (evolution->has_target &&
+        !try_target(evolution->evaluator, setup, generation, players, &evolution->target))
+        return false;
+    evolution->next_witnesses = evolution->witnesses;
+    evolution->witnesses = chosen;
+    for (size_t i = 0; i < players->size; i++)
+        evolution->invalid_genomes += !isfinite(players->fitness[i]);
+    evolution->reached.training_games += (int64_t)(players->size * setup->games);
     return true;
 }
 
 static void note_record(Evolution *evolution, double *record, double value) {
+    value *= evolution->setup->problem.goal.aims[0].sign;
     if (isnan(value) || value <= *record) return;
     *record = value;
-    evolution->record_generation = evolution->generation;
+    evolution->reached.record_generation = evolution->reached.generation;
+}
+
+static void count_next_games(Evolution *evolution) {
+    const Setup *setup = evolution->setup;
+    size_t players = setup->search->players(evolution->search, evolution->reached.generation + 1);
+    evolution->reached.next_games = (int64_t)(players * setup->games);
 }
 
 static void take_stock(Evolution *evolution) {
+    const Search *search = evolution->setup->search;
     Statistics *statistics = &evolution->statistics;
     *statistics = population_statistics(&evolution->setup->problem, &evolution->population);
-    statistics->generation = ++evolution->generation;
-    statistics->training_games = evolution->training_games;
-    const Search *search = evolution->setup->search;
+    statistics->generation = ++evolution->reached.generation;
+    statistics->training_games = evolution->reached.training_games;
     if (search->read_gauges)
         search->read_gauges(evolution->search, &evolution->population, statistics->gauges);
     note_record(evolution, &evolution->record_best, statistics->best);
     note_record(evolution, &evolution->record_mean, statistics->mean);
+    evolution->reached.target_confirmed = evolution->target.confirmed;
+    count_next_games(evolution);
 }
 
 bool evolution_step(Evolution *evolution, const Errands *errands) {
     const Search *search = evolution->setup->search;
-    int64_t generation = evolution->generation + 1;
+    int64_t generation = evolution->reached.generation + 1;
     double start = clock_seconds(), spread_before = parallel_seconds();
     population_resize(&evolution->players, search->players(evolution->search, generation));
     search->ask(evolution->search, generation, &evolution->population, &evolution->players,
@@ -107,8 +98,9 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
 
     double bred = clock_seconds();
     double talk = -evaluator_communication_seconds(evolution->evaluator);
-    if (!play(evolution, &evolution->players, errands)) return false;
+    if (!play(evolution, generation, errands)) return false;
     talk += evaluator_communication_seconds(evolution->evaluator);
+    evaluator_forget(evolution->evaluator);
 
     double played = clock_seconds();
     search->tell(evolution->search, generation, &evolution->players, &evolution->population,
@@ -122,68 +114,91 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
 }
 
 bool evolution_is_over(const Evolution *evolution) {
-    const json_t *settings = evolution->setup->settings;
-    int64_t patience = json_integer_at(settings, "patience");
-    return evolution->generation >= last_generation(settings) || evolution->target_confirmed ||
-           (patience && evolution->generation - evolution->record_generation >= patience);
+    return ending(&evolution->length, &evolution->reached) != NULL;
 }
 
 static json_t *leader_json(const Evolution *evolution) {
     const Population *population = &evolution->population;
-    size_t leader = population_leader(population);
-    AUTO_FREE char *genome =
-        genome_format(&evolution->setup->problem.shape, population_genome(population, leader));
+    const Problem *problem = &evolution->setup->problem;
+    size_t leader = population->size ? population_leader(population) : 0;
+    if (!population->size || !isfinite(population->fitness[leader]) ||
+        population_violation(population, leader) > 0)
+        return json_null();
+    AUTO_FREE char *genome = genome_format(&problem->shape, population_genome(population, leader));
     return json_pack("{ss so sn sb}", "genome", genome, "mean",
-                     json_measure(population->fitness[leader]), "stderr", "provisional", true);
-}
-
-static json_t *gene_names(const forage_genome *shape) {
-    if (shape->digits) return NULL;
-    json_t *names = json_array();
-    for (size_t i = 0; i < shape->length; i++)
-        json_array_append_new(names, json_label(shape->genes[i].name));
-    return names;
-}
-
-static json_t *standings_json(const Evolution *evolution) {
-    json_t *standings = json_array();
-    NamedArray array = evolution->setup->search->state(evolution->search).items[0];
-    for (size_t i = 0; i < array.count; i++)
-        json_array_append_new(standings, json_measure(((double *)array.values)[i]));
-    return standings;
+                     json_measure(problem->goal.aims[0].sign * population->fitness[leader]),
+                     "stderr", "provisional", true);
 }
 
 json_t *evolution_progress(const Evolution *evolution) {
-    json_t *seconds = json_object();
+    const Setup *setup = evolution->setup;
+    json_t *seconds = json_object(), *gauges = json_array();
     for (int use = 0; use < TIME_USES; use++)
         json_object_set_new(seconds, time_names[use], json_real(evolution->seconds[use]));
-    return json_pack("{sf so sI sI so so sI sb so so so*}", "spread_seconds",
-                     evolution->spread_seconds, "standings", standings_json(evolution),
-                     "training_games", (json_int_t)evolution->training_games, "invalid_genomes",
-                     (json_int_t)evolution->invalid_genomes, "record_best",
-                     json_measure(evolution->record_best), "record_mean",
-                     json_measure(evolution->record_mean), "record_generation",
-                     (json_int_t)evolution->record_generation, "target_confirmed",
-                     evolution->target_confirmed, "seconds", seconds, "leader",
-                     leader_json(evolution), "genes", gene_names(&evolution->setup->problem.shape));
+    for (const char *const *name = setup->search->gauges; *name; name++)
+        json_array_append_new(gauges, json_string(*name));
+    json_t *progress = reached_json(&evolution->reached);
+    json_object_update_new(progress,
+                           json_pack("{sf sI so so sI so so so so so}", "spread_seconds",
+                                     evolution->spread_seconds, "invalid_genomes",
+                                     (json_int_t)evolution->invalid_genomes, "record_best",
+                                     json_measure(evolution->record_best), "record_mean",
+                                     json_measure(evolution->record_mean), "target_trials",
+                                     (json_int_t)evolution->target.trials, "target_deepest",
+                                     json_measure(evolution->target.deepest), "seconds", seconds,
+                                     "leader", leader_json(evolution), "genes",
+                                     shape_describe(&setup->problem.shape), "gauges", gauges));
+    return progress;
 }
 
-void evolution_restore(Evolution *evolution, int64_t generation, Population population,
-                       const json_t *progress) {
-    population_free(&evolution->population);
-    evolution->population = population;
-    evolution->generation = generation;
+static void restore_counters(Evolution *evolution, const json_t *progress, int64_t generation) {
+    evolution->reached = reached_from(progress, generation);
+    evolution->target = (TargetRecord){json_integer_at(progress, "target_trials"),
+                                       forage_settings_real(progress, "target_deepest"),
+                                       evolution->reached.target_confirmed};
     evolution->spread_seconds = forage_settings_real(progress, "spread_seconds");
-    NamedArray array = evolution->setup->search->state(evolution->search).items[0];
-    for (size_t i = 0; i < array.count; i++)
-        ((double *)array.values)[i] = json_measure_value(settings_item(progress, "standings", i));
-    evolution->training_games = json_integer_at(progress, "training_games");
     evolution->invalid_genomes = json_integer_at(progress, "invalid_genomes");
     evolution->record_best = json_measure_at(progress, "record_best");
     evolution->record_mean = json_measure_at(progress, "record_mean");
-    evolution->record_generation = json_integer_at(progress, "record_generation");
-    evolution->target_confirmed = json_is_true(json_object_get(progress, "target_confirmed"));
     for (int use = 0; use < TIME_USES; use++)
         evolution->seconds[use] =
             forage_settings_real(json_object_get(progress, "seconds"), time_names[use]);
+    count_next_games(evolution);
+}
+
+static bool check_layout(const Evolution *evolution, const Archive *archive, forage_error *error) {
+    const Setup *setup = evolution->setup;
+    Layout own = layout_of(&setup->problem.shape, &evolution->population);
+    Layout stored = archive->newest.layout;
+    return (own.genes == stored.genes && own.real_genes == stored.real_genes) ||
+           bad_input(error, "the genomes in %s do not fit this build of the game %s",
+                     archive->folder, setup->game->name);
+}
+
+bool evolution_restore(Evolution *evolution, const Archive *archive, int64_t generation,
+                       forage_error *error) {
+    if (!archive->count) return true;
+    if (!check_layout(evolution, archive, error)) return false;
+    Arrays search = evolution->setup->search->state(evolution->search);
+    Arrays witnesses = witnesses_arrays(&evolution->witnesses);
+    Foothold foothold;
+    bool read = archive_read_foothold(archive, generation, &search, &witnesses, &foothold, error);
+    if (read && foothold.generation >= 0) {
+        migrate_foothold(&foothold, evolution->setup->settings, &search, &witnesses);
+        bool newest = foothold.generation == archive->newest.last_generation;
+        restore_counters(evolution, newest ? archive->newest.progress : foothold.progress,
+                         foothold.generation);
+        Population blank = evolution->population;
+        evolution->population = foothold.population;
+        foothold.population = blank;
+    }
+    population_free(&foothold.population);
+    json_decref(foothold.progress);
+    return read;
+}
+
+json_t *versions_of(const Setup *setup) {
+    return json_pack("{si si si}", "algorithm_version", ALGORITHM_VERSION, "game_version",
+                     setup->world.version > 1 ? setup->world.version : 1, "search_version",
+                     setup->plan.version);
 }

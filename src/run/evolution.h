@@ -1,11 +1,14 @@
-/* The generation loop's state and its one step. It knows no folder. */
+/* The generation loop's state and its one step. It knows no search by name, and writes no file. */
 #ifndef RUN_EVOLUTION_H
 #define RUN_EVOLUTION_H
 
-#include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "run/length.h"
+#include "run/target.h"
+#include "run/witnesses.h"
+#include "store/archive.h"
 
-/* Raise this with any change that alters a genome or a fitness under the same settings. */
+/* Raise this with any change outside the games and searches, which have versions of their own, that
+ * alters a genome or a fitness under the same settings. */
 enum { ALGORITHM_VERSION = 1 };
 
 typedef enum { TIME_PLAYING, TIME_BREEDING, TIME_COMMUNICATION, TIME_STORE, TIME_USES } TimeUse;
@@ -14,15 +17,17 @@ typedef struct {
     const Setup *setup;
     Evaluator *evaluator;
     int threads;
-    int64_t generation; /* the newest complete one; -1 before the first */
+    Length length;
+    Reached reached; /* its seconds are for the caller to keep */
     Population population, players;
-    void *search;          /* what the setup's search opened */
-    Statistics statistics; /* set by each step */
+    void *search;                        /* what the setup's search opened */
+    Statistics statistics;               /* set by each step */
+    Witnesses witnesses, next_witnesses; /* the second are of the generation in hand */
 
-    int64_t training_games, invalid_genomes;
-    double record_best, record_mean;
-    int64_t record_generation;
-    bool target_confirmed;
+    bool has_target;
+    TargetRecord target;
+    int64_t invalid_genomes;
+    double record_best, record_mean; /* turned so that higher is better */
     double seconds[TIME_USES];
     double spread_seconds; /* of those, the time in loops that threads share */
 } Evolution;
@@ -31,17 +36,21 @@ typedef struct {
 Evolution evolution_new(const Setup *setup, int threads);
 void evolution_free(Evolution *evolution);
 
-/* Makes and plays the next generation. If a stop cuts that short, it returns false and the newest
- * generation is unchanged. */
+/* Makes and plays the next generation. If a stop or the game's failure cuts that short, it returns
+ * false and the newest generation is unchanged. */
 bool evolution_step(Evolution *evolution, const Errands *errands);
 
 bool evolution_is_over(const Evolution *evolution);
 
-/* The counters and the training leader. With the population, this is all that resuming needs. */
+/* The counters and the training leader. With the population and the search's state, this is all
+ * that resuming needs. */
 json_t *evolution_progress(const Evolution *evolution);
 
-/* Takes over `population`. */
-void evolution_restore(Evolution *evolution, int64_t generation, Population population,
-                       const json_t *progress);
+/* Takes up the last generation up to that one from which the stored run can go on. */
+bool evolution_restore(Evolution *evolution, const Archive *archive, int64_t generation,
+                       forage_error *error);
+
+/* What decides the results besides the settings, as {"..._version": N}. */
+json_t *versions_of(const Setup *setup);
 
 #endif

@@ -7,6 +7,7 @@
 #define SETTINGS_FILE "settings.json"
 #define BEST_FILE "best.txt"
 #define CHAMPION_FILE "champion.json"
+#define CHAMPIONS_FILE "champions.json"
 #define LIVE_FILE "live.json"
 #define SWEEP_FILE "sweep.json"
 #define SWEEP_RUNS_FOLDER "runs"

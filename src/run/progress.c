@@ -34,19 +34,38 @@ static void draw_bar(double fraction, const char *text) {
             text);
 }
 
-void progress_show(Progress *progress, int64_t reached, double best) {
-    double now = clock_seconds(), elapsed = now - progress->start;
-    if (progress->quiet || now < progress->next || reached <= progress->first) return;
-    double rate = (double)(reached - progress->first) / elapsed;
-    AUTO_FREE char *text = formatted("%s %" PRId64 "/%" PRId64 ", %.4g/s, %s left", progress->unit,
-                                     reached, progress->last, rate,
-                                     duration_text((double)(progress->last - reached) / rate).text);
-    if (!isnan(best)) append(&text, ", best %.5g", best);
-    if (progress->on_terminal) draw_bar((double)reached / (double)progress->last, text);
+static void show(Progress *progress, double now, double fraction, const char *text) {
+    if (progress->on_terminal) draw_bar(fraction, text);
     else notice("%s", text);
     progress->drawn = progress->on_terminal;
     progress->next =
-        now + (progress->on_terminal ? BAR_SECONDS : fmin(elapsed, LONGEST_SILENCE_SECONDS));
+        now + (progress->on_terminal ? BAR_SECONDS
+                                     : fmin(now - progress->start, LONGEST_SILENCE_SECONDS));
+}
+
+void progress_show(Progress *progress, int64_t reached, double best) {
+    if (progress->quiet || reached <= progress->first) return;
+    double now = clock_seconds(), elapsed = now - progress->start;
+    if (now < progress->next) return;
+    double rate = (double)(reached - progress->first) / elapsed;
+    bool timed = progress->seconds > 0;
+    double left =
+        timed ? fmax(progress->seconds - elapsed, 0) : (double)(progress->last - reached) / rate;
+    AUTO_FREE char *text = formatted("%s %" PRId64, progress->unit, reached);
+    if (!timed) append(&text, "/%" PRId64, progress->last);
+    append(&text, ", %.4g/s, %s left", rate, duration_text(left).text);
+    if (!isnan(best)) append(&text, ", best %.5g", best);
+    show(progress, now,
+         timed ? elapsed / progress->seconds : (double)reached / (double)progress->last, text);
+}
+
+void progress_show_games(Progress *progress, const char *stage, int64_t number, size_t done,
+                         size_t games) {
+    double now = clock_seconds();
+    if (progress->quiet || now < progress->next) return;
+    AUTO_FREE char *text =
+        formatted("%s %" PRId64 ": %zu of %zu games", stage, number, done, games);
+    show(progress, now, (double)done / (double)games, text);
 }
 
 void progress_clear(Progress *progress) {

@@ -2,22 +2,18 @@
 
 #include "base/backend.h"
 #include "base/json.h"
-#include "base/maths.h"
 #include "base/stop.h"
-#include "base/text.h"
-#include "run/disk.h"
-#include "run/folder.h"
-#include "run/settings.h"
+#include "run/keeping.h"
 #include "run/version.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
-static const double FIRST_SEAL_SECONDS = 2, LIVE_SECONDS = 1;
+static const double FIRST_SEAL_SECONDS = 2, REVIEW_SECONDS = 1;
 /* Resuming verifies the whole newest file, and should take under a second. */
-static const double LARGEST_FILE_BYTES = 250e6;
-enum { MOST_LIVE_ROWS = 600, CHECKS_BEFORE_LIMIT = 4 };
+static const double LARGEST_FILE_BYTES = 250e6, EMPTY_FILE_BYTES = 20e3;
 
 struct Recorder {
     const Context *context;
@@ -25,55 +21,52 @@ struct Recorder {
     const Lease *lease;
     Evolution *evolution;
     Progress *progress;
-    json_t *keeping; /* --keep-every and --max-disk, which a resumed run remembers */
-    double sealed_bytes, next_check_bytes;
-    int64_t file_number;
+    Keeping keeping;
+    double checkpoint_seconds, sealed_bytes;
+    int64_t file_number, sealed;
+    double start, next_seal, next_review;
+    int64_t started_at;     /* the generation before this turn's first */
+    double *errand_seconds; /* by slot */
 
     CheckpointWriter *writer; /* NULL between a seal and the next generation */
     int64_t first_generation;
-    double next_seal, next_live;
-    json_t *live_history;
-    double *errand_seconds;       /* by slot */
-    DiskNeed need_per_generation; /* smoothed, so that no odd moment ends a long job */
-    bool has_forecast;
+    bool keeps_state; /* with each population of this file */
 };
-
-static double checkpoint_seconds(const Recorder *recorder) {
-    return forage_settings_real(recorder->context->options, "checkpoint-seconds");
-}
 
 Recorder *recorder_new(const Context *context, const Archive *archive, const Lease *lease,
                        Evolution *evolution, Progress *progress) {
+    double now = clock_seconds();
+    double interval = forage_settings_real(context->options, "checkpoint-seconds");
     Recorder *recorder = allocate(1, sizeof *recorder);
-    *recorder =
-        (Recorder){.context = context,
-                   .folder = archive->folder,
-                   .lease = lease,
-                   .evolution = evolution,
-                   .progress = progress,
-                   .keeping = json_pack("{sO* sO*}", "keep-every",
-                                        json_object_get(context->options, "keep-every"), "max-disk",
-                                        json_object_get(context->options, "max-disk")),
-                   .sealed_bytes = archive->bytes,
-                   .file_number = archive->newest.file_number + 1,
-                   .next_live = clock_seconds() + LIVE_SECONDS,
-                   .live_history = json_array(),
-                   .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
-    json_object_update_missing(recorder->keeping,
-                               json_object_get(archive->newest.progress, "keeping"));
-    recorder->next_check_bytes = disk_limit(recorder->keeping) / CHECKS_BEFORE_LIMIT;
-    recorder->next_seal = clock_seconds() + fmin(checkpoint_seconds(recorder),
-                                                 archive->count ? INFINITY : FIRST_SEAL_SECONDS);
+    *recorder = (Recorder){
+        .context = context,
+        .folder = archive->folder,
+        .lease = lease,
+        .evolution = evolution,
+        .progress = progress,
+        .keeping =
+            keeping_new(archive->folder, context->options,
+                        json_object_get(archive->newest.progress, "keeping"), archive->bytes),
+        .checkpoint_seconds = interval,
+        .sealed_bytes = archive->bytes,
+        .file_number = archive->newest.file_number + 1,
+        .sealed = archive->newest.last_generation,
+        .start = now,
+        .next_seal = now + fmin(interval, archive->count ? INFINITY : FIRST_SEAL_SECONDS),
+        .next_review = now + REVIEW_SECONDS,
+        .started_at = archive->newest.last_generation,
+        .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
     return recorder;
 }
 
 void recorder_free(Recorder *recorder) {
     if (recorder->writer) checkpoint_abandon(recorder->writer);
-    json_decref(recorder->keeping);
-    json_decref(recorder->live_history);
+    keeping_free(&recorder->keeping);
     free(recorder->errand_seconds);
     free(recorder);
 }
+
+int64_t recorder_sealed(const Recorder *recorder) { return recorder->sealed; }
 
 static void write_chunk(void *context, size_t index, int slot) {
     Recorder *recorder = context;
@@ -98,121 +91,146 @@ static void book_errands(Recorder *recorder) {
     }
 }
 
-static bool keeps_population(const Recorder *recorder) {
-    int64_t every = json_integer_at(recorder->keeping, "keep-every");
-    return !every || recorder->evolution->generation % every == 0;
+static Arrays search_state(const Evolution *evolution) {
+    return evolution->setup->search->state(evolution->search);
+}
+
+static double state_bytes(const Evolution *evolution) {
+    Arrays state = search_state(evolution);
+    double bytes = 0;
+    for (const NamedArray *array = state.items; array->name; array++)
+        bytes += (double)array_bytes(array);
+    return bytes;
 }
 
 static double bytes_used(const Recorder *recorder) {
     return recorder->sealed_bytes + checkpoint_bytes(recorder->writer);
 }
 
+static Outlook outlook_at(const Evolution *evolution, double generations_a_second) {
+    const Length *length = &evolution->length;
+    const Reached *reached = &evolution->reached;
+    double left = (double)(length->last - reached->generation);
+    if (length->seconds > 0)
+        left = fmin(left, ceil(generations_a_second * (length->seconds - reached->seconds)));
+    if (evolution_is_over(evolution)) left = 0;
+    double certain = fmin(left, generations_a_second * stop_seconds_left());
+    return (Outlook){(double)reached->generation + 1, left, length->may_end_early ? 0 : certain};
+}
+
 /* The forecast is made again and again, since populations shrink more as they converge. */
-static bool check_forecast(Recorder *recorder, forage_error *error) {
+static bool review_disk(Recorder *recorder, double now, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
-    const json_t *settings = evolution->setup->settings;
-    double used = bytes_used(recorder);
-    double left = (double)(last_generation(settings) - evolution->generation);
-    DiskNeed *each = &recorder->need_per_generation;
-    each->populations = smoothed(
-        each->populations, checkpoint_population_bytes(recorder->writer, &evolution->population));
-    each->rest = smoothed(each->rest, checkpoint_statistics_bytes(recorder->writer));
-    DiskNeed need = {left * each->populations, left * each->rest};
-    recorder->next_check_bytes = used + disk_limit(recorder->keeping) / CHECKS_BEFORE_LIMIT;
-    if (left == 0) return true;
-    if (!check_disk(recorder->folder, used, may_stop_early(settings) ? (DiskNeed){0} : need,
-                    recorder->keeping, error))
-        return false;
-    if (!recorder->has_forecast && !context_has(recorder->context, "quiet")) {
-        progress_clear(recorder->progress);
-        notice("%s will need %s %s of disk", recorder->folder,
-               may_stop_early(settings) ? "up to" : "about",
-               bytes_text(used + disk_needed(need, recorder->keeping)).text);
-    }
-    recorder->has_forecast = true;
-    return true;
+    double rate =
+        (double)(evolution->reached.generation - recorder->started_at) / (now - recorder->start);
+    double population = checkpoint_population_bytes(recorder->writer, &evolution->population);
+    double seal = EMPTY_FILE_BYTES + population + state_bytes(evolution);
+    DiskNeed each = {population, checkpoint_statistics_bytes(recorder->writer) +
+                                     seal / fmax(rate * recorder->checkpoint_seconds, 1)};
+    recorder->next_review = now + REVIEW_SECONDS;
+    progress_clear(recorder->progress);
+    return keeping_review(&recorder->keeping, bytes_used(recorder), each,
+                          outlook_at(evolution, rate), error);
 }
 
-/* Only a convenience for `status` and `serve`: if the disk is full, the next seal says so. */
-static void write_live(Recorder *recorder) {
-    const Evolution *evolution = recorder->evolution;
-    json_t *row = json_object();
-    for (size_t i = 0; i < STATISTICS_FIELDS; i++)
-        json_object_set_new(
-            row, statistics_fields[i].name,
-            json_measure(statistics_value(&evolution->statistics, &statistics_fields[i])));
-    json_array_append_new(recorder->live_history, row);
-    if (json_array_size(recorder->live_history) > MOST_LIVE_ROWS)
-        json_array_remove(recorder->live_history, 0);
-    json_auto_t *progress = evolution_progress(evolution);
-    json_auto_t *live =
-        json_pack("{sI sO sO}", "generation", (json_int_t)evolution->generation, "leader",
-                  json_object_get(progress, "leader"), "history", recorder->live_history);
-    forage_error ignored;
-    json_write(recorder->folder, LIVE_FILE, live, REPLACE_UNSYNCED, &ignored);
-    recorder->next_live = clock_seconds() + LIVE_SECONDS;
-}
-
+/* With the search's state, a population that was not kept is rebuilt from the one before it, and
+ * otherwise from the end of the file before. It is kept where it adds little to what was saved. */
 static void begin_file(Recorder *recorder) {
     const Evolution *evolution = recorder->evolution;
-    const forage_genome *shape = &evolution->setup->problem.shape;
-    recorder->first_generation = evolution->generation;
-    AUTO_FREE char *path = checkpoint_path(recorder->folder, evolution->generation);
+    const Population *population = &evolution->population;
+    double saved = (double)(recorder->keeping.every - 1) *
+                   (double)(population->size * (population->genome_bytes + sizeof(double)));
+    recorder->keeps_state = state_bytes(evolution) <= saved / 4;
+    recorder->first_generation = evolution->reached.generation;
+    AUTO_FREE char *path = checkpoint_path(recorder->folder, recorder->first_generation);
     recorder->writer =
-        checkpoint_begin(path, (Layout){evolution->population.size, shape->length, !shape->digits});
+        checkpoint_begin(path, layout_of(&evolution->setup->problem.shape, population),
+                         evolution->setup->search->gauges);
+}
+
+static void add_generation(Recorder *recorder) {
+    const Evolution *evolution = recorder->evolution;
+    int64_t generation = evolution->reached.generation;
+    if (!recorder->writer) begin_file(recorder);
+    checkpoint_add_statistics(recorder->writer, &evolution->statistics);
+    if (generation % recorder->keeping.every) return;
+    checkpoint_add_population(recorder->writer, generation, &evolution->population,
+                              evolution->threads);
+    if (!recorder->keeps_state) return;
+    Arrays state = search_state(evolution);
+    checkpoint_add_arrays(recorder->writer, KEPT_SEARCH, &state, evolution->threads);
+}
+
+bool recorder_seal_is_due(const Recorder *recorder) {
+    return clock_seconds() >= recorder->next_seal;
 }
 
 bool recorder_add(Recorder *recorder, forage_error *error) {
     Evolution *evolution = recorder->evolution;
+    Keeping *keeping = &recorder->keeping;
     double start = clock_seconds(), spread_before = parallel_seconds();
     book_errands(recorder);
-    if (!recorder->writer) begin_file(recorder);
-    checkpoint_add_statistics(recorder->writer, &evolution->statistics);
-    if (keeps_population(recorder))
-        checkpoint_add_population(recorder->writer, evolution->generation, &evolution->population,
-                                  evolution->threads);
+    add_generation(recorder);
     evolution->spread_seconds += parallel_seconds() - spread_before;
-    bool live_is_due = start >= recorder->next_live;
-    bool fits = (!live_is_due && bytes_used(recorder) < recorder->next_check_bytes) ||
-                check_forecast(recorder, error);
-    if (live_is_due) write_live(recorder);
-    evolution->seconds[TIME_STORE] += clock_seconds() - start;
+    int64_t every = keeping->every;
     bool seal_is_due =
         start >= recorder->next_seal || checkpoint_bytes(recorder->writer) >= LARGEST_FILE_BYTES;
-    if (fits && !seal_is_due) return checkpoint_check(recorder->writer, error);
+    bool review_is_due = start >= recorder->next_review ||
+                         bytes_used(recorder) >= keeping->next_review_bytes ||
+                         (seal_is_due && !keeping->reviewed);
+    bool fits = !review_is_due || review_disk(recorder, start, error);
+    evolution->seconds[TIME_STORE] += clock_seconds() - start;
+    if (!fits && !keeping->reviewed) return false;
+    if (fits && !seal_is_due && keeping->every == every)
+        return checkpoint_check(recorder->writer, error);
     return recorder_seal(recorder, error) && fits;
 }
 
 static json_t *origin_of(const Recorder *recorder) {
     const Team *team = recorder->context->team;
+    const Setup *setup = recorder->evolution->setup;
     const char *job = getenv("SLURM_JOB_ID");
-    return json_pack("{si ss ss so so si si ss}", "algorithm_version", ALGORITHM_VERSION,
-                     "forage_version", forage_version, "commit", forage_commit, "job_id",
-                     json_label(job ? job : ""), "hosts", json_label(team_hosts(team)), "ranks",
-                     team_size(team), "threads", recorder->evolution->threads, "backend",
-                     backend_names[recorder->evolution->setup->world.backend]);
+    json_t *origin = versions_of(setup);
+    json_object_update_new(origin,
+                           json_pack("{ss ss so so si si ss}", "forage_version", forage_version,
+                                     "commit", forage_commit, "job_id", json_label(job ? job : ""),
+                                     "hosts", json_label(team_hosts(team)), "ranks",
+                                     team_size(team), "threads", recorder->evolution->threads,
+                                     "backend", backend_names[setup->world.backend]));
+    return origin;
 }
 
-bool recorder_seal(Recorder *recorder, forage_error *error) {
-    if (!recorder->writer) return true;
-    if (!lease_check(recorder->lease, error)) return false;
-    Evolution *evolution = recorder->evolution;
-    double start = clock_seconds();
+static bool seal_file(Recorder *recorder, forage_error *error) {
+    const Evolution *evolution = recorder->evolution;
     Snapshot snapshot = {.file_number = recorder->file_number++,
                          .first_generation = recorder->first_generation,
-                         .last_generation = evolution->generation,
+                         .last_generation = evolution->reached.generation,
                          .settings = json_incref(evolution->setup->settings),
                          .progress = evolution_progress(evolution),
                          .origin = origin_of(recorder)};
-    json_object_set(snapshot.progress, "keeping", recorder->keeping);
+    json_object_set(snapshot.progress, "keeping", recorder->keeping.record);
+    if (stop_reason())
+        json_object_set_new(snapshot.progress, "stopped_by", json_string(stop_name()));
+    Arrays state = search_state(evolution), witnesses = witnesses_arrays(&evolution->witnesses);
+    checkpoint_add_arrays(recorder->writer, NEWEST_SEARCH, &state, evolution->threads);
+    checkpoint_add_arrays(recorder->writer, WITNESSES, &witnesses, evolution->threads);
     bool sealed = checkpoint_seal(recorder->writer, &snapshot, &evolution->population,
-                                  KEEP_EXISTING, evolution->threads, error);
-    snapshot_free(&snapshot);
+                                  evolution->threads, error);
     recorder->writer = NULL;
-    AUTO_FREE char *path = checkpoint_path(recorder->folder, recorder->first_generation);
-    recorder->sealed_bytes += file_bytes(path);
-    json_array_clear(recorder->live_history);
-    recorder->next_seal = clock_seconds() + checkpoint_seconds(recorder);
-    evolution->seconds[TIME_STORE] += clock_seconds() - start;
+    snapshot_free(&snapshot);
     return sealed;
+}
+
+bool recorder_seal(Recorder *recorder, forage_error *error) {
+    double start = clock_seconds();
+    if (!lease_check(recorder->lease, error)) return false;
+    if (recorder->writer) {
+        if (!seal_file(recorder, error)) return false;
+        AUTO_FREE char *path = checkpoint_path(recorder->folder, recorder->first_generation);
+        recorder->sealed_bytes += file_bytes(path);
+        recorder->sealed = recorder->evolution->reached.generation;
+    }
+    recorder->next_seal = clock_seconds() + recorder->checkpoint_seconds;
+    recorder->evolution->seconds[TIME_STORE] += clock_seconds() - start;
+    return true;
 }

@@ -1,10 +1,9 @@
-/* Decides what of an evolution goes to its folder, and when. */
+/* Decides what of an evolution goes to its checkpoints, and when. */
 #ifndef RUN_RECORDER_H
 #define RUN_RECORDER_H
 
 #include "run/evolution.h"
 #include "run/progress.h"
-#include "store/archive.h"
 #include "store/lease.h"
 
 typedef struct Recorder Recorder;
@@ -19,11 +18,16 @@ void recorder_free(Recorder *recorder);
 /* Compression that is waiting, for the next step to do beside its games. */
 Errands recorder_errands(Recorder *recorder);
 
-/* Adds the newest generation, and seals if that is due. If the run will not fit on the disk, it
- * seals and fails. */
+/* Adds the newest generation, and seals if that is due. If there is no room to go on, it seals and
+ * fails; if the turn is refused at its start for want of room, it only fails. */
 bool recorder_add(Recorder *recorder, forage_error *error);
 
-/* Seals what has been added, if anything. */
+bool recorder_seal_is_due(const Recorder *recorder);
+
+/* Seals what has been added, if anything, and starts the wait for the next seal. */
 bool recorder_seal(Recorder *recorder, forage_error *error);
+
+/* The newest generation that is sealed; -1 if there is none. */
+int64_t recorder_sealed(const Recorder *recorder);
 
 #endif

@@ -2,13 +2,17 @@
 
 #include "base/backend.h"
 #include "base/json.h"
-#include "base/stop.h"
-#include "run/champion.h"
+#include "base/text.h"
+#include "parallel/cores.h"
+#include "run/champions.h"
 #include "run/crew.h"
 #include "run/folder.h"
-#include "run/recorder.h"
+#include "run/founders.h"
+#include "run/migrate.h"
 #include "run/settings.h"
 #include "run/status.h"
+#include "run/turn.h"
+#include "run/workdir.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>
@@ -16,152 +20,206 @@
 typedef struct {
     const Context *context;
     const char *folder;
-    json_t *stored; /* settings.json as it was found */
+    json_t *stored, *champion; /* settings.json and the present champion, as they were found */
     Setup setup;
     Lease *lease;
     Archive archive;
     Evolution evolution;
 } Run;
 
-/* Nothing but the folder and the lease is made until the settings are known to match. */
+static bool read_stored(Run *run, forage_error *error) {
+    json_decref(run->stored);
+    run->stored = NULL;
+    if (folder_kind(run->folder) == FOLDER_RUN &&
+        !read_settings_file(run->folder, &run->stored, error))
+        return false;
+    migrate_settings(run->context->games, run->stored);
+    return true;
+}
+
+static bool is_same_run(const Run *run, const json_t *stored, forage_error *error) {
+    return !stored || check_same_run(run->folder, stored, run->setup.settings, error);
+}
+
+/* Nothing but the folder and the lease is made until the settings are known to match. They are read
+ * again under the lease, since another process may have written them in between. */
 static bool open_folder(Run *run, json_t *given, forage_error *error) {
-    if (folder_kind(run->folder) == FOLDER_RUN)
-        run->stored = json_read_if_present(run->folder, SETTINGS_FILE);
-    if (!setup_open(run->context, given, run->stored, &run->setup, error)) return false;
-    const json_t *settings = run->setup.settings;
     AUTO_FREE char *checkpoints = formatted("%s/" CHECKPOINTS_FOLDER, run->folder);
-    if ((run->stored && !check_same_run(run->folder, run->stored, settings, error)) ||
-        !claim_folder(run->folder, FOLDER_RUN, error) || !make_folder(checkpoints, error))
+    if (!read_stored(run, error) ||
+        !setup_open(run->context, given, run->stored, &run->setup, error) ||
+        !is_same_run(run, run->stored, error) || !claim_folder(run->folder, FOLDER_RUN, error) ||
+        !make_folder(checkpoints, error))
         return false;
     run->lease = lease_take(run->folder, error);
-    if (!run->lease || !archive_open(run->folder, ARCHIVE_REPAIR, &run->archive, error))
+    if (!run->lease || !read_stored(run, error) || !is_same_run(run, run->stored, error) ||
+        !archive_open(run->folder, ARCHIVE_VERIFY, &run->archive, error))
         return false;
+    migrate_snapshot(&run->archive.newest);
+    migrate_settings(run->context->games, run->archive.newest.settings);
     remove_temporaries(run->folder);
     remove_temporaries(checkpoints);
     remove_from_folder(run->folder, LIVE_FILE);
-    return !run->archive.count ||
-           check_same_run(run->folder, run->archive.newest.settings, settings, error);
+    return is_same_run(run, run->archive.newest.settings, error) &&
+           read_champion(&run->archive, &run->champion, error);
 }
 
 static bool restore(Run *run, forage_error *error) {
-    run->evolution = evolution_new(&run->setup, context_threads(run->context));
-    if (!run->archive.count) return true;
-    const Snapshot *newest = &run->archive.newest;
-    const Population *blank = &run->evolution.population;
-    Population population;
-    if (!archive_read_population(&run->archive, newest->last_generation, &population, error))
+    if (!run->archive.count && !founders_fetch(run->context, run->folder, &run->setup, error))
         return false;
-    bool fits = population.genome_bytes == blank->genome_bytes;
-    evolution_restore(&run->evolution, newest->last_generation, population, newest->progress);
+    run->evolution = evolution_new(&run->setup, context_threads(run->context));
     AUTO_FREE char *gaps = archive_gaps(&run->archive, GAPS_QUICKLY);
     if (gaps) notice("%s: the checkpoints of generations %s are gone", run->folder, gaps);
-    return fits || bad_input(error, "the genomes in %s do not fit this build of the game %s",
-                             run->folder, run->setup.game->name);
+    return evolution_restore(&run->evolution, &run->archive, MAX_GENERATION, error);
+}
+
+static const json_t *settings_before(const Run *run) {
+    return run->stored ? run->stored : run->archive.newest.settings;
 }
 
 /* A length that the run has already reached changes nothing. */
 static bool has_nothing_to_do(const Run *run) {
-    const json_t *before = run->stored ? run->stored : run->archive.newest.settings;
-    int64_t reached = run->evolution.generation;
-    json_auto_t *champion = current_champion(&run->archive);
     if (!evolution_is_over(&run->evolution)) return false;
-    return champion ||
-           (last_generation(run->setup.settings) <= reached && reached < last_generation(before));
+    const json_t *asked = json_object_get(run->setup.settings, "final-games");
+    const json_t *played = json_object_get(run->champion, "games");
+    if (run->champion) return !asked || !played || json_equal(asked, played);
+    Length before = length_of(settings_before(run));
+    return !ending(&before, &run->evolution.reached);
 }
 
-static bool check_algorithm(const Run *run, forage_error *error) {
-    json_int_t version = json_integer_at(run->archive.newest.origin, "algorithm_version");
-    if (!run->archive.count || version == ALGORITHM_VERSION ||
-        context_has(run->context, "allow-algorithm-change"))
-        return true;
-    return bad_input(error,
-                     "%s was made by algorithm version %lld and this is version %d, so continuing "
-                     "would change its result; add --allow-algorithm-change to accept that",
-                     run->folder, version, ALGORITHM_VERSION);
+static bool check_versions(const Run *run, forage_error *error) {
+    json_auto_t *versions = versions_of(&run->setup);
+    const char *name;
+    json_t *now;
+    json_object_foreach (versions, name, now) {
+        const json_t *stored = json_object_get(run->archive.newest.origin, name);
+        json_int_t before = stored ? json_integer_value(stored) : 1;
+        if (run->archive.count && before != json_integer_value(now))
+            return bad_input(error,
+                             "%s has %s %lld, and under its settings this forage has %lld, so "
+                             "continuing would change its result; add --allow-algorithm-change to "
+                             "accept that",
+                             run->folder, name, before, json_integer_value(now));
+    }
+    return true;
 }
 
 static void announce(const Run *run) {
     const Setup *setup = &run->setup;
-    const Team *team = run->context->team;
-    int ranks = team_size(team), threads = run->evolution.threads;
-    notice("%s, %zu genomes x %zu games, generations %" PRId64 " to %" PRId64
-           ", on %d rank%s x %d thread%s (%s), in %s",
-           setup->game->name, setup->population, setup->games, run->evolution.generation + 1,
-           last_generation(setup->settings), ranks, ranks == 1 ? "" : "s", threads,
-           threads == 1 ? "" : "s", backend_names[setup->world.backend], run->folder);
-    if (team_idle_cores(team))
+    const Length *length = &run->evolution.length;
+    int ranks = team_size(run->context->team), threads = run->evolution.threads;
+    AUTO_FREE char *end = length->seconds > 0
+                              ? formatted("on, for %s", duration_text(length->seconds).text)
+                              : formatted("to %" PRId64, length->last);
+    notice("%s, %zu genomes x %zu games, generations %" PRId64
+           " %s, by %s on %d rank%s x %d thread%s (%s), in %s",
+           setup->game->name, setup->population, setup->games,
+           run->evolution.reached.generation + 1, end, setup->search->name, ranks,
+           ranks == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
+           backend_names[setup->world.backend], run->folder);
+    if (cores_left_idle())
         notice("mpirun's binding leaves %d of this node's cores idle; add --map-by slot:PE=N, for "
                "N cores a rank",
-               team_idle_cores(team));
+               cores_left_idle());
 }
 
-static bool evolve(Run *run, forage_error *error) {
-    Evolution *evolution = &run->evolution;
-    bool quiet = context_has(run->context, "quiet"), recorded = true, warned = false;
-    if (!quiet) announce(run);
-    Progress progress = progress_start("generation", evolution->generation,
-                                       last_generation(run->setup.settings), quiet);
-    Recorder *recorder =
-        recorder_new(run->context, &run->archive, run->lease, evolution, &progress);
-    while (recorded && !evolution_is_over(evolution) && !stop_reason()) {
-        Errands errands = recorder_errands(recorder);
-        if (!evolution_step(evolution, &errands)) break;
-        recorded = recorder_add(recorder, error);
-        progress_show(&progress, evolution->generation, evolution->statistics.best);
-        if (warned || !evolution->invalid_genomes) continue;
-        warned = true;
-        progress_clear(&progress);
-        notice("%s: some scores are not finite; those genomes rank last", run->folder);
-    }
-    progress_clear(&progress);
-    recorded = recorded && recorder_seal(recorder, error);
-    recorder_free(recorder);
-    remove_from_folder(run->folder, LIVE_FILE);
-    return recorded;
+static bool write_settings(const Run *run, const json_t *settings, forage_error *error) {
+    return json_write(run->folder, SETTINGS_FILE, settings, REPLACE_EXISTING, error);
 }
 
-static bool write_best(const Run *run, const json_t *champion, forage_error *error) {
-    AUTO_FREE char *path = formatted("%s/" BEST_FILE, run->folder);
-    AUTO_FREE char *line = formatted("%s\n", json_text_at(champion, "genome"));
-    return write_file(path, line, REPLACE_EXISTING, error);
-}
-
-/* The champion's file is what marks a run as finished: it goes first and comes back last. */
-static bool work(Run *run, Outcome *outcome, forage_error *error) {
-    Evolution *evolution = &run->evolution;
-    int64_t started_at = evolution->generation;
-    remove_from_folder(run->folder, CHAMPION_FILE);
-    if (!json_equal(run->stored, run->setup.settings) &&
-        !json_write(run->folder, SETTINGS_FILE, run->setup.settings, REPLACE_EXISTING, error))
+/* The first thing that a turn changes. */
+static bool reopen(Run *run, forage_error *error) {
+    if (!archive_set_aside(&run->archive, error) ||
+        (run->champion &&
+         !retire_champion(run->folder, run->champion, settings_before(run), error)))
         return false;
-    if (!evolution_is_over(evolution) && !evolve(run, error)) return false;
-    json_auto_t *champion = evolution_is_over(evolution) ? crown_champion(evolution) : NULL;
-    *outcome = champion                             ? RUN_FINISHED
-               : evolution->generation > started_at ? RUN_PROGRESSED
-                                                    : RUN_STALLED;
-    return !champion || (lease_check(run->lease, error) && write_best(run, champion, error) &&
-                         json_write(run->folder, CHAMPION_FILE, champion, REPLACE_EXISTING, error));
+    remove_from_folder(run->folder, CHAMPION_FILE);
+    return (json_equal(run->stored, run->setup.settings) ||
+            write_settings(run, run->setup.settings, error)) &&
+           workdir_remember(run->folder, run->setup.settings, error) &&
+           founders_store(run->folder, &run->setup, error);
+}
+
+/* A turn that fails before it has saved anything leaves the run as it found it: still finished, or
+ * not begun, so that a mended command is not taken for another run. */
+static void undo_reopening(const Run *run) {
+    forage_error ignored;
+    if (!lease_check(run->lease, &ignored)) return;
+    if (settings_before(run)) {
+        write_settings(run, settings_before(run), &ignored);
+        if (run->champion)
+            json_write(run->folder, CHAMPION_FILE, run->champion, REPLACE_EXISTING, &ignored);
+    } else {
+        founders_remove(run->folder, &run->setup);
+        remove_from_folder(run->folder, WORKDIR_FILE);
+        remove_from_folder(run->folder, SETTINGS_FILE);
+    }
+}
+
+/* A timed run's settings become those of the straight run that it equals. */
+static bool finish(const Run *run, const json_t *champion, forage_error *error) {
+    json_auto_t *settings = json_copy(run->setup.settings);
+    json_t *time = json_object_get(run->setup.settings, "evolve-for");
+    if (time) {
+        json_auto_t *reached =
+            json_pack("{sO}", "generations", json_object_get(champion, "generation"));
+        replace_length(settings, reached);
+        json_object_set(settings, "evolved-for", time);
+    }
+    return (!time || write_settings(run, settings, error)) &&
+           write_champion(run->folder, &run->setup, champion, error);
+}
+
+static bool work(Run *run, Turn *turn, Outcome *outcome, forage_error *error) {
+    json_auto_t *champion = NULL;
+    if (!reopen(run, error)) return false;
+    if (!evolution_is_over(&run->evolution)) {
+        if (!context_has(run->context, "quiet")) announce(run);
+        if (!turn_evolve(turn, error)) return false;
+    }
+    if (evolution_is_over(&run->evolution) && !turn_crown(turn, &champion, error)) return false;
+    if (champion) *outcome = RUN_FINISHED;
+    return !champion || finish(run, champion, error);
 }
 
 /* Puts back a finished run's plain files, should someone have removed them. */
 static bool mend(const Run *run, forage_error *error) {
-    json_auto_t *champion = current_champion(&run->archive);
     AUTO_FREE char *best = formatted("%s/" BEST_FILE, run->folder);
-    return (run->stored || json_write(run->folder, SETTINGS_FILE, run->archive.newest.settings,
-                                      REPLACE_EXISTING, error)) &&
-           (!champion || path_exists(best) || write_best(run, champion, error));
+    return (run->stored || write_settings(run, run->archive.newest.settings, error)) &&
+           (!json_object_get(run->champion, "genome") || path_exists(best) ||
+            write_champion(run->folder, &run->setup, run->champion, error));
 }
 
+static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *error) {
+    Turn *turn = turn_open(run->context, &run->archive, run->lease, &run->evolution, error);
+    bool may_go_on = true;
+    bool done = turn && (context_has(run->context, "allow-algorithm-change") ||
+                         turn_check_rules(turn, &may_go_on, error));
+    *outcome = has_work ? RUN_STALLED : RUN_FINISHED;
+    if (done && may_go_on && has_work) {
+        done = work(run, turn, outcome, error);
+        if (!done && !turn_has_progressed(turn)) undo_reopening(run);
+    }
+    if (done && *outcome == RUN_STALLED && turn_has_progressed(turn)) *outcome = RUN_PROGRESSED;
+    turn_close(turn);
+    return done;
+}
+
+/* Even a finished run is asked about its rules, or the same command would give a result that an
+ * edited game no longer has. A game with a version says so itself. */
 static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
+    bool has_work = !has_nothing_to_do(run);
     *outcome = RUN_FINISHED;
-    if (has_nothing_to_do(run)) return mend(run, error);
-    if (!check_algorithm(run, error)) return false;
-    setup_report_backend(run->context, &run->setup);
+    if (!has_work && !mend(run, error)) return false;
+    if (!has_work && run->setup.world.version) return true;
+    if (has_work && !context_has(run->context, "allow-algorithm-change") &&
+        !check_versions(run, error))
+        return false;
+    if (has_work) setup_report_backend(run->context, &run->setup);
     run->evolution.evaluator = crew_open(run->context, &run->setup, error);
     if (!run->evolution.evaluator) return false;
-    bool worked = work(run, outcome, error);
+    bool done = take_turn(run, has_work, outcome, error);
     evaluator_close(run->evolution.evaluator);
-    return worked;
+    return done;
 }
 
 bool run_in_folder(const Context *context, const char *folder, json_t *given, Outcome *outcome,
@@ -174,14 +232,6 @@ bool run_in_folder(const Context *context, const char *folder, json_t *given, Ou
     lease_release(run.lease);
     setup_close(&run.setup);
     json_decref(run.stored);
+    json_decref(run.champion);
     return done;
-}
-
-char *default_run_folder(const Context *context, json_t *given, forage_error *error) {
-    Setup setup;
-    if (!setup_open(context, given, NULL, &setup, error)) return NULL;
-    json_auto_t *identity = run_identity(setup.settings);
-    char *folder = formatted("runs/%s-%08x", setup.game->name, json_hash(identity));
-    setup_close(&setup);
-    return folder;
 }

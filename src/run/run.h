@@ -5,16 +5,13 @@
 #include "run/context.h"
 
 typedef enum {
-    RUN_STALLED,    /* stopped before it completed a generation */
-    RUN_PROGRESSED, /* stopped later */
+    RUN_STALLED,    /* stopped before it finished a game */
+    RUN_PROGRESSED, /* stopped later, with the games saved */
     RUN_FINISHED
 } Outcome;
 
 /* Starts the run that `given` describes, or continues it if the folder holds it already. */
 bool run_in_folder(const Context *context, const char *folder, json_t *given, Outcome *outcome,
                    forage_error *error);
-
-/* A folder under runs/ that is the same whenever the run is. The caller frees it. */
-char *default_run_folder(const Context *context, json_t *given, forage_error *error);
 
 #endif

@@ -1,85 +1,89 @@
 #include "run/score.h"
 
 #include "base/json.h"
-#include "base/text.h"
-#include "genome/genome.h"
-#include "run/inputs.h"
-#include "run/status.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 
-bool contestant_read(const Setup *setup, const char *argument, Contestant *player,
-                     forage_error *error) {
-    const forage_world *world = &setup->world;
-    *player = (Contestant){allocate(1, genome_bytes(&world->genome)),
-                           1 + name_index(setup->game->bots, argument)};
-    if (player->bot || make_named_genome(setup->game, world, argument, setup->seed, player->genome))
-        return true;
-    AUTO_FREE char *text = genome_source_text(argument, error);
-    return text && parse_genome_source(&world->genome, argument, text, player->genome, error);
-}
+enum { BLOCKS = 4096 }; /* decides results, as the order of a sum */
 
-static const forage_game *game_with_player(Games games, const char *name) {
-    while (*games && name_index((*games)->bots, name) < 0 &&
-           name_index((*games)->named_genomes, name) < 0)
-        games++;
-    return *games;
-}
-
-static bool is_run_argument(Games games, const char *argument) {
-    return argument && is_folder(argument) && !game_with_player(games, argument);
-}
-
-bool contestant_open(const Context *context, json_t *given, const char *argument,
-                     const char *companion, Setup *setup, Contestant *player, forage_error *error) {
-    json_auto_t *settings = json_copy(given);
-    const char *run = is_run_argument(context->games, argument) ? argument : companion;
-    if (is_run_argument(context->games, run)) {
-        json_auto_t *status = run_status(run, error);
-        if (!status) return false;
-        inherit_settings(settings, json_object_get(status, "settings"), false);
+static void add_block(Score *score, const Aim *aim, const double *tally, size_t width,
+                      size_t games) {
+    double before = (double)score->games, added = (double)games;
+    for (size_t i = 0; i < width; i++) {
+        double distance = score->games ? tally[i] / added - score_mean(score, i) : 0;
+        score->deviations[i] += distance * distance * before * added / (before + added);
+        score->sums[i] += tally[i];
     }
-    const forage_game *owner = game_with_player(context->games, argument);
-    if (owner) forage_suggest_choice(settings, "game", owner->name);
-    if (!setup_open(context, settings, NULL, setup, error)) return false;
-    if (contestant_read(setup, argument, player, error)) return true;
-    if (context->games[1] && !json_object_get(settings, "game"))
-        forage_error_set(error, error->status, "%s (the game is %s; --game names another)",
-                         error->message, setup->game->name);
-    free(player->genome);
-    setup_close(setup);
-    return false;
-}
-
-bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream,
-                     size_t games, Score *score) {
-    forage_batch batch = {player->genome, 1, player->bot, stream, score->games, games};
-    const double *tally = evaluate(evaluator, &(Request){batch});
-    if (!tally) return false;
-    for (size_t i = 0; i < evaluator_tally_width(evaluator); i++)
-        ((double *)&score->tally)[i] += tally[i];
+    double merit = aim->sign * tally[aim->column] / added;
+    score->worst_block = score->blocks++ ? fmin(score->worst_block, merit) : merit;
     score->games += games;
-    return true;
 }
 
-double score_mean(const Score *score) { return score->tally.sum / (double)score->games; }
-
-double score_error(const Score *score) {
-    double mean = score_mean(score), games = (double)score->games;
-    double variance = score->tally.squares / games - mean * mean;
-    return score->games > 1 ? sqrt((variance < 0 ? 0 : variance) / (games - 1)) : NAN;
+bool score_request(Evaluator *evaluator, const Setup *setup, const Request *request,
+                   Score *scores) {
+    const double *tally = evaluate(evaluator, request);
+    size_t width = evaluator_tally_width(evaluator), games = request->batch.game_count;
+    size_t block = request->block_games ? request->block_games : games;
+    for (size_t genome = 0; tally && genome < request->batch.genome_count; genome++)
+        for (size_t done = 0; done < games; done += block, tally += width)
+            add_block(&scores[genome], setup->problem.goal.aims, tally, width,
+                      min_size(block, games - done));
+    return tally != NULL;
 }
 
-json_t *score_json(const forage_game *game, const Score *score) {
-    json_t *object = json_pack("{so so sI}", "mean", json_measure(score_mean(score)), "stderr",
-                               json_measure(score_error(score)), "games", (json_int_t)score->games);
-    for (int i = 0; i < FORAGE_MAX_MEASURES && game->measures[i]; i++)
-        json_object_set_new(object, game->measures[i],
-                            json_measure(score->tally.measures[i] / (double)score->games));
+double score_mean(const Score *score, size_t column) {
+    return score->sums[column] / (double)score->games;
+}
+
+/* From the sum of squares. NaN where the mean is so large beside it that rounding would show. */
+static double variance_by_squares(const Score *score) {
+    double mean = score_mean(score, TALLY_SUM);
+    double variance = score_mean(score, TALLY_SQUARES) - mean * mean;
+    return variance > 1e-9 * mean * mean ? variance : NAN;
+}
+
+/* Whole numbers add up exactly, and play fastest in one piece, so small ones need no blocks. */
+bool score_add_games(Evaluator *evaluator, const Setup *setup, const Contestant *player,
+                     forage_stream stream, size_t games, Score *score) {
+    const double small = 1e4;
+    Request request = {{player->genome, 1, player->bot, stream, score->games, games}};
+    if (setup->world.whole_scores && setup->problem.goal.aims[0].column == TALLY_SUM) {
+        Score quick = *score;
+        if (!score_request(evaluator, setup, &request, &quick)) return false;
+        if (!isnan(variance_by_squares(&quick)) || !(fabs(score_mean(&quick, TALLY_SUM)) > small)) {
+            *score = quick;
+            return true;
+        }
+    }
+    request.block_games = max_size(games / BLOCKS, 1);
+    return score_request(evaluator, setup, &request, score);
+}
+
+double score_error(const Score *score, size_t column) {
+    if (score->games < 2) return NAN;
+    double mean = score_mean(score, column), games = (double)score->games;
+    double variance = column == TALLY_SUM ? variance_by_squares(score) : NAN;
+    if (!isnan(variance) || !isfinite(mean)) return sqrt(variance / (games - 1));
+    variance = score->deviations[column] / fmax((double)score->blocks - 1, 1);
+    bool only_rounding = sqrt(variance) < 1e-12 * fabs(mean);
+    return only_rounding ? 0 : sqrt(variance / games);
+}
+
+json_t *score_json(const Setup *setup, const Score *score) {
+    size_t column = setup->problem.goal.aims[0].column;
+    json_t *object =
+        json_pack("{so so sI}", "mean", json_measure(score_mean(score, column)), "stderr",
+                  json_measure(score_error(score, column)), "games", (json_int_t)score->games);
+    for (size_t i = 0; i < measure_count(setup->game, &setup->world); i++) {
+        const char *name = measure_names(setup->game, &setup->world)[i];
+        if (!json_object_get(object, name))
+            json_object_set_new(object, name, json_measure(score_mean(score, TALLY_MEASURES + i)));
+    }
     return object;
 }
 
-double as_fitness(double sum, size_t games) {
-    return isfinite(sum) ? sum / (double)games : -INFINITY;
+bool shows_no_chance(const Score *score, const Aim *aim, double merit) {
+    double mean = aim->sign * score_mean(score, aim->column);
+    return score_error(score, aim->column) == 0 && fabs(mean - merit) <= 1e-12 * fabs(merit);
 }

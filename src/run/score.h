@@ -3,41 +3,33 @@
 #define RUN_SCORE_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "run/contestant.h"
 
-/* A genome, or one of the game's bots. */
+enum { MAX_TALLY_WIDTH = TALLY_MEASURES + FORAGE_MAX_MEASURES };
+
+/* Start from {0}. The arrays are by column of a tally. */
 typedef struct {
-    void *genome; /* never NULL */
-    int bot;      /* as in forage_batch */
-} Contestant;
-
-/* From a GENOME argument: a built-in name, a run folder, a file or the genome itself. The caller
- * frees player->genome, also on failure. */
-bool contestant_read(const Setup *setup, const char *argument, Contestant *player,
-                     forage_error *error);
-
-/* Opens the setup for a GENOME argument, and reads the player. Settings that are not given come
- * from the argument if it is a run folder, or else from `companion` (optional) if that is one. A
- * name that only another game has selects that game. On failure there is nothing to free. */
-bool contestant_open(const Context *context, json_t *given, const char *argument,
-                     const char *companion, Setup *setup, Contestant *player, forage_error *error);
-
-typedef struct {
-    forage_tally tally;
-    size_t games;
+    size_t games, blocks;
+    double sums[MAX_TALLY_WIDTH];
+    /* Over the blocks: their games times the square of their mean's distance from the whole's. */
+    double deviations[MAX_TALLY_WIDTH];
+    double worst_block; /* its mean of the first objective, turned so that higher is better */
 } Score;
 
-/* Plays `games` more games of the stream. False if stopped. */
-bool score_add_games(Evaluator *evaluator, const Contestant *player, forage_stream stream,
-                     size_t games, Score *score);
+/* Adds the request's games to a score for each of its genomes. False if cut short. */
+bool score_request(Evaluator *evaluator, const Setup *setup, const Request *request, Score *scores);
 
-double score_mean(const Score *score);
-double score_error(const Score *score); /* the mean's standard error; NaN for one game */
+/* Plays `games` more games of the stream. False if cut short. */
+bool score_add_games(Evaluator *evaluator, const Setup *setup, const Contestant *player,
+                     forage_stream stream, size_t games, Score *score);
 
-/* {"mean", "stderr", "games"} and the mean of each of the game's measures. */
-json_t *score_json(const forage_game *game, const Score *score);
+double score_mean(const Score *score, size_t column);
+double score_error(const Score *score, size_t column); /* the mean's; NaN for one game */
 
-/* A sum of scores as a fitness: one that is not finite ranks last. */
-double as_fitness(double sum, size_t games);
+/* Whether every game gave what the genome had in training, turned so that higher is better. */
+bool shows_no_chance(const Score *score, const Aim *aim, double merit);
+
+/* {"mean", "stderr", "games"} for the first objective, and the mean of each of the measures. */
+json_t *score_json(const Setup *setup, const Score *score);
 
 #endif

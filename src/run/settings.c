@@ -1,6 +1,7 @@
 #include "run/settings.h"
 
 #include "base/json.h"
+#include "run/workdir.h"
 #include "search/search.h"
 
 #include <forage/toolkit.h>
@@ -18,6 +19,10 @@ const forage_setting general_settings[] = {
     {"generations", FORAGE_INTEGER, NULL, "the number of the last generation", 0, MAX_GENERATION},
     {"budget", FORAGE_INTEGER, NULL, "training games in all, in place of --generations", 1,
      0x1p53 - 1},
+    {"evolve-for", FORAGE_DURATION, NULL,
+     "evolve this long over all turns, in place of --generations", 1e-3, 1e9},
+    {"final-games", FORAGE_INTEGER, NULL,
+     "games that score the champion; by default 1% of training's", 1, 1e9},
     {"target", FORAGE_REAL, NULL, "stop once fresh games confirm this score", -1e300, 1e300},
     {"patience", FORAGE_INTEGER, NULL, "stop after this many generations without a record", 1,
      MAX_GENERATION},
@@ -28,6 +33,10 @@ const forage_setting general_settings[] = {
      .repeats = FORAGE_MAX_MEASURES},
     {"start-from", FORAGE_GENOME, NULL, "start with this genome and mutants of it"},
     {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
+    {"evolved-for", FORAGE_DURATION, NULL,
+     "set by forage: the --evolve-for that came to these generations", 1e-3, 1e9},
+    {DEFAULTS_KEY, FORAGE_INTEGER, NULL,
+     "set by forage: the run has the defaults of this earlier format version", 1, 1},
     {0}};
 
 const forage_setting *find_game_setting(const forage_game *game, const char *name) {
@@ -38,28 +47,19 @@ const forage_setting *find_game_setting(const forage_game *game, const char *nam
     return found ? found : setting_find(game->settings, name);
 }
 
-int64_t last_generation(const json_t *settings) {
-    if (!json_object_get(settings, "budget")) return json_integer_at(settings, "generations");
-    int64_t games = json_integer_at(settings, "games");
-    int64_t left =
-        json_integer_at(settings, "budget") - json_integer_at(settings, "population") * games;
-    int64_t each = (int64_t)search_players(settings) * games;
-    return left < 0 || each <= 0 ? -1 : left / each;
-}
-
-bool is_length_setting(const char *name) {
-    return !strcmp(name, "generations") || !strcmp(name, "budget");
-}
-
 /* One folder can give both a population to branch from and a champion to play against. */
 char *input_key(const char *setting, const char *value) {
     return formatted("%s%s", value, strcmp(setting, "branch-from") ? "" : " (population)");
 }
 
+json_t *input_of(const json_t *settings, const char *key) {
+    return json_object_get(json_object_get(settings, INPUTS_KEY), key);
+}
+
 static json_t *content_of(const json_t *settings, const char *name, json_t *value) {
     if (!json_is_string(value)) return value;
     AUTO_FREE char *key = input_key(name, json_string_value(value));
-    json_t *content = json_object_get(json_object_get(settings, INPUTS_KEY), key);
+    json_t *content = input_of(settings, key);
     return content ? content : value;
 }
 
@@ -70,18 +70,37 @@ json_t *without_inputs(const json_t *settings) {
     return copy;
 }
 
+static bool may_change(const char *name) {
+    static const char *const names[] = {"final-games", "evolved-for", DEFAULTS_KEY, WORKDIR_KEY,
+                                        NULL};
+    return is_length_setting(name) || name_index(names, name) >= 0;
+}
+
 json_t *run_identity(const json_t *settings) {
     json_auto_t *values = without_inputs(settings);
     json_t *identity = json_object(), *value;
     const char *name;
     json_object_foreach (values, name, value) {
-        if (is_length_setting(name)) continue;
+        if (may_change(name)) continue;
         json_t *items = json_array();
         for (size_t i = 0; i < forage_settings_count(values, name); i++)
             json_array_append(items, content_of(settings, name, settings_item(values, name, i)));
         json_object_set_new(identity, name, items);
     }
     return identity;
+}
+
+json_t *world_identity(const forage_game *game, const json_t *settings) {
+    static const char *const general[] = {"game", "objective", "constraint", NULL};
+    json_auto_t *identity = run_identity(settings);
+    json_t *world = json_object(), *value;
+    const char *name;
+    json_object_foreach (identity, name, value) {
+        const forage_setting *own = setting_find(game->settings, name);
+        if (own ? !own->shapes_player : name_index(general, name) >= 0)
+            json_object_set(world, name, value);
+    }
+    return world;
 }
 
 bool check_same_run(const char *folder, const json_t *stored, const json_t *given,

@@ -4,17 +4,18 @@
 #include "base/json.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/threads.h"
 #include "genome/genome.h"
+#include "run/founders.h"
+#include "run/game_check.h"
 #include "run/inputs.h"
+#include "run/migrate.h"
+#include "run/workdir.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-
-const forage_game *find_game(Games games, const char *name) {
-    while (*games && strcasecmp((*games)->name, name) != 0) games++;
-    return *games;
-}
 
 static const forage_game *implied_game(Games games, const json_t *settings) {
     for (Games game = games; *game; game++)
@@ -29,7 +30,7 @@ static bool choose_game(Games games, Setup *setup, forage_error *error) {
         given ? setting_text(given) : formatted("%s", implied_game(games, setup->settings)->name);
     setup->game = find_game(games, name);
     json_object_del(setup->settings, "game"); /* its row lists no choices to check it by */
-    if (setup->game) return true;
+    if (setup->game) return check_game(setup->game, error);
     AUTO_FREE char *names = NULL;
     for (; *games; games++) append(&names, "%s%s", names ? ", " : "", (*games)->name);
     return bad_input(error, "--game must be one of %s, not '%.60s'", names, name);
@@ -44,9 +45,11 @@ static bool check_names(Games games, const Setup *setup, forage_error *error) {
         return bad_input(error, "--%.60s is not a setting of %s%s%s", name, setup->game->name,
                          *games ? "; add --game " : "", *games ? (*games)->name : "");
     }
-    return !json_object_get(setup->settings, "budget") ||
-           !json_object_get(setup->settings, "generations") ||
-           bad_input(error, "give --generations or --budget, not both");
+    json_auto_t *length = length_setting(setup->settings);
+    if (json_object_size(length) < 2) return true;
+    void *first = json_object_iter(length);
+    return bad_input(error, "give --%s or --%s, not both", json_object_iter_key(first),
+                     json_object_iter_key(json_object_iter_next(length, first)));
 }
 
 /* Twice over: the game reads checked values, and what it suggests is checked in turn. */
@@ -61,14 +64,9 @@ static bool complete_settings(const forage_game *game, json_t *settings, forage_
            json_object_set_new(settings, "game", json_string(game->name)) == 0;
 }
 
-/* For the authors of games. */
-static bool check_game(Setup *setup, forage_error *error) {
-    const forage_game *game = setup->game;
-    if ((game->play || game->play_measured || game->play_batch ||
-         bad_input(error, "it has neither play nor play_batch")) &&
-        shape_open(&setup->world.genome, &setup->problem.shape, error))
-        return true;
-    AUTO_FREE char *context = formatted("the game %s", game->name);
+static bool open_shape(Setup *setup, forage_error *error) {
+    if (shape_open(&setup->world.genome, &setup->problem.shape, error)) return true;
+    AUTO_FREE char *context = formatted("the game %s", setup->game->name);
     error_add_context(error, context);
     return false;
 }
@@ -84,15 +82,22 @@ static bool open_world(const Context *context, Setup *setup, forage_error *error
     setup->world_is_open =
         chosen_backend(context, &backend, error) &&
         (!setup->game->open || setup->game->open(setup->settings, backend, &setup->world, error));
-    return setup->world_is_open && check_game(setup, error);
+    return setup->world_is_open && open_shape(setup, error);
+}
+
+double setup_memory_bytes(const Setup *setup) {
+    enum { COPIES_OF_A_GENOME = 5, OTHER_BYTES_PER_GENOME = 200 };
+    double bytes = (double)genome_bytes(&setup->problem.shape),
+           population = (double)setup->population;
+    double founders = json_object_get(setup->settings, "branch-from")
+                          ? fmax((double)setup->branch.size, population) + population
+                          : 0;
+    return setup->plan.memory_bytes +
+           population * (COPIES_OF_A_GENOME * bytes + OTHER_BYTES_PER_GENOME) + founders * bytes;
 }
 
 static bool check_size(const Setup *setup, forage_error *error) {
-    enum { COPIES_OF_A_GENOME = 5, OTHER_BYTES_PER_GENOME = 200 };
-    double needed = setup->plan.memory_bytes +
-                    (double)setup->population *
-                        (COPIES_OF_A_GENOME * (double)genome_bytes(&setup->problem.shape) +
-                         OTHER_BYTES_PER_GENOME);
+    double needed = setup_memory_bytes(setup);
     if (needed > memory_limit_bytes())
         return bad_input(error, "--population %zu needs about %s of memory, and there is %s",
                          setup->population, bytes_text(needed).text,
@@ -131,14 +136,25 @@ static bool open_search(const json_t *given, Setup *setup, forage_error *error) 
     if (!goal_open(settings, measure_names(setup->game, &setup->world),
                    measure_count(setup->game, &setup->world), &problem->goal, error))
         return false;
+    if (problem->goal.objectives > 1 && length_of(settings).may_end_early)
+        return bad_input(error, "--target and --patience need a single objective");
+    suggest_earlier_defaults(settings, given, &problem->shape);
     setup->search = search_prepare(settings, given, problem, &setup->plan, error);
     setup->population = (size_t)json_integer_at(settings, "population");
     return setup->search != NULL;
 }
 
-static bool complete_length(json_t *settings, forage_error *error) {
-    forage_suggest(settings, "generations", 100);
-    if (json_object_get(settings, "budget")) json_object_del(settings, "generations");
+/* The game and the search may each have suggested a length. */
+static bool complete_length(json_t *settings, const json_t *given, forage_error *error) {
+    json_auto_t *length = length_setting(given), *suggested = length_setting(settings);
+    const char *name;
+    json_t *value;
+    json_object_foreach (suggested, name, value)
+        if (json_object_size(length) && !json_object_get(length, name))
+            json_object_del(settings, name);
+    if (!json_object_size(suggested)) forage_suggest(settings, "generations", 100);
+    if (!json_object_size(length) && json_object_get(settings, "budget"))
+        json_object_del(settings, "generations");
     json_t *game = json_incref(json_object_get(settings, "game"));
     json_object_del(settings, "game");
     bool complete = settings_complete(general_settings, settings, error);
@@ -148,15 +164,19 @@ static bool complete_length(json_t *settings, forage_error *error) {
 
 static bool open_all(const Context *context, json_t *stored, Setup *setup, forage_error *error) {
     json_t *settings = setup->settings;
+    json_auto_t *typed = json_copy(settings);
     if (!inherit_from_source(settings, stored, error)) return false;
     json_auto_t *given = json_copy(settings);
-    return choose_game(context->games, setup, error) && check_names(context->games, setup, error) &&
-           complete_settings(setup->game, settings, error) &&
-           load_inputs(setup->game, settings, stored, error) && open_world(context, setup, error) &&
-           open_search(given, setup, error) && complete_length(settings, error) &&
-           check_size(setup, error) &&
-           read_founders(setup->game, &setup->world, settings, setup->population, &setup->founders,
-                         error);
+    json_object_set(settings, DEFAULTS_KEY, json_object_get(stored, DEFAULTS_KEY));
+    if (!choose_game(context->games, setup, error) || !check_names(context->games, setup, error) ||
+        !complete_settings(setup->game, settings, error))
+        return false;
+    setup->notation_is_given = json_object_get(typed, setup->game->notation);
+    workdir_resolve(settings);
+    return load_inputs(context, setup->game, settings, stored, error) &&
+           open_world(context, setup, error) && open_search(given, setup, error) &&
+           complete_length(settings, given, error) && check_size(setup, error) &&
+           founders_open(context, setup, error) && check_size(setup, error);
 }
 
 bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
@@ -169,9 +189,11 @@ bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *se
 }
 
 void setup_close(Setup *setup) {
+    if (threads_left_behind()) return; /* one may be using the world, and the process is ending */
     shape_close(&setup->problem.shape);
     if (setup->world_is_open && setup->game->close) setup->game->close(&setup->world);
     population_free(&setup->founders);
+    population_free(&setup->branch);
     json_decref(setup->settings);
     *setup = (Setup){0};
 }
@@ -181,7 +203,7 @@ void setup_report_backend(const Context *context, const Setup *setup) {
     forage_error ignored;
     if (!chosen_backend(context, &chosen, &ignored) || chosen == setup->world.backend) return;
     if (!forage_settings_is(context->options, "backend", "auto") ||
-        (setup->game->play_batch && !context_has(context, "quiet")))
+        (setup->game->play_batch && !setup->world.costly && !context_has(context, "quiet")))
         notice("the %s back end does not fit these settings; using %s", backend_names[chosen],
                backend_names[setup->world.backend]);
 }

@@ -13,7 +13,8 @@ typedef struct {
     Problem problem;
     const Search *search;
     SearchPlan plan;
-    Population founders;
+    Population founders, branch; /* the first may be part of the second */
+    bool notation_is_given;      /* and so is not to be guessed */
     uint64_t seed;
     size_t population, games; /* of generation 0 */
 } Setup;
@@ -27,6 +28,7 @@ void setup_close(Setup *setup);
 /* Says so if the world does not fit the back end that was chosen. */
 void setup_report_backend(const Context *context, const Setup *setup);
 
-const forage_game *find_game(Games games, const char *name);
+/* What one run of it needs on the root. */
+double setup_memory_bytes(const Setup *setup);
 
 #endif

@@ -1,64 +1,152 @@
 #include "run/status.h"
 
 #include "base/json.h"
+#include "genome/genome.h"
+#include "run/champions.h"
 #include "run/folder.h"
+#include "run/migrate.h"
 #include "run/settings.h"
+#include "run/workdir.h"
 #include "store/lease.h"
 
 #include <forage/toolkit.h>
 
-json_t *current_champion(const Archive *archive) {
-    json_auto_t *champion = json_read_if_present(archive->folder, CHAMPION_FILE);
-    bool current = json_object_get(champion, "genome") &&
-                   json_integer_at(champion, "generation") == archive->newest.last_generation;
-    return current ? json_incref(champion) : NULL;
+bool run_open_archive(const char *folder, Archive *archive, forage_error *error) {
+    *archive = (Archive){0};
+    if (!require_folder(folder, FOLDER_RUN, error) ||
+        !archive_open(folder, ARCHIVE_READ, archive, error))
+        return false;
+    migrate_snapshot(&archive->newest);
+    return true;
 }
 
-/* The checkpoint says what was run; settings.json may know of a new length. */
-static json_t *stored_settings(const Archive *archive) {
-    json_auto_t *file = json_read_if_present(archive->folder, SETTINGS_FILE);
-    json_t *sealed = archive->newest.settings;
+bool read_settings_file(const char *folder, json_t **settings, forage_error *error) {
+    if (!json_read_optional(folder, SETTINGS_FILE, settings, error)) return false;
+    migrate_settings(NULL, *settings);
+    return true;
+}
+
+/* The checkpoint says what was run; settings.json may know of a new length, or of settings that its
+ * game has gained since. */
+static json_t *stored_settings(const Archive *archive, forage_error *error) {
+    json_auto_t *file = NULL, *sealed = json_copy(archive->newest.settings);
+    if (!read_settings_file(archive->folder, &file, error)) return NULL;
+    if (!file && !sealed) {
+        forage_error_set(error, FORAGE_BAD_INPUT,
+                         "%s has neither a readable " SETTINGS_FILE " nor a sound checkpoint",
+                         archive->folder);
+        return NULL;
+    }
+    json_auto_t *widened = json_copy(sealed);
+    json_object_update_missing(widened, file);
     forage_error ignored;
-    return json_incref(!sealed || (file && check_same_run("", sealed, file, &ignored)) ? file
-                                                                                       : sealed);
+    json_t *settings =
+        !sealed || (file && check_same_run("", widened, file, &ignored)) ? file : sealed;
+    workdir_follow(archive->folder, settings);
+    return json_incref(settings);
 }
 
-static json_t *describe(const Archive *archive, json_t *settings, bool running) {
+static void copy_keys(json_t *to, const json_t *from, const char *const *keys) {
+    for (; *keys; keys++) {
+        json_t *value = json_object_get(from, *keys);
+        if (!json_is_array(value) || json_array_size(value)) json_object_set(to, *keys, value);
+    }
+}
+
+static void add_goal(json_t *status, const json_t *settings) {
+    json_t *objectives = json_array();
+    for (size_t i = 0; i < forage_settings_count(settings, "objective"); i++) {
+        double sign;
+        const char *text = json_string_value(settings_item(settings, "objective", i));
+        size_t length = split_objective(text, &sign);
+        json_array_append_new(objectives, json_pack("{ss# ss}", "name", text, (int)length, "sense",
+                                                    sign < 0 ? "min" : "max"));
+    }
+    json_auto_t *goal = json_pack("{so sO*}", "objectives", objectives, "constraints",
+                                  json_object_get(settings, "constraint"));
+    copy_keys(status, goal, (const char *const[]){"objectives", "constraints", NULL});
+}
+
+/* Digits have no names worth listing. */
+static void add_genes(json_t *status, json_t *description) {
+    forage_genome shape;
+    forage_error ignored;
+    if (!description || !shape_from_description(description, &shape, &ignored)) return;
+    json_t *names = shape.digits ? NULL : json_array(), *best = json_object_get(status, "best");
+    for (size_t i = 0; names && i < shape.length; i++)
+        json_array_append_new(names, json_label(shape.genes[i].name));
+    json_object_set_new(status, "genes", names);
+    json_object_set(status, "gene_types", description);
+    AUTO_FREE void *genome = allocate(1, genome_bytes(&shape));
+    if (names && forage_genome_parse(&shape, json_text_at(best, "genome"), genome, &ignored))
+        json_object_set_new(status, "best_genes", genome_json(&shape, genome));
+    shape_close(&shape);
+}
+
+static void add_result(json_t *status, json_t *champion, const json_t *progress) {
+    json_t *settings = json_object_get(status, "settings");
+    if (!champion) {
+        json_object_set(status, "best", json_object_get(progress, "leader"));
+        if (status_is(status, "stopped"))
+            json_object_set(status, "stopped_by", json_object_get(progress, "stopped_by"));
+        return;
+    }
+    if (json_object_get(champion, "genome")) json_object_set(status, "best", champion);
+    copy_keys(status, champion, (const char *const[]){"front", "no_champion", NULL});
+    json_t *crowned_under = champion_length(settings);
+    json_auto_t *as_crowned = json_copy(settings);
+    replace_length(as_crowned, crowned_under);
+    Length length = length_of(as_crowned);
+    Reached reached = reached_from(progress, json_integer_at(status, "generation"));
+    const char *reason = ending(&length, &reached);
+    json_object_update_new(status, json_pack("{so ss}", "length", crowned_under, "ended_by",
+                                             reason ? reason : "length"));
+}
+
+static json_t *describe(const Archive *archive, json_t *settings, json_t *champion) {
     json_t *progress = archive->newest.progress;
-    json_auto_t *champion = current_champion(archive);
-    json_t *status = json_pack(
-        "{ss sI sI sO sI sO? sI sO* sO* sO* sO* sI}", "state",
-        champion  ? "finished"
-        : running ? "running"
-                  : "stopped",
-        "generation", (json_int_t)archive->newest.last_generation, "last_generation",
-        (json_int_t)last_generation(settings), "settings", settings, "training_games",
-        json_integer_at(progress, "training_games"), "best",
-        champion ? champion : json_object_get(progress, "leader"), "invalid_genomes",
-        json_integer_at(progress, "invalid_genomes"), "genes", json_object_get(progress, "genes"),
-        "seconds", json_object_get(progress, "seconds"), "spread_seconds",
-        json_object_get(progress, "spread_seconds"), "origin", archive->newest.origin, "disk_bytes",
-        (json_int_t)archive->bytes);
-    json_t *live = running ? json_read_if_present(archive->folder, LIVE_FILE) : NULL;
-    if (live) json_object_set_new(status, "live", live);
+    bool running = !champion && lease_is_held(archive->folder);
+    json_t *status =
+        json_pack("{ss sI sI sO sI sn sI sO* sI}", "state",
+                  champion  ? "finished"
+                  : running ? "running"
+                            : "stopped",
+                  "generation", (json_int_t)archive->newest.last_generation, "last_generation",
+                  (json_int_t)last_generation(settings), "settings", settings, "training_games",
+                  json_integer_at(progress, "training_games"), "best", "invalid_genomes",
+                  json_integer_at(progress, "invalid_genomes"), "origin", archive->newest.origin,
+                  "disk_bytes", (json_int_t)archive->bytes);
+    copy_keys(status, progress,
+              (const char *const[]){"seconds", "spread_seconds", "evolved_seconds", "next_games",
+                                    "gauges", NULL});
+    add_result(status, champion, progress);
+    add_goal(status, settings);
+    add_genes(status, json_object_get(progress, "genes"));
+    if (archive->damaged)
+        json_object_set_new(status, "damaged", json_integer((json_int_t)archive->damaged));
+    if (running)
+        json_object_set_new(status, "live", json_read_if_present(archive->folder, LIVE_FILE));
     return status;
 }
 
 json_t *archive_status(const Archive *archive, forage_error *error) {
-    json_auto_t *settings = stored_settings(archive);
-    if (settings) return describe(archive, settings, lease_is_held(archive->folder));
-    forage_error_set(error, FORAGE_BAD_INPUT,
-                     "%s has neither a readable " SETTINGS_FILE " nor a sound checkpoint",
-                     archive->folder);
-    return NULL;
+    json_auto_t *settings = stored_settings(archive, error), *champion = NULL;
+    json_auto_t *earlier = settings ? earlier_champions(archive->folder, error) : NULL;
+    if (!earlier || !read_champion(archive, &champion, error)) return NULL;
+    json_t *status = describe(archive, settings, champion);
+    /* A longer run that was refused has left the present champion there too. */
+    size_t last = json_array_size(earlier) - 1;
+    if (champion && json_equal(json_object_get(json_array_get(earlier, last), "generation"),
+                               json_object_get(champion, "generation")))
+        json_array_remove(earlier, last);
+    if (json_array_size(earlier)) json_object_set(status, "champions", earlier);
+    return status;
 }
 
 json_t *run_status(const char *folder, forage_error *error) {
-    if (!require_folder(folder, FOLDER_RUN, error)) return NULL;
     Archive archive;
-    json_t *status = archive_open(folder, ARCHIVE_READ, &archive, error)
-                         ? archive_status(&archive, error)
-                         : NULL;
+    json_t *status =
+        run_open_archive(folder, &archive, error) ? archive_status(&archive, error) : NULL;
     archive_close(&archive);
     return status;
 }
@@ -68,8 +156,10 @@ bool status_is(const json_t *status, const char *state) {
 }
 
 bool status_completes(const json_t *status, const json_t *settings) {
-    json_int_t generation = json_integer_at(status, "generation");
-    bool stopped_early = generation < json_integer_at(status, "last_generation");
-    return status_is(status, "finished") &&
-           (stopped_early || generation >= last_generation(settings));
+    if (!status_is(status, "finished")) return false;
+    Length length = length_of(settings);
+    Reached reached = reached_from(status, json_integer_at(status, "generation"));
+    length.patience = 0;
+    return forage_settings_is(status, "ended_by", "target") ||
+           forage_settings_is(status, "ended_by", "patience") || ending(&length, &reached);
 }

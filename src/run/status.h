@@ -4,6 +4,13 @@
 
 #include "store/archive.h"
 
+/* Opens a run's checkpoints for reading, migrated. Call archive_close whether or not it succeeds.
+ */
+bool run_open_archive(const char *folder, Archive *archive, forage_error *error);
+
+/* Its settings.json, migrated; *settings is NULL if that is absent or is not JSON. */
+bool read_settings_file(const char *folder, json_t **settings, forage_error *error);
+
 /* The object that `status --json` prints (docs/commands.md), but with "inputs" in its settings and
  * without "missing". */
 json_t *run_status(const char *folder, forage_error *error);
@@ -13,8 +20,5 @@ bool status_is(const json_t *status, const char *state);
 
 /* Whether the run has finished, and would go no further under `settings`. */
 bool status_completes(const json_t *status, const json_t *settings);
-
-/* The champion's record if it belongs to the newest generation; otherwise NULL. */
-json_t *current_champion(const Archive *archive);
 
 #endif

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char WAY_FILE[] = "workdir.json";
-
 void workdir_resolve(json_t *settings) {
     AUTO_FREE char *whole = realpath(json_text_at(settings, WORKDIR_KEY), NULL);
     if (whole) json_object_set_new(settings, WORKDIR_KEY, json_string(whole));
@@ -33,7 +31,7 @@ bool workdir_remember(const char *folder, const json_t *settings, forage_error *
     AUTO_FREE char *to = formatted("%s/", workdir);
     AUTO_FREE char *way = way_between(from, to);
     json_auto_t *note = json_pack("{so}", WORKDIR_KEY, json_label(way));
-    return json_write(folder, WAY_FILE, note, REPLACE_EXISTING, error);
+    return json_write(folder, WORKDIR_FILE, note, REPLACE_EXISTING, error);
 }
 
 static bool holds(const char *folder, const char *name) {
@@ -57,7 +55,7 @@ static size_t files_named(const char *folder, json_t *settings) {
 /* A run that was moved without its project finds none of those files around it. */
 void workdir_follow(const char *folder, json_t *settings) {
     const char *stored = json_text_at(settings, WORKDIR_KEY);
-    json_auto_t *note = *stored ? json_read_if_present(folder, WAY_FILE) : NULL;
+    json_auto_t *note = *stored ? json_read_if_present(folder, WORKDIR_FILE) : NULL;
     if (!note) return;
     AUTO_FREE char *way = formatted("%s/%s", folder, json_text_at(note, WORKDIR_KEY));
     AUTO_FREE char *around = realpath(way, NULL);

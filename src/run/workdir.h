@@ -7,6 +7,7 @@
 #include <jansson.h>
 
 #define WORKDIR_KEY "workdir"
+#define WORKDIR_FILE "workdir.json"
 
 /* Makes the setting absolute, if there is one. */
 void workdir_resolve(json_t *settings);

@@ -8,8 +8,7 @@
 
 static const char SCORE[] = "score";
 
-/* The length of NAME in NAME[:min|:max]. */
-static size_t split_sense(const char *text, double *sign) {
+size_t split_objective(const char *text, double *sign) {
     const char *colon = strrchr(text, ':');
     *sign = colon && !strcasecmp(colon, ":min") ? -1 : 1;
     return *sign < 0 || (colon && !strcasecmp(colon, ":max")) ? (size_t)(colon - text)
@@ -19,7 +18,7 @@ static size_t split_sense(const char *text, double *sign) {
 double goal_sign(const forage_settings *settings) {
     const char *first = forage_settings_text(settings, "objective");
     double sign = 1;
-    if (first) split_sense(first, &sign);
+    if (first) split_objective(first, &sign);
     return sign;
 }
 
@@ -48,7 +47,7 @@ bool goal_open(const forage_settings *settings, const char *const *measures, siz
     for (; goal->objectives < forage_settings_count(settings, "objective"); goal->objectives++) {
         const char *text = forage_settings_input(settings, "objective", goal->objectives).name;
         double sign;
-        AUTO_FREE char *name = formatted("%.*s", (int)split_sense(text, &sign), text);
+        AUTO_FREE char *name = formatted("%.*s", (int)split_objective(text, &sign), text);
         if (!add_aim("objective", name, sign, measures, measure_count, goal, error)) return false;
     }
     if (!goal->objectives) goal->aims[goal->objectives++] = (Aim){SCORE, TALLY_SUM, 1};

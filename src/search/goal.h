@@ -21,7 +21,10 @@ typedef struct {
 bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,
                Goal *goal, forage_error *error);
 
-/* The same from stored settings alone: 1, or -1 if the first objective is minimised. */
+/* The length of NAME in NAME[:min|:max], and its sign. */
+size_t split_objective(const char *text, double *sign);
+
+/* From settings alone: 1, or -1 if the first objective is minimised. */
 double goal_sign(const forage_settings *settings);
 
 /* As in Population; 0 where the fitness says it all. */

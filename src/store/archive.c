@@ -25,7 +25,7 @@ static bool list_files(Archive *archive, forage_error *error) {
     AUTO_FREE struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_checkpoint, alphasort);
     if (count < 0)
-        return errno == ENOENT || bad_input(error, "cannot read %s: %s", folder, strerror(errno));
+        return errno == ENOENT || failure(error, "cannot read %s: %s", folder, strerror(errno));
     archive->count = (size_t)count;
     archive->starts = allocate(archive->count, sizeof *archive->starts);
     for (int i = 0; i < count; i++) {
@@ -37,41 +37,59 @@ static bool list_files(Archive *archive, forage_error *error) {
     return true;
 }
 
-static CheckpointReader *open_file(const Archive *archive, size_t index, forage_error *error) {
+static CheckpointReader *open_file(const Archive *archive, size_t index, bool *damaged,
+                                   forage_error *error) {
     AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
-    CheckpointReader *reader = checkpoint_open(path, error);
+    CheckpointReader *reader = checkpoint_open(path, damaged, error);
     int64_t first = reader ? checkpoint_span(reader).first : archive->starts[index];
     if (first == archive->starts[index]) return reader;
     forage_error_set(error, FORAGE_FAILED, "%s starts at generation %" PRId64 ", against its name",
                      path, first);
+    if (damaged) *damaged = true;
     checkpoint_close(reader);
     return NULL;
 }
 
-static bool set_aside(const Archive *archive, size_t index, forage_error *error) {
-    AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
-    AUTO_FREE char *aside = formatted("%s.damaged", path);
-    while (path_exists(aside)) append(&aside, "~");
-    if (rename(path, aside)) return failure(error, "cannot move %s: %s", path, strerror(errno));
-    notice("%s; it is now %s, and the run goes on from before it", error->message, aside);
+bool archive_set_aside(Archive *archive, forage_error *error) {
+    for (; archive->damaged; archive->damaged--) {
+        AUTO_FREE char *path = checkpoint_path(
+            archive->folder, archive->starts[archive->count + archive->damaged - 1]);
+        AUTO_FREE char *aside = formatted("%s.damaged", path);
+        while (path_exists(aside)) append(&aside, "~");
+        if (rename(path, aside)) return failure(error, "cannot move %s: %s", path, strerror(errno));
+        notice("%s is damaged or truncated; it is now %s, and the run goes on from before it", path,
+               aside);
+    }
     return true;
+}
+
+static bool read_newest(Archive *archive, ArchiveUse use, bool *damaged, forage_error *error) {
+    CheckpointReader *reader = open_file(archive, archive->count - 1, damaged, error);
+    bool verified = reader && use == ARCHIVE_VERIFY && checkpoint_verify(reader, error);
+    bool read = reader && (verified || use == ARCHIVE_READ) &&
+                checkpoint_read_snapshot(reader, &archive->newest, error);
+    checkpoint_close(reader);
+    if (verified && *damaged) {
+        *damaged = false;
+        forage_error_set(error, FORAGE_FAILED,
+                         "%s: the newest checkpoint passes its checksums, but this HDF5 cannot "
+                         "decode it, or a dataset was removed",
+                         archive->folder);
+    }
+    return read;
 }
 
 bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error) {
     *archive = (Archive){.folder = formatted("%s", folder)};
-    bool usable = list_files(archive, error);
-    for (; usable && archive->count; archive->count--) {
-        CheckpointReader *reader = open_file(archive, archive->count - 1, error);
-        bool sound = reader && (use == ARCHIVE_READ || checkpoint_verify(reader, error)) &&
-                     checkpoint_read_snapshot(reader, &archive->newest, error);
-        checkpoint_close(reader);
-        if (sound) return true;
-        if (error->status == FORAGE_BAD_INPUT) usable = false;
-        else if (use == ARCHIVE_REPAIR) usable = set_aside(archive, archive->count - 1, error);
-        else notice("%s; using what comes before it", error->message);
+    if (!store_check(error) || !list_files(archive, error)) return false;
+    for (; archive->count; archive->count--, archive->damaged++) {
+        bool damaged = false;
+        if (read_newest(archive, use, &damaged, error)) return true;
+        if (!damaged) return false;
+        if (use == ARCHIVE_READ) notice("%s; using what comes before it", error->message);
     }
     archive->newest.file_number = archive->newest.last_generation = -1;
-    return usable;
+    return true;
 }
 
 void archive_close(Archive *archive) {
@@ -81,12 +99,16 @@ void archive_close(Archive *archive) {
     *archive = (Archive){0};
 }
 
+/* A file that cannot be read just now is no gap: it is taken to reach up to the next. */
 static bool read_span(const Archive *archive, size_t index, CheckpointSpan *span) {
     forage_error ignored;
-    CheckpointReader *reader = open_file(archive, index, &ignored);
-    if (reader) *span = checkpoint_span(reader);
+    bool damaged = false;
+    CheckpointReader *reader = open_file(archive, index, &damaged, &ignored);
+    int64_t next = archive->starts[min_size(index + 1, archive->count - 1)];
+    *span =
+        reader ? checkpoint_span(reader) : (CheckpointSpan){-1, archive->starts[index], next - 1};
     checkpoint_close(reader);
-    return reader != NULL;
+    return !damaged;
 }
 
 /* Finds, by bisection, the last file that follows this one with none missing between. */
@@ -137,18 +159,33 @@ bool archive_visit_history(const Archive *archive, StatisticsVisitor *visit, voi
                            forage_error *error) {
     bool sound = true;
     for (size_t i = 0; i < archive->count && sound; i++) {
-        CheckpointReader *reader = open_file(archive, i, error);
-        sound = reader ? visit_file(reader, visit, context, error) : error->status == FORAGE_FAILED;
+        bool damaged = false;
+        CheckpointReader *reader = open_file(archive, i, &damaged, error);
+        sound = reader ? visit_file(reader, visit, context, error) : damaged;
         checkpoint_close(reader);
     }
     return sound;
 }
 
+static size_t files_up_to(const Archive *archive, int64_t generation) {
+    size_t count = archive->count;
+    while (count && archive->starts[count - 1] > generation) count--;
+    return count;
+}
+
 static CheckpointReader *open_file_holding(const Archive *archive, int64_t generation,
                                            forage_error *error) {
-    size_t after = archive->count;
-    while (after && archive->starts[after - 1] > generation) after--;
-    CheckpointReader *reader = after ? open_file(archive, after - 1, error) : NULL;
+    if (generation > archive->newest.last_generation || generation < 0) {
+        if (!archive->count)
+            forage_error_set(error, FORAGE_BAD_INPUT, "%s has no checkpoint yet", archive->folder);
+        else
+            forage_error_set(error, FORAGE_BAD_INPUT,
+                             "%s has no generation %" PRId64 "; its newest is %" PRId64,
+                             archive->folder, generation, archive->newest.last_generation);
+        return NULL;
+    }
+    size_t after = files_up_to(archive, generation);
+    CheckpointReader *reader = after ? open_file(archive, after - 1, NULL, error) : NULL;
     if (after && !reader) return NULL;
     if (reader && generation <= checkpoint_span(reader).last) return reader;
     checkpoint_close(reader);
@@ -157,6 +194,14 @@ static CheckpointReader *open_file_holding(const Archive *archive, int64_t gener
                      "generation %" PRId64 " is gone: %s has no checkpoint for generations %s",
                      generation, archive->folder, gaps ? gaps : "that early");
     return NULL;
+}
+
+bool archive_read_statistics(const Archive *archive, int64_t generation, Statistics *row,
+                             forage_error *error) {
+    CheckpointReader *reader = open_file_holding(archive, generation, error);
+    bool read = reader && checkpoint_read_statistics(reader, generation, 1, row, error);
+    checkpoint_close(reader);
+    return read;
 }
 
 /* Finds what archive_nearest_kept describes. */
@@ -183,10 +228,6 @@ int64_t archive_nearest_kept(const Archive *archive, int64_t generation) {
 
 bool archive_read_population(const Archive *archive, int64_t generation, Population *population,
                              forage_error *error) {
-    if (!archive->count) return bad_input(error, "%s has no checkpoint yet", archive->folder);
-    if (generation > archive->newest.last_generation)
-        return bad_input(error, "%s has no generation %" PRId64 "; its newest is %" PRId64,
-                         archive->folder, generation, archive->newest.last_generation);
     CheckpointReader *reader = open_file_holding(archive, generation, error);
     int64_t nearest = generation;
     size_t place;
@@ -200,50 +241,51 @@ bool archive_read_population(const Archive *archive, int64_t generation, Populat
     return read;
 }
 
-static void copy_statistics(void *writer, const Statistics *rows, size_t count) {
-    for (size_t i = 0; i < count; i++) checkpoint_add_statistics(writer, &rows[i]);
-}
-
-static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer,
-                             const int64_t *kept, size_t count, int64_t keep_every,
-                             forage_error *error) {
-    for (size_t place = 0; place < count; place++) {
-        if (kept[place] % keep_every) continue;
-        Population population;
-        if (!checkpoint_read_population(reader, place, &population, error)) return false;
-        checkpoint_add_population(writer, kept[place], &population, 1);
-        population_free(&population);
-    }
-    return true;
-}
-
-static bool prune_file(CheckpointReader *reader, const char *folder, int64_t keep_every,
-                       forage_error *error) {
-    size_t count, surplus = 0;
-    const int64_t *kept = checkpoint_kept(reader, &count, error);
-    if (!kept) return false;
-    for (size_t place = 0; place < count; place++) surplus += kept[place] % keep_every != 0;
-    if (!surplus) return true;
+static bool read_last_foothold(CheckpointReader *reader, const Arrays *search,
+                               const Arrays *witnesses, Foothold *foothold, forage_error *error) {
     Snapshot snapshot;
     if (!checkpoint_read_snapshot(reader, &snapshot, error)) return false;
-    AUTO_FREE char *path = checkpoint_path(folder, snapshot.first_generation);
-    CheckpointWriter *writer = checkpoint_begin(path, snapshot.layout);
-    Population newest = {0};
-    bool done = visit_file(reader, copy_statistics, writer, error) &&
-                copy_populations(reader, writer, kept, count, keep_every, error) &&
-                checkpoint_read_population(reader, NEWEST_POPULATION, &newest, error);
-    if (done) done = checkpoint_seal(writer, &snapshot, &newest, REPLACE_EXISTING, 1, error);
-    else checkpoint_abandon(writer);
-    population_free(&newest);
+    foothold->generation = snapshot.last_generation;
+    foothold->progress = json_incref(snapshot.progress);
     snapshot_free(&snapshot);
-    return done;
+    return checkpoint_read_population(reader, NEWEST_POPULATION, &foothold->population, error) &&
+           checkpoint_read_arrays(reader, NEWEST_SEARCH, 0, search, error) &&
+           (!witnesses || checkpoint_read_arrays(reader, WITNESSES, 0, witnesses, error));
+}
+
+/* Finds none where the file has no state for its kept populations. */
+static bool read_kept_foothold(CheckpointReader *reader, int64_t generation, const Arrays *search,
+                               Foothold *foothold, forage_error *error) {
+    bool has_state;
+    size_t place;
+    if (!checkpoint_has(reader, KEPT_SEARCH, &has_state, error) ||
+        !find_nearest(reader, &generation, &place, error))
+        return false;
+    if (place == NEWEST_POPULATION || (search->items[0].name && !has_state)) return true;
+    foothold->generation = generation;
+    return checkpoint_read_population(reader, place, &foothold->population, error) &&
+           checkpoint_read_arrays(reader, KEPT_SEARCH, place, search, error);
+}
+
+bool archive_read_foothold(const Archive *archive, int64_t generation, const Arrays *search,
+                           const Arrays *witnesses, Foothold *foothold, forage_error *error) {
+    *foothold = (Foothold){.generation = -1};
+    bool read = true;
+    for (size_t i = files_up_to(archive, generation); i && read && foothold->generation < 0; i--) {
+        CheckpointReader *reader = open_file(archive, i - 1, NULL, error);
+        read = reader && (checkpoint_span(reader).last <= generation
+                              ? read_last_foothold(reader, search, witnesses, foothold, error)
+                              : read_kept_foothold(reader, generation, search, foothold, error));
+        checkpoint_close(reader);
+    }
+    return read;
 }
 
 bool archive_prune(const Archive *archive, int64_t keep_every, forage_error *error) {
     bool done = true;
     for (size_t i = 0; i < archive->count && done; i++) {
-        CheckpointReader *reader = open_file(archive, i, error);
-        done = reader && prune_file(reader, archive->folder, keep_every, error);
+        CheckpointReader *reader = open_file(archive, i, NULL, error);
+        done = reader && checkpoint_prune(reader, keep_every, error);
         checkpoint_close(reader);
     }
     return done;

@@ -3,20 +3,31 @@
 #ifndef STORE_CHECKPOINT_H
 #define STORE_CHECKPOINT_H
 
+#include "base/arrays.h"
 #include "base/files.h"
 #include "base/population.h"
 
+#include <forage/genome.h>
 #include <jansson.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 /* Call once, before any thread starts. */
 void store_start(void);
 
+/* Fails if this HDF5 could not read what the store writes. */
+bool store_check(forage_error *error);
+
+/* The same for every population in a file. */
 typedef struct {
     size_t population, genes;
     bool real_genes;
+    size_t outcome_count;
 } Layout;
+
+static inline Layout layout_of(const forage_genome *shape, const Population *population) {
+    return (Layout){population->size, shape->length, !shape->digits, population->outcome_count};
+}
 
 /* A file's place in its run. */
 typedef struct {
@@ -35,13 +46,22 @@ typedef struct {
 
 void snapshot_free(Snapshot *snapshot);
 
+/* Groups of named arrays. */
+#define KEPT_SEARCH "search"         /* a row for each kept population, or none at all */
+#define NEWEST_SEARCH "state/search" /* one row, as in the next */
+#define WITNESSES "state/witnesses"
+
 /* Writing. A failed write is remembered, and reported by checkpoint_check and checkpoint_seal. */
 typedef struct CheckpointWriter CheckpointWriter;
 
-CheckpointWriter *checkpoint_begin(const char *path, Layout layout);
+/* `gauges` (optional) name those of each Statistics, and outlive the writer. */
+CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *const *gauges);
 void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *statistics);
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
                                const Population *population, int threads);
+/* Adds a row to each array's dataset in the group. */
+void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Arrays *arrays,
+                           int threads);
 
 /* Adding only copies. These two let spare threads compress and write what has built up: call the
  * second for every index below what the first returns, with the writer as its context, or leave
@@ -56,25 +76,25 @@ double checkpoint_bytes(const CheckpointWriter *writer);
 double checkpoint_statistics_bytes(const CheckpointWriter *writer);
 double checkpoint_population_bytes(const CheckpointWriter *writer, const Population *newest);
 
-/* Both free the writer. */
+/* Both free the writer. Sealing never replaces a file. */
 bool checkpoint_seal(CheckpointWriter *writer, const Snapshot *snapshot, const Population *newest,
-                     Publishing how, int threads, forage_error *error);
+                     int threads, forage_error *error);
 void checkpoint_abandon(CheckpointWriter *writer);
 
 /* What a population would take in a file, judged by a sample. */
 double stored_bytes(const Population *population);
 
-/* Reading. Damage is FORAGE_FAILED; a file that is sound but may not be read, such as one in a
- * newer format, is FORAGE_BAD_INPUT. */
+/* Reading. Damage is bytes that were read and are wrong; every call that finds some sets *damaged
+ * (optional, and to outlive the reader). Any other failure leaves it alone, and names its cause. */
 typedef struct CheckpointReader CheckpointReader;
 
-CheckpointReader *checkpoint_open(const char *path, forage_error *error);
+CheckpointReader *checkpoint_open(const char *path, bool *damaged, forage_error *error);
 void checkpoint_close(CheckpointReader *reader);
 
 CheckpointSpan checkpoint_span(const CheckpointReader *reader);
 bool checkpoint_read_snapshot(CheckpointReader *reader, Snapshot *snapshot, forage_error *error);
 
-/* Checks every checksum in the file. */
+/* Checks every checksum in the file, whichever datasets it has. */
 bool checkpoint_verify(CheckpointReader *reader, forage_error *error);
 
 bool checkpoint_read_statistics(CheckpointReader *reader, int64_t first_generation, size_t count,
@@ -87,5 +107,16 @@ const int64_t *checkpoint_kept(CheckpointReader *reader, size_t *count, forage_e
 #define NEWEST_POPULATION SIZE_MAX
 bool checkpoint_read_population(CheckpointReader *reader, size_t place, Population *population,
                                 forage_error *error);
+
+/* Whether the file has that group or dataset. */
+bool checkpoint_has(CheckpointReader *reader, const char *name, bool *found, forage_error *error);
+
+/* Fills each array from a row of its dataset in the group. One that the file lacks is left alone.
+ */
+bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t row,
+                            const Arrays *arrays, forage_error *error);
+
+/* Rewrites the file with the populations of every `keep_every`th generation, if it has others. */
+bool checkpoint_prune(CheckpointReader *reader, int64_t keep_every, forage_error *error);
 
 #endif

@@ -7,11 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const dataset_names[DATASETS] = {"history",        "generation",    "genomes",
-                                             "fitness",        "state/genomes", "state/fitness",
-                                             "state/progress", "settings"};
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char obstacle[200]; /* guarded by the lock */
 
 void store_start(void) {
     /* Sealed files need no flock, which many NFS and Lustre mounts refuse. */
@@ -20,10 +17,41 @@ void store_start(void) {
     H5dont_atexit();
 }
 
+bool store_check(forage_error *error) {
+    hdf_lock();
+    bool inflates = H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0;
+    hdf_unlock();
+    return inflates ||
+           failure(error, "this HDF5 was built without deflate (zlib), which checkpoints "
+                          "need; load or build one that has it");
+}
+
+/* HDF5 has no code for a system call's failure: it puts the errno in its words. */
+static herr_t look_for_obstacle(unsigned depth, const H5E_error2_t *frame, void *context) {
+    (void)depth, (void)context;
+    const char *words = frame->desc ? frame->desc : "", *number = strstr(words, "errno = ");
+    const char *found = NULL;
+    if (number) found = strerror((int)strtol(number + strlen("errno = "), NULL, 10));
+    else if (strstr(words, "already open"))
+        found = "another program, such as h5py, has it open for writing; close that, or if it has "
+                "died, run h5clear -s on the file";
+    else if (strstr(words, "is not registered") || strstr(words, "memory allocation failed"))
+        found = words;
+    if (found && !*obstacle) snprintf(obstacle, sizeof obstacle, "%s", found);
+    return 0;
+}
+
+static herr_t note_failure(hid_t stack, void *context) {
+    return H5Ewalk2(stack, H5E_WALK_UPWARD, look_for_obstacle, context);
+}
+
 void hdf_lock(void) {
     pthread_mutex_lock(&lock);
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* per thread, in thread-safe builds */
+    *obstacle = '\0';
+    H5Eset_auto2(H5E_DEFAULT, note_failure, NULL); /* per thread, in thread-safe builds */
 }
+
+const char *hdf_obstacle(void) { return *obstacle ? obstacle : NULL; }
 
 void hdf_unlock(void) { pthread_mutex_unlock(&lock); }
 
@@ -51,14 +79,31 @@ hid_t hdf_file_access(void) {
     return access;
 }
 
-hid_t hdf_statistics_type(void) {
-    hid_t type = H5Tcreate(H5T_COMPOUND, offsetof(Statistics, gauges));
+hid_t hdf_statistics_type(const char *const *gauges, size_t count) {
+    hid_t type = H5Tcreate(H5T_COMPOUND, offsetof(Statistics, gauges) + count * sizeof(double));
     for (size_t i = 0; i < STATISTICS_FIELDS; i++) {
         const StatisticsField *field = &statistics_fields[i];
         H5Tinsert(type, field->name, field->offset,
                   field->type == FIELD_REAL ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64);
     }
+    for (size_t i = 0; i < count; i++)
+        H5Tinsert(type, gauges[i], offsetof(Statistics, gauges) + i * sizeof(double),
+                  H5T_NATIVE_DOUBLE);
     return type;
+}
+
+hid_t hdf_array_type(ArrayType type) {
+    return type == ARRAY_BYTES      ? H5T_NATIVE_UINT8
+           : type == ARRAY_INTEGERS ? H5T_NATIVE_INT64
+                                    : H5T_NATIVE_DOUBLE;
+}
+
+Extent hdf_extent(hid_t data) {
+    AUTO_CLOSE hid_t space = H5Dget_space(data);
+    Extent extent = {H5Sget_simple_extent_ndims(space), {0, 1, 1}};
+    if (extent.rank < 1 || extent.rank > MAX_RANK) return (Extent){0};
+    H5Sget_simple_extent_dims(space, extent.size, NULL);
+    return extent;
 }
 
 /* Of fixed length: HDF5 keeps variable-length strings in a heap that has no checksum. */

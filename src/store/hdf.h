@@ -4,20 +4,8 @@
 
 #include "store/checkpoint.h"
 
+#include <forage/toolkit.h>
 #include <hdf5.h>
-
-typedef enum {
-    DATA_HISTORY,
-    DATA_GENERATION,
-    DATA_GENOMES,
-    DATA_FITNESS,
-    DATA_STATE_GENOMES,
-    DATA_STATE_FITNESS,
-    DATA_PROGRESS,
-    DATA_SETTINGS,
-    DATASETS
-} Dataset;
-extern const char *const dataset_names[DATASETS];
 
 enum { MAX_RANK = 3 };
 
@@ -25,17 +13,28 @@ enum { MAX_RANK = 3 };
 void hdf_lock(void);
 void hdf_unlock(void);
 
+/* Why a call failed since the lock was taken, if that was not the file's content; else NULL. */
+const char *hdf_obstacle(void);
+
 /* Closes any kind of identifier when it leaves its scope, which must end before the unlock. */
 #define AUTO_CLOSE __attribute__((cleanup(hdf_close)))
 void hdf_close(const hid_t *id);
 
 hid_t hdf_file_access(void);
-hid_t hdf_statistics_type(void);
+/* With the first `count` gauges, which have those names. */
+hid_t hdf_statistics_type(const char *const *gauges, size_t count);
+hid_t hdf_array_type(ArrayType type);
 hid_t hdf_text_type(size_t bytes);
 
 static inline hid_t hdf_gene_type(Layout layout) {
     return layout.real_genes ? H5T_NATIVE_DOUBLE : H5T_NATIVE_UINT8;
 }
+
+typedef struct {
+    int rank; /* 0 if the dataset is missing or is not one of ours */
+    hsize_t size[MAX_RANK];
+} Extent;
+Extent hdf_extent(hid_t data);
 
 /* The root group's attributes, as a JSON object of integers and strings. */
 bool hdf_write_attributes(hid_t file, json_t *attributes);

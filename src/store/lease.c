@@ -62,11 +62,12 @@ static bool is_known_gone(const json_t *holder, const json_t *self) {
            json_integer_at(holder, "restarts") < json_integer_at(self, "restarts");
 }
 
-/* Opening makes NFS fetch the time afresh. Returns 0 if the file is not there. */
+/* Opening makes NFS fetch the time afresh. Returns 0 if the file is not there, and the present if
+ * there is no telling. */
 static time_t modified_at(const char *path) {
     struct stat status = {0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return 0;
+    if (descriptor < 0) return errno == ENOENT || errno == ENOTDIR ? 0 : time(NULL);
     fstat(descriptor, &status);
     close(descriptor);
     return status.st_mtime;
@@ -110,7 +111,9 @@ bool lease_is_held(const char *folder) {
 }
 
 bool lease_check(const Lease *lease, forage_error *error) {
-    json_auto_t *holder = json_read_if_present(lease->folder, LEASE_FILE);
+    json_auto_t *holder = NULL;
+    /* A passing read error must not cost the work in hand; sealing replaces nothing anyway. */
+    if (!json_read_optional(lease->folder, LEASE_FILE, &holder, error)) return true;
     return json_equal(holder, lease->identity) ||
            failure(error, "%s was removed, or another process has taken it over; this one stops",
                    lease->folder);

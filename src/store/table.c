@@ -27,9 +27,12 @@ static void choose_chunk(Table *table, size_t most) {
     table->chunk_bytes = table->chunk[0] * chunk_rows * row_bytes;
 }
 
-Table table_create(OutputFile *file, Dataset name, hid_t type, int rank, const size_t *record,
+Table table_create(OutputFile *file, const char *name, hid_t type, int rank, const size_t *record,
                    size_t most) {
-    Table table = {.file = file, .rank = rank, .record_bytes = H5Tget_size(type)};
+    Table table = {.file = file,
+                   .name = formatted("%s", name),
+                   .rank = rank,
+                   .record_bytes = H5Tget_size(type)};
     hsize_t limit[MAX_RANK] = {H5S_UNLIMITED};
     for (int i = 1; i < rank; i++) {
         table.extent[i] = limit[i] = record[i - 1];
@@ -45,8 +48,7 @@ Table table_create(OutputFile *file, Dataset name, hid_t type, int rank, const s
     H5Pset_chunk(storage, rank, table.chunk);
     H5Pset_deflate(storage, 1);
     H5Pset_fletcher32(storage);
-    table.dataset =
-        H5Dcreate2(file->id, dataset_names[name], type, space, links, storage, H5P_DEFAULT);
+    table.dataset = H5Dcreate2(file->id, name, type, space, links, storage, H5P_DEFAULT);
     note_outcome(file, table.dataset >= 0);
     return table;
 }
@@ -54,6 +56,7 @@ Table table_create(OutputFile *file, Dataset name, hid_t type, int rank, const s
 void table_close(Table *table) {
     if (table->dataset > 0) note_outcome(table->file, H5Dclose(table->dataset) >= 0);
     free(table->buffer);
+    free(table->name);
     *table = (Table){0};
 }
 

@@ -17,6 +17,7 @@ void note_outcome(OutputFile *file, bool succeeded);
 
 typedef struct {
     OutputFile *file;
+    char *name; /* NULL until it is created */
     hid_t dataset;
     int rank;
     hsize_t extent[MAX_RANK], chunk[MAX_RANK];
@@ -30,7 +31,7 @@ typedef struct {
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,
  * and is otherwise SIZE_MAX. Call these two with the lock held, and the rest without. */
-Table table_create(OutputFile *file, Dataset name, hid_t type, int rank, const size_t *record,
+Table table_create(OutputFile *file, const char *name, hid_t type, int rank, const size_t *record,
                    size_t most);
 void table_close(Table *table);
 

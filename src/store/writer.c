@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "base/maths.h"
 #include "store/codec.h"
-#include "store/table.h"
+#include "store/inside.h"
 
 #include <errno.h>
 #include <forage/toolkit.h>
@@ -9,51 +9,58 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The datasets up to here grow with each generation; the rest are written at the seal. */
-enum { GROWING = DATA_FITNESS + 1 };
+const char *const dataset_names[DATASETS] = {
+    "history",       "generation",    "genomes",        "fitness",        "outcomes",
+    "state/genomes", "state/fitness", "state/outcomes", "state/progress", "settings"};
 
-struct CheckpointWriter {
-    char *path, *temporary;
-    Layout layout;
-    OutputFile file;
-    Table tables[DATASETS];
-    size_t due[GROWING];
-};
+enum { GROWING = DATA_OUTCOMES + 1, SMALL_RECORDS_PER_CHUNK = 1024 };
 
 static void add_table(CheckpointWriter *writer, Dataset name, hid_t type, int rank,
                       const size_t *record, size_t most) {
-    writer->tables[name] = table_create(&writer->file, name, type, rank, record, most);
+    writer->tables[name] =
+        table_create(&writer->file, dataset_names[name], type, rank, record, most);
 }
 
 static void create_file(CheckpointWriter *writer) {
-    enum { SMALL_RECORDS_PER_CHUNK = 1024 };
     AUTO_CLOSE hid_t access = hdf_file_access();
-    AUTO_CLOSE hid_t statistics = hdf_statistics_type();
     errno = 0;
     writer->file.id = H5Fcreate(writer->temporary, H5F_ACC_EXCL, H5P_DEFAULT, access);
     note_outcome(&writer->file, writer->file.id >= 0);
-    const size_t shape[] = {writer->layout.population, writer->layout.genes};
-    hid_t gene = hdf_gene_type(writer->layout);
-    add_table(writer, DATA_HISTORY, statistics, 1, NULL, SMALL_RECORDS_PER_CHUNK);
+    Layout layout = writer->layout;
+    const size_t genomes[] = {layout.population, layout.genes};
+    const size_t outcomes[] = {layout.population, layout.outcome_count};
     add_table(writer, DATA_GENERATION, H5T_NATIVE_INT64, 1, NULL, SMALL_RECORDS_PER_CHUNK);
-    add_table(writer, DATA_GENOMES, gene, 3, shape, SIZE_MAX);
-    add_table(writer, DATA_FITNESS, H5T_NATIVE_DOUBLE, 2, shape, SIZE_MAX);
-    add_table(writer, DATA_STATE_GENOMES, gene, 2, shape + 1, shape[0]);
-    add_table(writer, DATA_STATE_FITNESS, H5T_NATIVE_DOUBLE, 1, NULL, shape[0]);
+    add_table(writer, DATA_GENOMES, hdf_gene_type(layout), 3, genomes, SIZE_MAX);
+    add_table(writer, DATA_FITNESS, H5T_NATIVE_DOUBLE, 2, genomes, SIZE_MAX);
+    if (layout.outcome_count)
+        add_table(writer, DATA_OUTCOMES, H5T_NATIVE_DOUBLE, 3, outcomes, SIZE_MAX);
 }
 
-CheckpointWriter *checkpoint_begin(const char *path, Layout layout) {
+CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *const *gauges) {
     CheckpointWriter *writer = allocate(1, sizeof *writer);
     writer->path = formatted("%s", path);
     writer->temporary = temporary_path(path);
     writer->layout = layout;
+    writer->gauges = gauges;
+    writer->table_count = DATASETS;
     hdf_lock();
     create_file(writer);
     hdf_unlock();
     return writer;
 }
 
+static void create_history(CheckpointWriter *writer) {
+    size_t count = 0;
+    while (writer->gauges && writer->gauges[count]) count++;
+    hdf_lock();
+    hid_t type = hdf_statistics_type(writer->gauges, count);
+    add_table(writer, DATA_HISTORY, type, 1, NULL, SMALL_RECORDS_PER_CHUNK);
+    hdf_close(&type);
+    hdf_unlock();
+}
+
 void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *statistics) {
+    if (!writer->tables[DATA_HISTORY].name) create_history(writer);
     table_add(&writer->tables[DATA_HISTORY], statistics, 1);
 }
 
@@ -62,6 +69,26 @@ void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
     table_add(&writer->tables[DATA_GENERATION], &generation, 1);
     table_add(&writer->tables[DATA_GENOMES], population->genomes, threads);
     table_add(&writer->tables[DATA_FITNESS], population->fitness, threads);
+    if (writer->layout.outcome_count)
+        table_add(&writer->tables[DATA_OUTCOMES], population->outcomes, threads);
+}
+
+static Table *table_for(CheckpointWriter *writer, const char *group, const NamedArray *array) {
+    AUTO_FREE char *name = formatted("%s/%s", group, array->name);
+    for (size_t i = DATASETS; i < writer->table_count; i++)
+        if (!strcmp(writer->tables[i].name, name)) return &writer->tables[i];
+    size_t rows = strcmp(group, KEPT_SEARCH) ? 1 : SMALL_RECORDS_PER_CHUNK;
+    Table *table = &writer->tables[writer->table_count++];
+    hdf_lock();
+    *table = table_create(&writer->file, name, hdf_array_type(array->type), 2, &array->count, rows);
+    hdf_unlock();
+    return table;
+}
+
+void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Arrays *arrays,
+                           int threads) {
+    for (const NamedArray *array = arrays->items; array->name; array++)
+        if (array->count) table_add(table_for(writer, group, array), array->values, threads);
 }
 
 size_t checkpoint_chunks_due(CheckpointWriter *writer) {
@@ -95,9 +122,13 @@ double checkpoint_statistics_bytes(const CheckpointWriter *writer) {
 
 double checkpoint_population_bytes(const CheckpointWriter *writer, const Population *newest) {
     const Table *genomes = &writer->tables[DATA_GENOMES];
-    return genomes->shrinkage > 0
-               ? record_bytes(genomes) + record_bytes(&writer->tables[DATA_FITNESS])
-               : stored_bytes(newest);
+    double bytes = genomes->shrinkage > 0
+                       ? record_bytes(genomes) + record_bytes(&writer->tables[DATA_FITNESS]) +
+                             record_bytes(&writer->tables[DATA_OUTCOMES])
+                       : stored_bytes(newest);
+    for (size_t i = DATASETS; i < writer->table_count; i++)
+        bytes += record_bytes(&writer->tables[i]);
+    return bytes;
 }
 
 static void add_json(CheckpointWriter *writer, Dataset name, const json_t *value) {
@@ -110,12 +141,24 @@ static void add_json(CheckpointWriter *writer, Dataset name, const json_t *value
     table_add(&writer->tables[name], text, 1);
 }
 
-static void add_snapshot(CheckpointWriter *writer, const Snapshot *snapshot,
-                         const Population *newest) {
+static void add_newest(CheckpointWriter *writer, const Population *newest) {
+    const Layout *layout = &writer->layout;
+    hdf_lock();
+    add_table(writer, DATA_STATE_GENOMES, hdf_gene_type(*layout), 2, &layout->genes, newest->size);
+    add_table(writer, DATA_STATE_FITNESS, H5T_NATIVE_DOUBLE, 1, NULL, newest->size);
+    if (layout->outcome_count)
+        add_table(writer, DATA_STATE_OUTCOMES, H5T_NATIVE_DOUBLE, 2, &layout->outcome_count,
+                  newest->size);
+    hdf_unlock();
     for (size_t i = 0; i < newest->size; i++) {
         table_add(&writer->tables[DATA_STATE_GENOMES], population_genome(newest, i), 1);
         table_add(&writer->tables[DATA_STATE_FITNESS], &newest->fitness[i], 1);
+        if (layout->outcome_count)
+            table_add(&writer->tables[DATA_STATE_OUTCOMES], population_outcomes(newest, i), 1);
     }
+}
+
+static void add_snapshot(CheckpointWriter *writer, const Snapshot *snapshot) {
     add_json(writer, DATA_PROGRESS, snapshot->progress);
     add_json(writer, DATA_SETTINGS, snapshot->settings);
     json_auto_t *attributes = json_pack("{si sI sI sI}", "format_version", FORMAT_VERSION,
@@ -131,16 +174,21 @@ static void add_snapshot(CheckpointWriter *writer, const Snapshot *snapshot,
 static void close_file(CheckpointWriter *writer) {
     hdf_lock();
     errno = 0;
-    for (int i = 0; i < DATASETS; i++) table_close(&writer->tables[i]);
+    for (size_t i = 0; i < writer->table_count; i++) table_close(&writer->tables[i]);
     if (writer->file.id > 0) note_outcome(&writer->file, H5Fclose(writer->file.id) >= 0);
     writer->file.id = H5I_INVALID_HID;
     hdf_unlock();
 }
 
 bool checkpoint_seal(CheckpointWriter *writer, const Snapshot *snapshot, const Population *newest,
-                     Publishing how, int threads, forage_error *error) {
-    add_snapshot(writer, snapshot, newest);
-    for (int i = 0; i < DATASETS; i++) table_flush(&writer->tables[i], threads);
+                     int threads, forage_error *error) {
+    add_newest(writer, newest);
+    add_snapshot(writer, snapshot);
+    return writer_publish(writer, KEEP_EXISTING, threads, error);
+}
+
+bool writer_publish(CheckpointWriter *writer, Publishing how, int threads, forage_error *error) {
+    for (size_t i = 0; i < writer->table_count; i++) table_flush(&writer->tables[i], threads);
     close_file(writer);
     bool sealed = checkpoint_check(writer, error) &&
                   publish_file(writer->temporary, writer->path, how, error);
@@ -160,5 +208,6 @@ double stored_bytes(const Population *population) {
     enum { SAMPLE = 512 };
     size_t sampled = min_size(population->size, SAMPLE), size;
     free(encode_chunk(population->genomes, sampled * population->genome_bytes, &size));
-    return ((double)size / (double)sampled + sizeof(double)) * (double)population->size;
+    size_t results = (1 + population->outcome_count) * sizeof(double);
+    return ((double)size / (double)sampled + (double)results) * (double)population->size;
 }

@@ -136,9 +136,8 @@ static json_t *archive_data(const Archive *archive, const char *program, forage_
 
 json_t *read_run_data(const char *folder, const char *program, forage_error *error) {
     Archive archive;
-    json_t *data = archive_open(folder, ARCHIVE_READ, &archive, error)
-                       ? archive_data(&archive, program, error)
-                       : NULL;
+    json_t *data =
+        run_open_archive(folder, &archive, error) ? archive_data(&archive, program, error) : NULL;
     archive_close(&archive);
     return data;
 }

@@ -18,6 +18,14 @@ endif()
 add_executable(hill hill_game.c)
 target_link_libraries(hill PRIVATE forage_library forage_options)
 
+add_executable(lottery lottery_game.c)
+target_link_libraries(lottery PRIVATE forage_library forage_options)
+
+add_library(fault_shim MODULE fault_shim.c)
+target_compile_definitions(fault_shim PRIVATE _GNU_SOURCE)
+target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(fault_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(problems problems_game.c)
 target_link_libraries(problems PRIVATE forage_library forage_options)
 

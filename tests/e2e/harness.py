@@ -1,4 +1,5 @@
 """Running forage, and reading what it stored with stock h5py."""
+import hashlib
 import json
 import os
 import shlex
@@ -15,6 +16,10 @@ FORAGE = os.environ.get("FORAGE", str(ROOT / "build" / "forage"))
 MPIEXEC = os.environ.get("MPIEXEC", "mpirun")
 
 SMALL = "--population 12 --games 10 --generations 8"
+
+
+def built(name):
+    return Path(FORAGE).with_name(name)
 
 
 def command(*words, ranks=0, program=FORAGE):
@@ -75,6 +80,18 @@ def assert_same_run(folder, other):
         assert dataset(folder, name).tobytes() == dataset(other, name).tobytes(), name
     for name in ("best.txt", "champion.json"):
         assert Path(folder, name).read_text() == Path(other, name).read_text(), name
+
+
+def digest(folder):
+    """Of every genome and fitness, and of the champion."""
+    champion = json.loads(Path(folder, "champion.json").read_text())
+    parts = [dataset(folder, name).tobytes() for name in ("genomes", "fitness")]
+    parts.append(f"{champion['genome']} {champion['mean']!r}".encode())
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def wait_until(condition, seconds=120):

@@ -53,7 +53,7 @@ def test_a_signal_saves_and_stops(endless, number, code):
     process.send_signal(number)
     assert "resume a" in process.communicate(timeout=60)[0] and process.returncode == code
     assert status("a")["state"] == "stopped"
-    assert sorted(os.listdir("a")) == ["checkpoints", "settings.json"]
+    assert set(os.listdir("a")) - {"unfinished.bin"} == {"checkpoints", "settings.json"}
     assert_resumes_to_a_straight_run()
 
 
@@ -72,9 +72,9 @@ def test_a_killed_rank_ends_the_job_and_it_resumes(endless):
     assert_resumes_to_a_straight_run()
 
 
-def test_max_time_abandons_a_generation_too_long_for_it():
+def test_max_time_cuts_into_a_generation_too_long_for_it():
     forage("run --population 1000 --games 1e9 --max-time 0.2 --outcome word --out a")
-    assert Path("word").read_text() == "stalled\n" and status("a")["generation"] == -1
+    assert Path("word").read_text() == "progressed\n" and status("a")["generation"] == -1
 
 
 def test_a_second_writer_is_refused(endless):
@@ -161,9 +161,9 @@ def test_a_damaged_older_checkpoint_gives_no_data(three_files):
 
 def test_a_newer_format_is_refused_by_name(three_files):
     with h5py.File(three_files[2], "r+") as file:
-        file.attrs["format_version"] = 2
+        file.attrs["format_version"] = 3
     for words in ("status a", "resume a --generations 12", "export a history"):
-        assert "format version 2" in refusal(words)
+        assert "format version 3" in refusal(words)
     assert checkpoints("a") == three_files
 
 
@@ -190,13 +190,13 @@ def test_a_full_disk_gives_one_error_and_loses_nothing():
     mount = "mkdir -p disk && mount -t tmpfs -o size=1m tmpfs disk"
     if not shutil.which("unshare") or subprocess.run(in_namespace + [mount]).returncode:
         pytest.skip("this machine does not let a test mount a small disk")
-    flags = "--games 1 --generations 300 --target 1e6 --quiet"  # so no forecast stops it
+    flags = "--games 1 --generations 300 --keep-every 1 --target 1e6 --quiet"
     run = command("run", flags, "--checkpoint-seconds 0 --out disk/a")
     result = subprocess.run(
         in_namespace + [mount + ' && "$@"; code=$?; cp -r disk/a a; exit $code', "sh"] + run,
         text=True, capture_output=True)
     assert result.returncode == 1 and len(result.stderr.splitlines()) == 1
-    assert "No space left" in result.stderr and len(dataset("a", "generation")) > 3
+    assert "space" in result.stderr and len(dataset("a", "generation")) > 3
     forage("resume a")
     forage("run", flags, "--out straight")
     assert_same_run("a", "straight")

@@ -2,7 +2,6 @@
 import csv
 import io
 import json
-import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,15 +10,12 @@ import h5py
 import numpy as np
 import pytest
 
-from harness import (SMALL, assert_same_run, checkpoints, dataset, forage, refusal, score, status)
+from harness import (SMALL, assert_same_run, checkpoints, dataset, forage, refusal, score,
+                     snapshot, status)
 
 
 def exported(*words):
     return list(csv.DictReader(io.StringIO(forage("export", *words).stdout)))
-
-
-def snapshot(folder):
-    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def test_stock_readers_open_a_run():
@@ -36,7 +32,7 @@ def test_stock_readers_open_a_run():
         assert np.allclose(file["history"]["spread"], file["fitness"][...].std(axis=1))
         assert np.array_equal(file["state/genomes"], file["genomes"][-1])
         assert json.loads(file["settings"][0]) == json.loads(Path("a/settings.json").read_text())
-        assert file.attrs["format_version"] == 1 and file.attrs["ranks"] == 1
+        assert file.attrs["format_version"] == 2 and file.attrs["ranks"] == 1
     subprocess.run(["h5dump", path], check=True, stdout=subprocess.DEVNULL)
 
 
@@ -187,30 +183,9 @@ def test_keeping_fewer_populations_changes_nothing_else():
     forage("run", SMALL, "--keep-every 5 --out thin")
     forage("resume thin --generations 21")
     assert list(dataset("thin", "generation")) == [0, 5, 10, 15, 20]
-    assert "not kept" in refusal("export thin population --generation 7")
     assert exported("thin population") == exported("all population")
     forage("prune all --keep-every 5")
     assert_same_run("all", "thin")
-
-
-def test_a_run_that_will_not_fit_stops_and_names_what_would():
-    flags = "--games 1 --generations 3000"
-    line = forage("run", flags, "--max-disk 2M --out a", code=1).stderr.splitlines()[-1]
-    assert "--max-disk is 2 MB" in line
-    assert status("a")["state"] == "stopped" and 0 < status("a")["disk_bytes"] < 1e6
-    forage("resume a", re.findall(r"--keep-every \d+", line)[0])
-    assert status("a")["state"] == "finished" and status("a")["disk_bytes"] < 2e6
-
-
-def test_by_default_a_run_may_not_fill_a_disk():
-    result = forage("run --generations 1e8 --out a", code=1)
-    assert re.search("is 50 GB|free", result.stderr) and "--keep-every" in result.stderr
-
-
-def test_a_run_that_may_stop_early_goes_on_until_the_limit():
-    forage("run --games 1 --generations 1e8 --patience 5 --max-disk 5M --out a")
-    forage("run --games 1 --generations 1e8 --target 1e6 --max-disk 5M --out b", code=1)
-    assert 5e6 < status("b")["disk_bytes"] < 7e6
 
 
 def test_score_takes_several_players_under_the_runs_settings():

@@ -1,44 +1,103 @@
-"""Runs that released versions stored. Add to tests/stored, but never change what is there."""
+"""Runs that released versions stored. Add to tests/stored, but never change what is there.
+
+continued.json has the command that began each, and what its own release made of it by generation 14.
+"""
 import csv
 import io
 import json
-import re
+import os
 import shutil
 from pathlib import Path
 
+import h5py
 import pytest
 
-from harness import ROOT, assert_same_run, dataset, forage, score, status
+from harness import (ROOT, assert_same_run, built, checkpoints, dataset, digest, forage, refusal,
+                     score, status)
+
+STORED = ROOT / "tests/stored"
+CASES = json.loads((STORED / "continued.json").read_text())
+RUNS = [name for name in CASES if "sweep" not in name]
+MENDED_SINCE = "format-1-planner"
 
 
-@pytest.fixture(params=sorted((ROOT / "tests/stored").iterdir()), ids=lambda path: path.name)
-def stored(request):
-    shutil.copytree(request.param, "a")
-    return request.param
+def copy(name, folder="a"):
+    shutil.copytree(STORED / name, folder)
+    return {"program": built(CASES[name]["program"])}
 
 
-def test_a_stored_run_opens_whole(stored):
-    state = status("a")
-    assert state["state"] == "finished" and "missing" not in state
-    assert state["best"] == json.loads((stored / "champion.json").read_text())
-    for generation, fitness in zip(dataset("a", "generation"), dataset("a", "fitness")):
-        rows = csv.DictReader(io.StringIO(
-            forage(f"export a population --generation {generation}").stdout))
-        assert [float(row["fitness"]) for row in rows] == list(fitness)
-    assert len(forage("export a history").stdout.splitlines()) == state["generation"] + 2
-    assert score("a --games 10")["games"] == 10
-    forage("report a")
-    assert state["best"]["genome"] in Path("a/report.html").read_text()
+def runs_in(folder):
+    return sorted(Path(folder).glob("runs/*")) or [Path(folder)]
 
 
-def test_a_stored_run_resumes(stored):
-    forage("resume a --generations 12 --allow-algorithm-change")
-    assert list(dataset("a", "generation")) == list(range(13))
+def test_every_stored_folder_is_a_case():
+    assert {path.name for path in STORED.iterdir() if path.is_dir()} == set(CASES)
 
 
-def test_the_same_algorithm_version_gives_the_same_run(stored):
-    current = int(re.findall(r"algorithm version (\d+)", forage("--version").stdout)[0])
-    if status("a")["origin"]["algorithm_version"] != current:
-        pytest.skip("it was made by an earlier algorithm")
-    forage("run --config a/settings.json --out again")
-    assert_same_run("again", stored)
+@pytest.mark.parametrize("name", CASES)
+def test_a_stored_run_opens_whole(name):
+    own = copy(name)
+    assert status("a", **own)["state"] == "finished"
+    for run in runs_in("a"):
+        state = status(run, **own)
+        assert state["best"] == json.loads((run / "champion.json").read_text())
+        assert "missing" not in state
+        for generation, fitness in zip(dataset(run, "generation"), dataset(run, "fitness")):
+            rows = csv.DictReader(io.StringIO(
+                forage("export", run, f"population --generation {generation}", **own).stdout))
+            assert [float(row["fitness"]) for row in rows] == list(fitness)
+        history = forage("export", run, "history", **own).stdout
+        assert len(history.splitlines()) == state["generation"] + 2
+        assert score(run, "--games 10", **own)["games"] == 10
+    forage("report a", **own)
+
+
+@pytest.mark.parametrize("name", [name for name in RUNS if name != MENDED_SINCE])
+def test_resuming_gives_the_bits_that_its_own_release_would(name):
+    own = copy(name)
+    for last in (9, 14):
+        forage(f"resume a --generations {last}", **own)
+    assert [digest("a")] == CASES[name]["at_generation_14"]
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != MENDED_SINCE])
+def test_so_does_the_command_that_began_it(name):
+    folder = CASES[name].get("default_folder", "a")
+    own = copy(name, folder)
+    for last in (9, 14):
+        forage(CASES[name]["command"], f"--generations {last}", "--out a" * (folder == "a"), **own)
+    assert [digest(run) for run in runs_in(folder)] == CASES[name]["at_generation_14"]
+
+
+@pytest.mark.parametrize("name", [name for name in RUNS if name != MENDED_SINCE])
+def test_its_settings_give_the_same_run_anew(name):
+    own = copy(name)
+    forage("run --config a/settings.json --out again", **own)
+    assert_same_run("again", "a")
+
+
+def test_a_game_that_was_mended_continues_only_when_told():
+    copy(MENDED_SINCE)
+    assert "--allow-algorithm-change" in refusal("resume a --generations 8")
+    forage("resume a --generations 8 --allow-algorithm-change")
+    forage("resume a --generations 9")
+    assert list(dataset("a", "generation")) == list(range(10))
+
+
+def test_a_pruned_file_keeps_its_format_and_gives_any_generation():
+    copy("format-1-islands")
+    whole = forage("export a population --generation 5").stdout
+    forage("prune a --keep-every 100")
+    with h5py.File(checkpoints("a")[-1]) as file:
+        assert file.attrs["format_version"] == 1 and not len(file["generation"])
+    assert forage("export a population --generation 5").stdout == whole
+    forage("resume a --generations 14")
+    assert status("a")["generation"] == 14
+
+
+def test_changed_rules_are_noticed_in_a_run_that_stored_no_witnesses():
+    own = copy("format-1-own")
+    os.chmod(checkpoints("a")[-1], 0o644)
+    with h5py.File(checkpoints("a")[-1], "r+") as file:
+        file["state/fitness"][...] += 1
+    assert "rules have changed" in refusal("resume a --generations 8", **own)

@@ -133,9 +133,10 @@ json_t *nursery_data(Nursery *nursery) {
 static json_t *status_of(const Evolution *evolution, json_t *champion) {
     json_auto_t *progress = evolution_progress(evolution);
     json_t *settings = json_copy(evolution->setup->settings);
-    if (champion) json_object_set_new(settings, "generations", json_integer(evolution->generation));
+    if (champion)
+        json_object_set_new(settings, "generations", json_integer(evolution->reached.generation));
     return json_pack("{ss sI sI so sO sO sO}", "state", champion ? "finished" : "running",
-                     "generation", (json_int_t)evolution->generation, "last_generation",
+                     "generation", (json_int_t)evolution->reached.generation, "last_generation",
                      json_integer_at(settings, "generations"), "settings", settings,
                      "training_games", json_object_get(progress, "training_games"),
                      "invalid_genomes", json_object_get(progress, "invalid_genomes"), "best",
@@ -144,7 +145,7 @@ static json_t *status_of(const Evolution *evolution, json_t *champion) {
 
 static void publish(Nursery *nursery, const Evolution *evolution, json_t *champion) {
     json_auto_t *status = status_of(evolution, champion);
-    int64_t generation = evolution->generation;
+    int64_t generation = evolution->reached.generation;
     int64_t milestone = next_milestone(generation - 1, last_generation(evolution->setup->settings));
     pthread_mutex_lock(&nursery->lock);
     if (!nursery->replaced) {

@@ -79,11 +79,11 @@ static json_t *quick_score(const Setup *setup, const Contestant *player) {
     Evaluator *evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
     Score score = {0};
     double deadline = clock_seconds() + SCORING_SECONDS / 2; /* each round doubles the time */
-    while (score_add_games(evaluator, player, stream_for(setup->seed, STREAM_SCORE, 0),
+    while (score_add_games(evaluator, setup, player, stream_for(setup->seed, STREAM_SCORE, 0),
                            max_size(score.games, 2), &score))
         if (score.games >= MOST_SCORING_GAMES || clock_seconds() >= deadline) break;
     evaluator_close(evaluator);
-    return score_json(setup->game, &score);
+    return score_json(setup, &score);
 }
 
 /* {"text": a genome or a built-in name, "seed": for a random one} */

@@ -43,7 +43,7 @@ static Population population_of(Layout layout, int64_t generation) {
 
 static bool write_checkpoint(const char *folder, Layout layout, int64_t first, int64_t last) {
     AUTO_FREE char *path = checkpoint_path(folder, first);
-    CheckpointWriter *writer = checkpoint_begin(path, layout);
+    CheckpointWriter *writer = checkpoint_begin(path, layout, NULL);
     Population population = {0};
     for (int64_t generation = first; generation <= last; generation++) {
         population_free(&population);
@@ -63,7 +63,7 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
                          json_pack("{si}", "count", 4),
                          json_pack("{ss si}", "hosts", "a,b", "ranks", 2)};
     forage_error error;
-    bool sealed = checkpoint_seal(writer, &snapshot, &population, KEEP_EXISTING, 1, &error);
+    bool sealed = checkpoint_seal(writer, &snapshot, &population, 1, &error);
     population_free(&population);
     snapshot_free(&snapshot);
     return sealed;
@@ -109,7 +109,7 @@ static void records_smaller_and_larger_than_a_chunk_read_back(void **state) {
         assert_true(write_checkpoint(*state, cases[i].layout, 0, last));
         Archive archive;
         forage_error error;
-        assert_true(archive_open(*state, ARCHIVE_REPAIR, &archive, &error));
+        assert_true(archive_open(*state, ARCHIVE_VERIFY, &archive, &error));
         assert_int_equal(archive.newest.last_generation, last);
         assert_string_equal(json_text_at(archive.newest.settings, "note"), "\u00e9t\u00e9");
         assert_string_equal(json_text_at(archive.newest.origin, "hosts"), "a,b");
@@ -196,7 +196,8 @@ static void random_damage_is_found_or_harmless(void **state) {
         assert_true(write_checkpoint(*state, small, 0, 5));
         damage(path, &rng);
         forage_error error;
-        CheckpointReader *reader = checkpoint_open(path, &error);
+        bool damaged = false;
+        CheckpointReader *reader = checkpoint_open(path, &damaged, &error);
         bool sound = reader && checkpoint_verify(reader, &error);
         checkpoint_close(reader);
         if (sound) {
@@ -208,6 +209,7 @@ static void random_damage_is_found_or_harmless(void **state) {
             archive_close(&archive);
         } else {
             assert_contains(error.message, "damaged");
+            assert_true(damaged);
             found++;
         }
         unlink(path);

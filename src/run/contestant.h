@@ -1,0 +1,23 @@
+/* Somebody to play, from a GENOME argument. */
+#ifndef RUN_CONTESTANT_H
+#define RUN_CONTESTANT_H
+
+#include "run/setup.h"
+
+/* A genome, or one of the game's bots. */
+typedef struct {
+    void *genome; /* never NULL */
+    int bot;      /* as in forage_batch */
+} Contestant;
+
+/* From a built-in name or the genome itself, and never from a file. The caller frees
+ * player->genome, also on failure. */
+bool contestant_read(const Setup *setup, const char *text, Contestant *player, forage_error *error);
+
+/* Opens the setup for a GENOME argument, and reads the player. Settings that are not given come
+ * from the argument if it is a run, or else from `companion` (optional) if that is one. A name that
+ * only another game has selects that game. On failure there is nothing to free. */
+bool contestant_open(const Context *context, json_t *given, const char *argument,
+                     const char *companion, Setup *setup, Contestant *player, forage_error *error);
+
+#endif

@@ -1,0 +1,68 @@
+#include "run/inherit.h"
+
+#include "base/json.h"
+#include "run/settings.h"
+#include "run/sources.h"
+#include "run/status.h"
+
+#include <forage/toolkit.h>
+#include <string.h>
+#include <strings.h>
+
+static bool is_inherited(const char *name, bool search_too) {
+    static const char *const always[] = {"game", "population", "objective", "constraint", NULL};
+    if (name_index(always, name) >= 0) return true;
+    if (!strcmp(name, "preset") || !strcmp(name, "games") || is_search_setting(name))
+        return search_too;
+    return strcmp(name, INPUTS_KEY) != 0 && !setting_find(general_settings, name);
+}
+
+void inherit_settings(json_t *settings, json_t *base, bool search_too) {
+    const char *game = forage_settings_text(settings, "game"), *name;
+    if (game && strcasecmp(game, json_text_at(base, "game")) != 0) return;
+    json_t *inputs = json_object(), *value;
+    json_object_update(inputs, json_object_get(settings, INPUTS_KEY));
+    json_object_foreach (base, name, value) {
+        if (json_object_get(settings, name) || !is_inherited(name, search_too)) continue;
+        json_object_set(settings, name, value);
+        for (size_t i = 0; i < forage_settings_count(base, name); i++) {
+            forage_input input = forage_settings_input(base, name, i);
+            if (input.content) json_object_set(inputs, input.name, input_of(base, input.name));
+        }
+    }
+    json_object_set_new(settings, INPUTS_KEY, inputs);
+}
+
+/* A preset or another search that is asked for should not be overridden by the source's. */
+static bool keeps_search(json_t *settings, const json_t *source) {
+    const Search *search = search_of(source);
+    const char *name;
+    json_t *value;
+    json_object_foreach (settings, name, value) {
+        bool own =
+            setting_find(search_settings, name) || (search && setting_find(search->settings, name));
+        if (is_search_setting(name) && !own) return false;
+    }
+    return !json_object_get(settings, "preset") && !json_object_get(settings, "objective") &&
+           (!json_object_get(settings, "search") || search_of(settings) == search);
+}
+
+bool inherit_from_source(json_t *settings, json_t *stored, forage_error *error) {
+    bool branches = forage_settings_text(settings, "branch-from") != NULL;
+    const char *setting = branches ? "branch-from" : "start-from";
+    const char *source = forage_settings_text(settings, setting);
+    if (!source) return true;
+    AUTO_FREE char *key = input_key(setting, source);
+    if (input_of(settings, key)) return true;
+    int64_t generation;
+    AUTO_FREE char *folder = run_reference(source, &generation);
+    if (!folder && input_of(stored, key) && !path_exists(source)) {
+        inherit_settings(settings, stored, branches && keeps_search(settings, stored));
+    } else if (branches || folder) {
+        json_auto_t *status = run_status(folder ? folder : source, error);
+        if (!status) return false;
+        json_t *base = json_object_get(status, "settings");
+        inherit_settings(settings, base, branches && keeps_search(settings, base));
+    }
+    return true;
+}

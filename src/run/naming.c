@@ -1,0 +1,63 @@
+#include "run/naming.h"
+
+#include "base/json.h"
+#include "run/migrate.h"
+#include "run/settings.h"
+#include "run/setup.h"
+#include "run/status.h"
+
+#include <forage/toolkit.h>
+#include <glob.h>
+#include <string.h>
+
+/* A quick look, at all but what a stored run can make a command mean differently. */
+static bool may_be_same_run(json_t *identity, const json_t *stored) {
+    json_auto_t *other = run_identity(stored);
+    bool earlier = json_object_get(stored, DEFAULTS_KEY);
+    const char *name;
+    json_t *value;
+    json_object_foreach (identity, name, value) {
+        if (earlier && (is_search_setting(name) || !strcmp(name, "branch-from"))) continue;
+        if (!json_equal(value, json_object_get(other, name))) return false;
+    }
+    return true;
+}
+
+static bool holds_run(const Context *context, const char *folder, json_t *given, json_t *identity) {
+    json_auto_t *stored = NULL;
+    forage_error ignored;
+    Setup setup;
+    if (!read_settings_file(folder, &stored, &ignored) || !stored) return false;
+    migrate_settings(context->games, stored);
+    if (!may_be_same_run(identity, stored) || !setup_open(context, given, stored, &setup, &ignored))
+        return false;
+    bool same = check_same_run(folder, stored, setup.settings, &ignored);
+    setup_close(&setup);
+    return same;
+}
+
+/* A run that began before some setting existed has another digest. */
+static char *earlier_folder(const Context *context, const char *game, json_t *given,
+                            json_t *identity) {
+    AUTO_FREE char *pattern = formatted("runs/%s-", game);
+    for (int digit = 0; digit < 8; digit++) append(&pattern, "[0-9a-f]");
+    glob_t folders = {0};
+    char *found = NULL;
+    glob(pattern, 0, NULL, &folders);
+    for (size_t i = 0; i < folders.gl_pathc && !found; i++)
+        if (holds_run(context, folders.gl_pathv[i], given, identity))
+            found = formatted("%s", folders.gl_pathv[i]);
+    globfree(&folders);
+    return found;
+}
+
+char *default_run_folder(const Context *context, json_t *given, forage_error *error) {
+    Setup setup;
+    if (!setup_open(context, given, NULL, &setup, error)) return NULL;
+    json_auto_t *identity = run_identity(setup.settings);
+    const char *game = setup.game->name;
+    setup_close(&setup);
+    AUTO_FREE char *named = formatted("runs/%s-%08x", game, json_hash(identity));
+    char *earlier = path_exists(named) ? NULL : earlier_folder(context, game, given, identity);
+    return earlier ? earlier : formatted("%s", named);
+}

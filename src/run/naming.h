@@ -1,0 +1,10 @@
+/* The folder of a run that was given no --out. */
+#ifndef RUN_NAMING_H
+#define RUN_NAMING_H
+
+#include "run/context.h"
+
+/* A folder under runs/ that is the same whenever the run is. The caller frees it. */
+char *default_run_folder(const Context *context, json_t *given, forage_error *error);
+
+#endif

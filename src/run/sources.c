@@ -1,0 +1,184 @@
+#include "run/sources.h"
+
+#include "base/json.h"
+#include "base/random.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "genome/genome.h"
+#include "run/folder.h"
+#include "run/recall.h"
+#include "run/status.h"
+
+#include <ctype.h>
+#include <forage/toolkit.h>
+#include <libgen.h>
+#include <string.h>
+
+char *run_reference(const char *argument, int64_t *generation) {
+    const char *colon = strrchr(argument, ':');
+    size_t digits = colon && !path_exists(argument) ? strlen(colon + 1) : 0;
+    bool numbered = digits && digits < 19 && strspn(colon + 1, "0123456789") == digits;
+    *generation = numbered ? strtoll(colon + 1, NULL, 10) : -1;
+    char *folder = formatted(
+        "%.*s", (int)(numbered ? (size_t)(colon - argument) : strlen(argument)), argument);
+    if (is_folder(folder)) return folder;
+    free(folder);
+    return NULL;
+}
+
+json_t *unusual_notation(const forage_game *game, const json_t *settings) {
+    const forage_setting *row =
+        game && game->notation ? setting_find(game->settings, game->notation) : NULL;
+    bool usual = !row || (row->fallback && forage_settings_is(settings, row->name, row->fallback));
+    return usual ? json_object()
+                 : json_pack("{sO*}", row->name, json_object_get(settings, row->name));
+}
+
+static void add_label(char **text, const char *setting, const char *notation) {
+    append(text, " # %s: %s", setting, notation);
+}
+
+char *labelled_genome(const char *genome, json_t *notation) {
+    char *text = formatted("%s", genome);
+    const char *setting;
+    json_t *value;
+    json_object_foreach (notation, setting, value)
+        add_label(&text, setting, json_string_value(value));
+    return text;
+}
+
+/* The value after "SETTING:" or "SETTING=", as in a comment or in JSON. The caller frees it. */
+static char *label_in(const char *text, const char *setting) {
+    for (const char *at = text; setting && (at = strcasestr(at, setting));) {
+        at += strlen(setting);
+        at += strspn(at, "\"' ");
+        if (*at != ':' && *at != '=') continue;
+        at += 1 + strspn(at + 1, "\"' ");
+        size_t length = strcspn(at, "\"'#\r\n");
+        while (length && isspace((unsigned char)at[length - 1])) length--;
+        return formatted("%.*s", (int)length, at);
+    }
+    return NULL;
+}
+
+static void label_as_in_run(Games games, const json_t *run, const json_t *settings, char **text) {
+    const forage_game *game = find_game(games, json_text_at(run, "game"));
+    const char *notation = game && game->notation ? json_text_at(run, game->notation) : "";
+    AUTO_FREE char *label = *notation ? label_in(*text, game->notation) : NULL;
+    if (*notation && !label && !forage_settings_is(settings, game->notation, notation))
+        add_label(text, game->notation, notation);
+}
+
+static char *best_of_run(const char *folder, const json_t *status, forage_error *error) {
+    const char *genome = json_text_at(json_object_get(status, "best"), "genome");
+    if (*genome) return formatted("%s", genome);
+    if (json_object_get(status, "front"))
+        forage_error_set(error, FORAGE_BAD_INPUT,
+                         "%s has a front and no one champion; pick a row of export DIR front",
+                         folder);
+    else if (json_object_get(status, "no_champion"))
+        forage_error_set(error, FORAGE_BAD_INPUT, "%s has no champion: %s", folder,
+                         json_text_at(status, "no_champion"));
+    else forage_error_set(error, FORAGE_BAD_INPUT, "%s has no checkpoint yet", folder);
+    return NULL;
+}
+
+static char *leader_of(const Context *context, const char *folder, int64_t generation,
+                       forage_error *error) {
+    Recalled recalled;
+    char *text = recall_generation(context, folder, generation, &recalled, error)
+                     ? genome_format(&recalled.shape,
+                                     population_genome(&recalled.population,
+                                                       population_leader(&recalled.population)))
+                     : NULL;
+    recalled_free(&recalled);
+    return text;
+}
+
+static char *text_from_run(const Context *context, const char *folder, int64_t generation,
+                           const json_t *settings, forage_error *error) {
+    json_auto_t *status = run_status(folder, error);
+    char *text = !status          ? NULL
+                 : generation < 0 ? best_of_run(folder, status, error)
+                                  : leader_of(context, folder, generation, error);
+    if (text) label_as_in_run(context->games, json_object_get(status, "settings"), settings, &text);
+    return text;
+}
+
+/* A champion's file has no label if its notation is the default, but its run knows. */
+static char *text_from_file(Games games, const char *path, const json_t *settings,
+                            forage_error *error) {
+    char *text = read_text_file(path, MAX_INPUT_BYTES, error);
+    AUTO_FREE char *copy = formatted("%s", path);
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    json_auto_t *run = !strcmp(name, BEST_FILE) || !strcmp(name, CHAMPION_FILE)
+                           ? json_read_if_present(dirname(copy), SETTINGS_FILE)
+                           : NULL;
+    if (text && run) label_as_in_run(games, run, settings, &text);
+    return text;
+}
+
+char *genome_source_text(const Context *context, const char *argument, const json_t *settings,
+                         forage_error *error) {
+    int64_t generation;
+    AUTO_FREE char *folder = run_reference(argument, &generation);
+    if (folder) return text_from_run(context, folder, generation, settings, error);
+    if (path_exists(argument)) return text_from_file(context->games, argument, settings, error);
+    bool like_a_name = (isalpha((unsigned char)*argument) && !strpbrk(argument, ",=")) ||
+                       (strchr(argument, '/') && !strchr(argument, '#')) || !*argument;
+    if (!like_a_name) return formatted("%s", argument);
+    forage_error_set(error, FORAGE_BAD_INPUT,
+                     "'%.200s' is not a file, a run folder, a genome or one of this game's "
+                     "built-in names",
+                     argument);
+    return NULL;
+}
+
+/* Another notation to read a bare genome in, or NULL. */
+static const char *guess_notation(const Setup *setup, const char *argument, const void *genome) {
+    const forage_game *game = setup->game;
+    if (!game->guess_notation) return NULL;
+    const char *guess = game->guess_notation(&setup->world, genome);
+    const char *own = json_text_at(setup->settings, game->notation);
+    bool fits_another = guess && strcmp(guess, own) != 0;
+    const char *name = path_exists(argument) ? argument : "the genome";
+    if (fits_another && !setup->notation_is_given)
+        notice_once("%s fits only --%s %s, and was read that way", name, game->notation, guess);
+    else if (fits_another)
+        notice_once("%s looks like --%s %s, but is read as %s, as asked", name, game->notation,
+                    guess, own);
+    else if (!guess && !setup->notation_is_given)
+        notice_once("%s fits neither this %s nor another that forage knows; it is read as %s, "
+                    "unless --%s says how it is written",
+                    name, game->notation, own, game->notation);
+    return fits_another && !setup->notation_is_given ? guess : NULL;
+}
+
+bool parse_genome_source(const Setup *setup, const char *argument, const char *text, void *genome,
+                         forage_error *error) {
+    AUTO_FREE char *label = label_in(text, setup->game->notation);
+    bool parsed = forage_genome_parse(&setup->world.genome, text, genome, error);
+    const char *notation = label || !parsed ? label : guess_notation(setup, argument, genome);
+    if (parsed && (!notation || setup->game->translate(&setup->world, notation, genome, error)))
+        return true;
+    if (strncmp(argument, text, strlen(argument)) != 0) error_add_context(error, argument);
+    return false;
+}
+
+char *label_by_guess(const Setup *setup, const char *argument, const char *text) {
+    AUTO_FREE char *label = label_in(text, setup->game->notation);
+    AUTO_FREE void *genome = allocate(1, genome_bytes(&setup->problem.shape));
+    forage_error ignored;
+    if (label || !forage_genome_parse(&setup->world.genome, text, genome, &ignored)) return NULL;
+    const char *guess = guess_notation(setup, argument, genome);
+    char *labelled = guess ? formatted("%s\n", text) : NULL;
+    if (guess) add_label(&labelled, setup->game->notation, guess);
+    return labelled;
+}
+
+bool make_named_genome(const Setup *setup, const char *name, void *genome) {
+    int index = name_index(setup->game->named_genomes, name);
+    forage_rng rng = forage_rng_open(stream_for(setup->seed, STREAM_NAMED_GENOME, 0), 0);
+    if (index >= 0) setup->game->make_named_genome(&setup->world, (size_t)index, &rng, genome);
+    return index >= 0;
+}

@@ -1,0 +1,75 @@
+#include "run/witnesses.h"
+
+#include "base/random.h"
+#include "genome/genome.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <string.h>
+
+enum { MOST_WITNESSES = 4 };
+
+Witnesses witnesses_new(const Setup *setup) {
+    Witnesses witnesses = {min_size(MOST_WITNESSES, setup->population),
+                           genome_bytes(&setup->problem.shape),
+                           tally_width(setup->game, &setup->world)};
+    witnesses.genomes = allocate(witnesses.count, witnesses.genome_bytes);
+    witnesses.tallies = allocate(witnesses.count * witnesses.width, sizeof(double));
+    for (size_t i = 0; i < witnesses.count * witnesses.width; i++) witnesses.tallies[i] = NAN;
+    return witnesses;
+}
+
+void witnesses_free(Witnesses *witnesses) {
+    free(witnesses->genomes);
+    free(witnesses->tallies);
+}
+
+Arrays witnesses_arrays(const Witnesses *witnesses) {
+    size_t count = witnesses->count;
+    return (Arrays){{{"genomes", ARRAY_BYTES, count * witnesses->genome_bytes, witnesses->genomes},
+                     {"tallies", ARRAY_REALS, count * witnesses->width, witnesses->tallies}}};
+}
+
+/* The leader is one, since a good player meets the most rules. */
+void witnesses_choose(Witnesses *witnesses, const Population *players, const double *tallies) {
+    size_t bytes = witnesses->genome_bytes, width = witnesses->width;
+    for (size_t i = 0; i < witnesses->count; i++) {
+        size_t member = i ? i * players->size / witnesses->count : population_leader(players);
+        memcpy(witnesses->genomes + i * bytes, population_genome(players, member), bytes);
+        memcpy(witnesses->tallies + i * width, tallies + member * width, width * sizeof(double));
+    }
+}
+
+/* So few genomes have their games added up in another order than a whole generation's. A score that
+ * was not finite proves nothing: a simulator may have failed. */
+static bool agree(const Witnesses *witnesses, double games, const double *before,
+                  const double *now) {
+    for (size_t i = 0; i < witnesses->count * witnesses->width; i++) {
+        double squares = now[i / witnesses->width * witnesses->width + TALLY_SQUARES];
+        double scale = fabs(before[i]) + (isfinite(squares) ? sqrt(games * squares) : 0);
+        if (isfinite(before[i]) && !(fabs(before[i] - now[i]) <= 1e-12 * scale)) return false;
+    }
+    return true;
+}
+
+Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
+                           int64_t generation, unsigned attempt) {
+    size_t values = witnesses->count * witnesses->width, known = 0;
+    for (size_t i = 0; i < values; i++) known += isfinite(witnesses->tallies[i]) != 0;
+    if (!known) return RULES_SAME;
+    Request request = {{witnesses->genomes, witnesses->count,
+                        .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
+                        .game_count = setup->games},
+                       .attempt = 2 * attempt};
+    double games = (double)setup->games;
+    const double *tallies = evaluate(evaluator, &request);
+    if (!tallies) return RULES_UNKNOWN;
+    if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
+    AUTO_FREE double *first = allocate(values, sizeof *first);
+    memcpy(first, tallies, values * sizeof *first);
+    request.attempt++;
+    tallies = evaluate(evaluator, &request);
+    if (!tallies) return RULES_UNKNOWN;
+    if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
+    return agree(witnesses, games, first, tallies) ? RULES_CHANGED : RULES_UNREPEATABLE;
+}

@@ -1,0 +1,33 @@
+/* A few genomes of the newest generation with what they scored. A run stores no code, so playing
+ * their games again is how it learns that its game's rules have changed. */
+#ifndef RUN_WITNESSES_H
+#define RUN_WITNESSES_H
+
+#include "parallel/evaluator.h"
+#include "run/setup.h"
+
+typedef struct {
+    size_t count, genome_bytes, width;
+    uint8_t *genomes;
+    double *tallies; /* NaN where a value is not known */
+} Witnesses;
+
+Witnesses witnesses_new(const Setup *setup);
+void witnesses_free(Witnesses *witnesses);
+Arrays witnesses_arrays(const Witnesses *witnesses);
+
+/* Replaces them by some of the players, who have these tallies. */
+void witnesses_choose(Witnesses *witnesses, const Population *players, const double *tallies);
+
+typedef enum {
+    RULES_UNKNOWN, /* the games were cut short */
+    RULES_SAME,
+    RULES_CHANGED,
+    RULES_UNREPEATABLE /* the game gives other scores each time, so there is no telling */
+} Verdict;
+
+/* The evaluator may answer from memory for an `attempt` that it has seen before. */
+Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
+                           int64_t generation, unsigned attempt);
+
+#endif

@@ -1,0 +1,76 @@
+/* Preloaded into forage, to stage what a healthy machine never does. FAULT names the fault:
+ *   read:ERRNO:PART:FIRST:COUNT   those reads of files with PART in their name fail
+ *   link                          link succeeds and says that it failed, as on NFS
+ *   deflate                       HDF5 says that it has no deflate filter
+ *   cgroup:FOLDER                 that folder stands in for /sys/fs/cgroup and /proc/self/cgroup */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define SHIM __attribute__((visibility("default")))
+
+SHIM int H5Zfilter_avail(int filter);
+
+/* What follows the name, or NULL if that is not the fault. */
+static const char *fault(const char *name) {
+    const char *staged = getenv("FAULT");
+    return staged && !strncmp(staged, name, strlen(name)) ? staged + strlen(name) : NULL;
+}
+
+static bool read_fails(const char *path) {
+    static atomic_long reads;
+    char *part;
+    const char *words = fault("read:");
+    if (!words) return false;
+    int cause = (int)strtol(words, &part, 10);
+    char *numbers = strchr(++part, ':');
+    if (!memmem(path, strlen(path), part, (size_t)(numbers - part))) return false;
+    long first = strtol(numbers + 1, &numbers, 10), count = strtol(numbers + 1, NULL, 10);
+    long number = reads++;
+    errno = cause;
+    return number >= first && number - first < count;
+}
+
+SHIM ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset) {
+    char link[64], path[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    if (readlink(link, path, sizeof path - 1) > 0 && read_fails(path)) return -1;
+    return syscall(SYS_pread64, fd, buf, nbytes, offset);
+}
+
+SHIM ssize_t pread(int fd, void *buf, size_t nbytes, off_t offset) {
+    return pread64(fd, buf, nbytes, offset);
+}
+
+SHIM FILE *fopen(const char *filename, const char *modes) {
+    static const char groups[] = "/sys/fs/cgroup";
+    FILE *(*real)(const char *, const char *);
+    *(void **)&real = dlsym(RTLD_NEXT, "fopen");
+    const char *folder = fault("cgroup:");
+    char moved[PATH_MAX];
+    if (folder && !strcmp(filename, "/proc/self/cgroup"))
+        snprintf(moved, sizeof moved, "%s/membership", folder);
+    else if (folder && !strncmp(filename, groups, strlen(groups)))
+        snprintf(moved, sizeof moved, "%s%s", folder, filename + strlen(groups));
+    else return *modes == 'r' && read_fails(filename) ? NULL : real(filename, modes);
+    return real(moved, modes);
+}
+
+SHIM int link(const char *from, const char *to) {
+    if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0)) return -1;
+    errno = EEXIST;
+    return fault("link") ? -1 : 0;
+}
+
+int H5Zfilter_avail(int filter) {
+    (void)filter;
+    return !fault("deflate");
+}
