@@ -198,8 +198,9 @@ def test_a_simulator_that_stops_working_spoils_no_genome():
 
 
 @pytest.mark.parametrize("output, mean", [
-    ("1\n2\r\n\r\n", 2), ("50%\r100%\r2", 2), ("x" * 6_000_000 + "\n2\n", 2), ("nan\n", None)],
-    ids=["CRLF", "a progress bar", "much chatter", "NaN"])
+    ("1\n2\r\n\r\n", 2), ("50%\r100%\r2", 2), ("x" * 6_000_000 + "\n2\n", 2), ("nan\n", None),
+    ('{"score": 1}\n{\r\n  "more": {\r\n  },\r\n  "score": 2\r\n}\r\n', 2)],
+    ids=["CRLF", "a progress bar", "much chatter", "NaN", "indented"])
 def test_a_commands_last_line_counts(output, mean):
     project(BOWL)
     Path("output").write_bytes(output.encode())

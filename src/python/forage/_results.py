@@ -8,10 +8,10 @@ import math
 import os
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Dict, Iterator, Union
 
-import h5py  # type: ignore
 import numpy as np
 from numpy.typing import NDArray
 
@@ -160,7 +160,8 @@ class Run(Folder):
             generation += self.status["generation"] + 1
         earlier = [path for path in self.folder.glob("checkpoints/gen-*.h5")
                    if int(path.stem[len("gen-"):]) <= generation]
-        if earlier:
+        if earlier and find_spec("h5py"):  # far quicker than the export, for a large population
+            import h5py  # type: ignore
             with h5py.File(max(earlier), "r", locking=False) as file:
                 for row in np.flatnonzero(file["generation"][...] == generation):
                     return Population(self.status["genes"], file["genomes"][row],
