@@ -150,12 +150,20 @@ static bool rename_to_new(const char *from, const char *to) {
            renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0;
 }
 
+/* On NFS, a lost reply makes rename report that its source is gone. */
+bool move_file(const char *from, const char *to) {
+    struct stat before, after;
+    if (stat(from, &before)) return false;
+    return rename(from, to) == 0 ||
+           (errno == ENOENT && stat(to, &after) == 0 && after.st_ino == before.st_ino);
+}
+
 static bool replace(const char *from, const char *to) {
     struct stat old;
     /* Not every mount has permissions, and not every user is in the file's group. */
     if (stat(to, &old) == 0)
         chmod(from, old.st_mode & (chown(from, (uid_t)-1, old.st_gid) ? 0707 : 0777));
-    return rename(from, to) == 0;
+    return move_file(from, to);
 }
 
 bool publish_file(const char *temporary, const char *path, Publishing how, forage_error *error) {

@@ -33,6 +33,9 @@ char *temporary_path(const char *path);
 /* Removes what temporary_path named in `folder`. Only for the folder's one writer. */
 void remove_temporaries(const char *folder);
 
+/* rename, with errno set on failure. */
+bool move_file(const char *from, const char *to);
+
 typedef enum {
     KEEP_EXISTING,
     REPLACE_EXISTING,

@@ -56,7 +56,8 @@ bool archive_set_aside(Archive *archive, forage_error *error) {
             archive->folder, archive->starts[archive->count + archive->damaged - 1]);
         AUTO_FREE char *aside = formatted("%s.damaged", path);
         while (path_exists(aside)) append(&aside, "~");
-        if (rename(path, aside)) return failure(error, "cannot move %s: %s", path, strerror(errno));
+        if (!move_file(path, aside))
+            return failure(error, "cannot move %s: %s", path, strerror(errno));
         notice("%s is damaged or truncated; it is now %s, and the run goes on from before it", path,
                aside);
     }
@@ -80,12 +81,15 @@ static bool read_newest(Archive *archive, ArchiveUse use, bool *damaged, forage_
 }
 
 bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error) {
+    enum { LOOKS_AT_DAMAGE = 2 }; /* a network file system can serve wrong bytes once */
     *archive = (Archive){.folder = formatted("%s", folder)};
     if (!store_check(error) || !list_files(archive, error)) return false;
     for (; archive->count; archive->count--, archive->damaged++) {
-        bool damaged = false;
-        if (read_newest(archive, use, &damaged, error)) return true;
-        if (!damaged) return false;
+        for (int look = 0; look < LOOKS_AT_DAMAGE; look++) {
+            bool damaged = false;
+            if (read_newest(archive, use, &damaged, error)) return true;
+            if (!damaged) return false;
+        }
         if (use == ARCHIVE_READ) notice("%s; using what comes before it", error->message);
     }
     archive->newest.file_number = archive->newest.last_generation = -1;

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 
+#include <errno.h>
 #include <forage/toolkit.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -48,10 +49,18 @@ static herr_t note_failure(hid_t stack, void *context) {
 void hdf_lock(void) {
     pthread_mutex_lock(&lock);
     *obstacle = '\0';
+    errno = 0;
     H5Eset_auto2(H5E_DEFAULT, note_failure, NULL); /* per thread, in thread-safe builds */
 }
 
-const char *hdf_obstacle(void) { return *obstacle ? obstacle : NULL; }
+/* Some of HDF5's paths drop a failed read from its stack, and leave only the errno. */
+const char *hdf_obstacle(void) {
+    static const int causes[] = {EIO,       ESTALE, ETIMEDOUT, ENOTCONN, ESHUTDOWN,
+                                 EREMOTEIO, ENXIO,  ENODEV,    ENOMEM};
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (errno == causes[i]) return strerror(errno);
+    return *obstacle ? obstacle : NULL;
+}
 
 void hdf_unlock(void) { pthread_mutex_unlock(&lock); }
 
