@@ -14,9 +14,11 @@ if(NOT FORAGE_PYTHON)
   return()
 endif()
 
-# A user's own game, for the viewers' tests.
+# Users' own games, for the viewers' tests.
 add_executable(hill hill_game.c)
 target_link_libraries(hill PRIVATE forage_library forage_options)
+add_executable(walk walk_game.c)
+target_link_libraries(walk PRIVATE forage_library forage_options)
 
 add_executable(lottery lottery_game.c)
 target_link_libraries(lottery PRIVATE forage_library forage_options)
