@@ -11,6 +11,7 @@
 #include <forage/toolkit.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 // clang-format off
 static const Command *all_commands[] = {
@@ -98,6 +99,7 @@ int cli_main(int argc, char **argv, Games games, const Command *extra) {
     if (saves) stop_on_signals();
     if (!team) {
         if (error.message[0]) notice("%s", error.message);
+        else sleep(1); /* one failure makes the launcher kill the copy that is to say why */
         return (int)error.status;
     }
     int status = team_rank(team) ? serve_root(games, team) : lead(argc, argv, games, team);

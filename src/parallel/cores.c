@@ -1,5 +1,6 @@
 #include "parallel/cores.h"
 
+#include "base/threads.h"
 #include "parallel/launcher.h"
 
 #include <omp.h>
@@ -8,6 +9,8 @@
 
 static int ranks_on_node = 1;
 static int share, in_use, left_idle; /* all 0 until settled */
+static cpu_set_t new_cores;
+static int first_place;
 
 cpu_set_t cores_allowed(void) {
     cpu_set_t allowed;
@@ -33,16 +36,18 @@ static cpu_set_t one_core(const cpu_set_t *set, int place) {
     return one;
 }
 
-/* OpenMP chose its places at start-up, unaware of the other ranks, and keeps its threads. */
-static void move_threads(const cpu_set_t *set, int earlier_ranks) {
+static void place_thread(int thread) {
     bool pinned = omp_get_proc_bind() != omp_proc_bind_false;
-    int threads = cores_default_threads();
-#pragma omp parallel num_threads(threads)
-    {
-        cpu_set_t own =
-            pinned ? one_core(set, earlier_ranks * threads + omp_get_thread_num()) : *set;
-        sched_setaffinity(0, sizeof own, &own);
-    }
+    cpu_set_t own = pinned ? one_core(&new_cores, first_place + thread) : new_cores;
+    sched_setaffinity(0, sizeof own, &own);
+}
+
+/* OpenMP chose its places at start-up, unaware of the other ranks. */
+static void move_threads(const cpu_set_t *set, int earlier_ranks) {
+    new_cores = *set;
+    first_place = earlier_ranks * cores_default_threads();
+    place_thread(0);
+    threads_place(place_thread);
 }
 
 static int count_overlapping(const cpu_set_t *sets, int count, const cpu_set_t *set) {
