@@ -8,8 +8,9 @@
 #SBATCH --open-mode=append
 #SBATCH --requeue
 
-# Slurm runs a copy of this file, but knows where the original is.
+# Slurm runs a copy of this file, but knows what the original was called.
 script=$(scontrol show job "${SLURM_JOB_ID:?submit this with sbatch}" |
     grep -aoP -m 1 '^ *Command=\K.*?\.sbatch(?= |$)')
+[[ $script == /* ]] || script=$SLURM_SUBMIT_DIR/${script:-jobs/evolve.sbatch}
 # shellcheck source=job.sh
 source "${script%/*}/job.sh" && run_script "$script" run "$@"

@@ -1,9 +1,17 @@
 # shellcheck shell=bash
-# What evolve.sbatch, resume.sbatch and sweep.sh share. Your cluster's details go in site.sh.
+# One turn of a job, for the other scripts here. Your cluster's details go in site.sh.
 
 jobs_folder=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
-# shellcheck source=site.sh
-source "$jobs_folder/site.sh"
+# shellcheck source=allocation.sh
+source "$jobs_folder/allocation.sh"
+# shellcheck source=launch.sh
+source "$jobs_folder/launch.sh"
+
+# A function, so that what site.sh reads in turn, such as conda's activate, gets no arguments.
+read_site() {
+    # shellcheck source=site.sh
+    source "$jobs_folder/site.sh"
+}
 
 say() { printf 'forage job: %s\n' "$*" >&2; }
 
@@ -23,7 +31,7 @@ quoted() {
 find_program() {
     local candidate candidates=("$jobs_folder/../build/forage" "$jobs_folder/../../../bin/forage"
         forage build/forage)
-    [[ -z ${FORAGE:-} ]] || candidates=("$FORAGE" "./$FORAGE")
+    [[ -z ${FORAGE:-} ]] || candidates=("$FORAGE" "./$FORAGE" "${SLURM_SUBMIT_DIR:-.}/$FORAGE")
     for candidate in "${candidates[@]}"; do
         program=$(type -P -- "$candidate") || continue
         program=$(realpath "$(dirname -- "$program")")/${program##*/}
@@ -33,19 +41,16 @@ find_program() {
     refuse "forage is neither in build/ nor on the PATH; build it, or name it in FORAGE"
 }
 
-# An array's last task has the whole array's SLURM_JOB_ID, so tasks go by their longer name.
-this_job() {
-    echo "${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}"
-}
-
-# A field of `scontrol show job`; times are in seconds. The first line holds the user's job name.
-job_field() {
-    SLURM_TIME_FORMAT=%s scontrol show job "$(this_job)" |
-        sed -n "1d; s/.* $1=\([^ ]*\).*/\1/p" | head -n 1
-}
-
-rank_count() {
-    echo "${SLURM_NTASKS:-$((SLURM_JOB_NUM_NODES * ${SLURM_NTASKS_PER_NODE:-1}))}"
+# What every job does first. A busy slurmctld may not answer at once.
+enter_job() {
+    local tries=0
+    forget_inherited
+    until read_record; do
+        ((++tries < 5)) || refuse "scontrol does not show job $SLURM_JOB_ID"
+        sleep "$tries"
+    done
+    read_shape
+    read_site
 }
 
 # Sends this shell USR1 ahead of the time limit. sbatch's --signal would do so with a fixed lead,
@@ -53,80 +58,79 @@ rank_count() {
 watch_clock() {
     local lead=${FORAGE_SAVE_SECONDS:-120} longest_nap=600 start end alarm='' nap
     while true; do
-        start=$(job_field StartTime) end=$(job_field EndTime)
+        start=$(field StartTime) end=$(field EndTime)
         if [[ $start =~ ^[0-9]+$ && $end =~ ^[0-9]+$ ]]; then
             alarm=$((end - (lead < (end - start) / 4 ? lead : (end - start) / 4)))
         fi
         nap=$((alarm ? alarm - $(date +%s) : longest_nap))
         ((nap > 0)) || break
         sleep $((nap < longest_nap ? nap : longest_nap))
+        read_record
     done
     say "the time limit is near; saving"
     kill -USR1 $$
 }
 
-# Becomes srun, running the program on the whole allocation.
-launch() {
-    local flags=(--ntasks "$(rank_count)" --kill-on-bad-exit --export=ALL)
-    if (($(rank_count) == 1)); then
-        flags+=(--mpi=none)
-    elif [[ -z ${SLURM_MPI_TYPE:-} && $(srun --mpi=list 2>&1) == *pmix* ]]; then
-        flags+=(--mpi=pmix)
-    fi
-    # Slurm 22.05's default fence lets ranks through early, which now and then crashes MPI_Init.
-    export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-ring}
-    unset OMP_NUM_THREADS # a login shell's, which says nothing of this allocation
-    if [[ -n ${SLURM_CPUS_PER_TASK:-} ]]; then
-        flags+=(--cpus-per-task "$SLURM_CPUS_PER_TASK") # srun does not inherit it
-        export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK
-    fi
-    exec srun "${flags[@]}" "$program" "$@"
+# Copies its input, but for the outcome, which goes to this file. The outcome comes with the
+# program's output because rank 0 need not be on this node.
+catch_outcome() {
+    trap '' TERM INT USR1 USR2
+    exec sed -unE "/^([0-9 ]+: )?outcome: /!{p; d}; s///w $1"
 }
 
 # Runs the program and passes signals on. Sets `status`, `outcome` and `terminated`.
 supervise() {
-    local outcome_file step clock signalled
-    outcome_file=$(mktemp) || exit
-    terminated=false
-    launch "$1" --outcome "$outcome_file" "${@:2}" &
-    step=$!
+    local scratch step='' catcher clock signalled=false
+    status=0 outcome='' terminated=false
     # srun hands USR1 to the ranks, but answers TERM by killing them.
     trap 'signalled=true; kill -USR1 "$step" 2>/dev/null' USR1 USR2
     trap 'signalled=true terminated=true; kill -USR1 "$step" 2>/dev/null' TERM INT
+    choose_mpi
+    ! $signalled || return
+    prepare_launcher "$mpi_type"
+
+    scratch=$(mktemp -d) && mkfifo "$scratch/output" || exit
+    catch_outcome "$scratch/outcome" <"$scratch/output" &
+    catcher=$!
+    "${launcher[@]}" "$program" "$1" --outcome - "${@:2}" >"$scratch/output" &
+    step=$!
     watch_clock &
     clock=$!
     signalled=true
     while $signalled; do # a signal ends `wait` early
         signalled=false
+        wait "$catcher"
         wait "$step"
         status=$?
     done
     kill "$clock" 2>/dev/null
-    outcome=$(<"$outcome_file")
-    rm -f "$outcome_file"
+    outcome=$(tail -n 1 "$scratch/outcome")
+    rm -r "$scratch"
 }
 
-# run_job AGAIN COMMAND [FLAG...]: one turn of a job. AGAIN is the line that submits it anew.
+# run_job AGAIN COMMAND [FLAG...]: one turn of a job. AGAIN is the line that a user would submit it
+# anew with, and `successor` holds the words that follow sbatch's `request` to do so from here.
 run_job() {
-    local again=$1 status outcome terminated state
+    local again=$1 status outcome terminated state out_of_cpu_time=152
     shift
     find_program
     [[ ${FORAGE_SAVE_SECONDS:-1} =~ ^[1-9][0-9]{0,8}$ ]] ||
         refuse "FORAGE_SAVE_SECONDS must be a whole number of seconds, such as 120"
     again="cd $(quoted "$PWD") && FORAGE=$(quoted "$program") $again"
-    say "$(this_job), turn $((${SLURM_RESTART_COUNT:-0} + 1)), on $SLURM_JOB_NODELIST, $(date)"
+    say "$this_job, turn $((SLURM_RESTART_COUNT + 1)), on $SLURM_JOB_NODELIST, $(date)"
     supervise "$@"
-    state=$(job_field JobState)
+    read_record
+    state=$(field JobState)
 
     if [[ $outcome == finished ]]; then
         say "finished"
         exit 0
-    elif [[ $state == RUNNING && $(job_field PreemptTime) == [0-9]* ]]; then
+    elif [[ $state == RUNNING && $(field PreemptTime) == [0-9]* ]]; then
         say "pre-empted" # Slurm does not requeue a job that ends within its grace time
     elif $terminated || ((status == 143)) || [[ $state && $state != RUNNING ]]; then
         say "told to end; unless Slurm requeues the job, resume with: $again"
         exit 143
-    elif ((status)); then
+    elif ((status && status != out_of_cpu_time)); then
         say "failed with status $status, so not requeued; once that is mended, resume with: $again"
         exit "$status"
     elif [[ $outcome != progressed ]]; then
@@ -134,16 +138,30 @@ run_job() {
         exit 1
     fi
     say "requeueing"
-    scontrol requeue "$(this_job)" && exit 0
+    scontrol requeue "$this_job" && exit 0
+    if [[ ${FORAGE_RESUBMIT:-} == yes ]]; then
+        say "this job may not be requeued, so it submits another"
+        FORAGE=$program sbatch "${request[@]}" "${successor[@]}" && exit 0
+    fi
     say "this job may not be requeued; resume with: $again"
     exit 1
 }
 
-# run_script SCRIPT COMMAND [FLAG...]: run_job for a script that was given to sbatch.
+# run_script SCRIPT COMMAND [FLAG...]: the job of a script that was given to sbatch.
 run_script() {
-    local words=(sbatch --partition "$SLURM_JOB_PARTITION" --time "$(job_field TimeLimit)"
-        --nodes "$SLURM_JOB_NUM_NODES" --ntasks "$(rank_count)"
-        ${SLURM_CPUS_PER_TASK:+--cpus-per-task "$SLURM_CPUS_PER_TASK"}
-        ${SLURM_JOB_ACCOUNT:+--account "$SLURM_JOB_ACCOUNT"} "$1" "${@:3}")
-    run_job "$(quoted "${words[@]}")" "${@:2}"
+    local successor=("$1" "${@:3}")
+    enter_job
+    read_request
+    run_job "$(quoted sbatch "${request[@]}" "${successor[@]}")" "${@:2}"
+}
+
+# run_sweep_task AGAIN PROGRAM TASKS [FLAG...]: the job of one of a sweep's tasks.
+run_sweep_task() {
+    local successor=("$0")
+    enter_job
+    read_request
+    FORAGE=$2
+    [[ -z ${SLURM_ARRAY_TASK_ID:-} ]] ||
+        successor=(--array "$SLURM_ARRAY_TASK_ID" --output forage-%A_%a.out "$0")
+    run_job "$1" sweep --shard "${SLURM_ARRAY_TASK_ID:-0}/$3" "${@:4}"
 }

@@ -3,6 +3,9 @@
 set -eo pipefail
 # shellcheck source=job.sh
 source "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/job.sh"
+set +e # a site's lines need not all succeed
+read_site
+set -e
 
 usage="usage: $0 [--array 0-LAST[%AT_ONCE]] [sbatch's flags] -- [forage sweep's flags]"
 submitted_from=$PWD
@@ -30,6 +33,9 @@ fi
 ((tasks > 0)) || refuse "--array needs a range, such as 0-15, or 0-15%4 for four tasks at a time"
 again=$(quoted "$jobs_folder/sweep.sh" --array "$array" "${sbatch_flags[@]}" -- "$@")
 
+# This script may be one task of several, and the others run no forage.
+alone() (forget_inherited && exec "$@")
+
 find_program
 cd -- "${work_folder:-.}"
 folder=runs/sweep previous=''
@@ -37,14 +43,17 @@ for word; do
     [[ $previous != --out ]] || folder=$word
     case $word in
     --out=*) folder=${word#*=} ;;
-    --shard | --shard=*) refuse "each task gets its own --shard; choose their number with --array" ;;
-    --dry-run | --help | -h) exec "$program" sweep "$@" ;;
+    --shard | --shard=*) refuse "each task gets its own --shard; --array sets their number" ;;
+    --dry-run | --help | -h)
+        alone "$program" sweep "$@"
+        exit
+        ;;
     esac
     previous=$word
 done
 
 # Bad flags are refused here, and not by every task after its wait in the queue.
-plan=$("$program" sweep --dry-run "$@" | tail -n 1)
+plan=$(alone "$program" sweep --dry-run "$@" | tail -n 1)
 echo "$plan"
 [[ $plan != *"too much" ]] || exit 1
 runs=${plan%% *}
@@ -64,12 +73,11 @@ if ((largest)); then
 fi
 
 job=$(
-    sbatch --parsable --job-name forage-sweep --output "$log" --open-mode append --requeue \
-        "${sbatch_flags[@]}" <<SCRIPT
+    sbatch --parsable --output "$log" "${sbatch_flags[@]}" <<SCRIPT
 #!/bin/bash
+#SBATCH --job-name=forage-sweep --output=forage-%j.out --open-mode=append --requeue
 source $(quoted "$jobs_folder/job.sh") || exit
-FORAGE=$(quoted "$program")
-run_job $(quoted "$again" sweep) --shard "\${SLURM_ARRAY_TASK_ID:-0}/$tasks" ${1+$(quoted "$@")}
+run_sweep_task $(quoted "$again" "$program" "$tasks" "$@")
 SCRIPT
 )
 job=${job%%;*}

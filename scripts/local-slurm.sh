@@ -4,6 +4,8 @@
 #
 #   scripts/local-slurm.sh [--set SLURM_CONF_LINE]... [COMMAND...]
 #
+# Each node has a feature of its own name, and its own disk at $LOCAL_SLURM_DISK. With
+# --set GresTypes=gpu --set 'NodeName=DEFAULT Gres=gpu:2', each claims two GPUs.
 # The exit status is the command's, or 77 where such a cluster cannot start.
 set -euo pipefail
 user_path=$PATH
@@ -38,7 +40,7 @@ state=$(mktemp -d /tmp/slurm.XXXXXX)
 daemons=()
 trap 'kill -KILL "${daemons[@]}" 2>/dev/null || true; rm -rf "$state"' EXIT
 chmod 755 "$state"
-mkdir -p "$state"/{state,cgroup} "${nodes[@]/#/$state/}" "${nodes[@]/#/$state/tmp/}"
+mkdir -p "$state"/{state,cgroup,disk} "${nodes[@]/#/$state/}" "${nodes[@]/#/$state/tmp/}"
 
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo # Open MPI passes over 127.0.0.1
@@ -49,6 +51,9 @@ mount -t tmpfs tmpfs /dev/shm
 export SLURM_CONF=$state/slurm.conf OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
 export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive # the nodes share this machine's cores
 echo "CgroupMountpoint=$state/cgroup" >"$state/cgroup.conf"
+touch "$state"/gpu{0,1}
+echo "Name=gpu File=$state/gpu[0-1]" >"$state/gres.conf"
+export LOCAL_SLURM_DISK=$state/disk
 cat >"$SLURM_CONF" <<CONF
 ClusterName=local
 SlurmctldHost=localhost(127.0.0.1)
@@ -73,11 +78,11 @@ PreemptMode=REQUEUE
 MailProg=/bin/true
 KillWait=10
 ReturnToService=2
-NodeName=n1 NodeAddr=127.0.0.1 Port=6821 CPUs=8 RealMemory=16000
-NodeName=n2 NodeAddr=127.0.0.1 Port=6822 CPUs=8 RealMemory=16000
+$(printf '%s\n' "${settings[@]}")
+NodeName=n1 NodeAddr=127.0.0.1 Port=6821 CPUs=8 RealMemory=16000 Features=n1
+NodeName=n2 NodeAddr=127.0.0.1 Port=6822 CPUs=8 RealMemory=16000 Features=n2
 PartitionName=main Nodes=ALL Default=YES
 PartitionName=urgent Nodes=ALL PriorityTier=2
-$(printf '%s\n' "${settings[@]}")
 CONF
 
 # A user keeps the namespace's privileges only for as long as setting it up needs them.
@@ -109,7 +114,8 @@ daemon "${plain[@]}" munged --foreground --force --socket "$state/munge.socket" 
 await test -S "$state/munge.socket"
 daemon "${plain[@]}" slurmctld -D
 for node in "${nodes[@]}"; do
-    daemon unshare --uts sh -c "hostname $node && exec ${plain[*]} slurmd -D -N $node"
+    daemon unshare --uts --mount sh -c "hostname $node && mount -t tmpfs tmpfs $state/disk &&
+        exec ${plain[*]} slurmd -D -N $node"
 done
 await nodes_are_idle
 

@@ -1,4 +1,5 @@
 """A private Slurm from scripts/local-slurm.sh, driven through a shell that runs inside it."""
+import json
 import os
 import re
 import shlex
@@ -7,9 +8,12 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import FORAGE, ROOT, wait_until
+from harness import FORAGE, ROOT, assert_same_run, checkpoints, forage, status, wait_until
 
 JOBS = ROOT / "jobs"
+EVOLVE, RESUME, SWEEP = JOBS / "evolve.sbatch", JOBS / "resume.sbatch", JOBS / "sweep.sh"
+# Runs start without an end in sight, so that no test races them, and get one when it suits.
+ENDLESS = ["--config", "run.json", "--checkpoint-seconds", "0.2"]
 ENDED = ("COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "PREEMPTED")
 
 
@@ -41,8 +45,7 @@ class Cluster:
         output = self.scratch / "output"
         print(f"{line} </dev/null &>{shlex.quote(str(output))}; echo $?", file=self.shell.stdin,
               flush=True)
-        status = int(self.shell.stdout.readline())
-        assert status == code, output.read_text()
+        assert int(self.shell.stdout.readline()) == code, output.read_text()
         return output.read_text()
 
     def submit(self, *words, **variables):
@@ -94,5 +97,35 @@ class Job:
     def release(self):
         self.cluster.run("scontrol", "release", self.number)
 
+    def successor(self):
+        """The job that this one submitted."""
+        return Job(self.cluster, re.search(r"Submitted batch job (\d+)", self.log)[1])
+
     def resume_command(self):
         return re.findall(r"resume with: (.*)", self.log)[-1]
+
+
+def end_at(generations):
+    settings = {"population": 15, "games": 2000, "generations": generations}
+    Path("run.json").write_text(json.dumps(settings))
+
+
+def end_soon(*folders):
+    end_at(max(status(folder)["generation"] for folder in folders) + 3)
+
+
+def wait_for_progress(job, folder):
+    before = len(checkpoints(folder))
+    job.wait_for(lambda: len(checkpoints(folder)) > before)
+
+
+def assert_same_as_local(folder):
+    forage("run --config run.json --out local")
+    assert_same_run(folder, "local")
+
+
+def program(name, script):
+    """A wrapper around forage, for FORAGE."""
+    Path(name).write_text(f'#!/bin/bash\n{script}\nexec "{FORAGE}" "$@"\n')
+    Path(name).chmod(0o755)
+    return name

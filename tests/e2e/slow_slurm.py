@@ -1,19 +1,16 @@
 """The job scripts on a real slurmctld and two slurmd."""
-import json
 import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
-from cluster import JOBS, Cluster
-from harness import FORAGE, ROOT, SMALL, assert_same_run, checkpoints, forage, messages, status
+from cluster import (ENDLESS, EVOLVE, JOBS, RESUME, SWEEP, Cluster, assert_same_as_local, end_at,
+                     end_soon, program, wait_for_progress)
+from harness import FORAGE, ROOT, SMALL, assert_same_run, forage, messages, status
 
-EVOLVE, RESUME, SWEEP = JOBS / "evolve.sbatch", JOBS / "resume.sbatch", JOBS / "sweep.sh"
 TWO_NODES = ["--nodes=2", "--ntasks=2", "--cpus-per-task=2"]
 AWKWARD = "été \"it's\" $(touch oops) `touch oops`; *"
-# Runs start without an end in sight, so that no test races them, and get one when it suits.
-ENDLESS = ["--config", "run.json", "--checkpoint-seconds", "0.2"]
 
 
 @pytest.fixture(scope="module")
@@ -23,37 +20,24 @@ def started(tmp_path_factory):
         yield cluster
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_minute_job(tmp_path_factory):
+    """Its time passes while the other tests run."""
+    folder = tmp_path_factory.mktemp("minute")
+    with Cluster(folder) as cluster:
+        job = cluster.submit("sbatch", "--time=1", "--chdir", folder, EVOLVE, "--population=15",
+                             "--games=2000", "--generations=1e8", "--keep-every=1000")
+        job.log_file = folder / job.log_file.name
+        job.wait_for(lambda: job["JobState"] == "RUNNING")
+        cluster.run("scontrol", "hold", job.number)
+        yield job
+
+
 @pytest.fixture
 def cluster(started):
     end_at(10**6)
     yield started
     started.clear()
-
-
-def end_at(generations):
-    settings = {"population": 15, "games": 2000, "generations": generations}
-    Path("run.json").write_text(json.dumps(settings))
-
-
-def end_soon(*folders):
-    end_at(max(status(folder)["generation"] for folder in folders) + 3)
-
-
-def wait_for_progress(job, folder):
-    before = len(checkpoints(folder))
-    job.wait_for(lambda: len(checkpoints(folder)) > before)
-
-
-def assert_same_as_local(folder):
-    forage("run --config run.json --out local")
-    assert_same_run(folder, "local")
-
-
-def program(name, script):
-    """A wrapper around forage, for FORAGE."""
-    Path(name).write_text(f'#!/bin/bash\n{script}\nexec "{FORAGE}" "$@"\n')
-    Path(name).chmod(0o755)
-    return name
 
 
 def test_two_nodes_interrupted_twice_equal_a_local_run(cluster):
@@ -70,15 +54,6 @@ def test_two_nodes_interrupted_twice_equal_a_local_run(cluster):
     assert job.log.count("on 2 ranks x 2 threads") == 3
     assert not Path("oops").exists()
     assert_same_as_local(AWKWARD)
-
-
-def test_a_one_minute_job_saves_and_requeues_ahead_of_its_limit(cluster):
-    job = cluster.submit("sbatch", "--time=1", EVOLVE, "--config", "run.json", "--keep-every=1000")
-    job.wait_for(lambda: job["Restarts"] == "1")
-    (folder,) = Path("runs").iterdir()
-    assert "the time limit is near" in job.log and "TIME LIMIT" not in job.log
-    assert "on 1 rank x 1 thread " in job.log
-    assert status(folder)["generation"] > 0
 
 
 def test_scancel_saves_and_stays_cancelled_and_resume_goes_on(cluster):
@@ -249,3 +224,12 @@ def test_a_bad_sweep_is_refused_before_it_is_submitted(cluster, words, cause):
     (line,) = cluster.run(SWEEP, *words.split(), code=2).splitlines()
     assert cause in line
     assert not cluster.run("squeue", "--noheader")
+
+
+def test_a_one_minute_job_saves_and_requeues_ahead_of_its_limit(one_minute_job):
+    job = one_minute_job
+    job.wait_for(lambda: job["Restarts"] == "1")
+    (folder,) = (job.log_file.parent / "runs").iterdir()
+    assert "the time limit is near" in job.log and "TIME LIMIT" not in job.log
+    assert "on 1 rank x 1 thread " in job.log
+    assert status(folder)["generation"] > 0
