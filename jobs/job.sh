@@ -86,8 +86,8 @@ supervise() {
     trap 'signalled=true; kill -USR1 "$step" 2>/dev/null' USR1 USR2
     trap 'signalled=true terminated=true; kill -USR1 "$step" 2>/dev/null' TERM INT
     choose_mpi
-    ! $signalled || return
     prepare_launcher "$mpi_type"
+    ! $signalled || return
 
     scratch=$(mktemp -d) && mkfifo "$scratch/output" || exit
     catch_outcome "$scratch/outcome" <"$scratch/output" &
