@@ -87,38 +87,60 @@ static void start_pack(Pack *pack, const forage_batch *batch, const Player *play
     for (int i = 0; i < SEATS; i++) locate(pack, &pack->seats[i]);
 }
 
-static void observe_lane(const Pack *pack, int seat, int lane, const View *view,
+/* A view's food, a byte a cell: each column from its top, four cells to a word. */
+enum { QUADS = (SPAN + 3) / 4 };
+typedef struct {
+    Words quads[SPAN][QUADS];
+} SpreadView;
+
+static void spread_view(const View *view, SpreadView *spread) {
+    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++)
+        UNROLLED_FOR (int y = 0; y <= 2 * sight_reach(x); y += 4) {
+            Words cells = view->columns[x + RANGE] >> view_bit(y - sight_reach(x)) & 0xff;
+            cells |= cells << 12;
+            spread->quads[x + RANGE][y / 4] = (cells | cells << 6) & 0x03030303;
+        }
+}
+
+static void observe_lane(const Pack *pack, int seat, int lane, const SpreadView *food,
                          Observation *seen) {
-    size_t map = pack->stages[lane]->map;
+    size_t map = pack->stages[lane]->map, pitch = wall_pitch(&pack->terrain);
     Seat seats[SEATS];
     read_lane(pack, lane, seats);
     observe_seats(seats, seat, seen);
     seen->side = pack->world->maps[map].side;
     seen->tick = pack->tick;
-    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++) {
-        const uint8_t *walls =
-            wall_at(&pack->terrain, map, cell_add(seats[seat].at, cell_at(x, 0)));
-        uint32_t food = view->columns[x + RANGE][lane];
-        UNROLLED_FOR (int y = -RANGE; y <= RANGE; y++)
-            if (in_sight(cell_at(x, y)))
-                seen->values[sight_index(cell_at(x, y))] =
-                    (uint8_t)(walls[y] | (food >> view_bit(y) & 3));
-    }
+    const uint8_t *walls =
+        wall_at(&pack->terrain, map, cell_add(seats[seat].at, cell_at(-RANGE, 0)));
+    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++, walls += pitch)
+        UNROLLED_FOR (int y = -sight_reach(x); y <= sight_reach(x); y += 4) {
+            /* What spills past the end of a column is overwritten by the next. */
+            int index = sight_index(cell_at(x, y));
+            size_t bytes = min_size(4, (size_t)(SIGHT - index));
+            uint32_t cells = 0;
+            memcpy(&cells, walls + y, bytes);
+            cells |= food->quads[x + RANGE][(y + sight_reach(x)) / 4][lane];
+            memcpy(seen->values + index, &cells, bytes);
+        }
 }
 
-/* For an agent that has no vector form. */
+/* For an agent that has no vector form. All observe first, as a wide load waits for narrow stores.
+ */
 static Words ask_each_lane(const Pack *pack, int seat) {
     const PackSeat *self = &pack->seats[seat];
     View view;
+    SpreadView food;
     look(pack, self, &view);
+    spread_view(&view, &food);
+    Observation seen[LANES];
+    for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1)
+        observe_lane(pack, seat, __builtin_ctz(lanes), &food, &seen[__builtin_ctz(lanes)]);
     Words x = {0}, y = {0};
     Decide *decide =
         self->agent == &planner_agent ? FOR_THIS_ISA(planner_decide) : self->agent->decide;
     for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        Observation seen;
-        observe_lane(pack, seat, lane, &view, &seen);
-        Cell step = decide(self->prepared[lane], self->memories[lane], &seen,
+        Cell step = decide(self->prepared[lane], self->memories[lane], &seen[lane],
                            luck_at(self->luck_key[lane], pack->tick));
         x[lane] = (uint32_t)step.x;
         y[lane] = (uint32_t)step.y;

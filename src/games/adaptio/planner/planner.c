@@ -15,14 +15,15 @@ static void prepare_planner(const double *genes, void *prepared) {
 }
 
 static size_t planner_bytes(int side) {
-    return sizeof(PlannerMemory) + chart_cells(side) * (sizeof(uint16_t) + 2 * sizeof(uint8_t));
+    return sizeof(PlannerMemory) + chart_cells(side) * (sizeof(uint16_t) + 3 * sizeof(uint8_t));
 }
 
 static void reset_planner(void *state, int side) {
     PlannerMemory *memory = memset(state, 0, planner_bytes(side));
     size_t cells = chart_cells(side);
     uint8_t *bytes = (uint8_t *)(memory->layers + cells);
-    Chart chart = {side, chart_pitch(side), bytes, bytes + cells, memory->layers};
+    Chart chart = {side,          chart_pitch(side), bytes,
+                   bytes + cells, bytes + 2 * cells, memory->layers};
     memset(chart.latest, WALL, cells);
     for (int x = 0; x < side; x++)
         memset(chart.latest + chart_index(&chart, cell_at(x, 0)), 0, (size_t)side);
