@@ -13,4 +13,8 @@ void csv_number(double value, char end);
 /* NULL and null leave the cell empty. */
 void csv_value(const json_t *value, char end);
 
+static inline char csv_end(size_t column, size_t columns) {
+    return column + 1 < columns ? ',' : '\n';
+}
+
 #endif

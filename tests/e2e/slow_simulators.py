@@ -52,17 +52,17 @@ def requeued(cluster, flags):
     job.release()
     assert job.end() == ("COMPLETED", 1)
     assert "a game" not in job.log and not status(folder)["invalid_genomes"]
-    return status(folder)["best"]
+    return status(folder)
 
 
 def test_the_pendulum_swings_up_through_a_requeue(cluster):
     assert len(Path("pendulum.py").read_text().splitlines()) < 30
-    assert requeued(cluster, example("pendulum"))["mean"] > -400  # doing nothing gets about -1200
+    assert requeued(cluster, example("pendulum"))["best"]["mean"] > -400  # idle: about -1200
 
 
 def test_the_beam_gets_light_and_holds_through_a_requeue(cluster):
     flags = example("beam")
-    beam = requeued(cluster, flags)["genes"]
+    beam = requeued(cluster, flags)["best_genes"]
     forage("run", flags, "--out local")
     assert_same_run("runs/beam", "local")
     assert beam["metal"] == "aluminium"
@@ -78,4 +78,4 @@ def test_the_packages_examples_run():
     page = (ROOT / "docs" / "python.md").read_text()
     for code in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S):
         assert tool(sys.executable, "-c", code)
-    assert status("runs/bowl")["best"]["genes"]["n"] == 3
+    assert status("runs/bowl")["best_genes"]["n"] == 3

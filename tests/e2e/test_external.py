@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import FORAGE, assert_same_run, dataset, forage, messages, refusal, score, status
+from harness import (FORAGE, assert_same_run, checkpoints, dataset, forage, messages, refusal,
+                     score, status)
 from simulators import BRIEF, EVERY_KIND, PLANE, WAYS, lines_of, project, write
 
 BOWL = """
@@ -118,7 +119,7 @@ def test_objectives_and_constraints_come_by_name():
         """)
     forage("run --python sim.py:play --genes genes.json --objective cost:min --constraint over",
            "--population 20 --generations 30 --out a")
-    assert 0.5 <= status("a")["best"]["genes"]["x"] < 0.55
+    assert 0.5 <= status("a")["best_genes"]["x"] < 0.55
 
 
 @pytest.mark.parametrize("flags, code, said", [
@@ -147,7 +148,7 @@ def test_a_broken_simulator_ends_the_run_and_seals_nothing(flags, code, said):
     result = forage("run --quiet --retries 1", flags, BRIEF, "--out a", code=code)
     assert said in messages(result.stderr)[-1]
     assert result.stderr.count("Traceback") == ("broken" in flags or "needs" in flags)
-    assert status("a")["generation"] == -1
+    assert not checkpoints("a")
     forage("run --command 'echo {x}'", BRIEF, "--out a")
 
 
@@ -228,6 +229,7 @@ def test_reading_starts_nothing():
     for words in ("status a", "export a history", "export a summary", "export a population",
                   "report a", f"sweep --python sim.py:play {BRIEF} --dry-run --out b"):
         forage(words)
+        assert not Path("started").exists(), words
     assert "--rebuild" in refusal("export a population --generation 2")
     assert not Path("started").exists()
     forage("export a population --generation 2 --rebuild")

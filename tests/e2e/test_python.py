@@ -48,9 +48,9 @@ def test_a_function_gives_the_same_run_as_from_the_command_line():
 
 def test_populations_are_typed_whether_kept_or_rebuilt():
     def play(genes, seed):
-        return {"cost": genes["w"].sum() + genes["tour"][0] + genes["n"]}
+        return genes["w"].sum() + genes["tour"][0] if genes["n"] else np.nan
 
-    settings = {**BRIEF, "population": 20, "objective": "cost:min"}
+    settings = {**BRIEF, "population": 20}
     whole = forage.run(play, EVERY_KIND, "whole", **settings)
     thin = forage.run(play, EVERY_KIND, "thin", keep_every=3, **settings)
     with pytest.raises(forage.BadInput, match="rebuild"):
@@ -59,19 +59,22 @@ def test_populations_are_typed_whether_kept_or_rebuilt():
     assert kept.genomes.tobytes() == rebuilt.genomes.tobytes()
     assert (kept.genomes == dataset("whole", "genomes")[1]).all()
     assert kept.fitness.tolist() == rebuilt.fitness.tolist()
-    assert kept.fitness.tolist() == [play(genes, 0)["cost"] for genes in kept]
+    assert kept.fitness.tolist() == [np.nan_to_num(play(genes, 0), nan=-np.inf) for genes in kept]
     assert kept.genes["tour"].shape == (20, 4) and kept.genes["n"].dtype == int
     assert_same_genes(whole.best.genes, next(
         genes for generation in range(4) for genes in whole.population(generation)
         if repr(genes) == repr(whole.best.genes)))
-    assert whole.best.mean == pytest.approx(play(whole.best.genes, 0)["cost"])
+    assert whole.best.mean == pytest.approx(play(whole.best.genes, 0))
 
 
 def test_a_front_has_its_objectives_and_genes():
     def play(genes, seed):
-        return {"a": genes["x"] ** 2, "b": -(genes["x"] - 1) ** 2}
+        return {"a": genes["x"] ** 2, "b": -(genes["x"] - 1) ** 2, "c": genes["y"]}
 
-    front = forage.run(play, PLANE, objective=["a:min", "b"], **BRIEF).front
+    run = forage.run(play, PLANE, objective=["a:min", "b"], constraint="c", **BRIEF)
+    front, first = run.front, run.population(0)
+    assert first.objectives["a"] == pytest.approx(first.genes["x"] ** 2)
+    assert first.violation.tolist() == np.maximum(first.genes["y"], 0).tolist()
     assert len(front) > 1
     assert front.objectives["a"] == pytest.approx(front.genes["x"] ** 2)
     assert front.objectives["b"] == pytest.approx([play(genes, 0)["b"] for genes in front])

@@ -36,8 +36,9 @@ def table(*words: object) -> np.recarray[Any, Any]:
     return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
 
 
-def number(value: float | None) -> float:
-    return math.nan if value is None else value
+def number(value: float | None, null: float = math.nan) -> float:
+    """JSON has null for any number that is not finite."""
+    return null if value is None else value
 
 
 def as_played(gene: Json, value: Any) -> Any:
@@ -56,33 +57,41 @@ class Best:
 
 
 class Population:
-    """Genomes with their fitness. `population[i]` is one member's genes, as the function gets them.
+    """`population[i]` is one member's genes, as the function gets them.
 
-    `genomes` has a row for each member, with a choice as its place in the list of choices.
+    `genomes` has a row for each member, with a choice as its place in the list of choices. A higher
+    `fitness` is always better, and -inf is invalid; `objectives` have their own signs, by name.
+    `violation` adds up the constraints that do not hold.
     """
 
-    def __init__(self, layout: list[Json], genomes: NDArray[Any], fitness: NDArray[Any],
-                 objectives: dict[str, NDArray[Any]]) -> None:
-        self._layout = layout
-        self.genomes, self.fitness, self.objectives = genomes, fitness, objectives
+    def __init__(self, layout: list[Json], genomes: NDArray[Any], fitness: NDArray[Any]) -> None:
+        self._layout, self.genomes, self.fitness = layout, genomes, fitness
+        self.objectives: dict[str, NDArray[Any]] = {}
+        self.violation = np.zeros(len(fitness))
 
     @classmethod
-    def _exported(cls, layout: list[Json], *words: object) -> Population:
+    def _exported(cls, status: Json, *words: object) -> Population:
         members = [json.loads(line) for line in ask("export", "--json", *words).split("\n")[:-1]]
+        layout = status["gene_types"]
+        places = [{json.dumps(choice): place for place, choice in enumerate(gene.get("choices", ()))}
+                  for gene in layout]
 
         def numbers(genes: Json) -> Iterator[float]:
-            for gene in layout:
+            for gene, place in zip(layout, places):
                 values = genes[gene["name"]] if "count" in gene else [genes[gene["name"]]]
-                texts = [json.dumps(choice) for choice in gene.get("choices", ())]
-                yield from (texts.index(json.dumps(each)) if texts else each for each in values)
+                yield from (place[json.dumps(each)] for each in values) if place else values
 
         genomes = np.array([list(numbers(member["genes"])) for member in members],
                            np.uint8 if layout[0]["type"] == "digits" else float)
-        names = members[0].get("objectives", ()) if members else ()
-        return cls(layout, genomes.reshape(-1, sum(gene.get("count", 1) for gene in layout)),
-                   np.array([member.get("fitness") for member in members], float),
-                   {name: np.array([member["objectives"][name] for member in members], float)
-                    for name in names})
+        population = cls(layout, genomes.reshape(-1, sum(gene.get("count", 1) for gene in layout)),
+                         np.array([number(member.get("fitness", math.nan), -math.inf)
+                                   for member in members]))
+        population.violation = np.array([number(member.get("violation", 0.0), math.inf)
+                                         for member in members])
+        for name in (objective["name"] for objective in status.get("objectives", ())):
+            population.objectives[name] = np.array([number(member["objectives"][name])
+                                                    for member in members])
+        return population
 
     @cached_property
     def genes(self) -> dict[str, NDArray[Any]]:
@@ -139,19 +148,20 @@ class Run(Folder):
 
     @cached_property
     def best(self) -> Best:
-        best = self.status.get("best") or {}
-        if "genes" not in best:
-            raise Error(f"{self.folder} has no champion: " +
-                        ask("status", self.folder).split("\n")[0])
-        genes = {gene["name"]: as_played(gene, best["genes"][gene["name"]])
-                 for gene in self.status["genes"]}
+        best = self.status.get("best")
+        if not best:
+            raise Error(f"{self.folder} has no champion: " + self.status.get("no_champion", (
+                "see its front" if "front" in self.status else "no generation is saved yet")))
+        layout = self.status["gene_types"]
+        values = self.status.get("best_genes") or {layout[0]["name"]: [*map(int, best["genome"])]}
+        genes = {gene["name"]: as_played(gene, values[gene["name"]]) for gene in layout}
         return Best(genes, number(best.get("mean")), number(best.get("stderr")),
                     best.get("games", 0), best.get("provisional", False))
 
     @cached_property
     def front(self) -> Population:
         """With several objectives: the genomes that no other beats in all of them."""
-        return Population._exported(self.status["genes"], self.folder, "front")
+        return Population._exported(self.status, self.folder, "front")
 
     def population(self, generation: int = -1, *, rebuild: bool = False) -> Population:
         """Negative numbers count from the newest. With `rebuild`, a generation that was not kept is
@@ -160,14 +170,15 @@ class Run(Folder):
             generation += self.status["generation"] + 1
         earlier = [path for path in self.folder.glob("checkpoints/gen-*.h5")
                    if int(path.stem[len("gen-"):]) <= generation]
-        if earlier and find_spec("h5py"):  # far quicker than the export, for a large population
+        # Far quicker than the export, where the stored arrays are all that there is to know.
+        if earlier and find_spec("h5py") and not {"objectives", "constraints"} & set(self.status):
             import h5py  # type: ignore
             with h5py.File(max(earlier), "r", locking=False) as file:
                 for row in np.flatnonzero(file["generation"][...] == generation):
-                    return Population(self.status["genes"], file["genomes"][row],
-                                      file["fitness"][row], {})
-        return Population._exported(self.status.get("genes", []), self.folder, "population",
-                                    "--generation", generation, *["--rebuild"] * rebuild)
+                    return Population(self.status["gene_types"], file["genomes"][row],
+                                      file["fitness"][row])
+        return Population._exported(self.status, self.folder, "population", "--generation",
+                                    generation, *["--rebuild"] * rebuild)
 
 
 class Sweep(Folder):
