@@ -73,7 +73,7 @@ class Population:
     def _exported(cls, status: Json, *words: object) -> Population:
         members = [json.loads(line) for line in ask("export", "--json", *words).split("\n")[:-1]]
         layout = status["gene_types"]
-        places = [{json.dumps(choice): place for place, choice in enumerate(gene.get("choices", ()))}
+        places = [{json.dumps(each): place for place, each in enumerate(gene.get("choices", ()))}
                   for gene in layout]
 
         def numbers(genes: Json) -> Iterator[float]:
