@@ -10,7 +10,7 @@ build=$root/build
 # Debian's names. CMake fetches Jansson, Random123 and SLEEF, and does without the last two.
 for_running=(gcc libc6-dev make cmake libopenmpi-dev openmpi-bin libhdf5-dev zlib1g-dev
     libjansson-dev librandom123-dev libsleef-dev libisal-dev libmicrohttpd-dev)
-for_testing=(libcmocka-dev python3-pytest python3-h5py hdf5-tools
+for_testing=(libcmocka-dev python3-pytest python3-h5py python3-scipy hdf5-tools
     slurmctld slurmd slurm-client munge iproute2
     chromium chromium-driver python3-selenium
     python3-cloudpickle python3-typing-extensions python3-pip python3-venv python3-wheel perl

@@ -11,6 +11,7 @@ from typing import Callable
 
 from functions import functions
 from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
+from sweeps import forecast, race
 
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
 
@@ -167,7 +168,8 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, sweep, sizes, growth, commands, functions)}
+    for section in (robi, whole, adaptio, scaling, sweep, race, forecast, sizes, growth,
+                    commands, functions)}
 
 
 def main() -> None:

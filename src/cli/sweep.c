@@ -1,7 +1,7 @@
 #include "sweep/sweep.h"
 #include "base/text.h"
 #include "cli/results.h"
-#include "sweep/estimate.h"
+#include "sweep/axes.h"
 #include "sweep/grid.h"
 #include "sweep/summary.h"
 
@@ -13,6 +13,9 @@ static const forage_setting options[] = {
     {"out", FORAGE_TEXT, "runs/sweep", "the sweep's folder"},
     {"repeats", FORAGE_INTEGER, "1", "runs of each combination; repeat k uses seed + k", 1,
      MAX_SWEEP_RUNS},
+    {"vary", FORAGE_TEXT, NULL, "a repeatable flag, such as map, each use of which is one value",
+     .repeats = 16},
+    {"race", FORAGE_SWITCH, NULL, "give no more repeats to combinations that fall behind"},
     {"shard", FORAGE_TEXT, "0/1", "I/N: do the Ith of N parts, counting from 0"},
     {"dry-run", FORAGE_SWITCH, NULL, "list the runs that are left, with their estimated cost"},
     {0}};
@@ -28,61 +31,72 @@ static bool read_shard(const char *text, Shard *shard, forage_error *error) {
     return true;
 }
 
-static bool list_runs(const Context *context, const char *folder, const json_t *grid,
-                      const json_t *runs, json_t *measured, forage_error *error) {
+/* jobs/sweep.sh reads the last line: its first word, and whether it ends in "too much". */
+static bool list_runs(Sweep *sweep, forage_error *error) {
+    const Context *context = sweep->estimator.context;
     double hours = 0, bytes = 0;
+    bool open_ended = context_has(context, "race") && json_array_size(sweep->tasks);
     printf("%10s  %9s  %s\n", "core-hours", "disk", "run");
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        AUTO_FREE char *name = grid_run_name(json_array_get(runs, i));
+    json_t *task;
+    size_t i;
+    json_array_foreach (sweep->tasks, i, task) {
+        AUTO_FREE char *name = grid_run_name(task_run(task));
         Cost cost;
-        if (!estimate_cost(context, grid, json_array_get(runs, i), measured, &cost, error))
-            return false;
-        double needed = disk_needed(cost.disk, context->options);
-        printf("%10.3g  %9s  %s\n", cost.core_seconds / 3600, bytes_text(needed).text, name);
-        hours += cost.core_seconds / 3600;
+        if (!estimate_task(&sweep->estimator, task, &cost, error)) return false;
+        double seconds = cost.core_seconds;
+        double needed = disk_needed(need_of(cost), context->options);
+        AUTO_FREE char *time = formatted(isnan(seconds) ? "unknown" : "%.3g", seconds / 3600);
+        printf("%10s  %9s  %s\n", time, bytes_text(needed).text, name);
+        hours += seconds / 3600;
         bytes += needed;
+        open_ended |= cost.open_ended;
     }
-    bool fits = check_sweep_disk(context, folder, grid, measured, error);
+    Space space;
+    bool fits = survey_space(&sweep->estimator, sweep->runs, &space, error);
     if (!fits) notice("%s", error->message);
-    printf("%zu runs to do: about %.3g core-hours on this CPU, and %s of disk%s\n",
-           json_array_size(runs), hours, bytes_text(bytes).text, fits ? "" : ", which is too much");
+    const char *roughly = open_ended ? "up to" : "about";
+    printf("%zu runs to do%s: ", json_array_size(sweep->tasks),
+           context_has(context, "race") ? " at most" : "");
+    if (isnan(hours)) printf("core-hours unknown, since a dry run plays no costly game");
+    else printf("%s %.3g core-hours on this CPU", roughly, hours);
+    printf(", and %s %s of disk", roughly, bytes_text(bytes).text);
+    if (fits && space.is_short && bytes > space.room)
+        printf("; fewer populations will be stored, to fit in %s", bytes_text(space.room).text);
+    puts(fits ? "" : ", which is too much");
     return true;
 }
 
-static bool sweep(const Invocation *invocation, forage_error *error) {
-    const Context *context = &invocation->context;
-    const char *folder = forage_settings_text(context->options, "out");
-    Shard shard;
-    json_auto_t *stored = NULL;
-    if (!read_shard(forage_settings_text(context->options, "shard"), &shard, error) ||
-        !read_grid(folder, &stored, error))
-        return false;
-    json_auto_t *grid =
-        grid_expand(context, invocation->settings,
-                    forage_settings_integer(context->options, "repeats"), stored, error);
-    json_auto_t *runs = grid ? runs_to_do(folder, grid, shard, error) : NULL;
-    if (!runs) return false;
-    json_auto_t *measured = json_object();
-    if (context_has(context, "dry-run"))
-        return list_runs(context, folder, grid, runs, measured, error);
-    if (!check_sweep_disk(context, folder, grid, measured, error)) return false;
-
+static bool carry_out(Sweep *sweep, forage_error *error) {
+    const char *folder = sweep->estimator.folder;
     Outcome outcome;
-    if (!sweep_in_folder(context, folder, grid, runs, &outcome, error)) return false;
-    if (shard.count > 1) { /* a table of the whole sweep from every task would burden the disk */
-        printf("shard %zu/%zu: %s\n", shard.index, shard.count,
+    if (!sweep_carry_out(sweep, &outcome, error)) return false;
+    if (sweep->shard.count > 1) { /* a whole table from every task would burden the disk */
+        printf("shard %zu/%zu: %s\n", sweep->shard.index, sweep->shard.count,
                outcome == RUN_FINISHED ? "finished" : "stopped");
     } else {
         json_auto_t *summary = sweep_summary(folder, error);
         if (!summary) return false;
         print_sweep_status(folder, summary);
     }
-    return report_outcome(context, outcome, error);
+    return report_outcome(sweep->estimator.context, outcome, error);
+}
+
+static bool sweep(const Invocation *invocation, forage_error *error) {
+    const Context *context = &invocation->context;
+    const char *folder = forage_settings_text(context->options, "out");
+    Shard shard;
+    if (!read_shard(forage_settings_text(context->options, "shard"), &shard, error)) return false;
+    Sweep sweep;
+    bool done = sweep_open(context, folder, invocation->settings, shard, &sweep, error) &&
+                (context_has(context, "dry-run") ? list_runs : carry_out)(&sweep, error);
+    sweep_close(&sweep);
+    return done;
 }
 
 const Command sweep_command = {
     .name = "sweep",
-    .operands = "[SETTINGS, any number or name a comma list] [--repeats N] [--out DIR]",
+    .operands =
+        "[SETTINGS, with lists A,B,C and ranges LOW:HIGH:N[:log]] [--repeats N] [--out DIR]",
     .summary = "Run every combination of some settings, or continue doing so",
     .options = {options, compute_options, running_options},
     .settings = ALL_SETTINGS,

@@ -5,32 +5,39 @@
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
+#include "search/search.h"
+#include "sweep/outcomes.h"
 #include "sweep/summary.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
+#include <string.h>
 
 static char separator(size_t column, size_t columns) { return column + 1 < columns ? ',' : '\n'; }
 
 /* Each row is a run's results and then its settings. */
-static json_t *summary_rows(const char *folder, forage_error *error) {
-    bool is_sweep = folder_kind(folder) == FOLDER_SWEEP;
-    json_auto_t *status = is_sweep ? sweep_summary(folder, error) : run_status(folder, error);
-    if (!status) return NULL;
-    json_auto_t *groups = json_incref(json_object_get(status, "groups"));
-    if (!is_sweep) {
-        json_t *settings = without_inputs(json_object_get(status, "settings"));
-        groups = json_pack("[{so s[o]}]", "settings", settings, "runs",
-                           run_summary(folder, status, settings));
-    }
+static json_t *rows_of(const json_t *summary) {
     json_t *rows = json_array(), *group, *run;
     size_t i, j;
-    json_array_foreach (groups, i, group) {
+    json_array_foreach (json_object_get(summary, "groups"), i, group) {
         json_array_foreach (json_object_get(group, "runs"), j, run) {
             json_object_update_missing(run, json_object_get(group, "settings"));
             json_array_append(rows, run);
         }
     }
     return rows;
+}
+
+static json_t *summary_rows(const char *folder, forage_error *error) {
+    bool is_sweep = folder_kind(folder) == FOLDER_SWEEP;
+    json_auto_t *status = is_sweep ? sweep_summary(folder, error) : run_status(folder, error);
+    if (!status || is_sweep) return status ? rows_of(status) : NULL;
+    json_auto_t *settings = without_inputs(json_object_get(status, "settings"));
+    json_auto_t *result = status_is(status, "finished") ? result_for(status, settings) : NULL;
+    json_t *row = run_entry(folder, settings, status, result);
+    json_object_del(row, "front");
+    json_object_update_missing(row, settings);
+    return json_pack("[o]", row);
 }
 
 bool export_summary(const char *folder, forage_error *error) {
@@ -50,49 +57,88 @@ bool export_summary(const char *folder, forage_error *error) {
     return rows != NULL;
 }
 
-static void print_history_rows(void *leading_cells, const Statistics *rows, size_t count) {
-    for (size_t row = 0; row < count; row++) {
-        for (size_t i = 0; i < json_array_size(leading_cells); i++)
-            csv_value(json_array_get(leading_cells, i), ',');
-        for (size_t i = 0; i < STATISTICS_FIELDS; i++)
-            csv_number(statistics_value(&rows[row], &statistics_fields[i]),
-                       separator(i, STATISTICS_FIELDS));
+/* The columns on either side of the statistics. Searches differ in their gauges. */
+typedef struct {
+    json_t *leading, *gauges; /* the names; the second as an object's keys */
+    const json_t *run, *own_gauges;
+} Columns;
+
+static double gauge_value(const Columns *columns, const Statistics *row, const char *name) {
+    for (size_t i = 0; i < json_array_size(columns->own_gauges) && i < MAX_GAUGES; i++)
+        if (!strcmp(json_string_value(json_array_get(columns->own_gauges, i)), name))
+            return row->gauges[i];
+    return NAN;
+}
+
+/* The header, if `row` is NULL. */
+static void print_history_row(const Columns *columns, const Statistics *row) {
+    size_t i, count = STATISTICS_FIELDS + json_object_size(columns->gauges);
+    const char *name;
+    json_t *item;
+    json_array_foreach (columns->leading, i, item)
+        csv_value(row ? json_object_get(columns->run, json_string_value(item)) : item, ',');
+    for (i = 0; i < STATISTICS_FIELDS; i++) {
+        if (row) csv_number(statistics_value(row, &statistics_fields[i]), separator(i, count));
+        else csv_text(statistics_fields[i].name, separator(i, count));
+    }
+    json_object_foreach (columns->gauges, name, item) {
+        if (row) csv_number(gauge_value(columns, row, name), separator(i++, count));
+        else csv_text(name, separator(i++, count));
     }
 }
 
-static bool export_run_history(const char *folder, const json_t *run, const json_t *columns,
-                               forage_error *error) {
-    if (json_integer_at(run, "generation") < 0) return true;
-    json_auto_t *cells = json_array();
-    for (size_t i = 0; i < json_array_size(columns); i++) {
-        json_t *value = json_object_get(run, json_string_value(json_array_get(columns, i)));
-        json_array_append(cells, value ? value : json_null());
-    }
-    AUTO_FREE char *path =
-        formatted("%s/" SWEEP_RUNS_FOLDER "/%s", folder, json_text_at(run, "run"));
+static void print_history_rows(void *columns, const Statistics *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) print_history_row(columns, &rows[i]);
+}
+
+static void add_gauges(Columns *columns, const json_t *run) {
+    const Search *search = search_of(run);
+    for (const char *const *name = search ? search->gauges : NULL; name && *name; name++)
+        json_object_set_new(columns->gauges, *name, json_null());
+}
+
+static bool print_run_history(const char *folder, Columns columns, forage_error *error) {
     Archive archive;
-    bool done = archive_open(path, ARCHIVE_READ, &archive, error) &&
-                archive_visit_history(&archive, print_history_rows, cells, error);
+    bool done = run_open_archive(folder, &archive, error);
+    columns.own_gauges = json_object_get(archive.newest.progress, "gauges");
+    done = done && archive_visit_history(&archive, print_history_rows, &columns, error);
     archive_close(&archive);
     return done;
 }
 
+/* A run that is being extended may be in two groups, and is printed with the longer. */
+static json_t *runs_with_history(const json_t *summary) {
+    json_auto_t *rows = rows_of(summary);
+    json_t *runs = json_object(), *run;
+    size_t i;
+    json_array_foreach (rows, i, run) {
+        const char *name = json_text_at(run, "run");
+        if (json_integer_at(run, "generation") >=
+            json_integer_at(json_object_get(runs, name), "generation"))
+            json_object_set(runs, name, run);
+    }
+    return runs;
+}
+
 bool export_sweep_history(const char *folder, forage_error *error) {
-    json_auto_t *summary = sweep_summary(folder, error), *columns = json_pack("[s]", "run");
+    json_auto_t *summary = sweep_summary(folder, error);
     if (!summary) return false;
-    json_array_extend(columns, json_object_get(summary, "varying"));
-    json_array_append_new(columns, json_string("seed"));
-    for (size_t i = 0; i < json_array_size(columns); i++)
-        csv_value(json_array_get(columns, i), ',');
-    for (size_t i = 0; i < STATISTICS_FIELDS; i++)
-        csv_text(statistics_fields[i].name, separator(i, STATISTICS_FIELDS));
-    json_t *group, *run;
-    size_t i, j;
-    json_array_foreach (json_object_get(summary, "groups"), i, group) {
-        json_array_foreach (json_object_get(group, "runs"), j, run) {
-            json_object_update_missing(run, json_object_get(group, "settings"));
-            if (!export_run_history(folder, run, columns, error)) return false;
-        }
+    json_auto_t *runs = runs_with_history(summary), *gauges = json_object();
+    json_auto_t *leading = json_pack("[s]", "run");
+    json_array_extend(leading, json_object_get(summary, "varying"));
+    json_array_append_new(leading, json_string("seed"));
+    Columns columns = {leading, gauges};
+    const char *name;
+    json_t *run;
+    size_t i;
+    json_array_foreach (json_object_get(summary, "damaged"), i, run)
+        notice("%s: %s", json_text_at(run, "run"), json_text_at(run, "problem"));
+    json_object_foreach (runs, name, run) add_gauges(&columns, run);
+    print_history_row(&columns, NULL);
+    json_object_foreach (runs, name, run) {
+        AUTO_FREE char *path = formatted("%s/" SWEEP_RUNS_FOLDER "/%s", folder, name);
+        columns.run = run;
+        if (!print_run_history(path, columns, error)) return false;
     }
     return true;
 }

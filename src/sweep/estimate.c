@@ -1,115 +1,111 @@
 #include "sweep/estimate.h"
 
 #include "base/json.h"
+#include "base/population.h"
 #include "base/stop.h"
-#include "run/evolution.h"
-#include "run/inputs.h"
-#include "store/checkpoint.h"
+#include "run/settings.h"
+#include "search/search.h"
 #include "sweep/grid.h"
-#include "sweep/sweep.h"
+#include "sweep/probe.h"
+#include "sweep/tasks.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
-enum { PROBE_POPULATION = 64, PROBE_GAMES = 100 };
+/* Whatever its length: its files, and the time to open and seal them. */
+static const double EMPTY_RUN_BYTES = 30e3, EMPTY_RUN_SECONDS = 0.005;
 
-/* A large sweep's later worlds get less time each, so that a dry run stays quick. */
-static double probe_seconds(const json_t *measured) {
-    return 0.2 / (double)(json_object_size(measured) + 1);
-}
+/* The finals and the champion's games come on top of training. */
+static const double GAMES_PER_TRAINING_GAME = 1.045;
 
-/* It evolves for a while because random genomes soon get stuck, and so play faster. */
-static json_t *measure(const Setup *setup, double seconds) {
-    Evolution evolution = evolution_new(setup, 1);
-    evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
-    double start = clock_seconds(), since = start, now = start, steps = 0;
-    while (now - start < seconds && evolution_step(&evolution, NULL)) {
-        if (now - start < seconds / 2) {
-            since = now;
-            steps = 0;
-        }
-        now = clock_seconds();
-        steps++;
-    }
-    double genomes = (double)evolution.population.size;
-    json_t *result = json_pack("{sf sf}", "game_seconds",
-                               (now - since) / (fmax(steps, 1) * genomes * (double)setup->games),
-                               "genome_bytes", stored_bytes(&evolution.population) / genomes);
-    evaluator_close(evolution.evaluator);
-    evolution_free(&evolution);
-    return result;
-}
+/* The first combinations are measured one by one; in a larger sweep, the rest borrow from one that
+ * differs only in the search's settings. */
+enum { MOST_OWN_PROBES = 32 };
+static const double LONGEST_PROBE_SECONDS = 0.3, PROBES_AT_FULL_LENGTH = 4;
 
-static const json_t *measurement_for(const Context *context, json_t *settings, json_t *measured,
-                                     forage_error *error) {
-    json_auto_t *miniature = json_pack("{si}", "population", PROBE_POPULATION);
-    inherit_settings(miniature, settings, false);
-    forage_suggest(miniature, "games", fmin(forage_settings_real(settings, "games"), PROBE_GAMES));
-    forage_suggest_choice(miniature, "preset", json_text_at(settings, "preset"));
-    json_auto_t *world = without_inputs(miniature);
-    AUTO_FREE char *key = json_line(world);
-    if (!json_object_get(measured, key)) {
-        Setup setup;
-        if (!setup_open(context, miniature, NULL, &setup, error)) return NULL;
-        json_object_set_new(measured, key, measure(&setup, probe_seconds(measured)));
-        setup_close(&setup);
-    }
-    return json_object_get(measured, key);
-}
-
-/* Each stored genome takes `genome_bytes`. */
-static Cost cost_of(const json_t *settings, const json_t *run, double game_seconds,
-                    double genome_bytes) {
-    const double empty_run_bytes = 20e3;
-    double all = (double)last_generation(settings) + 1, left = all - (double)generations_done(run);
-    double population_bytes = forage_settings_real(settings, "population") * genome_bytes;
-    return (Cost){
-        training_games_of(settings) * game_seconds * left / all,
-        {left * population_bytes, left * sizeof(Statistics) + population_bytes + empty_run_bytes}};
-}
-
-bool estimate_cost(const Context *context, const json_t *grid, const json_t *run, json_t *measured,
-                   Cost *cost, forage_error *error) {
-    json_auto_t *settings = grid_run_settings(grid, run);
-    const json_t *measurement = measurement_for(context, settings, measured, error);
-    if (measurement)
-        *cost = cost_of(settings, run, json_measure_at(measurement, "game_seconds"),
-                        json_measure_at(measurement, "genome_bytes"));
-    return measurement != NULL;
-}
-
-/* Most sweeps would fit even uncompressed, and need no measuring. */
-static bool fits_uncompressed(const Context *context, const char *folder, double used,
-                              const json_t *grid) {
-    DiskNeed need = {0};
+static char *probe_key(json_t *settings, bool with_search) {
+    json_auto_t *kept = json_object();
     const char *name;
-    json_t *group;
-    json_object_foreach (json_object_get(grid, "groups"), name, group) {
-        double runs = (double)json_array_size(json_object_get(group, "seeds"));
-        Cost cost = cost_of(json_object_get(group, "settings"), NULL, 0,
-                            forage_settings_real(group, "genome_bytes") + sizeof(double));
-        need.populations += runs * cost.disk.populations;
-        need.rest += runs * cost.disk.rest;
+    json_t *value;
+    json_object_foreach (settings, name, value) {
+        bool borrowed = is_search_setting(name) && strcmp(name, "search") != 0;
+        if (strcmp(name, "seed") != 0 && strcmp(name, INPUTS_KEY) != 0 &&
+            (with_search || !borrowed))
+            json_object_set(kept, name, value);
     }
-    forage_error ignored;
-    return check_disk(folder, used, need, context->options, &ignored);
+    return json_dumps(kept, JSON_COMPACT);
 }
 
-bool check_sweep_disk(const Context *context, const char *folder, const json_t *grid,
-                      json_t *measured, forage_error *error) {
-    double used = folder_bytes(folder);
-    if (may_stop_early(json_object_get(grid, "base")) ||
-        fits_uncompressed(context, folder, used, grid))
+/* Probes are kept as the bytes of JSON strings. */
+static bool probe_for(const Estimator *estimator, json_t *settings, Probe *probe,
+                      forage_error *error) {
+    json_t *measured = estimator->measured;
+    AUTO_FREE char *own = probe_key(settings, true), *kind = probe_key(settings, false);
+    json_int_t count = json_integer_at(measured, "count");
+    json_t *known = json_object_get(measured, own);
+    if (!known && count >= MOST_OWN_PROBES) known = json_object_get(measured, kind);
+    if (known) {
+        memcpy(probe, json_string_value(known), sizeof *probe);
         return true;
-    json_auto_t *runs = runs_to_do(folder, grid, (Shard){0, 1}, error);
-    DiskNeed need = {0};
-    for (size_t i = 0; i < json_array_size(runs); i++) {
-        Cost cost;
-        if (!estimate_cost(context, grid, json_array_get(runs, i), measured, &cost, error))
-            return false;
-        need.populations += cost.disk.populations;
-        need.rest += cost.disk.rest;
     }
-    return runs &&
-           (!json_array_size(runs) || check_disk(folder, used, need, context->options, error));
+    double seconds = LONGEST_PROBE_SECONDS * fmin(1, PROBES_AT_FULL_LENGTH / (double)(count + 1));
+    if (!probe_run(estimator->context, settings, seconds, probe, error)) return false;
+    json_auto_t *bytes = json_stringn_nocheck((const char *)probe, sizeof *probe);
+    json_object_set(measured, own, bytes);
+    json_object_set(measured, kind, bytes);
+    json_object_set_new(measured, "count", json_integer(count + 1));
+    return true;
+}
+
+static bool is_timed(const json_t *settings) { return json_object_get(settings, "evolve-for"); }
+
+static Cost disk_for(const json_t *settings, double generations, double genome_bytes) {
+    double population_bytes = forage_settings_real(settings, "population") * genome_bytes;
+    return (Cost){EMPTY_RUN_BYTES + population_bytes, generations * sizeof(Statistics),
+                  generations * population_bytes, is_timed(settings) || may_stop_early(settings)};
+}
+
+static double raw_genome_bytes(const json_t *grid, const json_t *run) {
+    return forage_settings_real(grid_group(grid, run), "genome_bytes") + sizeof(double);
+}
+
+Cost most_disk(const json_t *grid, const json_t *run) {
+    json_auto_t *settings = grid_run_settings(grid, run);
+    return disk_for(settings, (double)last_generation(settings) + 1, raw_genome_bytes(grid, run));
+}
+
+static double generation_seconds(const json_t *settings, Rates rates) {
+    double games = forage_settings_real(settings, "games") * GAMES_PER_TRAINING_GAME;
+    return (double)search_players(settings) * (games * rates.game_seconds + rates.genome_seconds);
+}
+
+/* The generations that are left, and their rates on average. */
+static double what_is_left(const json_t *settings, const json_t *task, const Probe *probe,
+                           Rates *rates) {
+    double all = (double)last_generation(settings) + 1;
+    if (is_timed(settings) && !probe->costly)
+        all = fmin(all, 1 + forage_settings_real(settings, "evolve-for") /
+                                generation_seconds(settings, probe->late));
+    double done = forage_settings_real(task, "generations_done"), left = fmax(all - done, 0);
+    double early = clamp((probe->early_generations - done) / fmax(left, 1), 0, 1), late = 1 - early;
+    *rates = (Rates){early * probe->early.game_seconds + late * probe->late.game_seconds,
+                     early * probe->early.genome_seconds + late * probe->late.genome_seconds,
+                     early * probe->early.genome_bytes + late * probe->late.genome_bytes};
+    return left;
+}
+
+bool estimate_task(const Estimator *estimator, const json_t *task, Cost *cost,
+                   forage_error *error) {
+    json_auto_t *settings = grid_run_settings(estimator->grid, task_run(task));
+    Probe probe;
+    Rates rates;
+    if (!probe_for(estimator, settings, &probe, error)) return false;
+    double left = what_is_left(settings, task, &probe, &rates);
+    *cost = disk_for(settings, left,
+                     probe.costly ? raw_genome_bytes(estimator->grid, task_run(task))
+                                  : rates.genome_bytes);
+    cost->core_seconds =
+        probe.costly ? NAN : EMPTY_RUN_SECONDS + left * generation_seconds(settings, rates);
+    return true;
 }

@@ -1,4 +1,4 @@
-/* What a sweep's runs will cost, measured on a miniature of each world. */
+/* What a sweep's runs will cost. A world that is costly is never played for that. */
 #ifndef SWEEP_ESTIMATE_H
 #define SWEEP_ESTIMATE_H
 
@@ -6,17 +6,27 @@
 #include "run/disk.h"
 
 typedef struct {
-    double core_seconds;
-    DiskNeed disk;
+    const Context *context;
+    const char *folder;
+    const json_t *grid;
+    json_t *measured; /* an object, empty at first */
+} Estimator;
+
+typedef struct {
+    double least_bytes; /* the plain files and the newest population */
+    double history_bytes, population_bytes;
+    bool open_ended;     /* it may stop long before, or never come near */
+    double core_seconds; /* NaN for a costly world */
 } Cost;
 
-/* For what is left of one of runs_to_do. `measured` is an object, empty at first, that keeps what
- * was measured for each world. */
-bool estimate_cost(const Context *context, const json_t *grid, const json_t *run, json_t *measured,
-                   Cost *cost, forage_error *error);
+static inline DiskNeed need_of(Cost cost) {
+    return (DiskNeed){cost.population_bytes, cost.least_bytes + cost.history_bytes};
+}
 
-/* check_disk for all that is left of a sweep, in every shard. */
-bool check_sweep_disk(const Context *context, const char *folder, const json_t *grid,
-                      json_t *measured, forage_error *error);
+/* For a whole run, uncompressed. */
+Cost most_disk(const json_t *grid, const json_t *run);
+
+/* For what is left of a task. */
+bool estimate_task(const Estimator *estimator, const json_t *task, Cost *cost, forage_error *error);
 
 #endif

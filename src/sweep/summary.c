@@ -4,143 +4,196 @@
 #include "run/folder.h"
 #include "run/settings.h"
 #include "run/status.h"
+#include "sweep/contest.h"
 #include "sweep/grid.h"
-#include "sweep/sweep.h"
+#include "sweep/outcomes.h"
+#include "sweep/varying.h"
 
 #include <forage/toolkit.h>
-#include <math.h>
 #include <string.h>
 
-/* Student's t; the formula is within 0.002 where the table ends. */
-static double t_975(size_t freedom) {
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    double n = (double)freedom;
-    return freedom <= COUNT_OF(table) ? table[freedom - 1] : 1.96 + 2.372 / n + 3.1 / (n * n);
+/* Runs are sorted into rows by what they really are, which need not be what the grid says: their
+ * length and inputs are their own. A row is {"name", "contest", "settings", "runs": by seed}. */
+typedef struct {
+    const char *folder;
+    const json_t *grid;
+    json_t *rows;     /* by row_key */
+    json_t *earlier;  /* likewise, for the scores that runs had at other lengths */
+    json_t *standing; /* the keys of those that a run has nothing newer than */
+    json_t *damaged;
+    json_int_t runs, finished, running, dropped, training_games;
+} Tally;
+
+static json_t *row_in(json_t *rows, const Tally *tally, const json_t *run, json_t *settings) {
+    json_auto_t *common = without_inputs(settings);
+    json_object_del(common, "seed");
+    AUTO_FREE char *contest = contest_key(tally->grid, settings), *identity = identity_text(common);
+    AUTO_FREE char *key = formatted("%s %s", contest, identity);
+    if (!json_object_get(rows, key))
+        json_object_set_new(rows, key,
+                            json_pack("{sO ss ss sO s{}}", "name", json_array_get(run, 0), "key",
+                                      key, "contest", contest, "settings", common, "runs"));
+    return json_object_get(rows, key);
 }
 
-double interval_95(const double *values, size_t count, double *mean) {
-    double sum = 0, squares = 0, n = (double)count;
-    for (size_t i = 0; i < count; i++) sum += values[i];
-    *mean = count ? sum / n : NAN;
-    for (size_t i = 0; i < count; i++) squares += (values[i] - *mean) * (values[i] - *mean);
-    return count > 1 ? t_975(count - 1) * sqrt(squares / (n - 1) / n) : NAN;
+/* A seed counts once, even if two folders hold it. */
+static void add_entry(json_t *row, json_t *entry) {
+    json_t *runs = json_object_get(row, "runs");
+    AUTO_FREE char *seed = formatted("%lld", json_integer_at(entry, "seed"));
+    if (!status_is(json_object_get(runs, seed), "finished")) json_object_set(runs, seed, entry);
 }
 
-json_t *run_summary(const char *name, const json_t *status, const json_t *settings) {
-    bool complete = status_completes(status, settings);
-    const json_t *best = complete ? json_object_get(status, "best") : NULL;
-    const char *state = complete                       ? "finished"
-                        : !status                      ? "waiting"
-                        : status_is(status, "running") ? "running"
-                                                       : "stopped";
-    return json_pack("{so sI ss sI sI so so}", "run", json_label(name), "seed",
-                     json_integer_at(settings, "seed"), "state", state, "generation",
-                     status ? json_integer_at(status, "generation") : -1, "training_games",
-                     json_integer_at(status, "training_games"), "mean",
-                     json_measure(json_measure_at(best, "mean")), "stderr",
-                     json_measure(json_measure_at(best, "stderr")));
-}
-
-static json_t *summarise_group(const char *folder, const json_t *grid, const char *name,
-                               const json_t *group) {
-    const json_t *seeds = json_object_get(group, "seeds");
-    AUTO_FREE double *scores = allocate(json_array_size(seeds), sizeof *scores);
-    json_t *runs = json_array();
-    size_t finished = 0;
-    json_int_t games = 0;
-    for (size_t i = 0; i < json_array_size(seeds); i++) {
-        json_auto_t *run = json_pack("[sO]", name, json_array_get(seeds, i));
-        json_auto_t *settings = grid_run_settings(grid, run);
-        AUTO_FREE char *path = sweep_run_folder(folder, run);
-        AUTO_FREE char *run_name = grid_run_name(run);
-        forage_error not_started;
-        json_auto_t *status = run_status(path, &not_started);
-        json_t *row = run_summary(run_name, status, settings);
-        json_array_append_new(runs, row);
-        games += json_integer_at(row, "training_games");
-        if (status_is(row, "finished")) scores[finished++] = json_measure_at(row, "mean");
+/* True if the run is waiting for a result, and has an earlier one to show meanwhile. */
+static bool add_earlier_results(const Tally *tally, const json_t *run, json_t *settings,
+                                const json_t *status, bool pending) {
+    json_auto_t *results = results_of(status);
+    AUTO_FREE char *name = grid_run_name(run);
+    json_t *row = NULL, *result;
+    size_t i;
+    json_array_foreach (results, i, result) {
+        json_auto_t *then = with_length(settings, json_object_get(result, "length"));
+        json_auto_t *entry = run_entry(name, then, status, result);
+        row = row_in(tally->earlier, tally, run, then);
+        add_entry(row, entry);
     }
-    double mean, interval = interval_95(scores, finished, &mean);
-    return json_pack("{ss sO sI sI so so sI so}", "name", name, "settings",
-                     json_object_get(group, "settings"), "repeats",
-                     (json_int_t)json_array_size(seeds), "repeats_done", (json_int_t)finished,
-                     "mean", json_measure(mean), "interval", json_measure(interval),
-                     "training_games", games, "runs", runs);
+    if (row && pending) json_object_set(tally->standing, json_text_at(row, "key"), row);
+    return row && pending;
 }
 
-static json_t *best_first(const json_t *groups) {
-    size_t count = json_array_size(groups);
-    AUTO_FREE double *means = allocate(count, sizeof *means);
-    for (size_t i = 0; i < count; i++)
-        means[i] = fmax(json_measure_at(json_array_get(groups, i), "mean"), -INFINITY);
-    AUTO_FREE Ranked *ranking = rank_by_fitness(means, count);
-    json_t *sorted = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append(sorted, json_array_get(groups, ranking[i].index));
-    return sorted;
+static json_t *real_settings(const Tally *tally, const json_t *run, const json_t *status) {
+    json_auto_t *settings = grid_run_settings(tally->grid, run);
+    json_t *inputs = json_object_get(json_object_get(status, "settings"), INPUTS_KEY);
+    if (inputs) json_object_set(settings, INPUTS_KEY, inputs);
+    json_auto_t *result = result_for(status, settings), *length = own_length(status);
+    return !result && is_past(status, settings) ? with_length(settings, length)
+                                                : json_incref(settings);
 }
 
-/* The names of all the groups' settings, each with whether it differs between them. */
-static json_t *setting_names(const json_t *groups) {
-    json_t *names = json_object(), *value;
+static void add_run(Tally *tally, const json_t *run) {
+    AUTO_FREE char *name = grid_run_name(run);
+    json_auto_t *status = member_status(tally->folder, run);
+    json_auto_t *settings = real_settings(tally, run, status);
+    json_auto_t *result = result_for(status, settings);
+    json_auto_t *entry = run_entry(name, settings, status, result);
+    bool dropped = !result && grid_note(tally->grid, run, "dropped");
+    if (dropped) json_object_set_new(entry, "state", json_string("dropped"));
+    json_t *row = row_in(tally->rows, tally, run, settings);
+    add_entry(row, entry);
+    if (!add_earlier_results(tally, run, settings, status, !result && !dropped))
+        json_object_set_new(row, "has_news", json_true());
+
+    tally->runs++;
+    tally->finished += result != NULL;
+    tally->dropped += dropped;
+    tally->running += status_is(entry, "running");
+    tally->training_games += json_integer_at(status, "training_games");
+    json_t *problem = json_object_get(status, "problem");
+    if (problem)
+        json_array_append_new(tally->damaged,
+                              json_pack("{ss sO}", "run", name, "problem", problem));
+}
+
+/* An extension's row takes the place of the earlier one bit by bit: it appears with its first
+ * score, and the earlier row goes with its last. */
+static void show_standing_scores(const Tally *tally) {
+    const char *key, *seed;
+    json_t *row, *entry;
+    json_object_foreach (tally->standing, key, row) {
+        json_t *present = json_object_get(tally->rows, key);
+        json_object_set_new(present ? present : row, "has_news", json_true());
+        if (!present) json_object_set(tally->rows, key, row);
+        if (!present) json_object_set_new(row, "earlier", json_true());
+        else
+            json_object_foreach (json_object_get(row, "runs"), seed, entry)
+                add_entry(present, entry);
+    }
+}
+
+static json_t *group_of(json_t *row, json_t *names) {
+    AUTO_FREE char *name = formatted("%s", json_text_at(row, "name"));
+    while (json_object_get(names, name)) append(&name, "'");
+    json_object_set_new(names, name, json_true());
+    json_t *runs = json_array(), *entry;
+    const char *seed;
+    json_object_foreach (json_object_get(row, "runs"), seed, entry) json_array_append(runs, entry);
+    return json_pack("{ss sO sb so}", "name", name, "settings", json_object_get(row, "settings"),
+                     "earlier", json_object_get(row, "earlier") != NULL, "runs", runs);
+}
+
+/* {contest_key: [groups]} */
+static json_t *groups_by_contest(const Tally *tally) {
+    json_auto_t *names = json_object();
+    json_t *contests = json_object(), *row;
+    const char *key;
+    json_object_foreach (tally->rows, key, row) {
+        if (!json_object_get(row, "has_news")) continue;
+        const char *contest = json_text_at(row, "contest");
+        if (!json_object_get(contests, contest))
+            json_object_set_new(contests, contest, json_array());
+        json_array_append_new(json_object_get(contests, contest), group_of(row, names));
+    }
+    return contests;
+}
+
+/* A contest's world and length, as far as they differ from the others'. */
+static void tell_contests_apart(json_t *contests, const json_t *grid, const json_t *chosen) {
     const char *name;
-    for (size_t i = 0; i < json_array_size(groups); i++)
-        json_object_update_missing(names, json_object_get(json_array_get(groups, i), "settings"));
-    json_object_foreach (names, name, value) {
-        bool varies = false;
-        for (size_t i = 0; i < json_array_size(groups) && !varies; i++)
-            varies = !json_equal(
-                value,
-                json_object_get(json_object_get(json_array_get(groups, i), "settings"), name));
-        json_object_set_new(names, name, json_boolean(varies));
+    json_t *contest, *value;
+    size_t i;
+    json_array_foreach (contests, i, contest) {
+        json_t *terms = json_object();
+        json_object_foreach (json_object_get(contest, "settings"), name, value) {
+            if (is_length_setting(name) || shapes_world(name, json_object_get(grid, "players")))
+                json_object_set(terms, name, value);
+        }
+        json_object_set_new(contest, "settings", terms);
     }
-    return names;
+    json_auto_t *varying = varying_settings(contests, chosen);
+    json_array_foreach (contests, i, contest) {
+        json_t *terms = json_object();
+        for (size_t j = 0; j < json_array_size(varying); j++) {
+            name = json_string_value(json_array_get(varying, j));
+            value = json_object_get(json_object_get(contest, "settings"), name);
+            if (value) json_object_set(terms, name, value);
+        }
+        json_object_set_new(contest, "settings", terms);
+    }
 }
 
-/* One that no group's name gives merely follows from others, as Robi's bars do from its board. */
-static bool was_chosen(const json_t *groups, const char *setting) {
-    AUTO_FREE char *part = formatted("_%s=", setting);
-    bool chosen = is_length_setting(setting);
-    for (size_t i = 0; i < json_array_size(groups) && !chosen; i++) {
-        AUTO_FREE char *name = formatted("_%s", json_text_at(json_array_get(groups, i), "name"));
-        chosen = strstr(name, part) || strchr(name, '~'); /* a long name is cut short */
+static json_t *judge(const Tally *tally, json_t *ranked) {
+    json_auto_t *fields = groups_by_contest(tally);
+    json_t *contests = json_array(), *groups;
+    const char *key;
+    json_object_foreach (fields, key, groups) {
+        for (size_t i = 0; i < json_array_size(groups); i++)
+            json_object_set_new(json_array_get(groups, i), "contest",
+                                json_integer((json_int_t)json_array_size(contests)));
+        json_t *contest = judge_contest(groups, json_object_size(fields) == 1, ranked);
+        json_object_set(contest, "settings",
+                        json_object_get(json_array_get(groups, 0), "settings"));
+        json_array_append_new(contests, contest);
     }
-    return chosen;
-}
-
-static json_t *varying_settings(const json_t *groups) {
-    json_auto_t *names = setting_names(groups);
-    json_t *varying = json_array(), *varies;
-    const char *name;
-    json_object_foreach (names, name, varies) {
-        if (json_is_true(varies) && was_chosen(groups, name))
-            json_array_append_new(varying, json_string(name));
-    }
-    return varying;
+    return contests;
 }
 
 json_t *sweep_summary(const char *folder, forage_error *error) {
-    json_auto_t *grid = NULL, *groups = json_array();
+    json_auto_t *grid = NULL;
     if (!require_folder(folder, FOLDER_SWEEP, error) || !read_grid(folder, &grid, error))
         return NULL;
-    json_int_t runs = 0, finished = 0, running = 0, games = 0;
-    const char *name;
-    json_t *group;
-    json_object_foreach (json_object_get(grid, "groups"), name, group) {
-        json_t *summary = summarise_group(folder, grid, name, group);
-        json_array_append_new(groups, summary);
-        runs += json_integer_at(summary, "repeats");
-        finished += json_integer_at(summary, "repeats_done");
-        games += json_integer_at(summary, "training_games");
-        const json_t *rows = json_object_get(summary, "runs");
-        for (size_t i = 0; i < json_array_size(rows); i++)
-            running += status_is(json_array_get(rows, i), "running");
-    }
-    return json_pack("{ss sI sI sI sI so so}", "state",
-                     finished == runs ? "finished"
-                     : running        ? "running"
-                                      : "stopped",
-                     "runs", runs, "runs_finished", finished, "runs_running", running,
-                     "training_games", games, "varying", varying_settings(groups), "groups",
-                     best_first(groups));
+    json_auto_t *rows = json_object(), *earlier = json_object(), *standing = json_object();
+    json_auto_t *runs = grid_runs(grid), *chosen = chosen_settings(grid);
+    Tally tally = {folder, grid, rows, earlier, standing, json_array()};
+    for (size_t i = 0; i < json_array_size(runs); i++) add_run(&tally, json_array_get(runs, i));
+    show_standing_scores(&tally);
+    json_t *groups = json_array(), *contests = judge(&tally, groups);
+    tell_contests_apart(contests, grid, chosen);
+    return json_pack("{ss sI sI sI sI sI so so so so so}", "state",
+                     tally.finished + tally.dropped == tally.runs ? "finished"
+                     : tally.running                              ? "running"
+                                                                  : "stopped",
+                     "runs", tally.runs, "runs_finished", tally.finished, "runs_running",
+                     tally.running, "runs_dropped", tally.dropped, "training_games",
+                     tally.training_games, "varying", varying_settings(groups, chosen), "shared",
+                     shared_settings(groups), "damaged", tally.damaged, "contests", contests,
+                     "groups", groups);
 }

@@ -1,171 +1,181 @@
 #include "sweep/sweep.h"
 
 #include "base/json.h"
-#include "base/maths.h"
 #include "base/stop.h"
+#include "base/text.h"
 #include "run/crew.h"
-#include "run/disk.h"
-#include "run/folder.h"
-#include "run/progress.h"
-#include "run/settings.h"
-#include "run/status.h"
+#include "store/lease.h"
 #include "sweep/grid.h"
+#include "sweep/rounds.h"
+#include "sweep/workers.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
+#include <unistd.h>
 
-enum { COUNT_FINISHED, COUNT_PROGRESSED, COUNT_FAILED, COUNTS };
-
-/* One group of ranks' part of the runs: every `stride`th, from `first`. */
-typedef struct {
-    Context context;
-    const json_t *job; /* {"folder", "grid", "runs"} */
-    size_t first, stride;
-    atomic_bool giving_up;
-    pthread_mutex_t mutex; /* over what follows */
-    long long counts[COUNTS];
-    forage_error first_error;
-    Progress progress;
-    double next_size_check;
-} Part;
-
-bool read_grid(const char *folder, json_t **grid, forage_error *error) {
-    *grid = NULL;
-    if (folder_kind(folder) != FOLDER_SWEEP) return true;
-    AUTO_FREE char *path = formatted("%s/" SWEEP_FILE, folder);
-    *grid = json_read_object(path, error);
-    return *grid && (json_is_object(json_object_get(*grid, "groups")) ||
-                     bad_input(error, "%s does not describe a sweep", path));
-}
-
-char *sweep_run_folder(const char *folder, const json_t *run) {
-    AUTO_FREE char *name = grid_run_name(run);
-    return formatted("%s/" SWEEP_RUNS_FOLDER "/%s", folder, name);
-}
-
-json_t *runs_to_do(const char *folder, const json_t *grid, Shard shard, forage_error *error) {
-    json_auto_t *runs = grid_runs(grid), *left = json_array();
-    for (size_t i = shard.index; i < json_array_size(runs); i += shard.count) {
-        json_t *run = json_array_get(runs, i);
-        AUTO_FREE char *path = sweep_run_folder(folder, run);
-        json_auto_t *settings = grid_run_settings(grid, run);
-        json_auto_t *status = folder_kind(path) == FOLDER_RUN ? run_status(path, error) : NULL;
-        if (status && !check_same_run(path, json_object_get(status, "settings"), settings, error))
-            return NULL;
-        if (status_completes(status, settings)) continue;
-        json_array_append_new(run,
-                              json_integer(status ? json_integer_at(status, "generation") + 1 : 0));
-        json_array_append(left, run);
+/* The runs that a race may yet need. */
+static json_t *runs_in_race(const Sweep *sweep, forage_error *error) {
+    const Plan *plan = &sweep->plan;
+    if (plan->longer) {
+        forage_error_set(error, FORAGE_BAD_INPUT,
+                         "%zu runs in %s are longer than this, and cannot race with shorter ones; "
+                         "give their length, or another --out",
+                         plan->longer, sweep->estimator.folder);
+        return NULL;
     }
-    return json_incref(left);
+    json_auto_t *seen = json_object();
+    Round round;
+    bool found = find_round(sweep->estimator.folder, plan, plan->grid, seen, &round, error);
+    json_t *runs = found ? json_incref(round.ahead) : NULL;
+    round_free(&round);
+    return runs;
 }
 
-int64_t generations_done(const json_t *run) { return json_integer_value(json_array_get(run, 2)); }
-
-/* The forecast made at the start may prove too low. Measuring a large folder is slow, so it is
- * done only now and then. */
-static bool check_size(Part *part, forage_error *error) {
-    enum { TIMES_AS_LONG_BETWEEN = 200 };
-    const char *folder = json_text_at(part->job, "folder");
-    bool fits = true;
-    pthread_mutex_lock(&part->mutex);
-    double start = clock_seconds();
-    if (start >= part->next_size_check) {
-        fits =
-            check_disk(folder, folder_bytes(folder), (DiskNeed){0}, part->context.options, error);
-        part->next_size_check = start + (clock_seconds() - start) * TIMES_AS_LONG_BETWEEN;
-    }
-    pthread_mutex_unlock(&part->mutex);
-    return fits;
+static void forget_plan(Sweep *sweep) {
+    plan_free(&sweep->plan);
+    json_decref(sweep->runs);
+    json_decref(sweep->tasks);
+    sweep->runs = sweep->tasks = NULL;
 }
 
-static void do_run(void *context, size_t index, int slot) {
-    (void)slot;
-    Part *part = context;
-    if (stop_reason() || atomic_load(&part->giving_up)) return;
-    const json_t *run =
-        json_array_get(json_object_get(part->job, "runs"), part->first + index * part->stride);
-    AUTO_FREE char *folder = sweep_run_folder(json_text_at(part->job, "folder"), run);
-    json_auto_t *settings = grid_run_settings(json_object_get(part->job, "grid"), run);
-    Outcome outcome = RUN_STALLED;
-    forage_error error;
-    bool done = check_size(part, &error) &&
-                run_in_folder(&part->context, folder, settings, &outcome, &error);
-
-    /* A folder in use holds up one run; a full disk would fail them all. */
-    if (!done && error.status == FORAGE_FAILED) atomic_store(&part->giving_up, true);
-    pthread_mutex_lock(&part->mutex);
-    if (!done && !part->counts[COUNT_FAILED]++) part->first_error = error;
-    part->counts[COUNT_FINISHED] += done && outcome == RUN_FINISHED;
-    part->counts[COUNT_PROGRESSED] += done && outcome != RUN_STALLED;
-    progress_show(&part->progress, part->counts[COUNT_FINISHED], NAN);
-    pthread_mutex_unlock(&part->mutex);
-}
-
-static void lead_group(Part *part, bool quiet) {
-    size_t total = json_array_size(json_object_get(part->job, "runs"));
-    size_t count = divide_up(total - part->first, part->stride);
-    part->progress =
-        progress_start(part->stride > 1 ? "rank 0: run" : "run", 0, (int64_t)count, quiet);
-    side_by_side(context_threads(&part->context), count, do_run, part);
-    progress_clear(&part->progress);
-    crew_order(&part->context, "done", NULL);
-}
-
-/* Collective. With fewer runs than ranks, each run gets a group of them. */
-static bool work_on_job(const Context *context, const json_t *job, Outcome *outcome,
-                        forage_error *error) {
-    size_t total = json_array_size(json_object_get(job, "runs"));
-    int groups = (int)min_size(total, (size_t)team_size(context->team)), group;
-    Team *team = team_split(context->team, groups, &group);
-    json_auto_t *options = json_copy(context->options);
-    json_object_set_new(options, "quiet", json_true());
-    json_object_set_new(options, "threads", json_integer(context_threads(context)));
-    Part part = {.context = {context->games, team, options},
-                 .job = job,
-                 .first = (size_t)group,
-                 .stride = (size_t)groups,
-                 .mutex = PTHREAD_MUTEX_INITIALIZER};
-    if (team_rank(team)) json_decref(crew_wait(context->games, team));
-    else lead_group(&part, group || context_has(context, "quiet"));
-    team_free(team);
-
-    *error = part.first_error;
-    bool done = team_agree(context->team, !part.counts[COUNT_FAILED], error);
-    team_sum(context->team, part.counts, COUNTS);
-    team_share_stop(context->team);
-    if (part.counts[COUNT_FAILED] > 1)
-        forage_error_set(error, error->status, "%s (the first of %lld runs that failed)",
-                         error->message, part.counts[COUNT_FAILED]);
-    *outcome = (size_t)part.counts[COUNT_FINISHED] == total ? RUN_FINISHED
-               : part.counts[COUNT_PROGRESSED]              ? RUN_PROGRESSED
-                                                            : RUN_STALLED;
-    return done;
-}
-
-/* Shards start together and all write the same file, so they need no lease for it. */
-static bool record_grid(const char *folder, json_t *grid, forage_error *error) {
-    json_auto_t *stored = NULL;
-    if (!claim_folder(folder, FOLDER_SWEEP, error) || !read_grid(folder, &stored, error))
+static bool make_plan(Sweep *sweep, forage_error *error) {
+    const Context *context = sweep->estimator.context;
+    const char *folder = sweep->estimator.folder;
+    forget_plan(sweep);
+    if (!plan_sweep(context, folder, sweep->stored, &sweep->expansion, &sweep->plan, error))
         return false;
-    json_auto_t *merged = stored ? json_deep_copy(stored) : json_pack("{s{}}", "groups");
-    grid_merge(merged, grid);
-    return json_equal(merged, stored) ||
-           json_write(folder, SWEEP_FILE, merged, REPLACE_EXISTING, error);
+    sweep->estimator.grid = sweep->plan.grid;
+    sweep->runs =
+        context_has(context, "race") ? runs_in_race(sweep, error) : plan_runs(&sweep->plan);
+    if (sweep->runs)
+        sweep->tasks =
+            tasks_for(context->games, folder, sweep->plan.grid, sweep->runs, sweep->shard, error);
+    return sweep->tasks != NULL;
 }
 
-bool sweep_in_folder(const Context *context, const char *folder, json_t *grid, json_t *runs,
-                     Outcome *outcome, forage_error *error) {
+bool sweep_open(const Context *context, const char *folder, json_t *given, Shard shard,
+                Sweep *sweep, forage_error *error) {
+    *sweep = (Sweep){{context, folder, .measured = json_object()}, shard};
+    if (!read_grid(folder, &sweep->stored, error) ||
+        !expand(context, given, sweep->stored, &sweep->expansion, error) ||
+        !make_plan(sweep, error))
+        return false;
+    if (sweep->plan.longer)
+        notice("%zu runs are longer than this already, and stay so, in rows of their own; list "
+               "both lengths to have every repeat at each",
+               sweep->plan.longer);
+    return true;
+}
+
+void sweep_close(Sweep *sweep) {
+    forget_plan(sweep);
+    expansion_free(&sweep->expansion);
+    json_decref(sweep->stored);
+    json_decref(sweep->estimator.measured);
+}
+
+static bool record_plan(Sweep *sweep, forage_error *error) {
+    const char *folder = sweep->estimator.folder;
+    for (bool overtaken;;) {
+        if (!replace_grid(folder, sweep->stored, sweep->plan.grid, &overtaken, error)) return false;
+        if (!overtaken) return true;
+        json_decref(sweep->stored);
+        if (!read_grid(folder, &sweep->stored, error) || !make_plan(sweep, error)) return false;
+    }
+}
+
+static bool do_tasks(const Sweep *sweep, const Space *space, json_t *tasks, Outcome *outcome,
+                     forage_error *error) {
+    const Context *context = sweep->estimator.context;
+    Job job = {sweep->estimator.folder, sweep->plan.grid, tasks, &sweep->expansion,
+               context_has(context, "race")};
+    return share_space(&sweep->estimator, space, tasks, error) &&
+           do_job(context, &job, outcome, error);
+}
+
+/* The grid is read before the runs are, so no process undoes what a quicker one has recorded. */
+static bool record_round(const Sweep *sweep, json_t *seen, Round *round, forage_error *error) {
+    const char *folder = sweep->estimator.folder;
+    for (bool overtaken = true; overtaken;) {
+        json_auto_t *before = NULL;
+        if (!read_grid(folder, &before, error)) return false;
+        if (!before) return failure(error, "%s was removed; this process stops", folder);
+        json_auto_t *grid = json_deep_copy(before);
+        round_free(round);
+        if (!find_round(folder, &sweep->plan, grid, seen, round, error) ||
+            !replace_grid(folder, before, grid, &overtaken, error))
+            return false;
+    }
+    return true;
+}
+
+/* Those that nobody is doing. Each shard starts at another place, so that they seldom meet. */
+static json_t *free_tasks(const Sweep *sweep, const json_t *due) {
+    json_t *tasks = json_array();
+    size_t count = json_array_size(due), first = count * sweep->shard.index / sweep->shard.count;
+    for (size_t i = 0; i < count; i++) {
+        json_t *task = json_array_get(due, (first + i) % count);
+        AUTO_FREE char *path = sweep_run_folder(sweep->estimator.folder, task_run(task));
+        if (!lease_is_held(path)) json_array_append(tasks, task);
+    }
+    return tasks;
+}
+
+/* A short wait is over soon, and a long one burdens the file system little. */
+static void wait_for_others(double since) {
+    const double shortest = 0.02, longest = 10;
+    double until = clock_seconds() + clamp((clock_seconds() - since) / 8, shortest, longest);
+    while (clock_seconds() < until && !stop_reason()) usleep((useconds_t)(shortest * 1e6));
+}
+
+/* A shard does whatever its round has free, so it never waits for one that is not running. It
+ * leaves once too few runs remain to need it, and whoever finishes a round goes on to the next. */
+static bool run_race(const Sweep *sweep, const Space *space, Outcome *outcome,
+                     forage_error *error) {
+    json_auto_t *seen = json_object();
+    Round round = {0};
+    size_t announced = json_array_size(sweep->plan.combinations);
+    double idle_since = clock_seconds();
+    bool sound;
+    *outcome = RUN_STALLED;
+    while ((sound = record_round(sweep, seen, &round, error))) {
+        json_auto_t *tasks = free_tasks(sweep, round.due);
+        if (!json_array_size(tasks) && json_array_size(round.ahead) <= sweep->shard.index)
+            *outcome = RUN_FINISHED;
+        if (*outcome == RUN_FINISHED || stop_reason()) break;
+        if (round.combinations_left < announced && !context_has(sweep->estimator.context, "quiet"))
+            notice("the race goes on with %zu of %zu combinations", round.combinations_left,
+                   json_array_size(sweep->plan.combinations));
+        announced = round.combinations_left;
+        Outcome latest = RUN_PROGRESSED; /* if it waits, others are making progress */
+        if (!json_array_size(tasks)) wait_for_others(idle_since);
+        else if ((sound = do_tasks(sweep, space, tasks, &latest, error)))
+            idle_since = clock_seconds();
+        else break;
+        if (latest != RUN_STALLED) *outcome = RUN_PROGRESSED;
+    }
+    round_free(&round);
+    return sound;
+}
+
+bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
+    const Context *context = sweep->estimator.context;
+    const char *folder = sweep->estimator.folder;
+    Space space;
     *outcome = RUN_FINISHED;
-    if (!record_grid(folder, grid, error)) return false;
+    if (!survey_space(&sweep->estimator, sweep->runs, &space, error) || !record_plan(sweep, error))
+        return false;
+    bool races = context_has(context, "race");
+    size_t count = json_array_size(races ? sweep->runs : sweep->tasks);
     if (!context_has(context, "quiet"))
-        notice("%zu runs to do in %s", json_array_size(runs), folder);
-    if (!json_array_size(runs)) return true;
-    json_auto_t *job = json_pack("{ss sO sO}", "folder", folder, "grid", grid, "runs", runs);
-    crew_order(context, "sweep", json_incref(job));
-    return work_on_job(context, job, outcome, error);
+        notice("%s%zu runs to do in %s", races && count ? "up to " : "", count, folder);
+    if (must_thin(&space))
+        notice("every population would take about %s, and there is room for %s; the runs will "
+               "store fewer",
+               bytes_text(space.needed).text, bytes_text(space.room).text);
+    if (!count) return true;
+    return races ? run_race(sweep, &space, outcome, error)
+                 : do_tasks(sweep, &space, sweep->tasks, outcome, error);
 }
 
 int serve_root(Games games, const Team *team) {
@@ -173,10 +183,7 @@ int serve_root(Games games, const Team *team) {
         json_auto_t *order = crew_wait(games, team);
         const json_t *details = json_object_get(order, "details");
         if (!forage_settings_is(order, "kind", "sweep")) return (int)json_integer_value(details);
-        Context context = {games, team, json_object_get(order, "options")};
-        Outcome outcome;
-        forage_error error; /* the root reports both */
-        work_on_job(&context, details, &outcome, &error);
+        join_job(&(Context){games, team, json_object_get(order, "options")}, details);
     }
 }
 

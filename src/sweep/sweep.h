@@ -1,28 +1,30 @@
-/* Many runs, side by side on threads and ranks. */
+/* One sweep command: from its settings, through the folder's grid, to finished runs. */
 #ifndef SWEEP_SWEEP_H
 #define SWEEP_SWEEP_H
 
 #include "run/run.h"
+#include "sweep/grid.h"
+#include "sweep/plan.h"
+#include "sweep/space.h"
+#include "sweep/tasks.h"
 
 typedef struct {
-    size_t index, count;
-} Shard;
+    Estimator estimator; /* with the context, the folder and the plan's grid */
+    Shard shard;
+    json_t *stored; /* the grid that the plan was made for */
+    Expansion expansion;
+    Plan plan;
+    json_t *runs;  /* those of every shard that may have work left */
+    json_t *tasks; /* this shard's */
+} Sweep;
 
-/* The folder's grid, if it is a sweep's; otherwise true with NULL. */
-bool read_grid(const char *folder, json_t **grid, forage_error *error);
+/* Checks and plans, and writes nothing. Call sweep_close whether or not it succeeds. */
+bool sweep_open(const Context *context, const char *folder, json_t *given, Shard shard,
+                Sweep *sweep, forage_error *error);
+void sweep_close(Sweep *sweep);
 
-/* The folder of one of grid_runs. The caller frees it. */
-char *sweep_run_folder(const char *folder, const json_t *run);
-
-/* The shard's runs that have work left, as in grid_runs. Fails if a folder holds another run. */
-json_t *runs_to_do(const char *folder, const json_t *grid, Shard shard, forage_error *error);
-
-/* For one of those: how many generations it had sealed. */
-int64_t generations_done(const json_t *run);
-
-/* On the root: adds the grid to the folder's and does `runs`. */
-bool sweep_in_folder(const Context *context, const char *folder, json_t *grid, json_t *runs,
-                     Outcome *outcome, forage_error *error);
+/* On the root: adds the plan to the folder's grid, and carries it out. */
+bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error);
 
 /* On the other ranks: obeys the root, in a sweep or not, until it gives the exit status. */
 int serve_root(Games games, const Team *team);

@@ -1,13 +1,14 @@
 import csv
 import io
 import re
+import resource
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import assert_same_run, checkpoints, dataset, forage, refusal, status
+from harness import assert_same_run, checkpoints, dataset, forage, refusal, start, status
 
 SHORT = "--games 8 --generations 5"
 GRID = SHORT + " --population 6,9 --mutation-rate 0.01,0.1 --repeats 2"
@@ -89,7 +90,7 @@ def test_status_and_summary_agree_with_the_runs(whole):
         assert group["mean"] == pytest.approx(np.mean(scores))
         assert group["interval"] == pytest.approx(12.706 * np.std(scores, ddof=1) / 2 ** 0.5)
         assert group["training_games"] == 2 * 6 * 8 * group["settings"]["population"]
-    assert len(forage("status", whole).stdout.splitlines()) == 6
+    assert len(forage("status", whole).stdout.splitlines()) == 2 + 4 + 1
 
 
 def test_a_budget_gives_every_population_the_same_cost():
@@ -103,13 +104,66 @@ def test_a_dry_run_lists_what_is_left_and_writes_nothing():
     assert not Path("a").exists()
 
 
-def test_max_disk_is_for_the_sweep_as_a_whole():
-    flags = "--games 1 --generations 100 --repeats 8 --max-disk 2M --out a"
-    assert "too much" in forage("sweep --dry-run", flags).stdout
-    line = forage("sweep --shard 0/8", flags, code=1).stderr
+BULKY = "--games 1 --generations 200 --repeats 8 --max-disk 2M --out a"
+
+
+def test_a_sweep_thins_itself_to_fit_as_a_whole():
+    assert "fewer populations" in forage("sweep --dry-run", BULKY).stdout.splitlines()[-1]
+    for shard in (0, 1):
+        assert "will store fewer" in forage("sweep", BULKY, f"--shard {shard}/2").stderr
+    forage("status a --check")
+    assert 0.7e6 < sum(path.stat().st_size for path in Path("a").rglob("*") if path.is_file()) < 2e6
+    assert all(2 < len(dataset(run, "generation")) < 201 for run in runs("a"))
+
+
+def test_an_explicit_keep_every_is_obeyed_or_refused():
+    assert forage("sweep --dry-run --keep-every 1", BULKY).stdout.endswith("too much\n")
+    line = forage("sweep --shard 0/8 --keep-every 1", BULKY, code=1).stderr
     assert not Path("a").exists()
-    forage("sweep", flags, re.findall(r"--keep-every \d+", line)[0])
+    forage("sweep", BULKY, re.findall(r"--keep-every \d+", line)[0])
     assert sum(status(run)["disk_bytes"] for run in runs("a")) < 2e6
+
+
+def test_sweeps_that_start_together_all_stay():
+    for attempt in range(3):
+        sweeps = [start(f"sweep --games 1 --generations 0 --population {size} --out a{attempt}")
+                  for size in range(4, 10)]
+        for sweep in sweeps:
+            assert sweep.wait() == 0, sweep.communicate()[1]
+        assert status(f"a{attempt}")["runs_finished"] == 6
+
+
+def test_fewer_runs_go_at_once_where_memory_is_short():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    if start("--version", preexec_fn=limit).wait():
+        pytest.skip("this build, as with a sanitizer, needs more address space")
+    result = forage("sweep --population 9e5 --repeats 4 --threads 4 --keep-every 1e6",
+                    "--max-time 0 --out a", preexec_fn=limit)
+    assert "so 1 will go at a time" in result.stderr
+
+
+@pytest.mark.parametrize("flag, expected", [
+    ("--mutation-rate 0.001:0.1:5:log", [0.001, 0.003162278, 0.01, 0.03162278, 0.1]),
+    ("--litter 0:0.3:4,0.9", [0, 0.1, 0.2, 0.3, 0.9]),
+    ("--litter 0.5:0.50000001:3", [0.5, 0.500000005, 0.50000001]),
+    ("--population 100:10:3:LOG", [10, 32, 100]),
+    ("--population 4:6:9", [4, 5, 6])])
+def test_ranges(flag, expected):
+    forage("sweep --max-time 0 --out a", flag)
+    name = flag.split()[0][2:]
+    assert sorted(group["settings"][name] for group in status("a")["groups"]) == expected
+
+
+@pytest.mark.parametrize("flags, cause", [
+    ("--litter 0:1", "LOW:HIGH:N"), ("--litter 0:1:3:ln", "LOW:HIGH:N"),
+    ("--litter 0:1:1", "from 2"), ("--litter 0:1:1e9", "from 2"), ("--litter 0:1:3:log", "above 0"),
+    ("--litter 0:2:3", "from 0 to 1"), ("--population 4.5:9:2", "whole number"),
+    ("--vary population", "comma list"), ("--vary map", "needs a --map"),
+    ("--vary mop", "no setting 'mop'")])
+def test_bad_axes_are_refused(flags, cause):
+    assert cause in refusal("sweep", flags)
 
 
 def test_a_sweep_branches_from_one_population():
@@ -125,11 +179,26 @@ def test_a_sweep_branches_from_one_population():
 def test_lists_in_a_config_file_and_of_names():
     Path("c.json").write_text('{"selection": ["rank", "Roulette"], "game": "robi,adaptio"}')
     forage("sweep --config c.json --population 4 --games 1 --generations 1 --out a")
-    assert len(runs("a")) == 4 and sorted(status("a")["varying"]) == [
-        "game", "mutation-rate", "selection"]
+    assert len(runs("a")) == 4 and sorted(status("a")["varying"]) == ["game", "selection"]
     assert "is a sweep" in refusal("resume a")
 
 
 def test_a_stopped_sweep_says_so():
     forage("sweep", GRID, "--max-time 0 --outcome word --out a")
     assert Path("word").read_text() == "stalled\n" and status("a")["state"] == "stopped"
+
+
+def test_forecasts_play_no_costly_game():
+    Path("genes.json").write_text('[{"name": "x", "min": 0, "max": 1}]')
+    flags = "sweep --command 'touch played' --genes genes.json --generations 1e6 --max-disk 1M"
+    last = forage(flags, "--repeats 2 --dry-run").stdout.splitlines()[-1]
+    assert last.startswith("2 runs to do") and "unknown" in last
+    assert "will store fewer" in forage(flags, "--max-time 0").stderr
+    assert not Path("played").exists()
+
+
+def test_more_final_games_rescore_the_same_runs():
+    for games in (50, 70):
+        forage("sweep", SHORT, f"--population 6 --final-games {games} --out a")
+        assert [status(run)["best"]["games"] for run in runs("a")] == [games]
+    assert "no list" in refusal("sweep --final-games 50,70")

@@ -4,12 +4,13 @@
 #include "games/adaptio/adaptio.h"
 #include "games/robi/robi.h"
 #include "run/setup.h"
-#include "sweep/grid.h"
+#include "sweep/axes.h"
+#include "sweep/expansion.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_WORDS = 24, MOST_COMMAS = 6 };
+enum { MOST_WORDS = 24, MOST_COMBINATIONS = 16 };
 
 /* Settings that open must come out the same when opened again. */
 static void check_run(const Context *context, json_t *given) {
@@ -25,7 +26,19 @@ static void check_run(const Context *context, json_t *given) {
     setup_close(&again);
 }
 
-static void check_words(char **words, bool as_sweep) {
+static void check_sweep(const Context *context, json_t *given) {
+    forage_error error;
+    size_t count;
+    json_auto_t *axes =
+        axes_read(context->games, given, json_object_get(context->options, "vary"), &error);
+    if (axes && axes_count(axes, 1, &count, &error) && count > MOST_COMBINATIONS) return;
+    json_object_set_new(context->options, "repeats", json_integer(2));
+    Expansion expansion;
+    if (!expand(context, given, NULL, &expansion, &error)) require_one_line(&error);
+    expansion_free(&expansion);
+}
+
+static void check_words(char **words) {
     static const forage_game *const games[] = {&robi_game, &adaptio_game, NULL};
     json_auto_t *options = json_object(), *settings = json_object();
     const char *operands[MOST_WORDS + 1] = {0};
@@ -37,9 +50,7 @@ static void check_words(char **words, bool as_sweep) {
     }
     if (forage_settings_is(options, "backend", "cuda")) return;
     check_run(&invocation.context, settings);
-    json_auto_t *grid =
-        as_sweep ? grid_expand(&invocation.context, settings, 2, NULL, &error) : NULL;
-    if (as_sweep && !grid) require_one_line(&error);
+    check_sweep(&invocation.context, settings);
 }
 
 /* The first line is a command line, and the rest its --config file. */
@@ -47,8 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     AUTO_FREE char *text = as_text(bytes, size);
     /* No path may lead out of the working folder. */
     if (strchr(text, '/') || strstr(text, "..") || strcasestr(text, "\\u002")) return 0;
-    size_t commas = 0, count = 0;
-    for (const char *c = text; *c; c++) commas += *c == ',';
+    size_t count = 0;
 
     char *config = text, *line = strsep(&config, "\n"), *words[MOST_WORDS + 1] = {0};
     int file = memfd_create("config", 0);
@@ -59,7 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     }
     for (char *word; count < MOST_WORDS && (word = strsep(&line, " "));)
         if (*word) words[count++] = word;
-    check_words(words, commas <= MOST_COMMAS);
+    check_words(words);
     close(file);
     return 0;
 }

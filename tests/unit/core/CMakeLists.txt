@@ -9,3 +9,6 @@ forage_unit_test(test_fronts search)
 forage_unit_test(test_evaluation parallel)
 forage_unit_test(test_unfinished parallel)
 forage_unit_test(test_store store)
+forage_unit_test(test_significance)
+target_sources(test_significance PRIVATE ${PROJECT_SOURCE_DIR}/src/sweep/race.c
+  ${PROJECT_SOURCE_DIR}/src/sweep/significance.c)

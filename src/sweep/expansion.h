@@ -1,0 +1,24 @@
+/* What one sweep command asks for: every combination of its lists, checked and completed. */
+#ifndef SWEEP_EXPANSION_H
+#define SWEEP_EXPANSION_H
+
+#include "run/context.h"
+
+typedef struct {
+    json_t *base, *chosen, *players; /* as in a grid */
+    json_t *combinations;            /* an array of groups, each with a "name" to suggest */
+    bool lists_lengths;
+    double memory_bytes; /* of the largest run */
+    bool on_device;      /* some run plays on a GPU */
+} Expansion;
+
+/* Reads --repeats and --vary from the context. `stored` (optional) is the folder's grid. Call
+ * expansion_free whether or not it succeeds. */
+bool expand(const Context *context, json_t *given, const json_t *stored, Expansion *expansion,
+            forage_error *error);
+void expansion_free(Expansion *expansion);
+
+/* Whether a group's name gives that setting. */
+bool name_gives(const char *name, const char *setting);
+
+#endif

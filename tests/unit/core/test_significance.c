@@ -1,0 +1,150 @@
+#include "support.h"
+
+#include "sweep/race.h"
+#include "sweep/significance.h"
+
+#include <forage/maths.h>
+#include <forage/toolkit.h>
+#include <math.h>
+
+enum { MOST_GROUPS = 24, MOST_REPEATS = 12, TRIALS = 1000 };
+
+typedef double Draw(forage_rng *rng, size_t group);
+
+static double normal(forage_rng *rng, size_t group) {
+    (void)group;
+    return forage_rng_normal(rng);
+}
+
+static double unequal_spreads(forage_rng *rng, size_t group) {
+    return forage_rng_normal(rng) * (double)(1 + group % 3);
+}
+
+/* As when some runs get stuck far below the rest. */
+static double often_stuck(forage_rng *rng, size_t group) {
+    return normal(rng, group) - (forage_rng_uniform(rng) < 0.2 ? 20 : 0);
+}
+
+static double solved_or_not(forage_rng *rng, size_t group) {
+    (void)group;
+    return forage_rng_uniform(rng) < 0.5;
+}
+
+static void the_tail_of_t_matches_its_closed_forms(void **state) {
+    (void)state;
+    for (int i = -40; i <= 40; i++) {
+        double t = i * fabs(i * 0.05);
+        assert_near(student_tail(t, 1), 0.5 - atan(t) / M_PI, 1e-12);
+        assert_near(student_tail(t, 2), 0.5 - t / (2 * sqrt(2 + t * t)), 1e-12);
+        assert_near(student_tail(t, 1e5), erfc(t / M_SQRT2) / 2, 1e-5);
+    }
+}
+
+static bool claims_a_difference(Draw *draw, forage_rng *rng, size_t groups, size_t repeats) {
+    Sample samples[MOST_GROUPS];
+    Verdict verdicts[MOST_GROUPS];
+    size_t best = 0;
+    for (size_t i = 0; i < groups; i++) {
+        double scores[MOST_REPEATS];
+        for (size_t j = 0; j < repeats; j++) scores[j] = draw(rng, i);
+        samples[i] = sample_of(scores, repeats);
+        if (samples[i].mean > samples[best].mean) best = i;
+    }
+    double least = 1;
+    compare_with_best(samples, groups, best, groups, verdicts);
+    for (size_t i = 0; i < groups; i++) least = fmin(least, verdicts[i].p_value);
+    return least < SIGNIFICANCE_LEVEL;
+}
+
+static void equal_combinations_are_seldom_told_apart(void **state) {
+    (void)state;
+    Draw *const draws[] = {normal, unequal_spreads, often_stuck, solved_or_not};
+    const size_t shapes[][2] = {{2, 2}, {2, 12}, {6, 3}, {6, 5}, {24, 5}};
+    forage_rng rng = {1};
+    for (size_t d = 0; d < COUNT_OF(draws); d++) {
+        int claims = 0;
+        for (size_t trial = 0; trial < TRIALS; trial++) {
+            const size_t *shape = shapes[trial % COUNT_OF(shapes)];
+            claims += claims_a_difference(draws[d], &rng, shape[0], shape[1]);
+        }
+        assert_in_range(claims, 1, TRIALS * SIGNIFICANCE_LEVEL);
+    }
+}
+
+typedef struct {
+    Runner runners[MOST_GROUPS];
+    double scores[MOST_GROUPS][MOST_REPEATS];
+    double share; /* of the cost of all repeats */
+    size_t left;
+} Trial;
+
+/* Runner i is `slope` times i standard deviations below the first. A score that the race should not
+ * have seen yet is NaN. */
+static void run_race(Trial *trial, forage_rng *rng, size_t count, double slope) {
+    double whole = 0, spent = 0;
+    for (size_t i = 0; i < count; i++) {
+        trial->runners[i] = (Runner){(double)(8 >> (i / 6)), trial->scores[i]};
+        whole += trial->runners[i].cost * MOST_REPEATS;
+        for (size_t j = 0; j < MOST_REPEATS; j++) trial->scores[i][j] = NAN;
+    }
+    Race race = race_start(trial->runners, count, MOST_REPEATS);
+    size_t done = 0;
+    do {
+        for (; done < race.round; done++)
+            for (size_t i = 0; i < count; i++) {
+                if (trial->runners[i].dropped) continue;
+                trial->scores[i][done] = forage_rng_normal(rng) - slope * (double)i;
+                spent += trial->runners[i].cost;
+            }
+    } while (race_advance(&race));
+    assert_int_equal(done, MOST_REPEATS);
+    trial->share = spent / whole;
+    trial->left = 0;
+    for (size_t i = 0; i < count; i++) trial->left += !trial->runners[i].dropped;
+}
+
+static void a_race_is_cheap_and_keeps_the_best(void **state) {
+    (void)state;
+    forage_rng rng = {2};
+    int kept = 0;
+    for (int i = 0; i < TRIALS; i++) {
+        Trial trial;
+        run_race(&trial, &rng, MOST_GROUPS, 0.5);
+        assert_true(trial.share <= 0.4 && trial.left >= 1);
+        kept += !trial.runners[0].dropped;
+    }
+    assert_in_range(kept, TRIALS * 0.9, TRIALS);
+}
+
+static void a_race_of_equals_seldom_drops_any(void **state) {
+    (void)state;
+    forage_rng rng = {3};
+    for (size_t count = 2; count <= MOST_GROUPS; count += 11) {
+        int cut = 0;
+        for (int i = 0; i < TRIALS / 4; i++) {
+            Trial trial;
+            run_race(&trial, &rng, count, 0);
+            cut += trial.left < count;
+        }
+        assert_in_range(cut, 0, TRIALS / 40);
+    }
+}
+
+static void a_runner_without_a_score_goes_unless_all_are_so(void **state) {
+    (void)state;
+    const double none[] = {1, NAN, 1}, some[] = {0, 0, 0};
+    Runner mixed[] = {{1, none}, {1, some}}, alike[] = {{1, none}, {1, none}};
+    Race first = race_start(mixed, 2, 3), second = race_start(alike, 2, 3);
+    assert_true(race_advance(&first) && race_advance(&second));
+    assert_true(mixed[0].dropped && !mixed[1].dropped && !alike[0].dropped && !alike[1].dropped);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_tail_of_t_matches_its_closed_forms),
+        cmocka_unit_test(equal_combinations_are_seldom_told_apart),
+        cmocka_unit_test(a_race_is_cheap_and_keeps_the_best),
+        cmocka_unit_test(a_race_of_equals_seldom_drops_any),
+        cmocka_unit_test(a_runner_without_a_score_goes_unless_all_are_so)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
