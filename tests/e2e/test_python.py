@@ -95,7 +95,9 @@ def test_load_reads_a_built_in_game():
     assert (run.population(4).genomes == dataset("a", "genomes")[4]).all()
     (genes,) = run.best.genes.values()
     assert "".join(map(str, genes)) == status("a")["best"]["genome"]
-    assert forage.load(next((ROOT / "tests" / "stored").glob("**/settings.json")).parent).best.games
+    for name in ("format-1-robi", "format-1-adaptio"):
+        old = forage.load(ROOT / "tests" / "stored" / name)
+        assert list(old.best.genes) == list(old.population()[0])
 
 
 def test_errors_are_exceptions(capsys):

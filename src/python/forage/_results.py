@@ -41,6 +41,12 @@ def number(value: float | None, null: float = math.nan) -> float:
     return null if value is None else value
 
 
+def layout_of(status: Json) -> list[Json]:
+    """The declared genes. The first format stored only the names of reals, and none for digits."""
+    return [{"name": gene, "type": "real"} if isinstance(gene, str) else {"name": "gene", **gene}
+            for gene in status["gene_types"]]
+
+
 def as_played(gene: Json, value: Any) -> Any:
     """From JSON to what the function gets: arrays of numbers are NumPy's."""
     return np.array(value) if "count" in gene and "choices" not in gene else value
@@ -72,7 +78,7 @@ class Population:
     @classmethod
     def _exported(cls, status: Json, *words: object) -> Population:
         members = [json.loads(line) for line in ask("export", "--json", *words).split("\n")[:-1]]
-        layout = status["gene_types"]
+        layout = layout_of(status)
         places = [{json.dumps(each): place for place, each in enumerate(gene.get("choices", ()))}
                   for gene in layout]
 
@@ -82,7 +88,7 @@ class Population:
                 yield from (place[json.dumps(each)] for each in values) if place else values
 
         genomes = np.array([list(numbers(member["genes"])) for member in members],
-                           np.uint8 if layout[0]["type"] == "digits" else float)
+                           np.uint8 if layout[0]["type"] == "digit" else float)
         population = cls(layout, genomes.reshape(-1, sum(gene.get("count", 1) for gene in layout)),
                          np.array([number(member.get("fitness", math.nan), -math.inf)
                                    for member in members]))
@@ -152,7 +158,7 @@ class Run(Folder):
         if not best:
             raise Error(f"{self.folder} has no champion: " + self.status.get("no_champion", (
                 "see its front" if "front" in self.status else "no generation is saved yet")))
-        layout = self.status["gene_types"]
+        layout = layout_of(self.status)
         values = self.status.get("best_genes") or {layout[0]["name"]: [*map(int, best["genome"])]}
         genes = {gene["name"]: as_played(gene, values[gene["name"]]) for gene in layout}
         return Best(genes, number(best.get("mean")), number(best.get("stderr")),
@@ -175,7 +181,7 @@ class Run(Folder):
             import h5py  # type: ignore
             with h5py.File(max(earlier), "r", locking=False) as file:
                 for row in np.flatnonzero(file["generation"][...] == generation):
-                    return Population(self.status["gene_types"], file["genomes"][row],
+                    return Population(layout_of(self.status), file["genomes"][row],
                                       file["fitness"][row])
         return Population._exported(self.status, self.folder, "population", "--generation",
                                     generation, *["--rebuild"] * rebuild)
