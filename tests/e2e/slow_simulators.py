@@ -1,4 +1,5 @@
 """The examples of docs/simulators.md and docs/python.md, here and as Slurm jobs."""
+import json
 import os
 import re
 import shlex
@@ -11,6 +12,7 @@ from harness import FORAGE, ROOT, assert_same_run, checkpoints, forage, status
 from shell import BUILD, tool
 
 PAGE = (ROOT / "docs" / "simulators.md").read_text()
+LENGTH = r"--(budget|generations) (\d+)"
 GYMNASIUM = next(BUILD.glob("gymnasium/lib/python*/site-packages"), None)  # see scripts/setup.sh
 ENVIRONMENT = {"PATH": f"{Path(FORAGE).parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
                "PYTHONPATH": f"{ROOT / 'src' / 'python'}:{GYMNASIUM or ''}", "FORAGE": FORAGE}
@@ -42,13 +44,18 @@ def cluster(tmp_path_factory):
 
 
 def requeued(cluster, flags):
-    """A two-node job that is stopped as by its time limit, with no retry to hide a failure."""
-    words = [*shlex.split(flags), "--retries", "0", "--checkpoint-seconds", "0.1"]
+    """A two-node job that is stopped as by its time limit, with no retry to hide a failure. So that
+    nothing races it, it has no end in sight until then."""
+    length, amount = re.search(LENGTH, flags).groups()
+    words = [*shlex.split(re.sub(LENGTH, "--config length.json", flags)), "--retries", "0"]
     folder = words[words.index("--out") + 1]
+    Path("length.json").write_text(json.dumps({length: 10 ** 5}))
     job = cluster.submit("sbatch", "--nodes=2", "--ntasks=2", "--cpus-per-task=1",
-                         JOBS / "evolve.sbatch", *words, **ENVIRONMENT)
+                         JOBS / "evolve.sbatch", *words, "--checkpoint-seconds=0.1", **ENVIRONMENT)
     job.wait_for(lambda: checkpoints(folder))
     job.interrupt()
+    reached = status(folder)["training_games" if length == "budget" else "generation"]
+    Path("length.json").write_text(json.dumps({length: max(int(amount), 2 * reached)}))
     job.release()
     assert job.end() == ("COMPLETED", 1)
     assert "a game" not in job.log and not status(folder)["invalid_genomes"]
@@ -61,9 +68,8 @@ def test_the_pendulum_swings_up_through_a_requeue(cluster):
 
 
 def test_the_beam_gets_light_and_holds_through_a_requeue(cluster):
-    flags = example("beam")
-    beam = requeued(cluster, flags)["best_genes"]
-    forage("run", flags, "--out local")
+    beam = requeued(cluster, example("beam"))["best_genes"]
+    forage("run --config runs/beam/settings.json --out local")
     assert_same_run("runs/beam", "local")
     assert beam["metal"] == "aluminium"
     assert 0.5 < 6 * 2000 / (0.01 * beam["plates"] * beam["height"] ** 2) / 110e6 <= 1
