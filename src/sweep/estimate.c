@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/population.h"
-#include "base/stop.h"
 #include "run/settings.h"
 #include "search/search.h"
 #include "sweep/grid.h"
@@ -14,7 +13,7 @@
 #include <string.h>
 
 /* Whatever its length: its files, and the time to open and seal them. */
-static const double EMPTY_RUN_BYTES = 30e3, EMPTY_RUN_SECONDS = 0.005;
+static const double EMPTY_RUN_BYTES = 18e3, EMPTY_RUN_SECONDS = 0.005;
 
 /* The finals and the champion's games come on top of training. */
 static const double GAMES_PER_TRAINING_GAME = 1.045;
@@ -62,8 +61,9 @@ static bool is_timed(const json_t *settings) { return json_object_get(settings, 
 
 static Cost disk_for(const json_t *settings, double generations, double genome_bytes) {
     double population_bytes = forage_settings_real(settings, "population") * genome_bytes;
-    return (Cost){EMPTY_RUN_BYTES + population_bytes, generations * sizeof(Statistics),
-                  generations * population_bytes, is_timed(settings) || may_stop_early(settings)};
+    return (Cost){EMPTY_RUN_BYTES + population_bytes,
+                  generations * STATISTICS_FIELDS * sizeof(double), generations * population_bytes,
+                  is_timed(settings) || may_stop_early(settings)};
 }
 
 static double raw_genome_bytes(const json_t *grid, const json_t *run) {

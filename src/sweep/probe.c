@@ -1,12 +1,12 @@
 #include "sweep/probe.h"
 
 #include "base/json.h"
-#include "base/stop.h"
 #include "run/evolution.h"
 #include "run/inherit.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <time.h>
 
 enum { MOST_GENOMES = 512, FEWEST_GENERATIONS = 16 };
 
@@ -26,43 +26,58 @@ static bool open_miniature(const Context *context, json_t *settings, Setup *setu
     return false;
 }
 
-/* Plays ever more of generation 0, until that takes long enough to time. */
+/* A login node may be busy, which must not count. */
+static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
+
+/* Plays ever more of generation 0, until that takes long enough to time. The first batch may also
+ * open a workspace, and a small one may leave lanes empty, so those count only if they are slow. */
 static double time_one_game(Evolution *evolution, double seconds) {
+    const double slow_seconds = 0.25;
     const Setup *setup = evolution->setup;
     Population *players = &evolution->players;
     population_resize(players, setup->search->players(evolution->search, 0));
     setup->search->ask(evolution->search, 0, &evolution->population, players, 1);
     for (forage_batch batch = {players->genomes, 1, .game_count = 1};;) {
-        double start = clock_seconds();
+        double start = cpu_seconds();
         bool played = evaluate(evolution->evaluator, &(Request){batch}) != NULL;
-        double spent = clock_seconds() - start;
-        bool has_all = batch.genome_count == players->size;
-        if (!played || spent > seconds || (has_all && batch.game_count == setup->games))
+        double spent = cpu_seconds() - start;
+        bool few_genomes = batch.genome_count < players->size;
+        bool few_games = batch.game_count < setup->games;
+        bool lacks_genomes =
+            few_genomes && batch.genome_count < max_size(setup->world.batch_genomes, 2);
+        bool lacks_games = few_games && batch.game_count < setup->world.batch_games;
+        if (!played || spent > (lacks_genomes || lacks_games ? slow_seconds : seconds) ||
+            !(few_genomes || few_games))
             return spent / (double)(batch.genome_count * batch.game_count);
-        if (has_all) batch.game_count = min_size(4 * batch.game_count, setup->games);
-        else batch.genome_count = min_size(4 * batch.genome_count, players->size);
+        if (lacks_genomes || (few_genomes && !lacks_games))
+            batch.genome_count = min_size(4 * batch.genome_count, players->size);
+        else batch.game_count = min_size(4 * batch.game_count, setup->games);
     }
 }
 
-/* Evolves until the clock or the generation says so, and returns the rates of that stretch. */
+/* Evolves until the time or the generation says so, and returns the rates of that stretch. */
 static Rates evolve_until(Evolution *evolution, double deadline, int64_t last, Rates otherwise) {
-    double start = clock_seconds(), playing = -evolution->seconds[TIME_PLAYING], genomes = 0;
-    double bytes = 0, storing = 0, sampled = 0;
-    for (int step = 0; (!step || clock_seconds() < deadline) &&
+    enum { STEPS_PER_SAMPLE = 4 };
+    double start = cpu_seconds(), genomes = 0, bytes = 0, storing = 0, sampled = 0;
+    double playing = -evolution->seconds[TIME_PLAYING],
+           breeding = -evolution->seconds[TIME_BREEDING];
+    for (int step = 0; (!step || cpu_seconds() < deadline) &&
                        evolution->reached.generation < last && evolution_step(evolution, NULL);
          step++) {
         genomes += (double)evolution->players.size;
-        if (step % 4) continue;
-        storing -= clock_seconds();
+        if (step % STEPS_PER_SAMPLE) continue;
+        storing -= cpu_seconds();
         bytes += stored_bytes(&evolution->population);
-        storing += clock_seconds();
+        storing += cpu_seconds();
         sampled += (double)evolution->population.size;
     }
     if (genomes == 0) return otherwise;
     playing += evolution->seconds[TIME_PLAYING];
-    return (Rates){playing / genomes / (double)evolution->setup->games,
-                   (clock_seconds() - start - playing - storing) / genomes + storing / sampled,
-                   bytes / sampled};
+    breeding += evolution->seconds[TIME_BREEDING];
+    double each = (cpu_seconds() - start - storing) / genomes,
+           share = playing / (playing + breeding);
+    return (Rates){each * share / (double)evolution->setup->games,
+                   each * (1 - share) + storing / sampled, bytes / sampled};
 }
 
 /* A game too slow to evolve in the time keeps the speed of its first genomes. */
@@ -70,7 +85,7 @@ static Probe measure(Setup *setup, int64_t last, double seconds) {
     Evolution evolution = evolution_new(setup, 1);
     evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
     double game_seconds = time_one_game(&evolution, seconds / FEWEST_GENERATIONS);
-    double genomes = (double)evolution.players.size, start = clock_seconds();
+    double genomes = (double)evolution.players.size, start = cpu_seconds();
     Rates first = {game_seconds, 0, stored_bytes(&evolution.players) / genomes};
     Probe probe = {.early = first, .late = first};
     double affordable = seconds / FEWEST_GENERATIONS / (game_seconds * genomes);
