@@ -19,6 +19,7 @@ include(Sleef)
 include(Modules)
 include(Kernels)
 include(Cuda)
+include(Simgrid)
 
 add_subdirectory(src)
 add_subdirectory(scripts/bench)

@@ -27,7 +27,7 @@ double parallel_seconds(void) { return seconds_in_loops; }
 
 static void share_loop(int threads, size_t count, LoopBody *body, void *context) {
     int helpers = (int)min_size((size_t)threads, count) - 1;
-    if (helpers < 1) {
+    if (helpers < 1 || IS_SIMULATED) {
         for (size_t index = 0; index < count; index++) body(context, index, 0);
         return;
     }

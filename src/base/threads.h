@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* SimGrid simulates ranks and not threads, so in a build for it the calling thread does it all. */
+#ifdef FORAGE_SIMGRID
+enum { IS_SIMULATED = true };
+#else
+enum { IS_SIMULATED = false };
+#endif
+
 /* `slot` is below the number of threads, and no two calls that run at once share it. */
 typedef void LoopBody(void *context, size_t index, int slot);
 

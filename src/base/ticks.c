@@ -13,5 +13,5 @@ static void *tick_for_ever(void *unused) {
 
 void ticks_start(void) {
     static atomic_flag started = ATOMIC_FLAG_INIT;
-    if (!atomic_flag_test_and_set(&started)) thread_start(tick_for_ever, NULL);
+    if (!IS_SIMULATED && !atomic_flag_test_and_set(&started)) thread_start(tick_for_ever, NULL);
 }

@@ -6,22 +6,20 @@
 
 #include <mpi.h>
 
-/* Messages on their way. */
-typedef struct {
-    MPI_Request *requests;
-    void **bytes;
-    size_t count;
-    bool awaits_receipt; /* a message has gone only when it has been received */
-} Outbox;
+typedef struct Mailbox Mailbox;
 
 struct Team {
     int rank, size;
     MPI_Comm communicator;
-    Outbox *outbox;
+    Mailbox *mailbox;
     Node *nodes;
     int node_count;
     char *hosts;
 };
+
+/* With `awaits_receipt`, a message has gone only when it has been received. */
+Mailbox *mailbox_open(const Team *team, bool awaits_receipt);
+void mailbox_close(Mailbox *mailbox);
 
 /* Threads take turns in MPI, so a call made under the lock must not wait for another rank. */
 void mpi_lock(void);
@@ -34,5 +32,7 @@ void mpi_unlock(void);
     (!job_loss() && (IN_TURN(function(__VA_ARGS__, own_request())), complete(own_request())))
 MPI_Request *own_request(void);
 bool complete(MPI_Request *request);
+/* Does not wait, but in a simulation, where asking over and over would cost simulated time. */
+bool is_complete(MPI_Request *request);
 
 #endif

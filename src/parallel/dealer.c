@@ -59,15 +59,11 @@ size_t dealer_workers(const Dealer *dealer) {
 
 static void send_share(const Dealer *dealer, int rank, const Share *share, const void *genomes,
                        const double *cells) {
-    size_t cell_bytes = share_cell_bytes(share, dealer->deal.ledger->width);
-    size_t bytes = span_size(genomes_of_tiles(&share->tiling, share->tiles)) * dealer->genome_bytes;
-    size_t size = divide_up(sizeof *share + cell_bytes + bytes, 8) * 8;
-    uint8_t *message = reallocate(NULL, size, 1);
-    memset(message + size - 8, 0, 8);
-    memcpy(message, share, sizeof *share);
-    memcpy(message + sizeof *share, cells, cell_bytes);
-    memcpy(message + sizeof *share + cell_bytes, genomes, bytes);
-    message_send(dealer->team, (Message){rank, TAG_SHARE, size, message});
+    Part parts[] = {{share, sizeof *share},
+                    {cells, share_cell_bytes(share, dealer->deal.ledger->width)},
+                    {genomes, span_size(genomes_of_tiles(&share->tiling, share->tiles)) *
+                                  dealer->genome_bytes}};
+    message_send(dealer->team, rank, TAG_SHARE, parts, COUNT_OF(parts));
 }
 
 static void give(Dealer *dealer, int rank, int seat, Span tiles, int threads, double seconds) {
@@ -120,7 +116,8 @@ static void seat_everyone(Dealer *dealer) {
     double start = clock_seconds();
     for (int seat = 0, seated = 1; seated; seat++) {
         seated = 0;
-        for (int rank = 0; rank < dealer->size; rank++) {
+        for (int rank = IS_SIMULATED; rank < dealer->size;
+             rank++) { /* it could not deal and play */
             if (seat >= dealer->ranks[rank].threads) continue;
             give_on_demand(dealer, rank, seat);
             seated++;
@@ -225,7 +222,6 @@ static bool collect_elsewhere(Dealer *dealer, bool keep) {
         stop_request(report->stop_reason);
         if (report->state != SHARE_PLAYING) note_end(dealer, message.rank, report);
     }
-    free(message.bytes);
     return true;
 }
 
@@ -254,8 +250,7 @@ void dealer_update_ledger(Dealer *dealer) {
 }
 
 static void tell_others(const Dealer *dealer, int tag) {
-    for (int rank = 1; rank < dealer->size; rank++)
-        message_send(dealer->team, (Message){rank, tag});
+    for (int rank = 1; rank < dealer->size; rank++) message_send(dealer->team, rank, tag, NULL, 0);
 }
 
 static void await_others(Dealer *dealer, double seconds, bool keep) {

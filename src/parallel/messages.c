@@ -1,102 +1,136 @@
 #include "parallel/messages.h"
 
-#include "base/stop.h"
+#include "base/threads.h"
 #include "parallel/communicator.h"
 
 #include <forage/toolkit.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static const double AWAKE_SECONDS = 1e-3;
+/* Receives are posted ahead, each for an envelope, so that many ranks can answer at once. A message
+ * that does not fit its envelope follows it as a parcel. */
+enum { AS_ENVELOPE, AS_PARCEL, ENVELOPE_WORDS = 500, MOST_POSTED = 64 };
 
-static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-static forage_error loss;
-static atomic_bool is_lost;
+typedef struct {
+    int rank, tag;
+    size_t size;
+    uint64_t words[];
+} Envelope;
 
-void mpi_lock(void) { pthread_mutex_lock(&turn); }
-void mpi_unlock(void) { pthread_mutex_unlock(&turn); }
+typedef struct {
+    MPI_Request request;
+    Envelope *envelope; /* of one that is sent: to be freed when it has gone, if not NULL */
+} Transfer;
 
-const forage_error *job_loss(void) { return atomic_load(&is_lost) ? &loss : NULL; }
+struct Mailbox {
+    MPI_Comm communicator;
+    bool awaits_receipt;
+    Transfer *sent;
+    size_t sent_count, sent_room;
+    Transfer *posted; /* a ring, in which they arrive in order */
+    size_t posted_count, next;
+    Transfer *opened; /* to be posted again */
+    void *parcel;
+    size_t parcel_room;
+};
 
-void job_lose(const forage_error *error) {
-    loss = *error;
-    atomic_store(&is_lost, true);
+static int words_in(size_t bytes) { return (int)divide_up(bytes, sizeof(uint64_t)); }
+static bool fits_envelope(size_t bytes) { return words_in(bytes) <= ENVELOPE_WORDS; }
+
+static void post(const Mailbox *mailbox, Transfer *transfer) {
+    IN_TURN(MPI_Irecv(transfer->envelope, words_in(sizeof(Envelope)) + ENVELOPE_WORDS, MPI_UINT64_T,
+                      MPI_ANY_SOURCE, AS_ENVELOPE, mailbox->communicator, &transfer->request));
 }
 
-double nap_seconds(double waited) { return clamp(waited / 32, 20e-6, 0.01); }
-
-void idle_since(double start) {
-    double waited = clock_seconds() - start;
-    if (waited < AWAKE_SECONDS) sched_yield();
-    else usleep((useconds_t)(nap_seconds(waited) * 1e6));
-}
-
-MPI_Request *own_request(void) {
-    static _Thread_local MPI_Request request;
-    return &request;
-}
-
-static bool is_complete(MPI_Request *request) {
-    int done = 0;
-    if (!job_loss()) IN_TURN(MPI_Test(request, &done, MPI_STATUS_IGNORE));
-    return done;
-}
-
-bool complete(MPI_Request *request) {
-    if (is_complete(request)) return true;
-    for (double start = clock_seconds(); !is_complete(request); idle_since(start))
-        if (job_loss()) return false;
-    return true;
-}
-
-void message_send(const Team *team, Message message) {
-    if (job_loss()) {
-        free(message.bytes);
-        return;
+Mailbox *mailbox_open(const Team *team, bool awaits_receipt) {
+    size_t count = team->rank ? 1 : min_size((size_t)team->size, MOST_POSTED);
+    Mailbox *mailbox = allocate(1, sizeof *mailbox);
+    *mailbox = (Mailbox){team->communicator, awaits_receipt,
+                         .posted = allocate(count, sizeof(Transfer)), .posted_count = count};
+    for (Transfer *each = mailbox->posted; each < mailbox->posted + count; each++) {
+        each->envelope = allocate(1, sizeof(Envelope) + ENVELOPE_WORDS * sizeof(uint64_t));
+        post(mailbox, each);
     }
-    Outbox *outbox = team->outbox;
-    outbox->requests = reallocate(outbox->requests, outbox->count + 1, sizeof(MPI_Request));
-    outbox->bytes = reallocate(outbox->bytes, outbox->count + 1, sizeof(void *));
-    outbox->bytes[outbox->count] = message.bytes;
-    IN_TURN((outbox->awaits_receipt ? MPI_Issend : MPI_Isend)(
-        message.bytes, (int)(message.size / 8), MPI_UINT64_T, message.rank, message.tag,
-        team->communicator, &outbox->requests[outbox->count++]));
+    return mailbox;
 }
 
-void message_send_copy(const Team *team, int rank, int tag, const void *bytes, size_t size) {
-    size_t words = divide_up(size, 8);
-    message_send(team, (Message){rank, tag, words * 8, memcpy(allocate(words, 8), bytes, size)});
+void mailbox_close(Mailbox *mailbox) {
+    for (Transfer *each = mailbox->posted; each < mailbox->posted + mailbox->posted_count; each++) {
+        if (each != mailbox->opened) {
+            IN_TURN(MPI_Cancel(&each->request));
+            complete(&each->request);
+        }
+        free(each->envelope);
+    }
+    free(mailbox->posted);
+    free(mailbox->sent);
+    free(mailbox->parcel);
+    free(mailbox);
 }
 
-bool messages_have_gone(const Team *team) {
-    Outbox *outbox = team->outbox;
-    while (outbox->count && is_complete(&outbox->requests[outbox->count - 1]))
-        free(outbox->bytes[--outbox->count]);
-    return !outbox->count;
+static void send_words(Mailbox *mailbox, int rank, int tag, const void *words, size_t bytes,
+                       Envelope *to_free) {
+    if (mailbox->sent_count == mailbox->sent_room) {
+        mailbox->sent_room = 2 * mailbox->sent_room + 2;
+        mailbox->sent = reallocate(mailbox->sent, mailbox->sent_room, sizeof(Transfer));
+    }
+    Transfer *transfer = &mailbox->sent[mailbox->sent_count++];
+    transfer->envelope = to_free;
+    IN_TURN((mailbox->awaits_receipt ? MPI_Issend : MPI_Isend)(words, words_in(bytes), MPI_UINT64_T,
+                                                               rank, tag, mailbox->communicator,
+                                                               &transfer->request));
 }
 
-void messages_flush(const Team *team) {
-    Outbox *outbox = team->outbox;
-    while (outbox->count && complete(&outbox->requests[outbox->count - 1]))
-        free(outbox->bytes[--outbox->count]);
+void message_send(const Team *team, int rank, int tag, const Part *parts, size_t count) {
+    if (job_loss()) return;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) size += parts[i].size;
+    Envelope *envelope = reallocate(NULL, sizeof *envelope + size + sizeof(uint64_t), 1);
+    *envelope = (Envelope){team->rank, tag, size};
+    uint8_t *end = (uint8_t *)envelope->words;
+    for (size_t i = 0; i < count; i++) end = mempcpy(end, parts[i].bytes, parts[i].size);
+    memset(end, 0, sizeof(uint64_t));
+    send_words(team->mailbox, rank, AS_ENVELOPE, envelope,
+               sizeof *envelope + (fits_envelope(size) ? size : 0), envelope);
+    /* The later transfer is the first to be waited for. */
+    if (!fits_envelope(size))
+        send_words(team->mailbox, rank, AS_PARCEL, envelope->words, size, NULL);
+}
+
+static bool clear_sent(Mailbox *mailbox, bool (*has_gone)(MPI_Request *)) {
+    while (mailbox->sent_count && has_gone(&mailbox->sent[mailbox->sent_count - 1].request))
+        free(mailbox->sent[--mailbox->sent_count].envelope);
+    return !mailbox->sent_count;
+}
+
+bool messages_have_gone(const Team *team) { return clear_sent(team->mailbox, is_complete); }
+void messages_flush(const Team *team) { clear_sent(team->mailbox, complete); }
+
+static void *receive_parcel(Mailbox *mailbox, const Envelope *envelope) {
+    int words = words_in(envelope->size);
+    if ((size_t)words > mailbox->parcel_room) {
+        free(mailbox->parcel);
+        mailbox->parcel = reallocate(NULL, mailbox->parcel_room = (size_t)words, sizeof(uint64_t));
+    }
+    return COMPLETE(MPI_Irecv, mailbox->parcel, words, MPI_UINT64_T, envelope->rank, AS_PARCEL,
+                    mailbox->communicator)
+               ? mailbox->parcel
+               : NULL;
 }
 
 bool message_receive(const Team *team, Message *message) {
+    Mailbox *mailbox = team->mailbox;
     if (job_loss()) return false;
-    messages_have_gone(team);
-    int waiting, words;
-    MPI_Status status;
-    IN_TURN(MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, team->communicator, &waiting, &status));
-    if (!waiting) return false;
-    IN_TURN(MPI_Get_count(&status, MPI_UINT64_T, &words));
-    void *bytes = reallocate(NULL, (size_t)words, 8);
-    bool received = COMPLETE(MPI_Irecv, bytes, words, MPI_UINT64_T, status.MPI_SOURCE,
-                             status.MPI_TAG, team->communicator);
-    if (received) *message = (Message){status.MPI_SOURCE, status.MPI_TAG, (size_t)words * 8, bytes};
-    else free(bytes);
-    return received;
+    if (mailbox->opened) post(mailbox, mailbox->opened);
+    mailbox->opened = NULL;
+    if (!IS_SIMULATED) messages_have_gone(team);
+    if (!is_complete(&mailbox->posted[mailbox->next].request)) return false;
+    mailbox->opened = &mailbox->posted[mailbox->next];
+    mailbox->next = (mailbox->next + 1) % mailbox->posted_count;
+    Envelope *envelope = mailbox->opened->envelope;
+    *message = (Message){envelope->rank, envelope->tag, envelope->size,
+                         fits_envelope(envelope->size) ? envelope->words
+                                                       : receive_parcel(mailbox, envelope)};
+    return message->bytes;
 }

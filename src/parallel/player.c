@@ -83,6 +83,7 @@ static void play_one(const Player *player, const void *genome, forage_rng rng, d
     double *tally = cell + CELL_TALLY, score;
     if (player->game->play_measured) {
         double measures[FORAGE_MAX_MEASURES];
+        memset(measures, 0, (player->width - TALLY_MEASURES) * sizeof *measures);
         score = player->game->play_measured(player->world, genome, &rng, measures);
         for (size_t i = TALLY_MEASURES; i < player->width; i++)
             tally[i] += measures[i - TALLY_MEASURES];

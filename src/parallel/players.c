@@ -178,8 +178,9 @@ void players_begin(Players *players, const Share *share, const void *genomes, do
     seat->is_taken = true;
     seat->start = clock_seconds();
     atomic_store_explicit(&seat->cut_short, false, memory_order_relaxed);
-    if (share->seconds < BRIEF_SECONDS && !players->world.costly &&
-        ticks_now() >= players->wary_until) {
+    bool is_brief = share->seconds < BRIEF_SECONDS && !players->world.costly &&
+                    ticks_now() >= players->wary_until;
+    if (is_brief || IS_SIMULATED) {
         play_at_once(seat);
         if (!atomic_load(&seat->cut_short) || players->failure || stop_reason()) return;
         errands = NULL;

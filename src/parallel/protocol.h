@@ -23,7 +23,7 @@ typedef struct {
 
 /* One thread feeds a GPU. */
 static inline int threads_to_play(const forage_world *world, int threads) {
-    return world->backend == FORAGE_CUDA ? 1 : threads;
+    return world->backend == FORAGE_CUDA || IS_SIMULATED ? 1 : threads;
 }
 
 #endif

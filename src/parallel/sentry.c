@@ -38,7 +38,7 @@ static int end_of_partners(void) { return sentry.line->rank == 0 ? sentry.line->
 
 static void tell_partners(int tag, const void *bytes, size_t size) {
     for (int rank = first_partner(); rank < end_of_partners(); rank++)
-        message_send_copy(sentry.line, rank, tag, bytes, size);
+        message_send(sentry.line, rank, tag, &(Part){bytes, size}, 1);
 }
 
 static void lose(const forage_error *error) {
@@ -54,13 +54,12 @@ static void take_in(const Message *message) {
         lose(message->bytes);
     } else if (sentry.line->rank == 0) {
         size_t ticket = sentry.ticket++;
-        message_send_copy(sentry.line, message->rank, TAG_TICKET, &ticket, sizeof ticket);
+        message_send(sentry.line, message->rank, TAG_TICKET, &(Part){&ticket, sizeof ticket}, 1);
         sentry.last_ticket = clock_seconds();
     } else {
         sentry.ticket = *(size_t *)message->bytes;
         sentry.has_ticket = true;
     }
-    free(message->bytes);
 }
 
 static void find_the_silent(void) {
@@ -110,7 +109,6 @@ static double timeout_seconds(void) {
 
 void sentry_start(const Team *line, const Node *hosts) {
     ticks_start();
-    line->outbox->awaits_receipt = true;
     sentry.line = line;
     sentry.hosts = hosts;
     sentry.timeout = timeout_seconds();
@@ -147,7 +145,7 @@ void sentry_restart_tickets(void) {
 size_t sentry_take_ticket(void) {
     pthread_mutex_lock(&sentry.lock);
     sentry.has_ticket = !sentry.line || sentry.line->rank == 0;
-    if (!sentry.has_ticket) message_send(sentry.line, (Message){0, TAG_TICKET});
+    if (!sentry.has_ticket) message_send(sentry.line, 0, TAG_TICKET, NULL, 0);
     for (double start = clock_seconds(); !sentry.has_ticket && !job_loss(); do_round())
         idle_since(start);
     size_t ticket = job_loss() ? SIZE_MAX : sentry.ticket++;

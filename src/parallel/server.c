@@ -21,22 +21,20 @@ typedef struct {
 
 static void report(Server *server, int seat, ShareState state, double seconds) {
     Share *share = server->shares[seat];
-    size_t cells = share_cell_bytes(share, server->width);
-    Report *head = allocate(1, sizeof *head + cells);
-    *head = (Report){seconds, seat, stop_reason(), state};
-    memcpy(head + 1, share + 1, cells);
-    message_send(server->team, (Message){0, TAG_REPORT, sizeof *head + cells, head});
+    Report head = {seconds, seat, stop_reason(), state};
+    Part parts[] = {{&head, sizeof head}, {share + 1, share_cell_bytes(share, server->width)}};
+    message_send(server->team, 0, TAG_REPORT, parts, COUNT_OF(parts));
     if (state == SHARE_PLAYING) return;
     free(share);
     server->shares[seat] = NULL;
-    server->playing--;
+    if (!--server->playing) messages_flush(server->team);
 }
 
 static void tell_of_failure(Server *server) {
     const Control *failure = players_failure(server->players);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    message_send_copy(server->team, 0, TAG_FAILURE, failure, sizeof *failure);
+    message_send(server->team, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
 }
 
 /* True if any share has ended. */
@@ -59,7 +57,8 @@ static bool report_shares(Server *server, bool halted) {
     return server->playing < before;
 }
 
-static void begin(Server *server, Share *share) {
+static void begin(Server *server, const Message *message) {
+    Share *share = memcpy(reallocate(NULL, message->size, 1), message->bytes, message->size);
     if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
     server->shares[share->seat] = share;
     const uint8_t *genomes = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
@@ -71,8 +70,7 @@ static void serve(Server *server) {
     for (Message message = {0}; message.tag != TAG_DISMISS && !job_loss();) {
         bool received = message_receive(server->team, &message);
         bool halted = received && message.tag == TAG_HALT;
-        if (received && message.tag == TAG_SHARE) begin(server, message.bytes);
-        else if (received) free(message.bytes);
+        if (received && message.tag == TAG_SHARE) begin(server, &message);
         if (halted) players_halt(server->players);
         if ((server->playing && report_shares(server, halted)) || received) news = clock_seconds();
         else if (server->playing)

@@ -1,6 +1,7 @@
 #include "parallel/communicator.h"
 
 #include "base/stop.h"
+#include "base/threads.h"
 #include "parallel/cores.h"
 #include "parallel/launcher.h"
 #include "parallel/messages.h"
@@ -22,16 +23,6 @@ Team *team_alone(void) { return &alone; }
 int team_rank(const Team *team) { return team->rank; }
 int team_size(const Team *team) { return team->size; }
 const char *team_hosts(const Team *team) { return team->hosts; }
-
-int team_default_threads(const Team *team) {
-    (void)team;
-    return cores_default_threads();
-}
-
-int team_idle_cores(const Team *team) {
-    (void)team;
-    return cores_left_idle();
-}
 
 const Node *team_nodes(const Team *team, int *count) {
     *count = team->node_count;
@@ -98,12 +89,12 @@ static void survey_nodes(Team *team) {
     }
 }
 
-static Team *team_over(MPI_Comm communicator) {
+static Team *team_over(MPI_Comm communicator, bool awaits_receipt) {
     Team *team = allocate(1, sizeof *team);
     team->communicator = communicator;
-    team->outbox = allocate(1, sizeof(Outbox));
     IN_TURN(MPI_Comm_rank(communicator, &team->rank));
     IN_TURN(MPI_Comm_size(communicator, &team->size));
+    team->mailbox = mailbox_open(team, awaits_receipt);
     survey_nodes(team);
     return team;
 }
@@ -116,20 +107,21 @@ Team *team_start_alone(void) {
     return &alone;
 }
 
-static Team *whole_job(void) {
+static Team *whole_job(bool awaits_receipt) {
     MPI_Comm everyone;
     MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
-    return team_over(everyone);
+    return team_over(everyone, awaits_receipt);
 }
 
 static Team *start_mpi(int *argc, char ***argv) {
     int provided;
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &provided);
-    if (provided < MPI_THREAD_SERIALIZED) fatal("this MPI was built without support for threads");
     gethostname(this_node.host, sizeof this_node.host - 1);
+    if (IS_SIMULATED) return whole_job(false);
+    if (provided < MPI_THREAD_SERIALIZED) fatal("this MPI was built without support for threads");
     share_cores(MPI_COMM_WORLD);
-    Team *team = whole_job();
-    line = whole_job();
+    Team *team = whole_job(false);
+    line = whole_job(true);
     node_by_rank = gather_nodes(team);
     sentry_start(line, node_by_rank);
     return team;
@@ -139,7 +131,7 @@ Team *team_start(int *argc, char ***argv, forage_error *error) {
     Launch launch = launch_of_this_process();
     /* For a lone process MPI_Init costs half a second, fails where ssh is missing, and works only
      * once in a step. */
-    Team *team = launch.needs_mpi ? start_mpi(argc, argv) : team_start_alone();
+    Team *team = launch.needs_mpi || IS_SIMULATED ? start_mpi(argc, argv) : team_start_alone();
     if (team->size > 1 || launch.copies == 1) return team;
 
     team_finish(team);
@@ -153,10 +145,8 @@ Team *team_start(int *argc, char ***argv, forage_error *error) {
 
 void team_free(Team *team) {
     if (team == &alone || job_loss()) return;
+    mailbox_close(team->mailbox);
     IN_TURN(MPI_Comm_free(&team->communicator));
-    free(team->outbox->requests);
-    free(team->outbox->bytes);
-    free(team->outbox);
     free(team->nodes);
     free(team->hosts);
     free(team);
@@ -171,13 +161,13 @@ bool team_check(forage_error *error) {
 
 void team_finish(Team *team) {
     if (team == &alone) return;
-    sentry_stop();
+    if (line) sentry_stop();
     if (job_loss()) {
         if (team->rank == 0 && !loss_is_told) notice("%s", job_loss()->message);
         sentry_end_job();
     }
     team_free(team);
-    team_free(line);
+    if (line) team_free(line);
     free(node_by_rank);
     MPI_Finalize();
 }
@@ -189,7 +179,7 @@ Team *team_split(const Team *team, int groups, int *group) {
     if (!meet(team)) return &alone;
     MPI_Comm part;
     IN_TURN(MPI_Comm_split(team->communicator, *group, team->rank, &part));
-    return team_over(part);
+    return team_over(part, false);
 }
 
 char *team_broadcast(const Team *team, const char *text) {
@@ -202,9 +192,10 @@ char *team_broadcast(const Team *team, const char *text) {
 }
 
 bool team_agree(const Team *team, bool succeeded, forage_error *error) {
-    int first_failed = succeeded ? team->size : team->rank;
-    if (!COLLECTIVE(team, MPI_Iallreduce, MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN))
-        return team_check(error);
+    AUTO_FREE int *outcomes = team_gather(team, succeeded);
+    int first_failed = 0;
+    while (team->rank == 0 && first_failed < team->size && outcomes[first_failed]) first_failed++;
+    if (!COLLECTIVE(team, MPI_Ibcast, &first_failed, 1, MPI_INT, 0)) return team_check(error);
     if (first_failed == team->size) return true;
     if (first_failed == team->rank && team->rank) {
         AUTO_FREE char *who = formatted("rank %d on %s", team->rank, this_node.host);
@@ -234,6 +225,7 @@ void team_share_stop(const Team *team) {
 }
 
 void team_restart_tickets(const Team *team) {
+    if (IS_SIMULATED && team->size > 1) fatal("a sweep on several ranks cannot be simulated");
     meet(team);
     sentry_restart_tickets();
     meet(team);

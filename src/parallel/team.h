@@ -37,11 +37,6 @@ int team_size(const Team *team);
 const char *team_hosts(const Team *team);
 const Node *team_nodes(const Team *team, int *count); /* likewise */
 
-/* This rank's share of the cores that it may run on, unless OMP_NUM_THREADS says otherwise. */
-int team_default_threads(const Team *team);
-/* The cores of this node that binding has left to no rank. */
-int team_idle_cores(const Team *team);
-
 /* Collective: splits into `groups` teams of neighbouring ranks. Release with team_free. */
 Team *team_split(const Team *team, int groups, int *group);
 void team_free(Team *team);
