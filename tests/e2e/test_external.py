@@ -101,6 +101,7 @@ def test_a_draw_is_seeded_however_late_it_comes():
 
 def test_a_module_of_a_package_runs_in_the_python3_on_the_path():
     write("genes.json", json.dumps(PLANE))
+    write("signal.py", "raise ImportError('not the one that the worker needs')")
     write("lab/__init__.py", "")
     write("lab/parts.py", "import os; MARK = float(os.environ['MARK'])")
     write("lab/sim.py", "from .parts import MARK\ndef play(genes, seed): return MARK")

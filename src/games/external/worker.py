@@ -78,7 +78,7 @@ def load_function(name: str) -> Any:
     while os.path.exists(os.path.join(root, "__init__.py")) and root != os.path.dirname(root):
         root, package = os.path.split(root)
         names.insert(0, package)
-    sys.path.append(root)
+    sys.path += [root, os.getcwd()]
     module = types.ModuleType(".".join(names))
     module.__file__, module.__package__ = path, ".".join(names[:-1])
     sys.modules.setdefault(module.__name__, module)
