@@ -1,0 +1,188 @@
+#include "search/cma/cma.h"
+
+#include "base/settings.h"
+#include "search/cma/strategy.h"
+
+#include <forage/maths.h>
+#include <forage/toolkit.h>
+#include <math.h>
+
+/* Learning the correlations takes games in proportion to the square of the length. */
+enum { LONGEST_BY_DEFAULT = 100, LONGEST = 4096 };
+
+static const forage_setting cma_settings[] = {
+    {"first-step", FORAGE_REAL, NULL, "the first deviation, as a share of each gene's start range",
+     1e-12, 1},
+    {0}};
+
+static int full_suitability(const Problem *problem, forage_error *why_not) {
+    if (!space_fits(problem, why_not)) return 0;
+    size_t dimensions = space_dimensions(&problem->shape);
+    if (dimensions > LONGEST)
+        return bad_input(why_not, "takes at most %d genes, not %zu", LONGEST, dimensions);
+    return dimensions <= LONGEST_BY_DEFAULT ? 30 : 10;
+}
+
+static int sep_suitability(const Problem *problem, forage_error *why_not) {
+    return space_fits(problem, why_not) ? 20 : 0;
+}
+
+static bool prepare_sep(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                        forage_error *error) {
+    enum { ROWS_BESIDES_SAMPLES = 24, FEWEST_IF_COSTLY = 16 };
+    double n = (double)space_dimensions(&problem->shape);
+    size_t pairs = 2 + (size_t)(1.5 * forage_log(n));
+    suggest_effort(settings, problem, max_size(2 * pairs, problem->costly ? FEWEST_IF_COSTLY : 0));
+    plan->memory_bytes =
+        (1.5 * forage_settings_real(settings, "population") + ROWS_BESIDES_SAMPLES) * (n + PANEL) *
+        sizeof(double);
+    return settings_complete(cma_settings, settings, error);
+}
+
+static bool prepare_full(forage_settings *settings, const Problem *problem, SearchPlan *plan,
+                         forage_error *error) {
+    if (!prepare_sep(settings, problem, plan, error)) return false;
+    size_t stride = padded(space_dimensions(&problem->shape));
+    plan->memory_bytes += (double)(3 * stride * stride * sizeof(double));
+    return true;
+}
+
+static void *open_strategy(const forage_settings *settings, const Problem *problem,
+                           const Population *founders) {
+    Strategy *strategy = allocate(1, sizeof *strategy);
+    size_t population = (size_t)forage_settings_integer(settings, "population");
+    Space space = space_new(&problem->shape, founders);
+    size_t rows = divide_up(population, PAIR), stride = padded(space.count);
+    Population no_genome = {.outcome_count = goal_outcome_count(&problem->goal)};
+    *strategy =
+        (Strategy){.problem = problem,
+                   .founders = founders,
+                   .population = population,
+                   .first_step = forage_settings_real(settings, "first-step"),
+                   .space = space,
+                   .gaussian = gaussian_new(space.count, search_of(settings) == &cma_search),
+                   .keeper = keeper_new(problem),
+                   .average = allocate(space.count, sizeof(double)),
+                   .samples = population_like(&no_genome, most_span(population) * population),
+                   .best_median = population_like(&no_genome, 1),
+                   .draws = allocate(rows * stride, sizeof(double)),
+                   .rows = allocate(2 * rows * stride, sizeof(double)),
+                   .verdicts = allocate(rows, sizeof(Verdict))};
+    return strategy;
+}
+
+static void close_strategy(void *self) {
+    Strategy *strategy = self;
+    space_free(&strategy->space);
+    gaussian_free(&strategy->gaussian);
+    keeper_free(&strategy->keeper);
+    rates_free(&strategy->rates);
+    free(strategy->average);
+    population_free(&strategy->samples);
+    population_free(&strategy->best_median);
+    free(strategy->draws);
+    free(strategy->rows);
+    free(strategy->verdicts);
+    free(strategy);
+}
+
+static Arrays state(void *self) {
+    Strategy *strategy = self;
+    Gaussian *gaussian = &strategy->gaussian;
+    const Factor *factor = &gaussian->factor;
+
+    Arrays arrays = {{
+        {"mean", ARRAY_REALS, gaussian->size, gaussian->mean},
+        {"deviations", ARRAY_REALS, gaussian->size, gaussian->deviations},
+        {"average", ARRAY_REALS, gaussian->size, strategy->average},
+        {"paths", ARRAY_REALS, PATHS * gaussian->stride, gaussian->paths},
+        {"path_fills", ARRAY_REALS, PATHS, gaussian->fills},
+        {"counts", ARRAY_INTEGERS, sizeof strategy->counts / sizeof(int64_t), &strategy->counts},
+    }};
+    add_reals(&arrays, "factor", factor->size * factor->stride, factor->upper);
+    add_reals(&arrays, "change", factor->size * factor->stride, factor->change);
+    ADD_POPULATION(&arrays, "sample", &strategy->samples);
+    ADD_POPULATION(&arrays, "median", &strategy->best_median);
+    add_keeper(&arrays, &strategy->keeper);
+    return arrays;
+}
+
+static size_t player_count(const void *self, int64_t generation) {
+    (void)generation;
+    return ((const Strategy *)self)->population;
+}
+
+static void ask(void *self, int64_t generation, const Population *population,
+                const Population *players, int threads) {
+    (void)population;
+    const Strategy *strategy = self;
+    if (generation) strategy_sample(strategy, generation, players, threads);
+    else
+        space_populate(&strategy->space, strategy->problem->seed, 0, strategy->founders,
+                       founder_step(strategy), players);
+    keeper_ask(&strategy->keeper, generation, players);
+}
+
+static void tell(void *self, int64_t generation, Population *players, Population *population,
+                 int threads) {
+    Strategy *strategy = self;
+    AUTO_FREE Ranked *ranking = population_ranking(players);
+    if (!generation) {
+        keeper_tell(&strategy->keeper, generation, players, ranking[0].index);
+        strategy_begin(strategy, players, ranking);
+    } else if (strategy_learn(strategy, generation, players, ranking, threads)) {
+        strategy_review(strategy, generation, players, ranking);
+    }
+    size_t weakest = players->size - 1; /* the invalid stay, to be counted */
+    while (weakest && !isfinite(ranking[weakest].fitness)) weakest--;
+    keeper_show(&strategy->keeper, players, ranking[0].index, ranking[weakest].index);
+    Population spare = *population;
+    *population = *players;
+    *players = spare;
+}
+
+static void read_gauges(const void *self, const Population *population, double *values) {
+    (void)population;
+    const Strategy *strategy = self;
+    double least = INFINITY, most = 0;
+    for (size_t i = 0; i < strategy->space.count; i++) {
+        double step = strategy->gaussian.deviations[i] / strategy->space.axes[i].width;
+
+        least = step < least ? step : least;
+        most = step > most ? step : most;
+    }
+    values[0] = strategy_step(strategy);
+    values[1] = (double)strategy->counts.restarts;
+    values[2] = (double)strategy->counts.span * (double)strategy->population;
+    values[3] = most / least / factor_thinness(&strategy->gaussian.factor);
+}
+
+/* Under noise the mean is better than any sample, though it has never played. */
+static Population finalists(const void *self, int64_t generation, const Population *population) {
+    (void)generation;
+    const Strategy *strategy = self;
+    bool noisy = strategy->keeper.counts.noisy;
+    Population all = keeper_finalists(&strategy->keeper, population, noisy ? 2 : 0);
+    if (noisy) {
+        space_genome(&strategy->space, strategy->average, population_genome(&all, 0));
+        space_genome(&strategy->space, strategy->gaussian.mean, population_genome(&all, 1));
+    }
+    return all;
+}
+
+#define EITHER_CMA                                                                                 \
+    .settings = cma_settings, .gauges = {"step_size", "restarts", "samples", "elongation"},        \
+    .open = open_strategy, .close = close_strategy, .state = state, .players = player_count,       \
+    .ask = ask, .tell = tell, .read_gauges = read_gauges, .finalists = finalists
+
+const Search cma_search = {.name = "cma",
+                           .summary = "CMA-ES, which learns how numbers depend on each other",
+                           .suitability = full_suitability,
+                           .prepare = prepare_full,
+                           EITHER_CMA};
+
+const Search sep_cma_search = {.name = "sep-cma",
+                               .summary = "CMA-ES for long genomes, which learns each gene's scale",
+                               .suitability = sep_suitability,
+                               .prepare = prepare_sep,
+                               EITHER_CMA};

@@ -1,0 +1,61 @@
+/* CMA's state. An update learns from the samples of one or more whole generations, so its
+ * population can grow while every generation plays --population genomes. */
+#ifndef SEARCH_CMA_STRATEGY_H
+#define SEARCH_CMA_STRATEGY_H
+
+#include "search/cma/gaussian.h"
+#include "search/reals/keeper.h"
+#include "search/reals/space.h"
+
+enum { PAIR = 2 }; /* the samples that one row of draws gives */
+
+typedef struct {
+    const Problem *problem;
+    const Population *founders;
+    size_t population;
+    double first_step; /* 0 unless it was given */
+    Space space;
+
+    Gaussian gaussian;
+    Keeper keeper;
+    double *average; /* of the recent means, which evens out the noise of a game */
+    /* Without genomes: the samples that wait for the next update, and the best of the medians. */
+    Population samples, best_median;
+    struct {
+        int64_t restarts;
+        int64_t span, waiting; /* the generations in an update, and those played toward the next */
+        int64_t updates, updates_since_progress, flat_updates;
+    } counts;
+
+    /* Scratch, for one generation. */
+    Rates rates;
+    double *draws, *rows;
+    Verdict *verdicts;
+} Strategy;
+
+static inline double founder_step(const Strategy *strategy) {
+    return strategy->first_step > 0 ? strategy->first_step : FOUNDER_STEP;
+}
+
+/* The fewest and the most generations that an update spans. */
+size_t least_span(size_t population);
+size_t most_span(size_t population);
+
+/* After generation 0, which was not drawn from the distribution. */
+void strategy_begin(Strategy *strategy, const Population *players, const Ranked *ranking);
+
+/* After an update, with its last generation: restarts or takes more samples, if it is time. */
+void strategy_review(Strategy *strategy, int64_t generation, const Population *players,
+                     const Ranked *ranking);
+
+/* The mean deviation, as a share of each axis's width. */
+double strategy_step(const Strategy *strategy);
+
+/* Samples, and learning from them. */
+void strategy_sample(const Strategy *strategy, int64_t generation, const Population *players,
+                     int threads);
+/* Whether that made an update. */
+bool strategy_learn(Strategy *strategy, int64_t generation, const Population *players,
+                    const Ranked *ranking, int threads);
+
+#endif

@@ -1,0 +1,132 @@
+#include "search/de/breeder.h"
+
+#include "base/random.h"
+#include "base/threads.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+
+enum { RIVALS_OF_A_GUIDE = 8, TRIALS_PER_TASK = 32, GENES_WORTH_SHARING = 1 << 16 };
+static const double SCATTER = 0.1; /* of the controls about a remembered pair */
+
+static bool starts_at_one_value(const Breeder *breeder, const Axis *axis) {
+    const forage_gene *gene = &breeder->space.shape->genes[axis->gene];
+    return gene->start_min == gene->start_max;
+}
+
+void breeder_prepare_trials(Breeder *breeder) {
+    const Space *space = &breeder->space;
+    for (size_t i = 0; i < space->shape->length; i++) {
+        breeder->low[i] = space->shape->genes[i].min;
+        breeder->high[i] = space->shape->genes[i].max;
+    }
+    for (size_t i = 0; i < space->count; i++) {
+        const Axis *axis = &space->axes[i];
+        if (axis->log || axis->whole || starts_at_one_value(breeder, axis))
+            breeder->awkward[breeder->awkward_count++] = i;
+    }
+    for (size_t i = 0; i < QUANTILES; i++) {
+        double angle = M_PI * (((double)i + 0.5) / QUANTILES - 0.5);
+        breeder->cauchy[i] = forage_sin(angle) / forage_cos(angle);
+    }
+    breeder->make_trial = KERNEL_FOR(backend_at_most(FORAGE_AVX512), make_trial);
+}
+
+static Controls draw_controls(const Breeder *breeder, forage_rng *rng) {
+    for (;;) {
+        uint64_t bits = forage_rng_bits(rng);
+        const Controls *usual = &breeder->memory[(bits >> 32) * MEMORIES >> 32];
+        double weight = usual->weight + SCATTER * breeder->cauchy[bits % QUANTILES];
+        if (weight > 0)
+            return (Controls){weight < 1 ? weight : 1,
+                              clamp(usual->crossing + SCATTER * forage_rng_normal(rng), 0, 1)};
+    }
+}
+
+/* One of the best tenth or so, without a sort: the best of some that last played the same games. */
+static size_t draw_guide(const Population *members, Turn rivals, forage_rng *rng) {
+    size_t best = member_in(rivals, forage_rng_below(rng, (uint32_t)rivals.count), members->size);
+    for (int i = 1; i < RIVALS_OF_A_GUIDE; i++) {
+        size_t rival =
+            member_in(rivals, forage_rng_below(rng, (uint32_t)rivals.count), members->size);
+        best = population_beats(members, rival, members, best) ? rival : best;
+    }
+    return best;
+}
+
+/* Log genes move by ratios, and integers are rounded. Where the members agree, no difference could
+ * ever move a gene, so it gets a step of its own. */
+static double awkward_gene(const Breeder *breeder, const Recipe *recipe, const Axis *axis,
+                           forage_rng *rng) {
+    size_t i = axis->gene;
+    double parent = axis_place(axis, recipe->parent[i]);
+    double place = MOVED(recipe->weight, parent, axis_place(axis, recipe->guide[i]),
+                         axis_place(axis, recipe->plus[i]), axis_place(axis, recipe->minus[i]));
+    if (place == parent && breeder->counts.age == 1 && starts_at_one_value(breeder, axis))
+        place += forage_rng_normal(rng) * axis->width / 4;
+    else if (place == parent && axis->whole && i == recipe->forced)
+        return clamp(recipe->parent[i] + (forage_rng_bits(rng) & 1 ? 1 : -1), breeder->low[i],
+                     breeder->high[i]);
+    return place == parent
+               ? recipe->parent[i]
+               : axis_value(&breeder->space, axis, within(place, parent, axis->low, axis->high));
+}
+
+typedef struct {
+    const Breeder *breeder;
+    forage_stream stream;
+    Turn turn, last_turn;
+    const Population *players;
+} Breeding;
+
+static void breed_one(const Breeding *breeding, size_t k, forage_rng *rng) {
+    const Breeder *breeder = breeding->breeder;
+    const Population *members = &breeder->members;
+    const Space *space = &breeder->space;
+    size_t size = members->size, parent = member_in(breeding->turn, k, size);
+    size_t plus = forage_rng_below(rng, (uint32_t)size - 1);
+    size_t minus = forage_rng_below(rng, (uint32_t)size - 2);
+    minus += minus >= plus;
+    Turn others = {parent + 1, size - 1};
+    Controls controls = breeder->tried[k] = draw_controls(breeder, rng);
+    size_t guide = draw_guide(members, breeding->last_turn, rng);
+    Recipe recipe = {population_genome(members, parent),
+                     population_genome(members, guide),
+                     population_genome(members, member_in(others, plus, size)),
+                     population_genome(members, member_in(others, minus, size)),
+                     controls.weight,
+                     (int64_t)(256 * controls.crossing),
+                     space->axes[forage_rng_below(rng, (uint32_t)space->count)].gene};
+    double *trial = population_genome(breeding->players, k);
+    forage_rng bytes = {forage_rng_bits(rng)};
+    breeder->make_trial(&recipe, breeder->low, breeder->high, space->shape->length, bytes, trial);
+    for (size_t i = 0; i < breeder->awkward_count; i++) {
+        const Axis *axis = &space->axes[breeder->awkward[i]];
+        bool changes = forage_rng_uniform(rng) < controls.crossing || axis->gene == recipe.forced ||
+                       breeder->counts.age == 1;
+        trial[axis->gene] =
+            changes ? awkward_gene(breeder, &recipe, axis, rng) : recipe.parent[axis->gene];
+    }
+}
+
+static void breed_task(void *context, size_t task, int slot) {
+    (void)slot;
+    const Breeding *breeding = context;
+    forage_rng rng = forage_rng_open(breeding->stream, task);
+    size_t end = min_size((task + 1) * TRIALS_PER_TASK, breeding->turn.count);
+    for (size_t k = task * TRIALS_PER_TASK; k < end; k++) breed_one(breeding, k, &rng);
+}
+
+void breed_trials(const Breeder *breeder, int64_t generation, const Population *players,
+                  int threads) {
+    const Population *members = &breeder->members;
+    Turn turn = turn_of(breeder, generation);
+    Breeding breeding = {breeder,
+                         stream_for(breeder->problem->seed, STREAM_BREEDING, (uint64_t)generation),
+                         turn, turn_of(breeder, generation - 1), players};
+    bool worth_sharing = turn.count * (breeder->space.count + 64) >= GENES_WORTH_SHARING;
+    parallel_for(worth_sharing ? threads : 1, divide_up(turn.count, TRIALS_PER_TASK), breed_task,
+                 &breeding);
+    for (size_t k = turn.count; k < players->size; k++)
+        population_copy(players, k, members, member_in(turn, k - turn.count, members->size));
+}

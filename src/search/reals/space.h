@@ -1,0 +1,55 @@
+/* The genes that a search over numbers may change, as the axes of a space without walls. */
+#ifndef SEARCH_REALS_SPACE_H
+#define SEARCH_REALS_SPACE_H
+
+#include "search/search.h"
+
+/* Its figures are places: a gene's value, or the logarithm of that for a log gene. */
+typedef struct {
+    size_t gene;
+    double low, high;
+    double straight_low, straight_high; /* between these, a point's coordinate is its place */
+    double width;                       /* of the start range; never 0 */
+    bool log, whole;
+} Axis;
+
+typedef struct {
+    const forage_genome *shape;
+    size_t count;
+    Axis *axes;
+    double *fixed; /* a genome that has the other genes' values */
+} Space;
+
+/* Whether the problem has such a space, and one objective. */
+bool space_fits(const Problem *problem, forage_error *why_not);
+size_t space_dimensions(const forage_genome *shape);
+
+/* Suggests --population, and as many generations as a space of this size usually needs. */
+void suggest_effort(forage_settings *settings, const Problem *problem, size_t population);
+
+/* Held genes keep the first founder's values, if there is one. */
+Space space_new(const forage_genome *shape, const Population *founders);
+void space_free(Space *space);
+
+double axis_place(const Axis *axis, double value);
+/* The gene's nearest allowed value. */
+double axis_value(const Space *space, const Axis *axis, double place);
+
+/* Of all coordinates that give the same value, the one nearest to the bounds. */
+double axis_mirrored(const Axis *axis, double x);
+
+double axis_coordinate(const Axis *axis, const double *genome);
+
+/* Every point has a valid genome: space is folded back at the bounds. The folds are rounded, so
+ * that a best genome on a bound is as smooth a peak as any other. */
+void space_genome(const Space *space, const double *point, double *genome);
+void space_point(const Space *space, const double *genome, double *point);
+
+/* How far a founder's mutants lie from it, as a share of each axis's width. */
+static const double FOUNDER_STEP = 0.05;
+
+/* The founders and mutants of them, or else draws from the start ranges. */
+void space_populate(const Space *space, uint64_t seed, int64_t generation,
+                    const Population *founders, double step, const Population *players);
+
+#endif
