@@ -50,8 +50,8 @@ typedef struct {
     void *reserved[2];
 } forage_genome;
 
-/* Reads a genome as people paste it: with or without its genes' names, and with line breaks,
- * separators, brackets, quotes, a title and # comments. A choice is read by its text. */
+/* Reads the one genome in a text, as people paste it or programs log it: with or without its genes'
+ * names, and beside labels, other fields and # comments. */
 FORAGE_API bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
                                     forage_error *error);
 

@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/json.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -7,7 +8,6 @@
 #include <fcntl.h>
 #include <forage/toolkit.h>
 #include <fts.h>
-#include <jansson.h>
 #include <libgen.h>
 #include <math.h>
 #include <stdio.h>
@@ -79,12 +79,6 @@ static bool check_size(const char *path, double size, size_t limit, forage_error
            bad_input(error, "%s is larger than the limit of %zu MiB", path, limit >> 20);
 }
 
-static bool check_text(const char *path, const char *bytes, size_t size, forage_error *error) {
-    json_auto_t *text = json_stringn(bytes, size);
-    return (text && !memchr(bytes, '\0', size)) ||
-           bad_input(error, "%s is not UTF-8 text; save it as UTF-8", path);
-}
-
 /* The size is checked again afterwards, since a pipe has none beforehand. */
 char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *error) {
     if (!check_size(path, file_bytes(path), limit, error)) return NULL;
@@ -106,8 +100,16 @@ char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *err
 char *read_text_file(const char *path, size_t limit, forage_error *error) {
     size_t size;
     AUTO_FREE char *bytes = read_bytes(path, limit, &size, error);
-    if (!bytes || !check_text(path, bytes, size, error)) return NULL;
-    return formatted("%s", strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
+    if (!bytes) return NULL;
+    if (memchr(bytes, '\0', size)) {
+        forage_error_set(
+            error, FORAGE_BAD_INPUT,
+            "%s is not plain text; save it as UTF-8, or if it is a workbook, save the sheet as CSV",
+            path);
+        return NULL;
+    }
+    json_auto_t *text = json_label(strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
+    return formatted("%s", json_string_value(text));
 }
 
 char *temporary_path(const char *path) {

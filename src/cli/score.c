@@ -29,14 +29,15 @@ static const forage_setting options[] = {
     {0}};
 
 typedef struct {
-    const char *argument;
     Setup setup;
-    Contestant player;
+    Contestants all;
     json_t *world; /* its settings that differ from another entrant's and bear on the score */
 } Entrant;
 
 static char *label_of(const char *argument) {
-    bool cut = strlen(argument) > LONGEST_LABEL && !path_exists(argument);
+    int64_t number;
+    AUTO_FREE char *path = split_number(argument, &number);
+    bool cut = strlen(argument) > LONGEST_LABEL && !path_exists(path);
     char *label =
         cut ? formatted("%.*s...", LONGEST_LABEL - 3, argument) : formatted("%s", argument);
     make_printable(label);
@@ -55,11 +56,11 @@ static char *world_text(json_t *world) {
     return text;
 }
 
-static void print_result(const Context *context, const Entrant *entrant, const Score *score,
-                         double seconds, size_t label_width) {
+static void print_result(const Context *context, const Entrant *entrant, const char *name,
+                         const Score *score, double seconds, size_t label_width) {
     json_auto_t *result = score_json(&entrant->setup, score);
     if (context_has(context, "json")) {
-        json_auto_t *line = json_pack("{so}", "genome", json_label(entrant->argument));
+        json_auto_t *line = json_pack("{so}", "genome", json_label(name));
         json_object_update(line, result);
         json_object_set_new(line, "backend",
                             json_string(backend_names[entrant->setup.world.backend]));
@@ -67,7 +68,7 @@ static void print_result(const Context *context, const Entrant *entrant, const S
         if (json_object_size(entrant->world)) json_object_set(line, "world", entrant->world);
         print_json_line(line);
     } else {
-        AUTO_FREE char *label = label_of(entrant->argument);
+        AUTO_FREE char *label = label_of(name);
         AUTO_FREE char *world = world_text(entrant->world);
         print_score(label, (int)label_width, result, world);
     }
@@ -85,11 +86,17 @@ static bool score_entrant(const Context *context, const Entrant *entrant, size_t
     setup_report_backend(context, setup);
     Evaluator *evaluator = crew_open(context, setup, error);
     if (!evaluator) return false;
-    Score score = {0};
-    double start = clock_seconds();
-    bool played = score_add_games(evaluator, setup, &entrant->player,
-                                  stream_for(setup->seed, STREAM_SCORE, 0), games, &score);
-    if (played) print_result(context, entrant, &score, clock_seconds() - start, label_width);
+    bool played = true;
+    for (size_t i = 0; i < entrant->all.count && played; i++) {
+        Score score = {0};
+        double start = clock_seconds();
+        played = score_add_games(evaluator, setup, &entrant->all.players[i],
+                                 stream_for(setup->seed, STREAM_SCORE, 0), games, &score);
+        if (played)
+            print_result(context, entrant, entrant->all.names[i], &score, clock_seconds() - start,
+                         label_width);
+        evaluator_forget(evaluator);
+    }
     played = played || (evaluator_check(evaluator, error) &&
                         failure(error, "stopped before the games were over"));
     evaluator_close(evaluator);
@@ -134,11 +141,11 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
     size_t count = 0, label_width = 0;
     for (; count < invocation->operand_count; count++) {
         Entrant *entrant = &entrants[count];
-        entrant->argument = invocation->operands[count];
-        if (!contestant_open(&invocation->context, invocation->settings, entrant->argument,
-                             *first_run, &entrant->setup, &entrant->player, error))
+        if (!contestants_open(&invocation->context, invocation->settings,
+                              invocation->operands[count], *first_run, &entrant->setup,
+                              &entrant->all, error))
             break;
-        AUTO_FREE char *label = label_of(entrant->argument);
+        AUTO_FREE char *label = label_of(entrant->all.names[entrant->all.count - 1]);
         label_width = max_size(label_width, strlen(label));
     }
     bool done = count == invocation->operand_count;
@@ -148,7 +155,7 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
     for (size_t i = 0; i < count; i++) {
         done = done && score_entrant(&invocation->context, &entrants[i], label_width, error);
         json_decref(entrants[i].world);
-        free(entrants[i].player.genome);
+        contestants_free(&entrants[i].all);
         setup_close(&entrants[i].setup);
     }
     return done;

@@ -1,4 +1,6 @@
 /* Genomes as text. This finds the words and pairs names with values; each kind reads its own. */
+#include "genome/text.h"
+
 #include "genome/kinds/choices.h"
 
 #include <ctype.h>
@@ -58,6 +60,13 @@ static size_t unbroken_length(Reading *reading, const char *text) {
     return longest;
 }
 
+/* The array of array(...) or the np.float64 of np.float64(...), before that bracket. */
+static void blank_constructor(const char *text, char *bracket) {
+    char *name = bracket;
+    while (name > text && (isalnum((unsigned char)name[-1]) || name[-1] == '.')) name--;
+    if (isalpha((unsigned char)*name) && *name != 'x') memset(name, ' ', (size_t)(bracket - name));
+}
+
 /* Blanks comments, no-break spaces and typographic quotes, makes minus signs plain, and writes
  * letters over what must stay unbroken. */
 static void make_plain(Reading *reading) {
@@ -70,6 +79,7 @@ static void make_plain(Reading *reading) {
             *c == ' ' ? 0 : unbroken_length(reading, reading->typed + (c - reading->plain));
         memset(c, 'x', unbroken);
         if (unbroken) c += unbroken - 1;
+        if (*c == '(') blank_constructor(reading->plain, c);
         if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
         for (size_t i = 0; i < COUNT_OF(swaps) && (*c & 0x80); i++)
             if (!strncmp(c, swaps[i].from, strlen(swaps[i].from)))
@@ -192,7 +202,8 @@ static bool parse_values(Reading *reading, char *text, void *genome, forage_erro
     return genome_check(shape, genome, error);
 }
 
-static bool parse(const forage_genome *shape, const char *text, void *genome, forage_error *error) {
+bool parse_exactly(const forage_genome *shape, const char *text, void *genome,
+                   forage_error *error) {
     AUTO_FREE char *plain = formatted("%s", text);
     AUTO_FREE const forage_gene **choices = allocate(shape->index->row_count, sizeof(void *));
     Reading reading = {shape, text, plain, .choices = choices};
@@ -207,24 +218,17 @@ static bool parse(const forage_genome *shape, const char *text, void *genome, fo
     return digit_kind.read(shape, *shape->index->spans, words, genome, error);
 }
 
-bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
-                         forage_error *error) {
-    if (shape->index) return parse(shape, text, genome, error);
-    forage_genome opened;
-    bool parsed = shape_open(shape, &opened, error) && parse(&opened, text, genome, error);
-    shape_close(&opened);
-    return parsed;
-}
-
 char *genome_format(const forage_genome *shape, const void *genome) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (!out) fatal("out of memory");
-    const GeneKind *bare = shape->digits ? &digit_kind : &real_kind;
     for (size_t gene = 0; gene < shape->length; gene++) {
         if (gene && !shape->digits) putc_unlocked(',', out);
-        (shape->index ? gene_kind(shape, gene) : bare)->print(shape, gene, genome, out);
+        (shape->index    ? gene_kind(shape, gene)
+         : shape->digits ? &digit_kind
+                         : &real_kind)
+            ->print(shape, gene, genome, out);
     }
     if (fclose(out)) fatal("out of memory");
     return text;

@@ -20,4 +20,19 @@ bool contestant_read(const Setup *setup, const char *text, Contestant *player, f
 bool contestant_open(const Context *context, json_t *given, const char *argument,
                      const char *companion, Setup *setup, Contestant *player, forage_error *error);
 
+/* All the players that one argument names: several, for a file that holds several genomes. */
+typedef struct {
+    size_t count;
+    Contestant *players;
+    char **names; /* the argument, or FILE:N */
+} Contestants;
+
+/* In a setup that is open. Call contestants_free whether or not it succeeds. */
+bool contestants_read(const Context *context, const Setup *setup, const char *argument,
+                      Contestants *all, forage_error *error);
+/* As contestant_open. */
+bool contestants_open(const Context *context, json_t *given, const char *argument,
+                      const char *companion, Setup *setup, Contestants *all, forage_error *error);
+void contestants_free(Contestants *all);
+
 #endif

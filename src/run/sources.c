@@ -14,13 +14,16 @@
 #include <libgen.h>
 #include <string.h>
 
-char *run_reference(const char *argument, int64_t *generation) {
+char *split_number(const char *argument, int64_t *number) {
     const char *colon = strrchr(argument, ':');
     size_t digits = colon && !path_exists(argument) ? strlen(colon + 1) : 0;
     bool numbered = digits && digits < 19 && strspn(colon + 1, "0123456789") == digits;
-    *generation = numbered ? strtoll(colon + 1, NULL, 10) : -1;
-    char *folder = formatted(
-        "%.*s", (int)(numbered ? (size_t)(colon - argument) : strlen(argument)), argument);
+    *number = numbered ? strtoll(colon + 1, NULL, 10) : -1;
+    return formatted("%.*s", (int)(strlen(argument) - (numbered ? digits + 1 : 0)), argument);
+}
+
+char *run_reference(const char *argument, int64_t *generation) {
+    char *folder = split_number(argument, generation);
     if (is_folder(folder)) return folder;
     free(folder);
     return NULL;
@@ -118,15 +121,26 @@ static char *text_from_file(Games games, const char *path, const json_t *setting
     return text;
 }
 
+/* Not a genome that was typed out, with or without a label. */
+static bool is_like_a_name(const char *argument) {
+    size_t digits = 0;
+    for (const char *c = argument; *c; c++) digits += isdigit((unsigned char)*c) != 0;
+    if (strchr(argument, '/') && !strchr(argument, '#')) return true;
+    return !*argument || (isalpha((unsigned char)*argument) && !strpbrk(argument, ",=[") &&
+                          digits < strlen(argument) * 3 / 4);
+}
+
 char *genome_source_text(const Context *context, const char *argument, const json_t *settings,
                          forage_error *error) {
-    int64_t generation;
-    AUTO_FREE char *folder = run_reference(argument, &generation);
-    if (folder) return text_from_run(context, folder, generation, settings, error);
-    if (path_exists(argument)) return text_from_file(context->games, argument, settings, error);
-    bool like_a_name = (isalpha((unsigned char)*argument) && !strpbrk(argument, ",=")) ||
-                       (strchr(argument, '/') && !strchr(argument, '#')) || !*argument;
-    if (!like_a_name) return formatted("%s", argument);
+    int64_t number;
+    AUTO_FREE char *path = split_number(argument, &number);
+    if (is_folder(path)) return text_from_run(context, path, number, settings, error);
+    if (path_exists(path)) {
+        char *text = text_from_file(context->games, path, settings, error);
+        if (text && number >= 0) append(&text, PICK_MARK "%lld", (long long)number);
+        return text;
+    }
+    if (!is_like_a_name(argument)) return formatted("%s", argument);
     forage_error_set(error, FORAGE_BAD_INPUT,
                      "'%.200s' is not a file, a run folder, a genome or one of this game's "
                      "built-in names",
@@ -154,25 +168,48 @@ static const char *guess_notation(const Setup *setup, const char *argument, cons
     return fits_another && !setup->notation_is_given ? guess : NULL;
 }
 
-bool parse_genome_source(const Setup *setup, const char *argument, const char *text, void *genome,
-                         forage_error *error) {
-    AUTO_FREE char *label = label_in(text, setup->game->notation);
-    bool parsed = forage_genome_parse(&setup->world.genome, text, genome, error);
-    const char *notation = label || !parsed ? label : guess_notation(setup, argument, genome);
-    if (parsed && (!notation || setup->game->translate(&setup->world, notation, genome, error)))
-        return true;
+static bool blame(const char *argument, const char *text, forage_error *error) {
     if (strncmp(argument, text, strlen(argument)) != 0) error_add_context(error, argument);
     return false;
 }
 
+bool find_in_source(const Setup *setup, const char *argument, const char *text, Found *found,
+                    forage_error *error) {
+    const forage_game *game = setup->game;
+    if (!find_genomes(&setup->problem.shape, text, game->notation, found, error))
+        return blame(argument, text, error);
+    if (!found->label) found->label = label_in(text, game->notation);
+    for (size_t i = 0; i < found->count; i++) {
+        void *genome = found->genomes + i * genome_bytes(&setup->problem.shape);
+        const char *notation =
+            found->label ? found->label : guess_notation(setup, argument, genome);
+        if (notation && !game->translate(&setup->world, notation, genome, error))
+            return blame(argument, text, error);
+    }
+    return true;
+}
+
+bool parse_genome_source(const Setup *setup, const char *argument, const char *text, void *genome,
+                         forage_error *error) {
+    Found found;
+    bool read = find_in_source(setup, argument, text, &found, error) &&
+                (check_single(&found, error) || blame(argument, text, error));
+    if (read) memcpy(genome, found.genomes, genome_bytes(&setup->problem.shape));
+    found_free(&found);
+    return read;
+}
+
 char *label_by_guess(const Setup *setup, const char *argument, const char *text) {
-    AUTO_FREE char *label = label_in(text, setup->game->notation);
-    AUTO_FREE void *genome = allocate(1, genome_bytes(&setup->problem.shape));
+    const char *setting = setup->game->notation;
+    AUTO_FREE char *label = label_in(text, setting);
+    Found found;
     forage_error ignored;
-    if (label || !forage_genome_parse(&setup->world.genome, text, genome, &ignored)) return NULL;
-    const char *guess = guess_notation(setup, argument, genome);
+    bool bare = find_genomes(&setup->problem.shape, text, setting, &found, &ignored) &&
+                found.count == 1 && !found.label && !label;
+    const char *guess = bare ? guess_notation(setup, argument, found.genomes) : NULL;
     char *labelled = guess ? formatted("%s\n", text) : NULL;
-    if (guess) add_label(&labelled, setup->game->notation, guess);
+    if (guess) add_label(&labelled, setting, guess);
+    found_free(&found);
     return labelled;
 }
 

@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t\"'[]"
+#define BLANKS " \t\"'"
 
 typedef struct {
     int side;
-    double *values;       /* [x * side + y] */
-    char *rows[MAX_SIDE]; /* the text of each, while reading */
-    int lines[MAX_SIDE];  /* where each row stands in the file */
+    double *values;                 /* [x * side + y] */
+    const char *rows[MAX_SIDE + 1]; /* the text of each, while reading; one may be a header */
+    int lines[MAX_SIDE + 1];        /* where each row stands in the file */
+    int skipped_columns;
 } Grid;
 
 /* Moves *row past its next field, which it returns; NULL at the end. Blanks run together, but each
@@ -38,10 +39,9 @@ static bool read_field(const char *field, size_t length, double *value) {
     return parse_number(copy, length, value);
 }
 
-/* Cuts off a comment and any empty cells at the end, and blanks no-break spaces. A comma inside
+/* Cuts off any empty cells at the end, and blanks no-break spaces. A comma inside
  * quotes and between digits is a decimal mark, unless the quotes hold a whole row. */
 static char *tidy_line(char *line) {
-    line[strcspn(line, "#")] = '\0';
     for (char *c = line; (c = strstr(c, "\u00a0"));) memset(c, ' ', strlen("\u00a0"));
     for (char *c = line; (c = strchr(c, '"')); c++) {
         char *comma = c + 1 + strspn(c + 1, "0123456789");
@@ -53,7 +53,8 @@ static char *tidy_line(char *line) {
     return line + strspn(line, BLANKS);
 }
 
-/* Words above the grid. A row with a slip in it is mostly numbers, and so is not taken for one. */
+/* Words above or below the grid. A row with a slip in it is mostly numbers, and so is not taken for
+ * one. */
 static bool is_title(const char *line) {
     int lead = 0;
     const char *field;
@@ -63,24 +64,102 @@ static bool is_title(const char *line) {
     return lead >= 0;
 }
 
+typedef struct {
+    char *rest;
+    int line, depth; /* of brackets */
+} Cursor;
+
+/* Cuts off the text up to the next bracket or line ending, and blanks comments. In a list of lists,
+ * a row may run over several lines. */
+static char *next_row(Cursor *cursor) {
+    char *row = cursor->rest, *c = row;
+    for (; *c; c++) {
+        if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
+        if (*c == '\r' && c[1] == '\n') *c = ' ';
+        bool ends_line = *c == '\n' || *c == '\r';
+        cursor->line += ends_line;
+        if (ends_line && cursor->depth > 1) *c = ' ';
+        else if (ends_line || *c == '[' || *c == ']') break;
+    }
+    cursor->depth += (*c == '[') - (*c == ']' && cursor->depth);
+    cursor->rest = c + (*c != '\0');
+    *c = '\0';
+    return tidy_line(row);
+}
+
+static int count_cells(const char *row, const char *marks) {
+    return count_fields(row + strspn(row, marks),
+                        marks); /* it need not start in a sheet's first column */
+}
+
+static bool is_whole(const Grid *grid) {
+    const char *last = grid->rows[grid->side - 1];
+    int fewest = count_cells(last, ";") > 1 ? count_cells(last, ";") : count_cells(last, ";,");
+    return grid->side >= fewest - 1;
+}
+
+static bool refuse_size(const Grid *grid, forage_error *error) {
+    return bad_input(error, "line %d, column 1: a board has at most %d rows", grid->lines[MAX_SIDE],
+                     MAX_SIDE);
+}
+
+/* Words end the grid once it has as many rows as it needs. Before that they are a faulty row. */
 static bool find_rows(char *text, Grid *grid, forage_error *error) {
-    for (int number = 1; *text; number++) {
-        char *line = text;
-        text += strcspn(text, "\r\n");
-        size_t ending = !strncmp(text, "\r\n", 2) ? 2 : *text != '\0';
-        *text = '\0';
-        text += ending;
-        line = tidy_line(line);
-        if (!*line || (!grid->side && is_title(line))) continue;
-        if (grid->side == MAX_SIDE)
-            return bad_input(error, "line %d, column 1: a board has at most %d rows", number,
-                             MAX_SIDE);
-        grid->rows[grid->side] = line;
-        grid->lines[grid->side++] = number;
+    bool ended = false;
+    for (Cursor cursor = {text, 1}; *cursor.rest;) {
+        int line = cursor.line;
+        const char *row = next_row(&cursor);
+        if (!*row || (!grid->side && is_title(row))) continue;
+        ended |= grid->side >= MIN_SIDE && is_title(row) && is_whole(grid);
+        if (ended && !is_title(row) && count_cells(row, ";,") >= grid->side)
+            return bad_input(error,
+                             "line %d, column 1: another grid, or more rows, follow words; give "
+                             "one grid, unbroken",
+                             line);
+        if (ended) continue;
+        if (grid->side > MAX_SIDE) return refuse_size(grid, error);
+        grid->rows[grid->side] = row;
+        grid->lines[grid->side++] = line;
     }
     return grid->side >= MIN_SIDE ||
            bad_input(error, "a board needs at least %d rows of numbers, not %d", MIN_SIDE,
                      grid->side);
+}
+
+/* Whether the cells count up from 0 or 1, along the first row or down the first column. */
+static bool counts_up(const Grid *grid, const char *marks, bool down) {
+    const char *row = grid->rows[0] + strspn(grid->rows[0], marks);
+    double first = 0, value;
+    for (int i = 0; i < grid->side - !down; i++) {
+        if (down) row = grid->rows[i] + strspn(grid->rows[i], marks);
+        size_t length;
+        const char *field = next_field(&row, marks, &length);
+        if (!field || !length || !read_field(field, length, &value)) return false;
+        if (!i) first = value;
+        if (value != first + i) return false;
+    }
+    return first == 0 || first == 1;
+}
+
+/* A data frame numbers its columns and rows, which leaves a row or a column too many. */
+static void drop_numbering(Grid *grid, const char *marks) {
+    if (count_cells(grid->rows[0], marks) == grid->side - 1 && counts_up(grid, marks, false)) {
+        grid->side--;
+        memmove(grid->rows, grid->rows + 1, (size_t)grid->side * sizeof *grid->rows);
+        memmove(grid->lines, grid->lines + 1, (size_t)grid->side * sizeof *grid->lines);
+    }
+    grid->skipped_columns =
+        count_cells(grid->rows[0], marks) == grid->side + 1 && counts_up(grid, marks, true);
+}
+
+/* Puts the place in front of the message. */
+static bool blame_cell(const Grid *grid, int x, int y, forage_error *error) {
+    bool shares_line = grid->lines[y ? y - 1 : 1] == grid->lines[y];
+    AUTO_FREE char *place = formatted("line %d, ", grid->lines[y]);
+    if (shares_line) append(&place, "row %d, ", y + 1);
+    append(&place, "column %d", x + 1 + grid->skipped_columns);
+    error_add_context(error, place);
+    return false;
 }
 
 /* A comma is a decimal mark where something else separates the numbers. Most rows decide, so that
@@ -96,37 +175,46 @@ static const char *choose_marks(const Grid *grid) {
 }
 
 static bool read_row(Grid *grid, int y, const char *marks, forage_error *error) {
-    const char *row = grid->rows[y], *field;
-    row += strspn(row, marks); /* the grid need not start in a sheet's first column */
-    int x = 0, line = grid->lines[y], count = count_fields(row, marks);
-    for (size_t length; x < grid->side && (field = next_field(&row, marks, &length)); x++) {
-        if (!length)
-            return bad_input(error, "line %d, column %d: the cell is empty; write 0", line, x + 1);
-        if (!read_field(field, length, &grid->values[x * grid->side + y]))
-            return bad_input(error, "line %d, column %d: '%.*s' is not a number", line, x + 1,
-                             (int)min_size(length, 24), field);
+    const char *row = grid->rows[y] + strspn(grid->rows[y], marks), *field;
+    size_t length;
+    if (grid->skipped_columns) next_field(&row, marks, &length);
+    int x = 0, count = count_fields(row, marks);
+    for (; x < grid->side && (field = next_field(&row, marks, &length)); x++) {
+        bool read = length ? read_field(field, length, &grid->values[x * grid->side + y]) ||
+                                 bad_input(error, "'%.*s' is not a number",
+                                           (int)min_size(length, 24), field)
+                           : bad_input(error, "the cell is empty; write 0");
+        if (!read) return blame_cell(grid, x, y, error);
     }
-    return count == grid->side ||
-           bad_input(error,
-                     "line %d, column %d: a grid is square, but this one has %d rows and this "
-                     "row has %d columns",
-                     line, x + 1, grid->side, count);
+    if (count == grid->side) return true;
+    forage_error_set(error, FORAGE_BAD_INPUT,
+                     "a grid is square, but this one has %d rows and this row has %d columns",
+                     grid->side, count);
+    /* Where the rows agree with each other, the fault is that one is missing or too many. */
+    bool rows_agree = !y && count >= MIN_SIDE && count_cells(grid->rows[1], marks) == count &&
+                      count_cells(grid->rows[2], marks) == count;
+    return rows_agree ? blame_cell(grid, 0, count < grid->side ? count : grid->side - 1, error)
+                      : blame_cell(grid, x, y, error);
 }
 
 /* The caller frees grid->values, whatever the result. */
 static bool read_grid(const char *text, Grid *grid, forage_error *error) {
     AUTO_FREE char *copy = formatted("%s", text);
     if (!find_rows(copy, grid, error)) return false;
-    grid->values = allocate((size_t)grid->side * (size_t)grid->side, sizeof *grid->values);
     const char *marks = choose_marks(grid);
+    if (grid->side > MIN_SIDE || count_cells(grid->rows[0], marks) > grid->side)
+        drop_numbering(grid, marks);
+    if (grid->side > MAX_SIDE) return refuse_size(grid, error);
+    grid->values = allocate((size_t)grid->side * (size_t)grid->side, sizeof *grid->values);
     for (int y = 0; y < grid->side; y++)
         if (!read_row(grid, y, marks, error)) return false;
     return true;
 }
 
 static bool refuse_cell(const Grid *grid, Cell cell, const char *why, forage_error *error) {
-    return bad_input(error, "line %d, column %d: %s %s", grid->lines[cell.y], cell.x + 1,
+    forage_error_set(error, FORAGE_BAD_INPUT, "%s %s",
                      number_text(grid->values[cell.x * grid->side + cell.y]).text, why);
+    return blame_cell(grid, cell.x, cell.y, error);
 }
 
 static bool check_map(const Grid *grid, forage_error *error) {

@@ -72,13 +72,16 @@ static bool read_words(const forage_genome *shape, Span span, const Word *words,
     size_t count = 0;
     for (; words->length; words++) {
         const char *text = words->plain;
-        /* A spreadsheet or numpy writes the digit 5 as 5.0 or 5.000e+00. */
+        /* A spreadsheet or numpy writes the digit 5 as 5.0 or 5E+00. */
         double value;
-        bool spelt_as_real = text[1] == '.' && parse_number(text, words->length, &value) &&
+        bool spelt_as_real = text[1] && strchr(".eE", text[1]) &&
+                             parse_number(text, words->length, &value) &&
                              value == (double)(text[0] - '0');
         for (size_t i = 0; i < (spelt_as_real ? 1 : words->length); i++, count++) {
             if (text[i] < '0' || text[i] >= '0' + shape->digits)
-                return bad_input(error, "gene %zu is not a digit from 0 to %d, at '%.*s'",
+                return bad_input(error,
+                                 "gene %zu is not a digit from 0 to %d, at '%.*s'; actions and "
+                                 "other genes must be digits",
                                  count + 1, shape->digits - 1, (int)min_size(words->length - i, 12),
                                  text + i);
             if (count < span.end) ((uint8_t *)genome)[count] = (uint8_t)(text[i] - '0');

@@ -24,6 +24,15 @@ static void maps_read_the_same_however_saved(void **state) {
         "# 1 2 3 4\n9 1 2 3 # top\n0 0 0 9\n# middle\n1 0 2 0\n9 9 9 0#\n",
         "9.0 1e0 2.000e+00 +3\n0.0 -0 0 0.9E1\n1. 0 2 0\n9 9 9 0\n",
         "[[9, 1, 2, 3],\n [0, 0, 0, 9],\n [1, 0, 2, 0],\n [9, 9, 9, 0]]\n",
+        "[[9, 1, 2, 3], [0, 0, 0, 9], [1, 0, 2, 0], [9, 9, 9, 0]]",
+        "{\"map\": [\n[\n9,\n1,\n2,\n3\n],\n[0,0,\n0,9],[1,0,2,0],[9,9,9,0]]}",
+        "array([[9, 1,\n 2, 3],\n [0, 0, 0, 9],\n [1, 0, 2, 0],\n [9, 9, 9, 0]], dtype=uint8)",
+        "My map:\n```text\n9 1 2 3\n0 0 0 9\n1 0 2 0\n9 9 9 0\n```\n9 = wall, 0 = empty\n2026\n",
+        ",0,1,2,3\n0,9,1,2,3\n1,0,0,0,9\n2,1,0,2,0\n3,9,9,9,0\n",
+        "0,1,2,3\n9,1,2,3\n0,0,0,9\n1,0,2,0\n9,9,9,0\n",
+        "   0  1  2  3\n0  9  1  2  3\n1  0  0  0  9\n2  1  0  2  0\n3  9  9  9  0\n\n[4 rows x 4 "
+        "columns]",
+        ";A;B;C;D\n1;9;1;2;3\n2;0;0;0;9\n3;1;0;2;0\n4;9;9;9;0\n",
         ",,,,\n,9,1,2,3\n,0,0,0,9\n,1,0,2,0\n,9,9,9,0\n",
         "9\t\t1\t\t2\t\t3\n0\t\t0\t\t0\t\t9\n1\t\t0\t\t2\t\t0\n9\t\t9\t\t9\t\t0\n"};
     const uint8_t by_column[] = {9, 0, 1, 9, 1, 0, 0, 9, 2, 0, 2, 9, 3, 9, 0, 0};
@@ -61,7 +70,10 @@ static void faults_in_a_map_are_placed_and_named(void **state) {
         {"0 0\n0 0\n", "needs at least 4"},
         {"# c\r\n\r\n0 0 0\r\n" LAST_ROWS, "line 3, column 4: a grid is square"},
         {LAST_ROWS "0 0 0 0 0", "line 4, column 5: a grid is square"},
-        {LAST_ROWS LAST_ROWS, "has 6 rows and this row has 4 columns"},
+        {LAST_ROWS LAST_ROWS, "line 5, column 1: a grid is square, but this one has 6 rows"},
+        {"[[0,0,0,0],[0,0,0,0],[0,7,0,0],[0,0,0,0]]", "line 1, row 3, column 2: 7 is not"},
+        {",0,1,2,3\n0,0,0,0,0\n1,0,0,0,0\n2,0,0,0,0\n3,0,7,0,0", "line 5, column 3: 7 is not"},
+        {LAST_ROWS "0 0 0 0\nand\n" LAST_ROWS, "line 6, column 1: another grid"},
         {LAST_ROWS "0 0 4 0", "line 4, column 3: 4 is not a cell"},
         {LAST_ROWS "0 1,5 0 0", "line 4, column 2: 1.5 is not a cell"},
         {"0 O 0 0\n" LAST_ROWS, "line 1, column 2: 'O' is not a number"},

@@ -13,21 +13,34 @@ static const forage_genome reals = {.length = 3, .genes = genes};
 
 static void digit_genomes_read_as_people_paste_them(void **state) {
     (void)state;
-    static const char *const forms[] = {"01256",
-                                        "0 1 2 5 6\r\n\r\n",
-                                        "[0, 1, 2,\n 5, 6]",
-                                        "\"01256\"",
-                                        "'012'\n'56'",
-                                        "0;1;2;5;6;",
-                                        "```text\n01256\n```",
-                                        "0\t1\t2\t5\t6",
-                                        "# run 4, 483.0\n01256 # best",
-                                        "0.0,1.0,2.0,5.0,6.0",
-                                        "[0. 1. 2. 5. 6.]",
-                                        "0.0e+00 1.0e+00 2.0e+00 5.0e+00 6.0e+00",
-                                        "\u201c012\u00a056\u201d",
-                                        "My best genome, run 2\n01256",
-                                        "gene_0,gene_1,gene_2,gene_3,gene_4\n0,1,2,5,6"};
+    static const char *const forms[] = {
+        "01256",
+        "0 1 2 5 6\r\n\r\n",
+        "[0, 1, 2,\n 5, 6]",
+        "\"01256\"",
+        "'012'\n'56'",
+        "0;1;2;5;6;",
+        "```text\n01256\n```",
+        "0\t1\t2\t5\t6",
+        "# run 4, 483.0\n01256 # best",
+        "0.0,1.0,2.0,5.0,6.0",
+        "0E+00,1E+00,2E+00,5E+00,6E+00",
+        "300 455.20 488.50 01256",
+        "500,200,01256",
+        "GENES: 01256\nRESULT: 488",
+        "genome      01256",
+        "best = array([0, 1, 2,\n 5, 6], dtype=uint8)",
+        "genes: 012\n56\nscore: 4",
+        "[np.int64(0), np.int64(1), np.int64(2), np.int64(5), np.int64(6)]",
+        "8,3,455,0,1,2,5,6",
+        "{\"generation\": 3, \"genes\": [0, 1, 2, 5, 6], \"mean\": 4.5}",
+        "generation,fitness,genome\r\n3,4.5,\"01256\"\r\n",
+        "11111\n01256\n22222\n# pick: 2",
+        "[0. 1. 2. 5. 6.]",
+        "0.0e+00 1.0e+00 2.0e+00 5.0e+00 6.0e+00",
+        "\u201c012\u00a056\u201d",
+        "My best genome, run 2\n01256",
+        "gene_0,gene_1,gene_2,gene_3,gene_4\n0,1,2,5,6"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         uint8_t genome[5];
         forage_error error;
@@ -39,17 +52,27 @@ static void digit_genomes_read_as_people_paste_them(void **state) {
 
 static void real_genomes_read_as_people_paste_them(void **state) {
     (void)state;
-    static const char *const forms[] = {"-1.5,1000,0.25",
-                                        "[ -1.5, 1e3, .25 ]\r\n",
-                                        "-1,5;1000;0,25",
-                                        "-1,5\t1000\t0,25",
-                                        "\"-1,5\",\"1000\",\"0,25\"",
-                                        "\u22121.5\n1000.0\n0.25\n",
-                                        "{\"c\": 0.25, \"B\": 1e3, \"a\": -1.5}",
-                                        "a,b,c\n-1.5,1000,0.25",
-                                        "c;A;b\n0,25;-1,5;1000",
-                                        "a = -1.5\nc = 0.25\nb = 1000",
-                                        "Weights of 3 May\n-1.5,1000,0.25"};
+    static const char *const forms[] = {
+        "-1.5,1000,0.25",
+        "[ -1.5, 1e3, .25 ]\r\n",
+        "-1,5;1000;0,25",
+        "-1,5\t1000\t0,25",
+        "\"-1,5\",\"1000\",\"0,25\"",
+        "\u22121.5\n1000.0\n0.25\n",
+        "{\"c\": 0.25, \"B\": 1e3, \"a\": -1.5}",
+        "a,b,c\n-1.5,1000,0.25",
+        "c;A;b\n0,25;-1,5;1000",
+        "a = -1.5\nc = 0.25\nb = 1000",
+        "a=-1.5,b=1000,c=0.25",
+        "weights = [-1.5, 1000, 0.25]",
+        "gen 7 best 3.5 genes -1.5 1000 0.25",
+        "7\t3.5\t-1.5,1000,0.25",
+        "7,0,3.5,-1.5,1000,0.25",
+        "{\"a\": -1.5, \"b\": 1000, \"c\": 0.25, \"generation\": 7}",
+        "generation,c,a,b,mean\n7,0.25,-1.5,1000,3.5\n",
+        "     a     b     c\n0 -1.5  1000  0.25\n",
+        "{\"objectives\": [0, 0, 0], \"genome\": \"-1.5,1000,0.25\"}",
+        "Weights of 3 May\n-1.5,1000,0.25"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
         forage_error error;
@@ -77,7 +100,16 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&reals, "1;1,000;0", "thousands"},
                  {&reals, "a,b,a\n1,2,0", "named twice"},
                  {&reals, "{\"a\": 1, \"b\": 2}", "'c'"},
-                 {&reals, "{\"a\": 1, \"b\": 2, \"c\": 0, \"d\": 0}", "'d' is neither"}};
+                 {&reals, "a=1,b=2,d=0", "'d' is neither"},
+                 {&reals, "1,2,0,0", "has 4 numbers"},
+                 {&reals, "a,b,c\n1,2,0\n1,2\n", "line 3"},
+                 {&reals, "1,2,0\n1,2,7\n", "line 2"},
+                 {&digits, "best: 01256\n11111",
+                  "holds 2 genomes, and one is needed; pick one as FILE:1 to FILE:2"},
+                 {&digits, "[[0, 1, 2, 5, 6], [1, 1, 1, 1, 1]]", "holds 2"},
+                 {&digits, "01256\n012566", "line 2"},
+                 {&digits, "01256\n11111\n# pick: 3", "from 1 to 2"},
+                 {&digits, "best: [u d l r p u d l r p]", "must be digits"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double genome[5];
         forage_error error;
@@ -91,16 +123,19 @@ static void bad_genomes_name_the_cause(void **state) {
 static void real_genomes_survive_being_text(void **state) {
     (void)state;
     forage_rng rng = {3};
+    forage_genome shape;
+    forage_error error;
+    assert_true(shape_open(&reals, &shape, &error));
     for (int trial = 0; trial < 1000; trial++) {
         double genome[3], read[3];
         for (int i = 0; i < 3; i++)
             genome[i] =
                 forage_rng_uniform(&rng) / (double)(forage_rng_bits(&rng) >> trial % 64 | 1);
-        AUTO_FREE char *text = genome_format(&reals, genome);
-        forage_error error;
+        AUTO_FREE char *text = genome_format(&shape, genome);
         assert_true(forage_genome_parse(&reals, text, read, &error));
         assert_memory_equal(genome, read, sizeof genome);
     }
+    shape_close(&shape);
 }
 
 static const forage_setting count = {"count", FORAGE_INTEGER, .min = 2, .max = 1e6};

@@ -1,0 +1,209 @@
+/* Outside JSON and tables there is one rule: a genome is any piece of the text that reads as one.
+ * A piece is a line, or else the whole; failing that, what stands in brackets, between labels, or
+ * between separators of one kind. */
+#include "genome/genome.h"
+#include "genome/text.h"
+
+#include <ctype.h>
+#include <forage/toolkit.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BRACKETS "[](){}\"'"
+#define SEPARATORS " \t\r\n,;:=|" BRACKETS
+
+typedef struct {
+    const forage_genome *shape;
+    Found *found;
+} Finder;
+
+bool add_exactly(const forage_genome *shape, const char *text, Found *found, forage_error *error) {
+    size_t bytes = genome_bytes(shape), count = found->count;
+    if (count > MOST_GENOMES_IN_A_TEXT) return true; /* refused at the end */
+    if (!(count & (count - 1))) found->genomes = reallocate(found->genomes, 2 * count + 1, bytes);
+    bool read = parse_exactly(shape, text, found->genomes + count * bytes, error);
+    found->count += read;
+    return read;
+}
+
+static bool add_piece(Finder *finder, const char *start, const char *end) {
+    if ((size_t)(end - start) < finder->shape->length) return false;
+    AUTO_FREE char *piece = formatted("%.*s", (int)(end - start), start);
+    forage_error ignored;
+    return add_exactly(finder->shape, piece, finder->found, &ignored);
+}
+
+static bool add_parts(Finder *finder, const char *text, const char *separators) {
+    bool any = false;
+    for (const char *end; *text; text = end + (*end != '\0')) {
+        end = text + strcspn(text, separators);
+        any |= add_piece(finder, text, end);
+    }
+    return any;
+}
+
+/* How many genes the word could be; 0 for a label or another field. */
+static size_t genes_in(const forage_genome *shape, const char *word, size_t length, bool singly) {
+    double value;
+    if (!shape->digits) return parse_number(word, length, &value);
+    size_t digits = 0;
+    while (digits < length && word[digits] >= '0' && word[digits] < '0' + shape->digits) digits++;
+    if (digits == length) return singly && length > 1 ? 0 : length;
+    return digits == 1 && parse_number(word, length, &value) && value == word[0] - '0';
+}
+
+/* Tries each stretch of words that could be genes, and returns the most genes in one that failed.
+ */
+static size_t add_stretches(Finder *finder, const char *text, bool singly) {
+    size_t genes = 0, longest = 0;
+    for (const char *start = text, *word = text;;) {
+        word += strspn(word, SEPARATORS);
+        size_t length = strcspn(word, SEPARATORS);
+        size_t more = length ? genes_in(finder->shape, word, length, singly) : 0;
+        if (!genes) start = word;
+        if (!more && genes && !(genes == finder->shape->length && add_piece(finder, start, word)))
+            longest = max_size(longest, genes);
+        genes = more ? genes + more : 0;
+        if (!length) return longest;
+        word += length;
+    }
+}
+
+/* A row of `export population` without its header: the generation, the index and the fitness. */
+static bool add_exported_row(Finder *finder, const char *text) {
+    for (int field = 0; field < 3; field++) {
+        size_t length = field < 2 ? strspn(text, "0123456789") : strcspn(text, ",");
+        if (!length || text[length] != ',') return false;
+        text += length + 1;
+    }
+    return !finder->shape->digits && add_piece(finder, text, text + strlen(text));
+}
+
+/* Returns the most genes in a stretch that is no genome, or 0 if it found any. */
+static size_t add_pieces(Finder *finder, const char *text) {
+    size_t before = finder->found->count;
+    const char *after_label = text + strcspn(text, " \t:=");
+    bool labelled = isalpha((unsigned char)*text) && *after_label;
+    if (add_piece(finder, text, text + strlen(text)) || add_parts(finder, text, BRACKETS) ||
+        (labelled && add_piece(finder, after_label + 1, text + strlen(text))))
+        return 0;
+    size_t longest = add_stretches(finder, text, false);
+    if (finder->found->count == before && finder->shape->digits) add_stretches(finder, text, true);
+    if (finder->found->count > before || add_exported_row(finder, text)) return 0;
+    static const char *const separators[] = {"\t", ";", " ", ","};
+    for (size_t i = 0; i < COUNT_OF(separators); i++)
+        if (add_parts(finder, text, separators[i])) return 0;
+    return longest;
+}
+
+/* Enough genes in a row to be a spoilt genome, and not some other figures. */
+static bool is_doubtful(const forage_genome *shape, size_t genes) {
+    enum { SHORT = 8 };
+    return genes >= (shape->length < SHORT ? shape->length : shape->length / 2);
+}
+
+static bool add_lines(Finder *finder, char *text, forage_error *error) {
+    size_t number = 0, doubtful_line = 0, doubtful_genes = 0;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        size_t genes = add_pieces(finder, line + strspn(line, " \t"));
+        number++;
+        if (doubtful_line || !is_doubtful(finder->shape, genes)) continue;
+        doubtful_line = number;
+        doubtful_genes = genes;
+    }
+    return !finder->found->count || !doubtful_line ||
+           bad_input(error,
+                     "line %zu looks like a genome, but is not a valid one; it has %zu genes in a "
+                     "row, and %zu are needed",
+                     doubtful_line, doubtful_genes, finder->shape->length);
+}
+
+/* With one kind of line ending, and comments blanked. The caller frees it. */
+static char *tidied(const char *text) {
+    char *copy = formatted("%s", text);
+    for (char *c = copy; *c; c++) {
+        if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
+        if (*c == '\r') *c = c[1] == '\n' ? ' ' : '\n';
+    }
+    return copy;
+}
+
+/* Where most of the text is in one pair of brackets, that is what was meant for a genome. */
+static void explain_by_brackets(const forage_genome *shape, const char *text, forage_error *error) {
+    const char *open = strchr(text, '['), *close = strrchr(text, ']');
+    if (!open || close < open + strlen(text) / 2 || !shape->digits) return;
+    AUTO_FREE char *inside = formatted("%.*s", (int)(close - open), open);
+    AUTO_FREE void *genome = allocate(1, genome_bytes(shape));
+    parse_exactly(shape, inside, genome, error);
+}
+
+static bool find_in_pieces(const forage_genome *shape, const char *text, Found *found,
+                           forage_error *error) {
+    Finder finder = {shape, found};
+    AUTO_FREE char *lines = tidied(text);
+    AUTO_FREE char *whole = tidied(text);
+    if (!add_lines(&finder, lines, error)) return false;
+    if (found->count || add_exactly(shape, text, found, error)) return true;
+    size_t spoilt = add_parts(&finder, whole, BRACKETS) ? 0 : add_stretches(&finder, whole, false);
+    if (found->count && !is_doubtful(shape, spoilt)) return true;
+    explain_by_brackets(shape, text, error);
+    return false;
+}
+
+static bool find_all(const forage_genome *shape, const char *text, const char *label_column,
+                     Found *found, forage_error *error) {
+    if (!strpbrk(text, "\r\n") && add_exactly(shape, text, found, error)) return true;
+    bool applies;
+    bool sound = find_in_json(shape, text, found, &applies, error);
+    if (!applies) sound = find_in_table(shape, text, label_column, found, &applies, error);
+    return applies ? sound : find_in_pieces(shape, text, found, error);
+}
+
+bool find_genomes(const forage_genome *shape, const char *text, const char *label_column,
+                  Found *found, forage_error *error) {
+    *found = (Found){0};
+    const char *mark = strstr(text, PICK_MARK);
+    AUTO_FREE char *body =
+        formatted("%.*s", (int)(mark ? (size_t)(mark - text) : strlen(text)), text);
+    if (!find_all(shape, body, label_column, found, error)) return false;
+    if (found->count > MOST_GENOMES_IN_A_TEXT)
+        return bad_input(error, "it holds more than the limit of %d genomes",
+                         MOST_GENOMES_IN_A_TEXT);
+    if (!mark) return true;
+    size_t pick = strtoull(mark + strlen(PICK_MARK), NULL, 10), bytes = genome_bytes(shape);
+    if (!pick || pick > found->count)
+        return bad_input(error, "its genomes are numbered from 1 to %zu", found->count);
+    memmove(found->genomes, found->genomes + (pick - 1) * bytes, bytes);
+    found->count = 1;
+    return true;
+}
+
+void found_free(Found *found) {
+    free(found->genomes);
+    free(found->label);
+}
+
+bool check_single(const Found *found, forage_error *error) {
+    return found->count == 1 ||
+           bad_input(error,
+                     "it holds %zu genomes, and one is needed; pick one as FILE:1 to FILE:%zu",
+                     found->count, found->count);
+}
+
+static bool parse_single(const forage_genome *shape, const char *text, void *genome,
+                         forage_error *error) {
+    Found found;
+    bool read = find_genomes(shape, text, NULL, &found, error) && check_single(&found, error);
+    if (read) memcpy(genome, found.genomes, genome_bytes(shape));
+    found_free(&found);
+    return read;
+}
+
+bool forage_genome_parse(const forage_genome *shape, const char *text, void *genome,
+                         forage_error *error) {
+    if (shape->index) return parse_single(shape, text, genome, error);
+    forage_genome opened;
+    bool parsed = shape_open(shape, &opened, error) && parse_single(&opened, text, genome, error);
+    shape_close(&opened);
+    return parsed;
+}
