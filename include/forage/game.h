@@ -38,7 +38,11 @@ typedef struct {
     /* Raise it when the same settings would give other scores, and stored runs will know. */
     int version;
     const char *const *measures; /* NULL-terminated; in place of forage_game.measures */
-    void *reserved[4];
+    /* Self-play: a run keeps this many of its earlier leaders, and the last `rival_games` of each
+     * generation's --games come with them. The other games are the fixed field, which alone makes
+     * the history and every reported score. */
+    size_t rivals, rival_games;
+    void *reserved[2];
 } forage_world;
 
 /* Every one of the genomes plays each of the games. */
@@ -50,7 +54,8 @@ typedef struct {
     uint64_t first_game; /* a game is a function of the stream and its number */
     size_t game_count;
     struct forage_control *control; /* forage's own */
-    void *reserved[2];
+    const void *rivals; /* genomes to play against, one after another; see forage_world.rivals */
+    size_t rival_count; /* 0 for the fixed field */
 } forage_batch;
 
 /* A long batch should ask this now and then, and return at once when it is true: the process is

@@ -5,6 +5,6 @@ add_custom_target(forage_version BYPRODUCTS ${version}
 
 forage_module(run champion.c champions.c contestant.c context.c crew.c disk.c evolution.c folder.c
   founders.c front.c game_check.c inherit.c inputs.c keeping.c length.c live.c migrate.c naming.c
-  progress.c recall.c recorder.c run.c score.c settings.c setup.c sources.c status.c target.c turn.c
+  progress.c recall.c recorder.c rivals.c run.c score.c settings.c setup.c sources.c status.c target.c turn.c
   witnesses.c workdir.c ${version})
 add_dependencies(forage_run forage_version)

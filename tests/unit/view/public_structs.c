@@ -13,9 +13,10 @@ static void every_struct_is_laid_out_as_it_was_released(void **state) {
     { typedef forage_error Struct; SIZE(1028); AT(status, 0); AT(message, 4); }
     { typedef forage_world Struct; SIZE(152); AT(data, 0); AT(genome, 8); AT(backend, 80);
       AT(batch_genomes, 88); AT(batch_games, 96); AT(whole_scores, 104); AT(costly, 105);
-      AT(version, 108); AT(measures, 112); }
+      AT(version, 108); AT(measures, 112); AT(rivals, 120); AT(rival_games, 128); }
     { typedef forage_batch Struct; SIZE(80); AT(genomes, 0); AT(genome_count, 8); AT(bot, 16);
-      AT(stream, 24); AT(first_game, 40); AT(game_count, 48); AT(control, 56); }
+      AT(stream, 24); AT(first_game, 40); AT(game_count, 48); AT(control, 56); AT(rivals, 64);
+      AT(rival_count, 72); }
     { typedef forage_tally Struct; SIZE(256); AT(sum, 0); AT(squares, 8); AT(measures, 16); }
     { typedef forage_game Struct; SIZE(528); AT(name, 0); AT(summary, 8); AT(genome, 16);
       AT(play, 88); AT(settings, 96); AT(suggest, 104); AT(open, 112); AT(close, 120);

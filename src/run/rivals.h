@@ -1,0 +1,38 @@
+/* Self-play: a run's earlier leaders, for a game that asks to meet them (forage_world.rivals). They
+ * are spread evenly over the whole run, since one that met only its latest would go in circles.
+ * Without such a game, there are none and nothing here does anything. */
+#ifndef RUN_RIVALS_H
+#define RUN_RIVALS_H
+
+#include "parallel/evaluator.h"
+#include "run/setup.h"
+
+typedef struct {
+    const Setup *setup;
+    Population leaders; /* the oldest first */
+    double *tallies;    /* of the generation in hand, over all its games */
+    Statistics field;   /* of the newest generation's players, against the fixed field */
+} Rivals;
+
+Rivals rivals_new(const Setup *setup);
+void rivals_free(Rivals *rivals);
+
+/* A search's state, with the leaders added. */
+Arrays rivals_with_state(const Rivals *rivals, Arrays state);
+
+/* How many of `games`, the first ones, are played against the fixed field. */
+size_t field_games(const Setup *setup, size_t games);
+
+/* `field` has been played, with these tallies. Plays its genomes on to `games` games against the
+ * leaders before that generation, and returns the tallies over all; NULL if cut short. */
+const double *rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
+                          const forage_batch *field, size_t games, const double *tallies);
+
+/* The players have been judged against the fixed field. Notes that, judges them anew over all their
+ * games, and admits their leader. */
+void rivals_judge(Rivals *rivals, int64_t generation, const Population *players);
+
+/* For the history, which speaks of the fixed field. */
+Statistics rivals_statistics(const Rivals *rivals, const Population *population);
+
+#endif
