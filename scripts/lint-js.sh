@@ -4,5 +4,5 @@ set -eu
 cd "$(dirname "$0")/../src/view/page"
 
 # Where Debian keeps ESLint's own modules; a Node.js from elsewhere does not look there.
-NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 .
+NODE_PATH=/usr/share/nodejs eslint --format unix --max-warnings 0 ./*.js
 tsc --project .

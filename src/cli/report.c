@@ -1,23 +1,25 @@
+#include "view/report.h"
 #include "base/text.h"
-#include "cli/help.h"
+#include "cli/command.h"
+#include "view/commands.h"
 #include "view/destination.h"
-#include "view/page.h"
 
 #include <forage/toolkit.h>
 
 static const forage_setting options[] = {
-    {"out", FORAGE_TEXT, NULL, "the file to write; by default, DIR/report.html"}, {0}};
+    {"out", FORAGE_TEXT, NULL, "the file to write; by default, DIR/report.html"},
+    {"play", FORAGE_SWITCH, NULL, "record replays even of a game that is costly to play"},
+    {0}};
 
 static bool report(const Invocation *invocation, forage_error *error) {
     const char *folder = invocation->operands[0];
     const char *out = forage_settings_text(invocation->context.options, "out");
     if (out && !check_destination(out, error)) return false;
+    AUTO_FREE char *program = own_program(invocation->program);
     Subject subject;
-    if (!subject_open(&invocation->context, folder, NULL, program_name(invocation), &subject,
-                      error))
-        return false;
+    if (!subject_open(&invocation->context, folder, NULL, program, &subject, error)) return false;
     AUTO_FREE char *path = out ? formatted("%s", out) : formatted("%s/report.html", folder);
-    bool written = write_report(&subject, path, error);
+    bool written = write_report(&subject, path, context_has(&invocation->context, "play"), error);
     subject_close(&subject);
     make_printable(path);
     if (written) puts(path);

@@ -1,4 +1,5 @@
-#include "cli/help.h"
+#include "cli/command.h"
+#include "view/commands.h"
 #include "view/serve/site.h"
 
 #include <forage/toolkit.h>
@@ -12,14 +13,9 @@ static bool serve(const Invocation *invocation, forage_error *error) {
     if (folder && json_object_size(invocation->settings))
         return bad_input(error, "%s has its own settings; give a folder or settings, not both",
                          folder);
-    Subject subject;
-    if (!subject_open(context, folder, invocation->settings, program_name(invocation), &subject,
-                      error))
-        return false;
-    bool served = serve_site(context, &subject,
-                             (int)forage_settings_integer(context->options, "port"), error);
-    subject_close(&subject);
-    return served;
+    AUTO_FREE char *program = own_program(invocation->program);
+    return serve_site(context, folder, invocation->settings, program,
+                      (int)forage_settings_integer(context->options, "port"), error);
 }
 
 const Command serve_command = {.name = "serve",

@@ -1,20 +1,20 @@
-set(styles theme.css layout.css pictures.css)
-# Each after those that it imports.
-set(scripts dom.js numbers.js server.js figure.js chart.js scores.js curves.js settings.js
-  board.js weights.js robi.js adaptio.js screen.js theatre.js run.js heatmap.js table.js sweep.js
-  workbench.js main.js)
+# The page's files go into the program as they are; the browser itself joins the modules.
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page
+  page/*.js page/*.LICENSE)
+set(parts index.html theme.css layout.css pictures.css ${modules})
+foreach(part IN LISTS parts)
+  string(MAKE_C_IDENTIFIER page_${part} symbol)
+  string(APPEND embeddings "EMBED(${symbol}, \"${part}\")\n")
+  string(APPEND rows "{\"${part}\", ${symbol}},\n")
+endforeach()
+set(page ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
+configure_file(page_files.c.in ${page} @ONLY)
+list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
+set_source_files_properties(${page} PROPERTIES OBJECT_DEPENDS "${parts}")
 
-set(page ${CMAKE_CURRENT_BINARY_DIR}/page_text.c)
-set(parts index.html ${styles} ${scripts})
-list(TRANSFORM parts PREPEND page/)
-list(JOIN styles " " styles)
-list(JOIN scripts " " scripts)
-add_custom_command(OUTPUT ${page} DEPENDS Embed.cmake ${parts} VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/page -DSTYLES=${styles}
-          -DSCRIPTS=${scripts} -DOUTPUT=${page} -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake)
-
-forage_module(view destination.c history.c page.c players.c recording.c replay.c run_data.c subject.c sweep_data.c terminal.c
-  watch.c serve/nursery.c serve/site.c ${page})
+forage_module(view commands.c destination.c history.c page.c players.c report.c run_data.c subject.c
+  sweep_curves.c sweep_data.c serve/evolutions.c serve/form.c serve/site.c serve/trial.c ${page}
+  recording.c replay.c terminal.c watch.c)
 target_link_libraries(forage_view PRIVATE Threads::Threads)
 if(TARGET Microhttpd)
   target_sources(forage_view PRIVATE serve/http.c)

@@ -1,4 +1,4 @@
-/* A run's statistics, thinned to what a chart can show. Every row that is kept is a real one, and
+/* A run's statistics, thinned if it is long. Every row that is kept is a real one, and
  * the highs and lows of each stretch of generations are among them. */
 #ifndef VIEW_HISTORY_H
 #define VIEW_HISTORY_H
@@ -9,15 +9,16 @@
 
 typedef struct History History;
 
-History *history_new(int64_t last_generation);
+History *history_new(int64_t last_generation, size_t gauges);
 
-/* A StatisticsVisitor. Generations rise; where some are left out, the chart has a gap. */
+/* A StatisticsVisitor. Generations rise; where some are left out, a row holds only its generation.
+ */
 void history_add(void *history, const Statistics *rows, size_t count);
 
 /* Frees the history, and returns its rows (Row in page/types.d.ts). */
 json_t *history_finish(History *history);
 
 /* One such row. */
-json_t *history_row(const Statistics *row);
+json_t *history_row(const Statistics *row, size_t gauges);
 
 #endif

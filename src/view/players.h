@@ -4,16 +4,19 @@
 
 #include "run/score.h"
 
+enum { MOST_RECORDING_BYTES = 160000 };
+
+/* Each setting as one would type it. */
+json_t *settings_as_text(json_t *settings);
+
 json_t *describe_world(const Setup *setup);
 
 bool is_built_in(const Setup *setup, const char *name);
 
-/* Reads a built-in name or a genome, and never a file. The caller frees player->genome, also on
- * failure. */
-bool player_from_text(const Setup *setup, const char *text, Contestant *player,
-                      forage_error *error);
-
 json_t *describe_player(const Setup *setup, const char *label, const Contestant *player);
+
+/* Gives "values" to each item of the list, from the genome under `key`. */
+void add_gene_values(json_t *list, const char *key, const forage_genome *shape);
 
 /* One of the game's own. */
 json_t *describe_built_in(const Setup *setup, const char *name);
@@ -25,7 +28,11 @@ json_t *describe_leader(int64_t generation, const char *genome);
  * first after `generation`, or INT64_MAX. */
 int64_t next_milestone(int64_t generation, int64_t last);
 
-/* Gives each of the players "recordings" of the same few boards. */
+/* The Recording of a player, from its text. */
+json_t *record_player(const Setup *setup, const char *text, uint64_t board, size_t most_bytes,
+                      forage_error *error);
+
+/* Gives each of the players "recordings" of the same few boards, among them one of every map. */
 void record_players(const Setup *setup, json_t *players);
 
 #endif

@@ -1,12 +1,12 @@
 #include "view/recording.h"
 
 #include "base/json.h"
+#include "base/random.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* With the first frame, which holds the whole board, a recording stays below 300 kB. */
-enum { MOST_FRAME_BYTES = 160000, MOST_CELLS_COMPARED = 25000000 };
+enum { MOST_CELLS_COMPARED = 25000000 };
 
 /* Brings `digits` up to date, and returns the place and new value of each that changed. */
 static json_t *changed_cells(const forage_scene *scene, char *digits) {
@@ -36,7 +36,23 @@ static json_t *frame_of(const Replay *replay, char *digits) {
                      changed_cells(scene, digits), replay_reasons(replay));
 }
 
-json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board, size_t *bytes) {
+/* The engine gets there far sooner than a replay would. */
+static json_t *final_score(const Setup *setup, const Contestant *player, uint64_t board) {
+    Evaluator *evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
+    forage_batch batch = {player->genome,
+                          1,
+                          player->bot,
+                          stream_for(setup->seed, STREAM_SCORE, 0),
+                          .first_game = board - 1,
+                          .game_count = 1};
+    const double *tallies = evaluate(evaluator, &(Request){batch});
+    json_t *score = json_measure(tallies ? *tallies : NAN);
+    evaluator_close(evaluator);
+    return score;
+}
+
+json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board,
+                    size_t most_bytes) {
     Replay replay = replay_open(setup, player, board);
     const forage_scene *scene = &replay.scene;
     size_t area = scene_area(scene), frame_bytes = 0;
@@ -52,7 +68,7 @@ json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board
     for (;; replay_step(&replay)) {
         json_t *frame = frame_of(&replay, digits);
         frame_bytes += json_dumpb(frame, NULL, 0, JSON_COMPACT);
-        if (frame_bytes > MOST_FRAME_BYTES) {
+        if (frame_bytes > most_bytes && json_array_size(frames)) {
             json_decref(frame);
             break;
         }
@@ -60,6 +76,8 @@ json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board
         if (scene->over || json_array_size(frames) * area > MOST_CELLS_COMPARED) break;
     }
     replay_close(&replay);
-    *bytes += area + frame_bytes;
+    const json_t *last = json_array_get(frames, json_array_size(frames) - 1);
+    if (!json_is_null(json_array_get(last, 1)))
+        json_object_set_new(recording, "final_score", final_score(setup, player, board));
     return recording;
 }

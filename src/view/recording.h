@@ -4,7 +4,8 @@
 
 #include "view/replay.h"
 
-/* Only the start of a very long or busy game is recorded. Adds its rough size to *bytes. */
-json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board, size_t *bytes);
+/* Frames stop at `most_bytes`; a game that is cut short there gets its final score beside them. */
+json_t *record_game(const Setup *setup, const Contestant *player, uint64_t board,
+                    size_t most_bytes);
 
 #endif

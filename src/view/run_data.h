@@ -13,10 +13,7 @@ json_t *read_run_data(const char *folder, const char *program, forage_error *err
 json_t *run_data(json_t *status, json_t *rows, json_t *leaders, const char *folder,
                  const char *program);
 
-/* Each setting as one would type it. */
-json_t *settings_as_text(json_t *settings);
-
-/* The shell command that makes the same run again. The caller frees it. */
-char *reproducing_command(json_t *settings, const char *folder, const char *program);
+/* How many figures of its own the search adds to each row. */
+size_t gauge_count(const json_t *status);
 
 #endif

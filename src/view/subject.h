@@ -5,12 +5,12 @@
 #include "run/setup.h"
 
 typedef struct {
-    const char *folder;  /* NULL if there is none */
-    const char *program; /* for the commands that the page suggests */
+    char *folder;  /* NULL if there is none */
+    char *program; /* for the commands that the page suggests */
     bool is_sweep;
-    Setup setup;         /* its game is NULL if this program cannot play it */
-    forage_error hitch;  /* why not */
-    char *other_program; /* what `program` points to then */
+    unsigned identity; /* changes when the folder is made anew under other settings */
+    Setup setup;       /* its game is NULL if this program cannot play it */
+    forage_error why_no_world;
 } Subject;
 
 /* The world is the folder's or, without one, that of `settings`. On failure there is nothing to

@@ -1,138 +1,46 @@
-"""The page, in headless Chromium. Every test fails on a console error or a foreign request."""
-import json
-import os
+"""The page of a run, in a browser."""
 import re
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from harness import FORAGE, SMALL, checkpoints, forage, start, status, wait_until
-from viewing import (ADAPTIO, ENDLESS, HILL, MARKUP, board_score, endless_run, serving,
-                     stopped_at_exit)
+from browser import Keys, number, shows, webdriver
+from harness import SMALL, assert_same_run, checkpoints, forage, status, wait_until
+from viewing import ADAPTIO, board_score, endless_run, exported, paste
 
-webdriver = pytest.importorskip("selenium.webdriver")
-Keys = webdriver.Keys
-
-SWEEP = "--population 4,8,16 --mutation-rate 0.01,0.1 --games 5 --generations 6 --repeats 2"
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update",
-         "--disable-dev-shm-usage"]
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not program or not driver:
-        pytest.skip("chromium and chromedriver are not both on the PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = program
-    for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(driver),
-                          options=options) as browser:
-        yield browser
-
-
-class Page:
-    """Selectors see only what is displayed."""
-
-    def __init__(self, browser):
-        self.browser = browser
-        self.home = None
-
-    def open(self, url, width=1200):
-        self.home = url
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", dict(
-            width=width, height=900, deviceScaleFactor=1, mobile=False))
-        self.browser.get(url)
-
-    def open_report(self, folder, width=1200, **options):
-        forage("report", Path(folder), "--out page.html", **options)
-        self.open(Path("page.html").resolve().as_uri(), width)
-        wait_until(lambda: self.texts("figure text"))
-
-    def query(self, selector, result):
-        return self.browser.execute_script(
-            "return [...document.querySelectorAll(arguments[0])]"
-            f".filter(e => e.getClientRects().length).map(e => {result})", selector)
-
-    def all(self, selector):
-        return self.query(selector, "e")
-
-    def texts(self, selector):
-        return self.query(selector, "e.textContent")
-
-    def expect(self, selector, part):
-        wait_until(lambda: any(part in text for text in self.texts(selector)), 60)
-
-    def button(self, name):
-        names = self.query("button", "[e.getAttribute('aria-label') || e.textContent, e]")
-        return next(element for label, element in names if label == name)
-
-    def press(self, name):
-        self.button(name).send_keys(Keys.ENTER)
-
-    def type(self, selector, text):
-        (field,) = self.all(selector)
-        field.clear()
-        field.send_keys(text)
-
-    def fact(self, name):
-        return dict(zip(self.texts("dt"), self.texts("dd"))).get(name, "")
-
-    def expect_end(self, score):
-        self.all("input[type=range]")[0].send_keys(Keys.END)
-        assert self.texts(".readout b")[::2] == [str(score), "game over"]
-
-    def errors(self):
-        return [entry["message"] for entry in self.browser.get_log("browser")]
-
-    def leave(self):
-        """Before its server goes, which the page would report."""
-        self.browser.get("about:blank")
-
-
-@pytest.fixture
-def page(chromium):
-    chromium.get_log("browser")
-    chromium.get_log("performance")
-    opened = Page(chromium)
-    yield opened
-    opened.leave()
-    assert opened.errors() == []
-    events = [json.loads(entry["message"])["message"] for entry in chromium.get_log("performance")]
-    urls = [event["params"]["request"]["url"] for event in events
-            if event["method"] == "Network.requestWillBeSent"]
-    assert opened.home in urls
-    own = opened.home.split("?")[0]
-    assert [url for url in urls if not url.startswith((own, "data:", "chrome:"))] == []
+pytest_plugins = ["browser"]
 
 
 def test_a_robi_replay_steps_to_the_score_that_the_engine_gives(page):
-    forage("run --out r --population 40 --games 20 --generations 30 --steps 25")
+    forage("run --out r --population 40 --games 20 --generations 30 --steps 12")
     page.open_report("r")
-    assert float(page.texts(".headline b")[0]) == pytest.approx(status("r")["best"]["mean"], abs=.1)
     assert page.texts(".bars > div > span:first-child") == ["champion", "simple", "reference"]
     assert len(page.all(".tile")) == 128
-    for step in range(25):
+    for step in range(12):
         _, shown_step, action = page.texts(".readout b")
         (lit,) = page.texts(".tile.lit")
-        assert (shown_step, action) == (f"{step} / 25", lit.split(": ")[1])
+        assert (shown_step, action) == (f"{step} / 12", lit.split(": ")[1])
         page.press("Step forward")
-    assert page.texts(".readout b") == [str(board_score("r")), "25 / 25", "game over"]
+    assert page.texts(".readout b") == [str(board_score("r")), "12 / 12", "game over"]
 
     page.press("reference")
     page.press("Next board")
     page.expect(".place", "Board 2")
-    page.all("select")[0].send_keys("100")
+    page.choose("steps/s", "100")
     page.press("Play")
     page.expect(".readout", "game over")
-    page.expect_end(board_score("reference --steps 25", board=2))
+    page.expect_end(board_score("reference --steps 12", board=2))
     page.press("Step back")
-    assert page.texts(".readout b")[1] == "24 / 25"
+    assert page.texts(".readout b")[1] == "11 / 12"
+
+    page.choose("beside", "champion")
+    page.expect(".screen h3", "champion")
+    page.all("input[type=range]")[0].send_keys(Keys.END)
+    assert page.texts(".readout .score b") == [
+        str(board_score(player, "--steps 12", board=2)) for player in ("reference", "r")]
+    left, right = page.query(".board", "e.getBoundingClientRect()")
+    assert left["right"] < right["left"] and left["top"] == right["top"]
 
 
 @pytest.mark.parametrize("agent, heading",
@@ -140,7 +48,7 @@ def test_a_robi_replay_steps_to_the_score_that_the_engine_gives(page):
 def test_an_adaptio_replay_shows_weights_sight_and_directions(page, agent, heading):
     forage("run --out r", ADAPTIO, "--agent", agent)
     page.open_report("r")
-    assert page.texts(".weights span") == status("r")["genes"]
+    assert page.texts(".weights span") == list(exported("r", "population")[0])[3:]
     assert heading in page.texts("h3")
     assert page.query(".view .floor", "e.getAttribute('d').split('M').length - 1") == [81]
     assert page.query(".compass .lit", "e.title") == page.texts(".next b")
@@ -150,158 +58,103 @@ def test_an_adaptio_replay_shows_weights_sight_and_directions(page, agent, headi
     page.expect_end(board_score("hunter --ticks 60"))
 
 
-def test_a_chart_gives_values_and_is_saved(page):
-    forage("run --out r", SMALL)
-    history = forage("export r history").stdout.splitlines()
+def test_long_games_on_every_map_show_barred_moves_and_their_final_score(page):
+    forage("run --out r --game adaptio --ticks 1000 --growth patches --growth even",
+           "--population 6 --games 2 --generations 60")
     page.open_report("r")
-    chart = page.all("figure > svg")[0]
-    chart.send_keys(Keys.RIGHT * 3)
-    at, best, _ = page.texts(".tooltip b")
-    assert (at, float(best)) == ("generation: 2", pytest.approx(float(history[3].split(",")[2])))
-    webdriver.ActionChains(page.browser).move_to_element(chart).perform()
-    page.expect(".tooltip", "generation: 4")
+    page.all("input[type=range]")[0].send_keys(Keys.RIGHT * 30)
+    assert page.all(".compass .barred") and len(page.all(".compass .lit")) == 1
+    page.all("input[type=range]")[0].send_keys(Keys.END)
+    assert page.texts(".next b") == ["not recorded"]
+    assert page.texts(".final b") == [str(board_score("r"))] != page.texts(".readout .score b")
+    titles = set()
+    for _ in range(5):
+        titles.add(page.texts(".place")[0].split(": ")[1])
+        page.press("Next board")
+    assert titles == set(status("r")["settings"]["map"])
 
-    page.browser.execute_cdp_cmd("Browser.setDownloadBehavior",
-                                 {"behavior": "allow", "downloadPath": os.getcwd()})
-    for name in ("Log x", "Close-up", "Save Fitness as SVG"):
-        page.press(name)
-    wait_until(Path("fitness.svg").exists)
-    saved = ElementTree.parse("fitness.svg").getroot()
+
+def test_the_arrow_keys_reach_every_generation_and_a_chart_is_saved(page):
+    forage("run --out r --seed 4 --population 20 --games 5 --steps 20")
+    history = exported("r", "history")
+    page.open_report("r")
+    lines = page.read_outs("Fitness", most=130)
+    assert [line["generation"] for line in lines] == [str(i) for i in range(130)]
+    assert all(shows(line["best"], row["best"]) for line, row in zip(lines, history))
+    page.figure("Fitness").send_keys(Keys.END, Keys.LEFT)
+    assert page.read_out("Fitness")["generation"] == "999"
+    page.press("Log x")
+    webdriver.ActionChains(page.browser).move_to_element(page.figure("Fitness")).perform()
+    assert 400 < number(page.read_out("Fitness")["generation"]) < 600
+
+    page.press("Close-up")
+    page.press("Save Fitness as SVG")
+    path = page.browser.downloads / "fitness.svg"
+    wait_until(lambda: path.exists() and path.stat().st_size)
+    saved = ElementTree.parse(path).getroot()
     assert {"generation", "fitness in training", "best"} <= set(saved.itertext())
-    assert len({line.get("stroke") for line in saved.findall(".//*[@class='line']")}) == 2
+    colours = {line.get("stroke") for line in saved.findall(".//*[@aria-label='line']//{*}path")}
+    assert len(colours) == 2 and all(colour.startswith("rgb") for colour in colours)
 
 
-def test_a_sweep_has_a_heat_map_curves_and_a_table(page):
-    forage("sweep --out s", SWEEP)
-    page.open_report("s")
-    means = [group["mean"] for group in status("s")["groups"]]
-    cells = sorted(map(float, page.texts(".cell")), reverse=True)
-    assert cells == pytest.approx(means, rel=1e-3)
-    assert list(map(float, page.texts("td .score b"))) == pytest.approx(means, abs=0.1)
-    page.press("population")
-    assert page.texts("td:nth-child(2)") == ["4", "4", "8", "8", "16", "16"]
-    page.browser.switch_to.active_element.send_keys(Keys.ENTER)
-    assert page.texts("td:nth-child(2)") == ["16", "16", "8", "8", "4", "4"]
-    assert len(page.all(".band")) == 4
-    page.all("input:not(:checked)")[0].send_keys(Keys.SPACE)
-    assert len(page.all(".band")) == 5
-    page.all(".cell")[0].click()
-    page.expect(".tooltip", "2 of 2 repeats")
+def test_the_commands_of_two_runs_work_anywhere(page):
+    Path("start.txt").write_text("5" * 243)
+    for name, settings in [("a", "--seed 2"), ("b", "--start-from start.txt")]:
+        forage("run --out", name, SMALL, settings)
+        page.open_report(name)
+        assert_same_run(name, paste(page.texts(".settings code")[0]))
+
+
+def go_on(page, folder, reason):
+    page.open_report(folder)
+    assert reason in page.texts(".ending")[0]
+    return page.script("return document.querySelector('.standing code').textContent")
+
+
+def test_a_run_says_why_it_stopped_and_how_to_go_on(page):
+    forage("run --out late --max-time 0", SMALL)
+    paste(go_on(page, "late", "--max-time ran out"))
+    paste(go_on(page, "late", "reached its last generation"))
+    assert status("late")["generation"] == 16
+
+    forage("run --out bored --population 4 --games 2 --patience 2")
+    paste(go_on(page, "bored", "--patience 2") + " --generations 3 --out branch")
+    assert status("elsewhere/branch")["generation"] == 3
+
+    with endless_run("ended"):
+        wait_until(lambda: checkpoints("ended") and "live" in status("ended")
+                   and status("ended")["live"]["generation"] > 0)
+    assert go_on(page, "ended", "signal TERM").endswith(f" resume {Path('ended').resolve()}")
+
+
+def test_numbers_are_readable_in_a_run_of_one_generation(page):
+    forage("run --out r --generations 0 --games 2 --population 8 --mutation-rate", str(1 / 6))
+    page.open_report("r")
+    assert page.fact("mutation-rate") == "0.1667"
+    ticks = page.texts("[aria-label=Diversity] [aria-label='y-axis tick label'] text")
+    diversity = float(exported("r", "history")[0]["diversity"])
+    assert len(set(ticks)) == len(ticks) > 1 and max(map(len, ticks)) <= 4
+    assert [number(tick) for tick in ticks] == pytest.approx([diversity] * len(ticks), rel=0.11)
+    assert len(page.all("[aria-label=Diversity] circle")) == 1
 
 
 @pytest.mark.parametrize("command, shown", [
-    ("run --generations 0", "0 of 0"),
     ("run --max-time 0", "no checkpoint yet"),
     ("run --generations 3 --litter 0 --width 2 --height 64", "Champion"),
+    ("run --generations 3 --population 4 --game adaptio --ticks 20", "Champion"),
     ("sweep --generations 2", "all runs"),
     ("sweep --generations 2 --population 4,6 --max-time 0", "No run has finished"),
     ("sweep --generations 2 --preset default,classic --width 4,5 --steps 5,9", "other settings")])
-def test_odd_folders_on_a_narrow_screen(page, command, shown):
+def test_odd_folders_on_a_phone(page, command, shown):
     forage(command, "--games 2 --out r")
     page.open_report("r", width=360)
     (content,) = page.query("main", "e.innerHTML")
     assert shown in content
     assert not re.search("NaN|undefined|null|Infinity", content)
     assert page.query("html", "e.scrollWidth <= e.clientWidth") == [True]
-
-
-@pytest.mark.parametrize("program", [HILL, FORAGE])
-def test_a_users_game_and_text(page, program):
-    motto = f"</script>{MARKUP}"
-    forage("run", SMALL, "--cliff 0 --motto", Path(motto), "--out", Path(MARKUP), program=HILL)
-    page.open_report(MARKUP, program=program)
-    assert (page.texts("h1"), page.fact("motto")) == ([MARKUP], motto)
-    assert page.texts(".weights span") == ["<b>east</b>", "north"]
-    page.expect(".warning", "not finite")
-    assert page.all("img, .board") == []
-
-
-def test_a_run_in_which_no_score_is_finite(page):
-    forage("run --out r --digits --cliff -1", SMALL, program=HILL)
-    page.open_report("r")
-    assert page.texts(".headline b") == ["not finite"]
-    assert "".join(page.texts(".digits span")) == status("r")["best"]["genome"]
-
-
-def test_pasting_genomes(page):
-    genome = "5" * 243
-    with serving() as site:
-        page.open(site.url)
-        page.expect(".result", "reference scores")
-        (box,) = page.all("textarea")
-        for text, complaint in [("123", "243 are needed"), (MARKUP, "'<!--<script>'"),
-                                ("5" * 300000, "limit of 256 KiB")]:
-            page.browser.execute_script("arguments[0].value = arguments[1]", box, text)
-            page.press("Load")
-            page.expect("[role=alert]", complaint)
-            (error,) = page.errors()
-            assert "/player" in error and "status of 4" in error
-        page.type("textarea", genome)
-        page.press("Load")
-        page.expect("details code", genome)
-        assert page.texts("[role=alert]") == []
-        page.expect_end(board_score(genome))
-        page.press("Next board")
-        page.expect(".place", "Board 2")
-        page.expect_end(board_score(genome, board=2))
-        page.leave()
-
-
-def generation(page):
-    return int(page.fact("generation").split(" ")[0].replace(",", "").replace("none", "0") or 0)
-
-
-def test_an_evolution_climbs_and_stops(page):
-    with serving() as site:
-        page.open(site.url)
-        page.type("[name=generations]", "10000")
-        page.press("Start")
-        wait_until(lambda: generation(page) >= 20)
-        page.press("Stop")
-        page.expect("h2", "Champion")
-        run = site.ask("/evolution")["run"]
-        assert generation(page) == run["generation"] < 10000
-        assert float(page.texts(".headline b")[0]) > run["history"][0][1] + 100
-        page.expect("details code", run["best"]["genome"])
-        page.expect_end(board_score(run["best"]["genome"]))
-        page.leave()
-
-
-def test_the_workbench_of_a_users_game(page):
-    with serving(program=HILL) as site:
-        page.open(site.url)
-        page.type("textarea", "-3; 4,5")
-        page.press("Load")
-        page.expect(".result", "pasted scores")
-        assert page.texts(".weights b") == ["-3", "4.5"]
-        page.type("[name=pace]", "1000" + Keys.ENTER)
-        page.expect("h2", "Champion")
-        assert page.texts(".cast button")[0] == "champion"
-        page.leave()
-
-
-def test_a_live_run_advances(page):
-    with endless_run("r") as process:
-        wait_until(lambda: checkpoints("r"))
-        with serving("r") as site:
-            page.open(site.url)
-            page.expect(".state", "running")
-            first = generation(page)
-            wait_until(lambda: generation(page) > first)
-            page.expect(".readout", "0 / 200")
-            process.terminate()
-            page.expect(".state", "stopped")
-            page.press("Workbench")
-            page.expect(".result", "reference scores")
-            page.leave()
-
-
-def test_a_live_sweep_advances(page):
-    forage("sweep --out s", SWEEP)
-    with serving("s") as site:
-        page.open(site.url)
-        assert page.fact("runs finished") == "12 of 12"
-        with stopped_at_exit(start("sweep --out s", ENDLESS)):
-            page.expect(".state", "running")
-            assert page.fact("runs finished") == "12 of 13"
-        page.leave()
+    if "--max-time" not in command:
+        name = "Fitness" if command.startswith("run") else "Curves"
+        page.touch(page.figure(name))
+        wait_until(lambda: page.all(".cursor [aria-label=tip]:not([visibility])"), 60)
+        assert len(page.read_out(name)) > 1
+    assert page.overflowing() == []

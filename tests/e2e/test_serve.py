@@ -1,11 +1,10 @@
 """forage serve, over HTTP. Every request goes to a server that the test started."""
-import shlex
 from pathlib import Path
 
 import pytest
 
 from harness import SMALL, forage, refusal, score, status, wait_until
-from viewing import ADAPTIO, HILL, board_score, data_in, endless_run, serving
+from viewing import ADAPTIO, HILL, board_score, data_in, endless_run, paste, serving
 
 FORM = {"population": 12, "games": 10, "mutation-rate": 0.05, "generations": 30, "seed": 4,
         "pace": 10000}
@@ -17,19 +16,22 @@ def site():
         yield served
 
 
-def evolution(site):
-    return site.ask("/evolution").get("run", {"state": "starting", "generation": -1})
+def begin(site, **changes):
+    return site.ask("/start", {**FORM, **changes})
 
 
-def assert_reproducible(site):
-    wait_until(lambda: evolution(site)["state"] == "finished")
-    run = evolution(site)
-    forage(*map(Path, shlex.split(run["command"])[1:]))
-    champion = status("runs/again")["best"]
-    assert run["best"]["genome"] == champion["genome"]
-    assert run["generation"] == champion["generation"]
-    assert run["best"]["mean"] == pytest.approx(champion["mean"])
-    return run
+def run_of(site, evolution):
+    return site.ask("/evolution", evolution).get("run", {"state": "starting", "generation": -1})
+
+
+def assert_reproducible(site, evolution):
+    wait_until(lambda: run_of(site, evolution)["state"] == "finished")
+    run = run_of(site, evolution)
+    again = status(paste(run["command"]))
+    assert run["best"]["genome"] == again["best"]["genome"]
+    assert run["generation"] == again["generation"]
+    assert run["best"]["mean"] == pytest.approx(again["best"]["mean"])
+    return run, again
 
 
 def test_a_player_gets_the_engines_score_and_game(site):
@@ -68,7 +70,7 @@ def test_no_file_is_served():
     ({"Origin": "null"}, 403)])
 def test_only_its_own_page_may_ask(site, headers, code):
     assert site.request("GET", "/", **headers)[0] == code
-    assert site.request("POST", "/stop", "{}", **headers)[0] == code
+    assert site.request("POST", "/evolution", "{}", **headers)[0] == code
 
 
 def test_nothing_is_answered_without_the_token():
@@ -91,35 +93,43 @@ def test_requests_are_bounded(site):
         assert site.request("POST", "/player", body)[0] == 400
     assert "board" in site.ask("/recording", {"text": "simple", "board": 0}, code=400)["error"]
     for field in site.ask("/data")["form"]:
-        for value in (field["max"] + 1, None, "many"):
+        for value in (field["max"] * 2, None, "many"):
             answer = site.ask("/start", {**FORM, field["name"]: value}, code=400)
             assert field["name"] in answer["error"]
-    assert site.ask("/evolution") == {}
+    assert site.ask("/evolution", {"evolution": 1}) == {}
 
 
 @pytest.mark.parametrize("settings", [SMALL + " --width 5 --preset classic", ADAPTIO])
 def test_an_evolution_is_the_run_that_its_command_makes(settings):
     forage("run --out r", settings)
     with serving("r") as site:
-        site.ask("/start", {**FORM, "steps": 1, "start-from": "r"})
-        run = assert_reproducible(site)
+        run, again = assert_reproducible(site, begin(site, **{"steps": 1, "start-from": "r"}))
     assert run["generation"] == 30 and len(run["history"]) == 31
-    assert status("runs/again")["settings"] == {
+    assert again["settings"] == {
         **status("r")["settings"], **{name: FORM[name] for name in FORM if name != "pace"}}
 
 
-def test_an_evolution_can_be_replaced_and_stopped(site):
-    for seed in (1, 2):
-        site.ask("/start", {**FORM, "generations": 10000, "pace": 20, "seed": seed})
-        wait_until(lambda: evolution(site)["generation"] > 2)
-    site.ask("/stop", {})
-    run = assert_reproducible(site)
+def test_several_evolutions_go_on_until_each_is_stopped(site):
+    started = [begin(site, generations=10000, pace=20, seed=seed) for seed in range(8)]
+    assert "stop one first" in site.ask("/start", FORM, code=400)["error"]
+    wait_until(lambda: all(run_of(site, one)["generation"] > 2 for one in started))
+    site.ask("/evolution", {**started[2], "stop": True})
+    run, _ = assert_reproducible(site, started[2])
     assert run["settings"]["seed"] == "2" and run["generation"] < 10000
+    wait_until(lambda: not site.ask("/evolution", started[2])["running"])
+    begin(site)
+    assert [bool(site.ask("/evolution", one)) for one in started] == [i != 2 for i in range(8)]
 
 
-def test_the_server_ends_in_the_middle_of_an_evolution(site):
-    site.ask("/start", {**FORM, "generations": 10000, "pace": 1})
-    wait_until(lambda: evolution(site)["state"] == "running")
+def test_a_sweeps_run_is_served_and_no_other_folder():
+    forage("sweep --out s --generations 1 --population 4 --games 1")
+    forage("run --out r", SMALL)
+    (name,) = (path.name for path in Path("s/runs").iterdir())
+    with serving("s") as site:
+        query = f"/data?token={site.token}&run="
+        assert site.ask(query + name)["run"]["generation"] == 1
+        for other in ("../../r", "..", "%2e%2e%2f..%2fr", "nothing"):
+            site.ask(query + other, code=400)
 
 
 def test_a_run_is_followed_until_it_stops():

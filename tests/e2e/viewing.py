@@ -1,8 +1,11 @@
 """What the tests of watch, report and serve share."""
 import contextlib
+import csv
 import http.client
+import io
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -30,6 +33,18 @@ def report(folder, **options):
     """Writes the report, and returns its data."""
     path = forage("report", Path(folder), **options).stdout.rstrip("\n")
     return data_in(Path(path).read_text())
+
+
+def exported(folder, what):
+    return list(csv.DictReader(io.StringIO(forage("export", Path(folder), what).stdout)))
+
+
+def paste(command, **options):
+    """Runs a page's command in a folder of its own, and returns what --out names, if anything."""
+    Path("elsewhere").mkdir(exist_ok=True)
+    done = subprocess.run(["sh", "-c", command], cwd="elsewhere", capture_output=True, **options)
+    assert done.returncode == 0, done.stderr
+    return Path("elsewhere", command.rpartition(" --out ")[2])
 
 
 def endless_run(name):

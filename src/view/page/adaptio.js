@@ -1,8 +1,8 @@
 // How AdaptIO looks, with what the player sees and how it scores each direction.
-import { WALL, drawCells } from './board.js';
-import { fill, html, note, svg } from './dom.js';
-import { extent, rounded } from './numbers.js';
-import { genomePicture } from './weights.js';
+import { WALL, blob, drawCells } from 'board.js';
+import { fill, html, note, svg } from 'dom.js';
+import { extent, rounded } from 'numbers.js';
+import { genomePicture, weightBars } from 'genome.js';
 
 /** @type {Art['food']} */
 function pellet(x, y, amount) {
@@ -24,12 +24,7 @@ function fieldOfView({ sight }, { recording: { width, height, frames }, step, ce
   const side = 2 * reach + 1;
   return svg('svg', { viewBox: `${-reach} ${-reach} ${side} ${side}`, role: 'img' },
     ...drawCells(sight.map(([dx, dy]) => [dx, dy, cellAt(x + dx, y + dy)]), pellet),
-    ...[0, ...seen].map(seat => svg('circle', {
-      class: `blob seat${seat}`,
-      cx: actors[seat][0] - x + 0.5,
-      cy: actors[seat][1] - y + 0.5,
-      r: 0.5,
-    })));
+    ...[0, ...seen].map(seat => blob(seat, actors[seat][0] - x + 0.5, actors[seat][1] - y + 0.5)));
 }
 
 /**
@@ -37,16 +32,18 @@ function fieldOfView({ sight }, { recording: { width, height, frames }, step, ce
  * @param {Frame} frame
  */
 function compass({ directions }, [, action, , reasons]) {
-  const [, scores] = /** @type {AdaptioReasons} */ (reasons);
-  const [low, high] = extent(scores);
+  const [, scores, barred = []] = /** @type {AdaptioReasons} */ (reasons);
+  const [low, high] = extent(scores.filter((_, i) => !barred.includes(i)));
   return [...directions, { name: 'stay', x: 0, y: 0 }].map(({ name, x, y }, i) => {
-    const score = scores[i];
+    const isBarred = barred.includes(i);
+    const score = isBarred ? null : scores[i];
     const strength = typeof score === 'number' ? (score - low) / (high - low || 1) : 0;
     return html('div', {
-      class: name === action && 'lit',
-      title: name,
+      class: isBarred ? 'barred' : name === action && 'lit',
+      title: isBarred ? `${name}: barred` : name,
       style: `grid-area:${y + 2}/${x + 2};--strength:${strength}`,
-    }, html('span', {}, '↖↑↗←•→↙↓↘'[3 * y + x + 4]), i < scores.length && rounded(score, 3));
+    }, html('span', {}, '↖↑↗←•→↙↓↘'[3 * y + x + 4]),
+    typeof score === 'number' && rounded(score, 3));
   });
 }
 
@@ -62,8 +59,9 @@ function sensesPanel(world, legend, player) {
   const element = html('div', {},
     html('div', { class: 'halves senses' },
       html('div', {}, html('h3', {}, 'Field of view'), view), html('div', {}, heading, directions)),
-    genomePicture(player, world.genes),
-    note('The player sees no more of the board than this. Its next step is lit.'));
+    player.values ? weightBars(world.genes || [], player.values) : genomePicture(player),
+    note('The player sees no more of the board than this. Its next step is lit, and ' +
+      'barred ones are hatched.'));
 
   /** @param {Moment} moment */
   function show(moment) {
@@ -84,7 +82,7 @@ function sensesPanel(world, legend, player) {
 export function adaptioArt(world, legend) {
   return {
     food: pellet,
-    token: seat => svg('circle', { class: `blob seat${seat}`, r: 0.5 }),
+    token: seat => blob(seat),
     scale: ([, , size]) => Math.min(0.9 + Math.sqrt(size) / 16, 2.6),
     panel: player => sensesPanel(world, legend, player),
   };

@@ -1,8 +1,24 @@
 // A recording's board, seen from above.
-import { html, svg } from './dom.js';
+import { html, svg } from 'dom.js';
+import { genomePicture } from 'genome.js';
 
 export const WALL = 9;
 const TRAIL_STEPS = 24;
+const SEAT_COLOURS = [0, 4, 1, 2, 3, 5, 6, 7, 8, 9];
+
+/** @param {number} seat */
+export function seatTint(seat) {
+  return `--tint:var(--c${SEAT_COLOURS[seat % SEAT_COLOURS.length]})`;
+}
+
+/**
+ * @param {number} seat
+ * @param {number} cx
+ * @param {number} cy
+ */
+export function blob(seat, cx = 0, cy = 0) {
+  return svg('circle', { class: 'blob', style: seatTint(seat), cx, cy, r: 0.5 });
+}
 
 /**
  * @param {number} x
@@ -72,4 +88,21 @@ export function createBoard(recording, art) {
     });
   }
   return { element, show };
+}
+
+/**
+ * For a game that the page knows nothing about.
+ * @param {World} world
+ * @returns {Art}
+ */
+export function plainArt({ genes }) {
+  return {
+    food: (x, y, amount) => {
+      const side = 0.2 + 0.16 * amount;
+      return `M${x + 0.5 - side / 2} ${y + 0.5 - side / 2}h${side}v${side}h${-side}z`;
+    },
+    token: seat => blob(seat),
+    scale: () => 0.85,
+    panel: player => ({ element: genomePicture(player, genes), show: () => {} }),
+  };
 }

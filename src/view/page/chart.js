@@ -1,230 +1,155 @@
-// Curves with bands, on labelled axes. The pointer or the arrow keys read off values.
-import { fill, html, svg } from './dom.js';
-import { createFigure, label, uprightLabel, widthOf } from './figure.js';
-import { brief, extent, rounded, whole } from './numbers.js';
-
-const LEFT = 62;
-const RIGHT = 16;
-const BOTTOM = 42;
-const LEGEND_ROW = 19;
-
-/** @typedef {(value: number) => number} Scale */
+// Curves with bands. The read-out gives the values that they have at one and the same x.
+import { countAxis, digitsFor, frame, valueAxis } from 'axes.js';
+import { toggle } from 'dom.js';
+import { createFigure, widthOf } from 'figure.js';
+import { extent, rounded, whole } from 'numbers.js';
 
 /**
- * @param {number} low
- * @param {number} high
- * @param {number} wanted roughly how many
- * @param {number} finest
- */
-function evenTicks(low, high, wanted, finest) {
-  const rough = high / wanted - low / wanted;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = Math.max(finest, power * ([1, 2, 5].find(size => size * power >= rough) || 10));
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
-}
-
-/**
- * @param {number} low
- * @param {number} high
- * @param {number} wanted
- */
-function logarithmicTicks(low, high, wanted) {
-  const powers = Array.from({ length: 19 }, (_, i) => 10 ** i);
-  const within = (/** @type {number[]} */ ticks) => ticks.filter(x => x >= low && x <= high);
-  const fine = within([0, ...powers.flatMap(power => [power, 3 * power])]);
-  if (fine.length < 3) return evenTicks(low, high, wanted, 1);
-  return fine.length <= wanted + 2 ? fine : within([0, ...powers]);
-}
-
-/** @param {Plot} plot */
-function yRange({ series, levels = [], closeUp }) {
-  const values = series.flatMap(({ points }) => {
-    const from = closeUp && points.length ? points[points.length - 1][0] / 5 : 0;
-    return points.filter(([x]) => x >= from).flatMap(([, ...ys]) => (closeUp ? ys[0] : ys));
-  });
-  const [low, high] = extent([...values, ...levels.map(level => level.y)]);
-  if (low > high) return [0, 1];
-  const margin = Math.max(high / 25 - low / 25, Math.abs(high) * 1e-9) || 0.5;
-  return [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin];
-}
-
-/**
- * @param {Series} series
- * @param {Scale} x
- * @param {Scale} y
- */
-function drawSeries({ points, colour }, x, y) {
-  /** @type {Point[][]} */
-  const stretches = [[]];
-  for (const point of points) {
-    if (point[1] === null) stretches.push([]);
-    else stretches[stretches.length - 1].push(point);
-  }
-  const through = (/** @type {Point[]} */ some, /** @type {number} */ column) => some
-    .filter(point => typeof point[column] === 'number')
-    .map(point => `${x(point[0]).toFixed(1)} ${y(Number(point[column])).toFixed(1)}`).join('L');
-  const lines = stretches.filter(some => some.length);
-  const bands = lines.filter(some => through(some, 2))
-    .map(some => `M${through(some, 2)}L${through([...some].reverse(), 3)}Z`);
-  return [
-    svg('path', { class: 'band', style: `fill:${colour}`, d: bands.join('') }),
-    svg('path', {
-      class: `line${points.length === 1 ? ' lone' : points.length > 500 ? ' dense' : ''}`,
-      style: `stroke:${colour}`,
-      d: lines.map(some => `M${through(some, 1)}h0`).join(''),
-    }),
-  ];
-}
-
-/**
+ * A logarithmic axis shows no bands, and only values of the sign that the first curve ends with.
  * @param {Series[]} series
- * @param {number} width
+ * @returns {Series[]}
  */
-function drawLegend(series, width) {
-  let x = LEFT;
-  let y = 10;
-  const parts = series.flatMap(({ name, colour }) => {
-    const room = widthOf(name) + 32;
-    if (x > LEFT && x + room > width) [x, y] = [LEFT, y + LEGEND_ROW];
-    const key = [svg('path', { class: 'line key', style: `stroke:${colour}`, d: `M${x} ${y}h13` }),
-      label(name, x + 20, y, 'title')];
-    x += room;
-    return key;
-  });
-  return { parts, height: y + 16 };
+function ofOneSign(series) {
+  const [, last] = series.flatMap(({ points }) => points.filter(([, y]) => y).slice(-1))[0] || [];
+  return series.map(one => ({
+    ...one, points: one.points.map(([x, y]) => [x, Number(y) * Number(last) > 0 ? y : null]),
+  }));
+}
+
+/**
+ * A wide band may run off the chart, rather than flatten the curves.
+ * @param {Series[]} series
+ * @param {boolean} closeUp
+ */
+function heights(series, closeUp) {
+  const points = series.flatMap(({ points: all }) => (
+    closeUp ? all.filter(([x]) => x >= all[all.length - 1][0] / 5) : all));
+  const [low, high] = extent(points.map(([, y]) => y));
+  const room = closeUp ? 0 : (high - low) / 4 || Infinity;
+  return points.flatMap(([, y, margin]) => (typeof y !== 'number' ? [] : [
+    Math.max(y - (margin || 0), low - room), Math.min(y + (margin || 0), high + room)]));
+}
+
+/** @param {Series} series */
+function seriesMarks({ points, colour, dash }) {
+  const edge = (/** @type {number} */ side) => (/** @type {Point} */ [, y, margin]) => (
+    typeof y === 'number' ? y + side * (margin || 0) : null);
+  const isGap = (/** @type {number} */ i) => !points[i] || typeof points[i][1] !== 'number';
+  const common = { x: '0', clip: true };
+  return {
+    band: points.some(([, , margin]) => margin) ? Plot.areaY(points,
+      { ...common, y1: edge(-1), y2: edge(1), fill: colour, fillOpacity: 0.16 }) : null,
+    line: [
+      Plot.line(points, { ...common, y: '1', stroke: colour, strokeDasharray: dash,
+        strokeWidth: points.length > 500 ? 1.1 : 1.7 }),
+      Plot.dot(points.filter((_, i) => isGap(i - 1) && isGap(i + 1)),
+        { x: '0', y: '1', fill: colour })],
+  };
 }
 
 /**
  * Each name goes further right than the last, so that close levels stay readable.
- * @param {Plot} plot
- * @param {Scale} y
- * @param {number} right
+ * @param {Level[]} levels
  */
-function drawLevels({ levels = [] }, y, right) {
-  let x = LEFT + 8;
-  return levels.flatMap(level => {
-    const name = label(level.name, x, y(level.y), 'halo');
-    x += widthOf(level.name) + 10;
-    return [svg('path', { class: 'level', d: `M${LEFT} ${y(level.y)}H${right}` }), name];
-  }).sort((a, b) => a.tagName.localeCompare(b.tagName));
-}
-
-/**
- * @param {Plot} plot
- * @param {number} width
- * @param {number} plotHeight
- */
-function drawPlot(plot, width, plotHeight) {
-  const legend = drawLegend(plot.series.length > 1 ? plot.series : [], width);
-  const top = plot.series.length > 1 ? legend.height : 8;
-  const [right, bottom] = [Math.max(LEFT + 1, width - RIGHT), top + plotHeight];
-  const xs = extent(plot.series.flatMap(series => series.points.map(point => point[0])));
-  const [first, last] = xs[0] < xs[1] ? xs : [0, Math.max(1, xs[1])];
-  const [low, high] = yRange(plot);
-  const warp = plot.logarithmic ? Math.log1p : Number;
-  /** @type {Scale} */
-  const x = at => LEFT + (right - LEFT) * (warp(at) - warp(first)) / (warp(last) - warp(first));
-  /** @type {Scale} */
-  const y = at => bottom - plotHeight * ((at / 2 - low / 2) / (high / 2 - low / 2));
-  const across = Math.max(3, (right - LEFT) / 80);
-  const xTicks = (plot.logarithmic ? logarithmicTicks : evenTicks)(first, last, across, 1);
-  const yTicks = evenTicks(low, high, Math.max(4, plotHeight / 27), 0);
-  const grid = [...xTicks.map(tick => `M${x(tick)} ${bottom}v5`),
-    ...yTicks.map(tick => `M${LEFT} ${y(tick)}H${right}`), `M${LEFT} ${bottom}H${right}`];
-  const frame = { x: LEFT - 3, y: top, width: right - LEFT + 6, height: plotHeight + 2 };
-  const curves = plot.series.map(series => drawSeries(series, x, y));
-  const parts = [
-    ...legend.parts,
-    svg('path', { class: 'grid', d: grid.join('') }),
-    ...xTicks.map(tick => label(brief(tick), x(tick), bottom + 15, 'middle')),
-    ...yTicks.map(tick => label(brief(tick, 8), LEFT - 8, y(tick), 'end')),
-    label(plot.xLabel, (LEFT + right) / 2, bottom + 34, 'middle title'),
-    uprightLabel(plot.yLabel, (top + bottom) / 2),
-    svg('svg', { ...frame, viewBox: Object.values(frame).join(' ') }, // clips a close-up
-      ...curves.map(([band]) => band), ...curves.map(([, line]) => line).reverse()),
-    ...drawLevels(plot, y, right),
-  ];
-  return { parts, height: bottom + BOTTOM, x, y, top, bottom };
-}
-
-/**
- * @param {Point[]} points not empty
- * @param {Scale} x
- * @param {number} pixel
- */
-function nearest(points, x, pixel) {
-  const distance = (/** @type {Point} */ point) => Math.abs(x(point[0]) - pixel);
-  return points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+function levelMarks(levels) {
+  return [Plot.ruleY(levels, { y: 'y', stroke: 'var(--soft)', strokeDasharray: '3 4' }),
+    levels.map(({ name, y }, i) => Plot.text([name], {
+      y: [y], frameAnchor: 'left', fill: 'var(--soft)', stroke: 'var(--card)', strokeWidth: 5,
+      dx: 8 + i * (widthOf(levels.map(level => level.name)) + 6),
+    }))];
 }
 
 /**
  * @param {Series} series
- * @param {Point} point
+ * @param {number} at
+ * @returns {Point | undefined}
  */
-function readingOf({ name, colour }, [, y, low, high]) {
-  const band = low !== high && html('small', {}, ` ${rounded(low)} to ${rounded(high)}`);
-  return html('div', {}, html('i', { style: `background:${colour}` }), `${name} `,
-    html('b', {}, rounded(y, 5)), band);
+function pointAt({ points }, at) {
+  const found = points[d3.bisector((/** @type {Point} */ [x]) => x).left(points, at)];
+  return found && found[0] === at ? found : undefined;
+}
+
+/**
+ * @param {Chart} chart
+ * @param {number} width
+ * @param {number} height
+ * @returns {Drawing}
+ */
+function drawChart({ xLabel, yLabel, series, levels = [], view }, width, height) {
+  const drawn = view.logY ? ofOneSign(series) : series;
+  const shownLevels = view.logY ? [] : levels;
+  /** @type {number[]} */
+  const xs = d3.sort(new Set(series.flatMap(({ points }) => points.map(([x]) => x))));
+  const y = valueAxis([...heights(drawn, Boolean(view.closeUp)), ...shownLevels.map(l => l.y)],
+    yLabel, Math.max(3, height / 40), view.logY);
+  const x = countAxis(xs, xLabel, width, Boolean(view.logX));
+  const marks = drawn.map(seriesMarks);
+
+  /** @param {number} stop */
+  function read(stop) {
+    const at = xs[stop];
+    const lines = series.flatMap(one => {
+      const [, value, margin, remark] = pointAt(one, at) || [];
+      const text = [rounded(value, digitsFor(y)), margin && `± ${rounded(margin, 3)}`, remark];
+      const { colour, name, short = name } = one;
+      return typeof value === 'number' ?
+        [{ name: short, colour, value: text.filter(Boolean).join(' ') }] : [];
+    });
+    const dots = drawn.map(one => Plot.dot([pointAt(one, at) || []],
+      { x: '0', y: '1', fill: one.colour, clip: true }));
+    return {
+      x: at,
+      lines: [{ name: xLabel, value: whole(at) }, ...lines],
+      marks: [Plot.ruleX([at], { stroke: 'var(--soft)' }), dots],
+    };
+  }
+  return {
+    options: { ...frame(x, y, width, height),
+      marks: [marks.map(({ band }) => band), marks.map(({ line }) => line).reverse(),
+        levelMarks(shownLevels)] },
+    keys: series.length > 1 || series.some(one => one.short) ? series : [],
+    stops: xs.length,
+    find: ([across], scale) => d3.bisectCenter(xs, scale.invert(across)),
+    read,
+  };
 }
 
 /**
  * @param {string} name
- * @param {number} plotHeight
+ * @param {number} height
  */
-export function createChart(name, plotHeight) {
-  /** @type {Plot} */
-  let plot = { xLabel: '', yLabel: '', logarithmic: false, series: [] };
-  let drawn = drawPlot(plot, 0, plotHeight);
-  let pixel = NaN;
-  const cursor = svg('g', { class: 'cursor' });
-  const figure = createFigure(name, width => {
-    drawn = drawPlot(plot, width, plotHeight);
-    return { height: drawn.height, parts: [...drawn.parts, cursor] };
-  });
-  const allPoints = () => plot.series.flatMap(series => series.points);
+export function createChart(name, height) {
+  /** @type {Chart} */
+  let chart = { xLabel: '', yLabel: '', series: [], view: {} };
+  const { element, save, redraw } = createFigure(name, width => drawChart(chart, width, height));
 
-  /** @param {number} to NaN hides the cursor */
-  function point(to) {
-    const { x, y, top, bottom } = drawn;
-    pixel = to;
-    fill(cursor);
-    if (Number.isNaN(to) || !allPoints().length) return figure.hush();
-    const [at] = nearest(allPoints(), x, to);
-    pixel = x(at);
-    cursor.append(svg('path', { class: 'level', d: `M${pixel} ${top}V${bottom}` }));
-    const readings = plot.series.filter(({ points }) => points.length).map(series => {
-      const found = nearest(series.points, x, pixel);
-      if (Math.abs(x(found[0]) - pixel) > 40) return null;
-      if (found[1] !== null && y(found[1]) <= bottom) {
-        cursor.append(svg('circle',
-          { cx: x(found[0]), cy: y(found[1]), r: 3.5, style: `fill:${series.colour}` }));
-      }
-      return readingOf(series, found);
-    });
-    return figure.tell(pixel, top + plotHeight / 3,
-      [html('b', {}, `${plot.xLabel}: ${whole(at)}`), ...readings]);
-  }
-
-  const { drawing } = figure;
-  drawing.setAttribute('tabindex', '0');
-  drawing.addEventListener('pointermove',
-    event => point(event.clientX - drawing.getBoundingClientRect().left));
-  for (const end of ['pointerleave', 'blur']) drawing.addEventListener(end, () => point(NaN));
-  drawing.addEventListener('keydown', event => {
-    const way = Number(event.key === 'ArrowRight') - Number(event.key === 'ArrowLeft');
-    if (!way) return;
-    const from = Number.isNaN(pixel) ? -way * Infinity : pixel + way * 3;
-    const [low, high] = extent(
-      allPoints().map(([x]) => drawn.x(x)).filter(place => (place - from) * way > 0));
-    if (low <= high) point(way > 0 ? low : high);
-  });
-
-  /** @param {Plot} next */
+  /** @param {Chart} next */
   function show(next) {
-    plot = next;
-    figure.redraw();
-    point(pixel);
+    chart = next;
+    redraw();
   }
-  return { element: figure.element, save: figure.save, show };
+  return { element, save, show };
+}
+
+/**
+ * The buttons that set how a chart's axes are laid out.
+ * @param {View} view
+ * @param {() => void} redraw
+ */
+export function viewTools(view, redraw) {
+  /** @type {[string, keyof View][]} */
+  const tools = [['Log x', 'logX'], ['Log y', 'logY'], ['Close-up', 'closeUp']];
+  return tools.map(([name, key]) => toggle(name, Boolean(view[key]), pressed => {
+    view[key] = pressed;
+    redraw();
+  }));
+}
+
+/**
+ * Whether the values are of one sign, and span so many powers of ten that they need a log axis.
+ * @param {(Measure | undefined)[]} values
+ */
+export function needsLog(values) {
+  const [low, high] = extent(values.filter(Boolean));
+  return low <= high && (low > 0 ? high / low : high < 0 ? low / high : 0) > 1e4;
 }

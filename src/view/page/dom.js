@@ -85,6 +85,22 @@ export function menu(label, options, chosen, changed) {
 }
 
 /**
+ * Menus for two axes. Choosing the other's option swaps them.
+ * @param {string[]} options
+ * @param {number[]} axes places in `options`, which it changes
+ * @param {() => void} changed
+ */
+export function axisMenus(options, axes, changed) {
+  const menus = ['across', 'up'].map((name, i) => menu(name, options, axes[i], index => {
+    if (axes[1 - i] === index) axes[1 - i] = axes[i];
+    axes[i] = index;
+    /** @type {HTMLSelectElement} */ (menus[1 - i].lastChild).selectedIndex = axes[1 - i];
+    changed();
+  }));
+  return menus;
+}
+
+/**
  * @param {string} kind its class
  * @param {Child} title
  * @param {Child[]} tools
@@ -100,10 +116,26 @@ export function note(...children) {
   return html('p', { class: 'note' }, ...children);
 }
 
-/** @param {[string, string][]} pairs */
+/** @param {...Child} children */
+export function warning(...children) {
+  return html('p', { class: 'warning' }, ...children);
+}
+
+/** @param {[name: string, value: string, exactly?: string][]} pairs */
 export function facts(pairs) {
-  return html('dl', { class: 'facts' }, ...pairs.map(
-    ([name, value]) => html('div', {}, html('dt', {}, name), html('dd', {}, value))));
+  return html('dl', { class: 'facts' }, ...pairs.map(([name, value, title]) => (
+    html('div', {}, html('dt', {}, name), html('dd', { title }, value)))));
+}
+
+/**
+ * @param {(string | HTMLElement)[]} headings an element is the cell itself
+ * @param {Child[][]} rows
+ */
+export function table(headings, rows) {
+  const head = headings.map(heading => (
+    typeof heading === 'string' ? html('th', { scope: 'col' }, heading) : heading));
+  return html('table', {}, html('thead', {}, html('tr', {}, ...head)), html('tbody', {},
+    ...rows.map(cells => html('tr', {}, ...cells.map(cell => html('td', {}, cell))))));
 }
 
 /** @param {string} text */
@@ -131,7 +163,7 @@ export function refill(element, data, children) {
   const key = JSON.stringify([data]);
   if (filledFrom.get(element) === key) return;
   filledFrom.set(element, key);
-  const focused = () => [...element.querySelectorAll('button, input')];
+  const focused = () => [...element.querySelectorAll('button, input, select, a')];
   const place = focused().findIndex(control => control === document.activeElement);
   fill(element, ...children());
   const successor = focused()[place];

@@ -1,96 +1,123 @@
-// A drawing that fills its width, has a tooltip, and can be saved as an SVG file.
-import { button, fill, html, svg } from './dom.js';
+// A drawing by Observable Plot that fills its width and can be saved as an SVG file. The pointer,
+// a finger or the arrow keys move a cursor over its stops.
+import { button, fill, html, svg } from 'dom.js';
+import { saveAs, swatch } from 'save.js';
 
-const SAVED_STYLES = ['fill', 'fill-opacity', 'stroke', 'stroke-width', 'stroke-dasharray',
-  'stroke-linecap', 'stroke-linejoin', 'font-family', 'font-size', 'font-weight', 'text-anchor',
-  'dominant-baseline', 'paint-order'];
+const FONT_SIZE = 12;
+const NARROW = 520;
 
 /**
- * The page's style sheet stays behind, so each element takes its looks along.
- * @param {SVGSVGElement} drawing
+ * A little more than the width of the longest.
+ * @param {string[]} labels
  */
-function standalone(drawing) {
-  const copy = /** @type {SVGSVGElement} */ (drawing.cloneNode(true));
-  const originals = drawing.querySelectorAll('*');
-  copy.querySelectorAll('*').forEach((element, i) => {
-    const style = getComputedStyle(originals[i]);
-    element.removeAttribute('style');
-    for (const name of SAVED_STYLES) element.setAttribute(name, style.getPropertyValue(name));
+export function widthOf(labels) {
+  return 7.2 * (d3.max(labels, (/** @type {string} */ label) => label.length) || 0);
+}
+
+/**
+ * Stays inside a figure of that width.
+ * @param {Reading} reading
+ * @param {number} share how far across the figure it points
+ * @param {number} width
+ */
+function tip({ x, y, lines }, share, width) {
+  const isCentred = width < NARROW && Math.abs(share - 0.5) < 1 / 6;
+  const room = width * (width < NARROW ? 2 / 3 : 1 / 2) - 24;
+  const each = (/** @type {(line: Line) => unknown} */ part) => (
+    Object.fromEntries(lines.map((line, i) => [`line${i}`, part(line)])));
+  return Plot.tip([{}], {
+    x: [x],
+    ...(y === undefined ? { frameAnchor: 'bottom' } : { y: [y] }),
+    anchor: `bottom${isCentred ? '' : share < 0.5 ? '-left' : '-right'}`,
+    channels: each(({ name, colour }) => (
+      { label: name, value: [colour || ''], scale: colour && 'color' })),
+    format: { ...each(({ value }) => () => value), x: false, y: false },
+    lineWidth: room / FONT_SIZE,
+    lineHeight: 1.25,
   });
-  copy.querySelectorAll('.cursor').forEach(cursor => cursor.remove());
-  const paper = getComputedStyle(drawing).backgroundColor;
-  copy.prepend(svg('rect', { width: '100%', height: '100%', fill: paper }));
-  return new XMLSerializer().serializeToString(copy);
+}
+
+/**
+ * @param {HTMLElement} stage
+ * @param {{ stop(): number, stops(): number, point(stop: number): void, choose(): void,
+ *   follow(event: MouseEvent): void }} cursor
+ */
+function listen(stage, { stop, stops, point, choose, follow }) {
+  stage.addEventListener('pointerdown', follow);
+  stage.addEventListener('pointermove', follow);
+  stage.addEventListener('click', choose);
+  // A finger leaves as soon as it lifts, and would take the read-out along.
+  stage.addEventListener('pointerleave', event => event.pointerType === 'mouse' && point(-1));
+  stage.addEventListener('blur', () => point(-1));
+  stage.addEventListener('keydown', event => {
+    const [all, leap] = [stops(), Math.ceil(stops() / 20)];
+    /** @type {Record<string, number>} */
+    const moves = { ArrowRight: 1, ArrowLeft: -1, PageDown: leap, PageUp: -leap, End: all };
+    const by = event.key === 'Home' ? -all : moves[event.key];
+    if (event.key === 'Enter') choose();
+    if (!by) return;
+    event.preventDefault();
+    point(Math.max(0, (stop() < 0 && by < 0 ? all : stop()) + by));
+  });
 }
 
 /**
  * @param {string} name
- * @param {(width: number) => { height: number, parts: Child[] }} draw
+ * @param {(width: number) => Drawing} draw
  */
 export function createFigure(name, draw) {
-  const drawing = svg('svg', { role: 'img', 'aria-label': name });
-  const tooltip = html('div', { class: 'tooltip', role: 'status', hidden: true });
-  const element = html('figure', {}, drawing, tooltip);
+  const legend = html('div', { class: 'key' });
+  const picture = html('div');
+  const cursor = html('div', { class: 'cursor', role: 'status' });
+  const stage = html('div', { class: 'stage', tabindex: 0, role: 'group', 'aria-label': name },
+    picture, cursor);
+  const element = html('figure', {}, legend, html('div', { class: 'scroll' }, stage));
+  /** @type {{ drawing: Drawing, plot: any } | undefined} */
+  let shown;
   let width = 0;
+  let stop = -1;
+
+  /** @param {number} to -1 hides the cursor */
+  function point(to) {
+    if (!shown) return;
+    const { drawing: { options, stops, read }, plot } = shown;
+    stop = Math.min(to, stops - 1);
+    if (stop < 0) return void fill(cursor);
+    const reading = read(stop);
+    const [x, y] = ['x', 'y'].map(axis => ({ ...plot.scale(axis), axis: null }));
+    const across = x.apply(reading.x) + (x.bandwidth || 0) / 2;
+    fill(cursor, Plot.plot({ ...options, x, y,
+      color: { type: 'identity' },
+      marks: [reading.marks, tip(reading, across / options.width, options.width)] }));
+  }
 
   function redraw() {
     width = element.clientWidth;
     if (!width) return;
-    const { height, parts } = draw(width);
-    drawing.setAttribute('viewBox', `0 0 ${width} ${height}`);
-    drawing.setAttribute('width', String(width));
-    drawing.setAttribute('height', String(height));
-    fill(drawing, ...parts);
+    const drawing = draw(width);
+    shown = { drawing, plot: Plot.plot({ ...drawing.options, color: { type: 'identity' } }) };
+    element.classList.toggle('too-wide', drawing.options.width > width);
+    fill(picture, shown.plot);
+    fill(legend, ...(drawing.keys || []).map(key => (
+      html('span', {}, svg('svg', { viewBox: '0 -3 22 6' }, swatch(key)), key.name))));
+    point(stop);
   }
 
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @param {Child[]} lines
-   */
-  function tell(x, y, lines) {
-    fill(tooltip, ...lines);
-    tooltip.hidden = false;
-    const room = tooltip.offsetWidth + 14;
-    tooltip.style.left = `${Math.max(0, x + room > width ? x - room : x + 14)}px`;
-    tooltip.style.top = `${y}px`;
+  /** @param {MouseEvent} event */
+  function follow(event) {
+    if (!shown || !shown.drawing.stops) return;
+    const { drawing, plot } = shown;
+    const found = drawing.find(d3.pointer(event, plot), plot.scale('x'), plot.scale('y'));
+    if (found !== stop) point(found);
   }
 
-  const hush = () => { tooltip.hidden = true; };
-  const save = button('Save SVG', () => html('a', {
-    href: `data:image/svg+xml,${encodeURIComponent(standalone(drawing))}`,
-    download: `${name.toLowerCase().replace(/ /g, '-')}.svg`,
-  }).click(), { class: 'small', 'aria-label': `Save ${name} as SVG` });
-
+  const choose = () => shown && stop >= 0 && shown.drawing.choose && shown.drawing.choose(stop);
+  const stops = () => (shown ? shown.drawing.stops : 0);
+  listen(stage, { stop: () => stop, stops, point, choose, follow });
   new ResizeObserver(() => requestAnimationFrame(() => {
     if (element.clientWidth !== width) redraw();
   })).observe(element);
-  return { element, drawing, save, redraw, tell, hush };
-}
-
-/**
- * @param {string} text
- * @param {number} x
- * @param {number} y
- * @param {string} kind its classes
- */
-export function label(text, x, y, kind = '') {
-  return svg('text', { x, y, class: kind }, text);
-}
-
-/**
- * The name of a y axis.
- * @param {string} text
- * @param {number} y
- */
-export function uprightLabel(text, y) {
-  return svg('text', { class: 'middle title', transform: `translate(9 ${y}) rotate(-90)` }, text);
-}
-
-/**
- * A little more than a label's width.
- * @param {string} text
- */
-export function widthOf(text) {
-  return text.length * 7.2;
+  const save = button('Save SVG', () => shown && saveAs(name, shown.plot, shown.drawing.keys),
+    { class: 'small', 'aria-label': `Save ${name} as SVG` });
+  return { element, save, redraw };
 }

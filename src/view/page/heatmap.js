@@ -1,143 +1,157 @@
 // A sweep's true scores over two of its settings.
-import { card, html, menu, note, refill, svg } from './dom.js';
-import { createFigure, label, uprightLabel, widthOf } from './figure.js';
-import { extent, rounded } from './numbers.js';
-import { scoreText } from './scores.js';
+import { axisMenus, card, html, note, refill } from 'dom.js';
+import { createFigure, widthOf } from 'figure.js';
+import { compareValues, contestName, measureName, shortfall, standing } from 'groups.js';
+import { estimate, extent, readable } from 'numbers.js';
 
-// From dark to light, in even steps of lightness.
-const RAMP = [[52, 40, 104], [52, 94, 141], [33, 145, 140], [94, 201, 98], [240, 229, 70]];
-const RAMP_STEPS = 24;
+const CELL_HEIGHT = 54;
+const LONGEST_LABEL = 22;
 
-/** @typedef {(cell: SVGElement, group: Group, x: number, y: number) => void} Enliven */
-
-/** @param {number} share from 0 to 1 */
-function rampColour(share) {
-  const place = share * (RAMP.length - 1);
-  const below = Math.min(Math.floor(place), RAMP.length - 2);
-  return `rgb(${RAMP[below].map((from, i) => (
-    Math.round(from + (RAMP[below + 1][i] - from) * (place - below))))})`;
-}
+/** @typedef {{ x: string, y: string, group: Group, share: number | null }} Cell */
 
 /**
- * Numbers by size, and anything else by alphabet.
- * @param {string} a
- * @param {string} b
- */
-export function compareValues(a, b) {
-  return Number(a) - Number(b) || a.localeCompare(b);
-}
-
-/**
+ * One for each place, holding the best combination there. Worlds never share a cell, or a scale
+ * of colours.
  * @param {Sweep} sweep
- * @param {Group} group
+ * @param {(string | undefined)[]} axes
+ * @returns {Cell[]}
  */
-export function groupName({ varying }, { values }) {
-  return varying.map((name, i) => `${name} ${values[i] || '–'}`).join(', ') || 'all runs';
+function cellsOf({ groups, contests }, axes) {
+  const placeOf = (/** @type {Group} */ group) => axes.map(name => (
+    name ? group.settings[name] || '–' : ''));
+  /** @type {Map<string, Group[]>} */
+  const places = d3.group(groups, (/** @type {Group} */ group) => JSON.stringify(placeOf(group)));
+  const worldsMeet = [...places.values()].some(all => all.some(g => g.contest !== all[0].contest));
+  const shown = [...places.values()].flatMap(all => (
+    all.filter((group, i) => !i || group.contest !== all[i - 1].contest)));
+  const ranges = contests.map((_, i) => extent(shown.map(g => (g.contest === i ? g.mean : null))));
+  return shown.map(group => {
+    const [x, y] = placeOf(group);
+    const [contest, [low, high]] = [contests[group.contest], ranges[group.contest]];
+    const share = group.mean === null || low >= high ? null : (group.mean - low) / (high - low);
+    return {
+      x,
+      y: worldsMeet ? [contestName(contest), readable(y)].filter(Boolean).join(': ') : y,
+      group,
+      share: share !== null && contest.lowest_first ? 1 - share : share,
+    };
+  }).sort((a, b) => compareValues(b.y, a.y) || compareValues(a.x, b.x));
 }
 
-/**
- * @param {number[]} range
- * @param {number} x of its right end
- * @param {number} y
- */
-function colourKey([low, high], x, y) {
-  const left = x - widthOf(rounded(high)) - 6 - RAMP_STEPS * 5;
+/** @param {Group} group */
+function scoreLines(group) {
+  const { value, margin } = estimate(group.mean, group.interval);
+  return [group.mean === null ? '–' : value, margin];
+}
+
+/** @param {Cell[]} cells */
+function cellMarks(cells) {
+  const place = { x: 'x', y: 'y' };
+  const ink = (/** @type {Cell} */ { share }) => (
+    share === null ? 'var(--ink)' : share > 0.55 ? '#101814' : '#fff');
+  const line = (/** @type {(group: Group) => string} */ text, /** @type {object} */ looks) => (
+    Plot.text(cells,
+      { ...place, fill: ink, text: (/** @type {Cell} */ c) => text(c.group), ...looks }));
   return [
-    label(`true score ${rounded(low)}`, left - 6, y, 'end'),
-    ...Array.from({ length: RAMP_STEPS }, (_, i) => svg('rect', {
-      x: left + 5 * i, y: y - 5, width: 5.5, height: 10, fill: rampColour(i / (RAMP_STEPS - 1)),
-    })),
-    label(rounded(high), left + RAMP_STEPS * 5 + 6, y),
+    Plot.cell(cells, { ...place, inset: 1, r: 4, className: 'cells',
+      fill: (/** @type {Cell} */ { share }) => (
+        share === null ? 'var(--well)' : d3.interpolateViridis(0.12 + 0.85 * share)) }),
+    Plot.cell(cells.filter(({ group }) => shortfall(group)),
+      { ...place, inset: 3, r: 3, stroke: ink, strokeDasharray: '4 3', className: 'partial' }),
+    line(group => scoreLines(group)[0], { dy: -13, fontWeight: 600, className: 'means' }),
+    line(group => scoreLines(group)[1], { dy: 1, fontSize: 11, className: 'intervals' }),
+    line(group => `${standing(group).sign} ${shortfall(group)}`.trim(),
+      { dy: 16, className: 'flags' }),
   ];
+}
+
+/** @param {string} value */
+function clipped(value) {
+  const label = readable(value);
+  return label.length > LONGEST_LABEL ? `…${label.slice(1 - LONGEST_LABEL)}` : label;
+}
+
+/**
+ * A map too wide for its place scrolls, so that every cell stays readable.
+ * @param {Sweep} sweep
+ * @param {(string | undefined)[]} axes
+ * @param {number} room
+ * @param {(group: Group) => void} chosen
+ * @returns {Drawing}
+ */
+function drawMap(sweep, axes, room, chosen) {
+  const cells = cellsOf(sweep, axes);
+  const columns = [...new Set(cells.map(({ x }) => x))].sort(compareValues);
+  const rows = [...new Set(cells.map(({ y }) => y))];
+  const marginLeft = rows.some(Boolean) ? 30 + widthOf(rows.map(clipped)) : 0;
+  const narrowest = 6 + widthOf([...columns.map(clipped), ...cells.flatMap(({ group }) => (
+    [...scoreLines(group), shortfall(group)]))]);
+  const common = { type: 'band', padding: 0, tickSize: 0, tickFormat: clipped };
+  return {
+    options: {
+      width: Math.max(room, marginLeft + narrowest * columns.length),
+      height: CELL_HEIGHT * rows.length + 44,
+      marginLeft, marginRight: 0, marginTop: 2, marginBottom: 42,
+      x: { ...common, domain: columns, label: axes[0] || null },
+      y: { ...common, domain: rows, label: axes[1] || null },
+      marks: cellMarks(cells),
+    },
+    stops: cells.length,
+    find: ([px, py], x, y) => d3.minIndex(cells, (/** @type {Cell} */ cell) => Math.hypot(
+      x.apply(cell.x) + x.bandwidth / 2 - px, y.apply(cell.y) + y.bandwidth / 2 - py)),
+    read: stop => {
+      const { x, y, group } = cells[stop];
+      const lines = [...sweep.varying.map(name => [name, readable(group.settings[name])]),
+        [measureName(sweep), scoreLines(group).join(' ')],
+        ['repeats', `${group.repeats_done} of ${group.repeats}`], ['', standing(group).words]];
+      return { x, y,
+        lines: lines.filter(([, value]) => value).map(([name, value]) => ({ name, value })),
+        marks: Plot.cell([cells[stop]],
+          { x: 'x', y: 'y', r: 4, stroke: 'var(--ink)', strokeWidth: 2 }) };
+    },
+    choose: stop => chosen(cells[stop].group),
+  };
+}
+
+/**
+ * The two settings with the most values.
+ * @param {Sweep} sweep
+ */
+function usualAxes({ varying, groups }) {
+  const count = (/** @type {number} */ i) => new Set(groups.map(g => g.settings[varying[i]])).size;
+  return varying.map((_, i) => i).sort((a, b) => count(b) - count(a) || b - a).slice(0, 2);
+}
+
+/** @param {Sweep} sweep */
+function caption({ varying, contests }) {
+  return '★ best, ≈ tied with it, ✕ dropped; a dashed cell lacks repeats. ± is the 95% interval, ' +
+    `and lighter is better${contests.length > 1 ? ' within a world' : ''}. ` +
+    `${varying.length > 2 ? 'A cell shows the best over the other settings. ' : ''}` +
+    'Choose a cell to see its runs.';
 }
 
 /**
  * @param {Sweep} sweep
- * @param {number[]} axes the places in `varying` of x and y; -1 for none
- * @param {number} width
- * @param {Enliven} enliven
+ * @param {(group: Group) => void} chosen
  */
-function drawMap({ groups, varying }, axes, width, enliven) {
-  const keyOf = (/** @type {Group} */ group) => axes.map(axis => group.values[axis] || '–');
-  const [columns, rows] = [0, 1].map(axis => (
-    [...new Set(groups.map(group => keyOf(group)[axis]))].sort(compareValues)));
-  const best = new Map([...groups].reverse().map(group => [JSON.stringify(keyOf(group)), group]));
-  const range = extent([...best.values()].map(group => group.mean));
-  const left = axes[1] < 0 ? 0 : 32 + Math.min(extent(rows.map(widthOf))[1], width / 4);
-  const [w, h] = [(width - left) / columns.length, Math.min(64, 290 / rows.length)];
-  const [top, bottom] = [28, 28 + h * rows.length];
-  const cells = [...best.values()].map(group => {
-    const [column, row] = keyOf(group);
-    const [x, y] = [left + w * columns.indexOf(column), bottom - h * (rows.indexOf(row) + 1)];
-    const share = range[0] < range[1] ? (Number(group.mean) - range[0]) / (range[1] - range[0]) : 1;
-    const paint = group.mean === null ? 'var(--well)' : rampColour(share);
-    const ink = group.mean === null ? '' : share > 0.55 ? 'on-light' : 'on-dark';
-    const gap = Math.min(w, h) > 12 ? 2 : 0;
-    const cell = svg('g', { class: 'cell' },
-      svg('rect', { x, y, width: w - gap, height: h - gap, rx: 2 * gap, style: `fill:${paint}` }),
-      w > widthOf(rounded(group.mean)) + 4 && h > 16 &&
-        label(rounded(group.mean), x + w / 2 - 1, y + h / 2 - 1, `middle ${ink}`));
-    enliven(cell, group, x + w / 2, y + h);
-    return cell;
-  });
-  const columnStep = Math.ceil((extent(columns.map(widthOf))[1] + 6) / w);
-  const parts = [
-    ...(range[0] <= range[1] ? colourKey(range, width, 9) : []),
-    ...cells,
-    ...columns.map((text, i) => i % columnStep === 0 &&
-      label(text, left + w * (i + 0.5), bottom + 11, 'middle')),
-    ...rows.map((text, i) => axes[1] >= 0 && i % Math.ceil(14 / h) === 0 &&
-      label(text, left - 8, bottom - h * (i + 0.5), 'end')),
-    label(varying[axes[0]] || '', (left + width) / 2, bottom + 32, 'middle title'),
-    uprightLabel(varying[axes[1]] || '', (top + bottom) / 2),
-  ];
-  return { height: bottom + 42, parts };
-}
-
-/**
- * Population and mutation rate where they vary, and otherwise whatever does.
- * @param {string[]} varying
- */
-function usualAxes(varying) {
-  const [x, y] = new Set(
-    ['mutation-rate', 'population'].filter(name => varying.includes(name)).concat(varying));
-  return [varying.indexOf(x), varying.indexOf(y)];
-}
-
-/**
- * @param {Sweep} sweep
- * @param {(group: Group) => void} clicked
- */
-export function createHeatmap(sweep, clicked) {
-  let axes = usualAxes(sweep.varying);
+export function createHeatmap(sweep, chosen) {
+  let axes = usualAxes(sweep);
   const choices = html('div', { class: 'tools' });
-  const figure = createFigure('Heat map', width => drawMap(sweep, axes, width, enliven));
-
-  /** @type {Enliven} */
-  function enliven(cell, group, x, y) {
-    cell.addEventListener('click', () => clicked(group));
-    cell.addEventListener('pointerenter', () => figure.tell(x, y, [
-      html('div', {}, groupName(sweep, group)),
-      group.repeats_done > 0 && scoreText(group.mean, group.interval),
-      html('div', {}, `${group.repeats_done} of ${group.repeats} repeats finished`)]));
-  }
-  figure.drawing.addEventListener('pointerleave', () => figure.hush());
-
-  function axisChoices() {
-    axes = usualAxes(sweep.varying);
-    if (sweep.varying.length <= 2) return [];
-    const menus = ['across', 'up'].map((name, i) => menu(name, sweep.varying, axes[i], index => {
-      axes[i] = index;
-      figure.redraw();
-    }));
-    return [...menus, note('A cell shows the best over the other settings.')];
-  }
+  const explanation = note();
+  const figure = createFigure('Heat map', width => (
+    drawMap(sweep, [0, 1].map(i => sweep.varying[axes[i]]), width, chosen)));
 
   /** @param {Sweep} next */
   function update(next) {
     sweep = next;
-    refill(choices, sweep.varying, axisChoices);
+    refill(choices, sweep.varying, () => {
+      axes = usualAxes(sweep);
+      return sweep.varying.length > 1 ? axisMenus(sweep.varying, axes, figure.redraw) : [];
+    });
+    explanation.textContent = caption(sweep);
     figure.redraw();
   }
-  return { element: card('heatmap', 'True score', [figure.save], figure.element, choices), update };
+  const title = measureName(sweep).replace(/^./, first => first.toUpperCase());
+  const element = card('heatmap', title, [choices, figure.save], figure.element, explanation);
+  return { element, update };
 }

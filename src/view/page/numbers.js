@@ -12,8 +12,17 @@ export function whole(value) {
 export function rounded(value, digits = 4) {
   if (typeof value !== 'number') return '–';
   const size = Math.abs(value);
-  if (size >= 1e9 || (size > 0 && size < 1e-4)) return value.toExponential(digits - 1);
-  return size >= 10 ** digits ? whole(Math.round(value)) : String(+value.toPrecision(digits));
+  const short = +value.toPrecision(digits);
+  if (size >= 10 ** Math.max(9, digits) || (size > 0 && size < 1e-4)) return short.toExponential();
+  return size >= 10 ** digits ? whole(Math.round(value)) : String(short);
+}
+
+/**
+ * A setting's value. A number with more digits than anyone would type is rounded.
+ * @param {string | undefined} text
+ */
+export function readable(text = '–') {
+  return /^-?\d+\.\d{11,}(e[-+]?\d+)?$/.test(text) ? String(+Number(text).toPrecision(4)) : text;
 }
 
 /**
@@ -34,8 +43,8 @@ export function brief(value, digits = 3) {
  */
 export function estimate(mean, error) {
   if (mean === null) return { value: 'not finite', margin: '' };
-  if (!error || error < 1e-9 || Math.abs(mean) >= 1e9) {
-    return { value: rounded(mean, 5), margin: error ? `± ${rounded(error, 2)}` : '' };
+  if (!error || error < 1e-9 || Math.abs(mean) >= 1e13) {
+    return { value: rounded(mean, 7), margin: error ? `± ${rounded(error, 2)}` : '' };
   }
   const decimals = Math.max(1, 1 - Math.floor(Math.log10(error)));
   return { value: mean.toFixed(decimals), margin: `± ${error.toFixed(decimals)}` };
@@ -43,8 +52,10 @@ export function estimate(mean, error) {
 
 /** @param {number} seconds */
 export function duration(seconds) {
-  if (seconds < 120) return `${rounded(seconds, 2)} s`;
-  return seconds < 7200 ? `${rounded(seconds / 60, 2)} min` : `${rounded(seconds / 3600, 3)} h`;
+  if (seconds < 60) return `${rounded(seconds, 2)} s`;
+  const [minutes, rest] = [Math.floor(seconds / 60), Math.floor(seconds % 60)];
+  return minutes < 60 ? `${minutes} min ${rest} s` :
+    `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
 }
 
 /**

@@ -1,6 +1,6 @@
 // How Robi looks, and its genome as one small picture for each situation.
-import { drawCells } from './board.js';
-import { html, note, svg } from './dom.js';
+import { drawCells } from 'board.js';
+import { html, note, refill, svg } from 'dom.js';
 
 /** @type {Record<string, string>} */
 const ACTION_ICONS = {
@@ -59,23 +59,37 @@ function actionKey(actions) {
  * @param {RobiLegend} legend
  * @param {Player} player
  */
-function situationsPanel({ actions, situations }, player) {
-  const tiles = new Map(situations.map(situation => (
-    [situation.gene, situationTile(situation, actions[Number(player.text[situation.gene])])])));
-  const halves = ['On an empty cell', 'On litter'].map((title, here) => html('div', {},
-    html('h3', {}, title), html('div', { class: 'tiles' }, ...situations
-      .filter(situation => situation.here === here).map(({ gene }) => tiles.get(gene)))));
-  const element = html('div', {}, html('div', { class: 'halves' }, ...halves), actionKey(actions),
+function situationsPanel({ actions, situations, states = 1 }, { text }) {
+  const tableSize = text.length / (states > 1 ? 2 * states : 1);
+  const memory = html('p', { class: 'memory' });
+  const halves = html('div', { class: 'halves' });
+  const element = html('div', {}, memory, halves, actionKey(actions),
     note('Each picture is what Robi sees, with the action that its genome answers. The current ' +
       'situation is lit; those that this game never meets are faint.'));
+
+  /** @param {number} state */
+  function table(state) {
+    return ['On an empty cell', 'On litter'].map((title, here) => html('div', {},
+      html('h3', {}, title), html('div', { class: 'tiles' }, ...situations
+        .filter(situation => situation.here === here).map(situation => {
+          const gene = state * tableSize + situation.gene;
+          return situationTile({ ...situation, gene }, actions[Number(text[gene])]);
+        }))));
+  }
 
   /** @param {Moment} moment */
   function show({ recording, step }) {
     const met = new Set(recording.frames.map(frame => frame[3]));
-    tiles.forEach((tile, gene) => {
+    const deciding = Number(recording.frames[step][3]);
+    const state = Math.floor(deciding / tableSize);
+    refill(halves, state, () => table(state));
+    memory.textContent = states > 1 ?
+      `The table of state ${state}; next comes state ${text[states * tableSize + deciding]}.` : '';
+    for (const tile of halves.querySelectorAll('.tile')) {
+      const gene = Number(tile.getAttribute('data-gene'));
       tile.classList.toggle('unmet', !met.has(gene));
-      tile.classList.toggle('lit', gene === recording.frames[step][3]);
-    });
+      tile.classList.toggle('lit', gene === deciding);
+    }
   }
   return { element, show };
 }

@@ -1,6 +1,6 @@
 // A score in large type, and others beside it.
-import { facts, html, note } from './dom.js';
-import { estimate, extent, rounded, whole } from './numbers.js';
+import { facts, html, note } from 'dom.js';
+import { estimate, extent, rounded, whole } from 'numbers.js';
 
 const NOT_MEASURES = ['mean', 'stderr', 'games', 'generation', 'finals_games'];
 

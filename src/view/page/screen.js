@@ -1,7 +1,8 @@
 // Plays a recording: the board, the score, and the controls for time.
-import { createBoard } from './board.js';
-import { button, fill, html, menu, svg } from './dom.js';
-import { whole } from './numbers.js';
+import { createBoard, seatTint } from 'board.js';
+import { button, fill, html, menu, svg } from 'dom.js';
+import { rounded, whole } from 'numbers.js';
+import { genomeText } from 'genome.js';
 
 const SPEEDS = [2, 5, 10, 20, 50, 100];
 const ICONS = {
@@ -31,18 +32,20 @@ function momentAt(recording, step) {
 }
 
 /** @param {Moment} moment */
-function scoreboard({ recording: { frames, steps, rivals }, step }) {
+function scoreboard({ recording: { frames, steps, rivals, final_score: final }, step }) {
   const [actors, action] = frames[step];
-  const isCut = action && step === frames.length - 1;
+  const isCut = action !== null && step === frames.length - 1;
   const entry = (/** @type {string} */ name, /** @type {string} */ value) => (
     html('span', { class: name }, `${name} `, html('b', {}, value)));
   return [
-    html('div', { class: 'readout' }, entry('score', String(actors[0][2])),
+    html('div', { class: 'readout' }, entry('score', rounded(actors[0][2], 7)),
       entry('step', `${whole(step)} / ${whole(steps)}`),
-      entry('next', isCut ? 'not recorded' : action || 'game over')),
+      entry('next', isCut ? 'not recorded' : action === null ? 'game over' : action || '–')),
+    isCut && html('p', { class: 'warning final' }, 'The recording ends here. The game went on, ' +
+      'and its final score was ', html('b', {}, rounded(final, 7)), '.'),
     rivals.length > 0 && html('div', { class: 'key' }, ...actors.map(([, , size, alive], seat) => (
-      html('span', { class: !alive && 'out' }, html('i', { class: `seat${seat}` }),
-        seat ? rivals[seat - 1] : 'player', html('b', {}, String(size)))))),
+      html('span', { class: !alive && 'out' }, html('i', { style: seatTint(seat) }),
+        seat ? rivals[seat - 1] : 'player', html('b', {}, rounded(size, 7)))))),
   ];
 }
 
@@ -76,14 +79,34 @@ function createClock(advance) {
 }
 
 /**
+ * One player's game, beside its genome.
  * @param {Art} art
- * @param {(moment: Moment) => void} shown
+ * @param {Player} player
+ * @param {Recording} recording
  */
-export function createScreen(art, shown) {
-  /** @type {{ recording: Recording, board: ReturnType<createBoard> } | undefined} */
-  let loaded;
-  const stage = html('div');
+export function createStage(art, player, recording) {
+  const [board, panel] = [createBoard(recording, art), art.panel(player)];
   const scores = html('div');
+  const last = recording.frames.length - 1;
+  const element = html('div', { class: 'split' },
+    html('div', { class: 'screen' }, html('h3', {}, player.label), scores, board.element),
+    html('div', { class: 'side' }, panel.element, genomeText(player)));
+
+  /** @param {number} step */
+  function show(step) {
+    const moment = momentAt(recording, Math.min(step, last));
+    board.show(moment);
+    panel.show(moment);
+    fill(scores, ...scoreboard(moment));
+  }
+  return { element, last, show };
+}
+
+/** Shows one or two stages under one set of controls. */
+export function createScreen() {
+  /** @type {ReturnType<createStage>[]} */
+  let stages = [];
+  const floor = html('div');
   const scrubber = html('input', { type: 'range', min: 0, max: 0, 'aria-label': 'Step' });
   const clock = createClock(steps => go(scrubber.valueAsNumber + steps));
   const play = button('', () => setPlaying(!clock.request), { class: 'primary round' });
@@ -91,13 +114,9 @@ export function createScreen(art, shown) {
 
   /** @param {number} step */
   function go(step) {
-    if (!loaded) return;
     scrubber.valueAsNumber = step;
-    const moment = momentAt(loaded.recording, scrubber.valueAsNumber);
-    stage.style.setProperty('--glide', `${clock.request ? Math.min(1 / clock.speed, 0.2) : 0}s`);
-    loaded.board.show(moment);
-    fill(scores, ...scoreboard(moment));
-    shown(moment);
+    floor.style.setProperty('--glide', `${clock.request ? Math.min(1 / clock.speed, 0.2) : 0}s`);
+    for (const stage of stages) stage.show(scrubber.valueAsNumber);
     if (isAtEnd()) setPlaying(false);
   }
 
@@ -116,11 +135,12 @@ export function createScreen(art, shown) {
     go(scrubber.valueAsNumber + steps);
   }
 
-  /** @param {Recording} recording */
-  function load(recording) {
-    loaded = { recording, board: createBoard(recording, art) };
-    fill(stage, loaded.board.element);
-    scrubber.max = String(recording.frames.length - 1);
+  /** @param {typeof stages} next */
+  function load(next) {
+    stages = next;
+    floor.className = stages.length > 1 ? 'pair' : 'alone';
+    fill(floor, ...stages.map(stage => stage.element));
+    scrubber.max = String(Math.max(...stages.map(stage => stage.last)));
     go(0);
   }
 
@@ -134,5 +154,5 @@ export function createScreen(art, shown) {
       clock.speed = SPEEDS[index];
     }));
   const isInUse = () => Boolean(clock.request) || scrubber.valueAsNumber > 0;
-  return { element: html('div', { class: 'screen' }, controls, scores, stage), load, isInUse };
+  return { element: html('div', { class: 'screen' }, controls, floor), load, isInUse };
 }

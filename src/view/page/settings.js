@@ -1,5 +1,11 @@
 // What was run, and how to run it again.
-import { card, copyable, facts, html, note } from './dom.js';
+import { card, copyable, facts, html, note } from 'dom.js';
+import { readable } from 'numbers.js';
+
+/** @param {Record<string, string>} settings */
+export function settingFacts(settings) {
+  return facts(Object.entries(settings).map(([name, value]) => [name, readable(value), value]));
+}
 
 /** @param {Record<string, string | number>} origin */
 function originNote(origin) {
@@ -16,6 +22,6 @@ function originNote(origin) {
  * @param {Run['origin']} [origin]
  */
 export function settingsCard(title, settings, purpose, command, origin) {
-  return card('settings wide', title, [], facts(Object.entries(settings)),
+  return card('settings wide', title, [], settingFacts(settings),
     command && html('h3', {}, purpose), command && copyable(command), origin && originNote(origin));
 }

@@ -1,96 +1,107 @@
 // The page of a sweep.
-import { createChart } from './chart.js';
-import { axisTools } from './curves.js';
-import { card, facts, html, note, refill } from './dom.js';
-import { createHeatmap, groupName } from './heatmap.js';
-import { brief, whole } from './numbers.js';
-import { scoreBars, scoreText } from './scores.js';
-import { settingsCard } from './settings.js';
-import { createTable } from './table.js';
+import { createChart, needsLog, viewTools } from 'chart.js';
+import { conclusionCard } from 'conclusion.js';
+import { card, html, note, refill } from 'dom.js';
+import { groupName, shortName } from 'groups.js';
+import { createHeatmap } from 'heatmap.js';
+import { createRuns } from 'runs.js';
+import { settingsCard } from 'settings.js';
+import { createTable } from 'table.js';
 
-const CURVE_COLOURS = 10;
+const THEME_COLOURS = 10;
+const DASHES = [undefined, '7 3', '2 3', '9 3 2 3'];
+const GOLDEN_ANGLE = 137.5;
 const FIRST_CURVES = 4;
 
-/** @param {Sweep} sweep */
-function winnerCard({ groups: [best], varying, winner, ...sweep }) {
-  const result = winner ? [
-    scoreText(best.mean, best.interval, 'headline'),
-    note(best.repeats_done > 1 ?
-      `The mean true score of ${best.repeats_done} repeats, ± its 95% interval.` :
-      'The true score of one run. Repeats would show how much of it is luck.'),
-    facts(varying.map((name, i) => [name, best.values[i] || '–'])),
-    scoreBars([['its best run', winner.best], ...Object.entries(winner.best.baselines || {})]),
-  ] : [note('No run has finished with a score yet.')];
-  return card('standing', 'Best combination', [], ...result, html('footer', {}, facts([
-    ['runs finished', `${whole(sweep.runs_finished)} of ${whole(sweep.runs)}`],
-    ['games played', brief(sweep.training_games)]])));
+/**
+ * No two curves have the same colour, and those whose colours may be close differ in their dashes.
+ * @param {number} place
+ */
+function looks(place) {
+  return {
+    colour: place < THEME_COLOURS ? `var(--c${place})` :
+      String(d3.hcl(place * GOLDEN_ANGLE, 60, 58)),
+    dash: DASHES[Math.floor(place / THEME_COLOURS) % DASHES.length],
+  };
 }
 
 /** @param {Sweep} sweep */
 function curvesCaption({ groups, curve_repeats: most }) {
-  const count = groups.filter(group => group.curve).length;
   const repeats = groups.some(group => group.repeats > most) ? `first ${most} repeats` : 'repeats';
-  return `A line is the mean of the ${repeats}, and its band runs from the worst to the best of ` +
-    'them. Choose curves in the table or the heat map' +
-    `${count < groups.length ? `; the best ${count} combinations have one` : ''}.`;
+  return `A line is the mean of the ${repeats} that got so far, and its band the 95% interval. ` +
+    `Choose curves in the table${groups.every(group => group.curve) ? '' : '; not all have one'}.`;
 }
 
-/** @param {Sweep} sweep */
-export function createSweepView(sweep) {
-  const keyOf = (/** @type {Group} */ group) => JSON.stringify(group.values);
+/**
+ * @param {Sweep} sweep
+ * @param {() => void} changed
+ */
+function createCurves(sweep, changed) {
   /** @type {string[] | undefined} by colour; until the user chooses, the best are shown */
   let choice;
-  const chosen = () => choice || sweep.groups.slice(0, FIRST_CURVES).map(keyOf);
-
-  /** @param {Group} group */
-  function colourOf(group) {
-    const place = group.curve ? chosen().indexOf(keyOf(group)) : -1;
-    return place < 0 ? undefined : `var(--c${place % CURVE_COLOURS})`;
-  }
-
-  /** @param {Group} group */
-  function flip(group) {
-    if (!group.curve) return;
-    choice = chosen();
-    const place = choice.indexOf(keyOf(group));
-    if (place >= 0) choice[place] = '';
-    else choice[[...choice, ''].indexOf('')] = keyOf(group);
-    redraw();
-  }
-
-  const axes = { logarithmic: true, closeUp: false };
-  const standing = html('div', { class: 'slot' });
-  const settings = html('div', { class: 'slot' });
-  const caption = note();
+  const chosen = () => choice ||
+    sweep.groups.filter(group => group.curve).slice(0, FIRST_CURVES).map(group => group.name);
+  let shown = chosen();
+  const firstCurve = sweep.groups.slice(0, 1).flatMap(({ curve = [] }) => curve);
+  /** @type {View} */
+  const view = { logX: true, logY: needsLog(firstCurve.map(([, y]) => y)) };
   const chart = createChart('Curves', 280);
-  const heatmap = createHeatmap(sweep, flip);
-  const table = createTable(sweep, colourOf, flip);
+  const caption = note();
 
-  function redraw() {
-    const series = sweep.groups.flatMap(group => {
-      const colour = colourOf(group);
-      return colour ? [{ name: groupName(sweep, group), colour, points: group.curve || [] }] : [];
-    });
-    chart.show({ ...axes, xLabel: 'games played', yLabel: 'best fitness in training', series });
-    table.update(sweep);
+  /** @param {Group} group */
+  function colourOf({ name, curve }) {
+    return curve && shown.includes(name) ? looks(shown.indexOf(name)).colour : undefined;
   }
 
-  /** @param {Page} page */
-  function update(page) {
-    sweep = page.sweep || sweep;
-    const { winner } = sweep;
-    refill(standing, sweep, () => [winnerCard(sweep)]);
-    refill(settings, [sweep.settings, winner], () => [settingsCard('Settings of every run',
-      sweep.settings, winner ? `To reproduce the best run, ${winner.folder}` : '',
-      winner && winner.command)]);
+  /** @param {Group} group */
+  function flip({ name }) {
+    choice = chosen();
+    if (choice.includes(name)) choice[choice.indexOf(name)] = '';
+    else choice[[...choice, ''].indexOf('')] = name;
+    changed();
+  }
+
+  /** @param {Sweep} next */
+  function update(next) {
+    sweep = next;
+    shown = chosen();
+    const series = sweep.groups.filter(colourOf).map(group => ({
+      ...looks(shown.indexOf(group.name)),
+      name: groupName(sweep, group),
+      short: shortName(sweep, group),
+      points: (group.curve || []).map(([x, y, margin, count]) => /** @type {Point} */ (
+        [x, y, margin, count < group.repeats ? `(${count} of ${group.repeats})` : ''])),
+    }));
+    chart.show({ view, xLabel: 'games played', yLabel: 'best in training', series });
     caption.textContent = curvesCaption(sweep);
-    heatmap.update(sweep);
-    redraw();
   }
+  const element = card('curves wide', 'Fitness for the games spent',
+    [...viewTools(view, changed), chart.save], chart.element, caption);
+  return { element, update, colourOf, flip };
+}
 
-  const curves = card('curves wide', 'Fitness for the games spent',
-    [...axisTools(axes, redraw), chart.save], chart.element, caption);
-  const element =
-    html('div', { class: 'cards' }, standing, heatmap.element, curves, table.element, settings);
+/**
+ * @param {Page} page
+ * @param {Sweep} sweep
+ */
+export function createSweepView(page, sweep) {
+  const [standing, settings] = [0, 1].map(() => html('div', { class: 'slot' }));
+  const runs = createRuns(page, sweep);
+  const curves = createCurves(sweep, () => [curves, table].forEach(part => part.update(sweep)));
+  const heatmap = createHeatmap(sweep, runs.show);
+  const table = createTable(sweep, curves, runs.show);
+
+  /** @param {Page} next */
+  function update(next) {
+    sweep = next.sweep || sweep;
+    const { shared, winner } = sweep;
+    refill(standing, sweep, () => [conclusionCard(sweep)]);
+    refill(settings, [shared, winner], () => [settingsCard('Settings of every run', shared,
+      `To reproduce the best run of the best combination, ${winner && winner.folder}`,
+      winner && winner.command)]);
+    for (const part of [heatmap, runs, curves, table]) part.update(sweep);
+  }
+  const element = html('div', { class: 'cards' }, standing, heatmap.element, ...runs.elements,
+    curves.element, table.element, settings);
   return { element, update };
 }

@@ -1,96 +1,120 @@
 // A sweep's combinations, sorted by any column.
-import { button, card, html, note, refill } from './dom.js';
-import { compareValues, groupName } from './heatmap.js';
-import { brief, whole } from './numbers.js';
-import { scoreText } from './scores.js';
+import { button, card, html, note, refill, table } from 'dom.js';
+import { compareValues, groupName, measureName, shortfall, standing } from 'groups.js';
+import { brief, estimate, readable, rounded, whole } from 'numbers.js';
+import { scoreText } from 'scores.js';
 
 const FIRST_ROWS = 25;
 
-/** @typedef {{ name: string, cell(group: Group): Child, key(group: Group): string }} Column */
+/** @typedef {{ name: string, cell(group: Group): Child, key(group: Group): unknown }} Column */
 
 /**
  * @param {Sweep} sweep
  * @returns {Column[]}
  */
-function columnsOf({ varying }) {
+function columnsOf(sweep) {
+  const verdict = (/** @type {Group} */ group) => Object.values(standing(group)).join(' ').trim();
   return [
-    ...varying.map((name, i) => {
-      const value = (/** @type {Group} */ group) => group.values[i];
-      return { name, cell: value, key: value };
-    }),
+    ...sweep.varying.map(name => /** @type {Column} */ ({
+      name, cell: group => readable(group.settings[name]), key: group => group.settings[name],
+    })),
     {
-      name: 'true score',
-      cell: group => (group.repeats_done ? scoreText(group.mean, group.interval) : '–'),
-      key: group => String(group.mean === null ? -Infinity : group.mean),
+      name: measureName(sweep),
+      cell: group => (group.mean === null ? '–' : scoreText(group.mean, group.interval)),
+      key: group => group.mean,
     },
+    {
+      name: 'median',
+      cell: ({ median, interval }) => (median === null ? '–' : estimate(median, interval).value),
+      key: group => group.median,
+    },
+    { name: 'standing', cell: verdict, key: verdict },
+    { name: 'p', cell: group => rounded(group.p_value, 2), key: group => group.p_value },
     {
       name: 'repeats',
-      cell: group => `${group.repeats_done} / ${group.repeats}`,
-      key: group => String(group.repeats_done),
+      cell: group => html('span', { class: shortfall(group) && 'warning' },
+        `${group.repeats_done} / ${group.repeats}`,
+        /^\D/.test(shortfall(group)) && `, ${shortfall(group)}`),
+      key: group => group.repeats_done,
     },
     {
-      name: 'games',
+      name: 'games played',
       cell: group => brief(group.training_games),
-      key: group => String(group.training_games),
+      key: group => group.training_games,
     },
   ];
 }
 
 /**
- * @param {Sweep} sweep
- * @param {(group: Group) => string | undefined} colourOf its curve, if that is shown
- * @param {(group: Group) => void} ticked
+ * Those without a value come last either way.
+ * @param {Group[]} groups
+ * @param {Column | undefined} column
+ * @param {number} sign
  */
-export function createTable(sweep, colourOf, ticked) {
+function sorted(groups, column, sign) {
+  if (!column) return groups;
+  const text = (/** @type {Group} */ group) => [column.key(group)].join();
+  return [...groups].sort((a, b) => (
+    Number(!text(a)) - Number(!text(b)) || sign * compareValues(text(a), text(b))));
+}
+
+/**
+ * @param {Sweep} sweep
+ * @param {{ colourOf(group: Group): string | undefined, flip(group: Group): void }} curves
+ * @param {(group: Group) => void} showRuns
+ */
+export function createTable(sweep, curves, showRuns) {
   const body = html('div', { class: 'scroll' });
-  let order = { name: 'true score', sign: -1 };
+  let order = { place: -1, sign: 0 };
   let shown = FIRST_ROWS;
 
-  /** @param {Column} column */
-  function heading({ name }) {
-    const sign = name === order.name ? order.sign : 0;
+  /**
+   * @param {Column} column
+   * @param {number} place
+   */
+  function heading({ name }, place) {
+    const sign = place === order.place ? order.sign : 0;
     return html('th', { scope: 'col', 'aria-sort': ['descending', 'none', 'ascending'][sign + 1] },
       button(name, () => {
-        order = { name, sign: -sign || 1 };
+        order = { place, sign: -sign || 1 };
         update(sweep);
       }));
   }
 
   /** @param {Group} group */
   function curveBox(group) {
-    const colour = colourOf(group);
+    const colour = curves.colourOf(group);
     const box = html('input', {
       type: 'checkbox',
       checked: Boolean(colour),
       style: colour && `accent-color:${colour}`,
       'aria-label': `Show the curve of ${groupName(sweep, group)}`,
     });
-    box.addEventListener('change', () => ticked(group));
+    box.addEventListener('change', () => curves.flip(group));
     return box;
   }
 
   function draw() {
     const columns = columnsOf(sweep);
-    const { key } = columns.find(column => column.name === order.name) || columns[0];
-    const rows = [...sweep.groups].sort((a, b) => order.sign * compareValues(key(a), key(b)));
+    const rows = sorted(sweep.groups, columns[order.place], order.sign);
     const more = button(`Show more (${whole(rows.length - shown)} left)`, () => {
       shown *= 4;
       update(sweep);
     }, { class: 'small' });
-    return [html('table', {},
-      html('thead', {}, html('tr', {}, html('th', {}, 'curve'), ...columns.map(heading))),
-      html('tbody', {}, ...rows.slice(0, shown).map(group => html('tr', {},
-        html('td', {}, group.curve && curveBox(group)),
-        ...columns.map(column => html('td', {}, column.cell(group))))))),
+    return [table(['curve', ...columns.map(heading), ''], rows.slice(0, shown).map(group => [
+      group.curve && curveBox(group), ...columns.map(column => column.cell(group)),
+      button('Runs', () => showRuns(group),
+        { class: 'small', 'aria-label': `Runs of ${groupName(sweep, group)}` })])),
     rows.length > shown && more];
   }
 
   /** @param {Sweep} next */
   function update(next) {
     sweep = next;
-    refill(body, [sweep.groups, sweep.groups.map(colourOf), order, shown], draw);
+    refill(body, [sweep.groups, sweep.groups.map(curves.colourOf), order, shown], draw);
   }
   const element = card('table wide', 'Combinations', [], body,
-    note('A true score is the mean over the finished repeats, ± its 95% interval.'));
+    note('Each is the mean over its finished repeats, ± the 95% interval. p tests it against the ' +
+      'best of its world and length, corrected for the number of comparisons.'));
   return { element, update };
 }

@@ -1,110 +1,152 @@
-// Choosing a player and a board, and showing that player's genome and game.
-import { adaptioArt } from './adaptio.js';
-import { button, card, copyable, fill, html, note, refill } from './dom.js';
-import { robiArt } from './robi.js';
-import { createScreen } from './screen.js';
-import { ask, attempt } from './server.js';
-import { genomePicture } from './weights.js';
+// Choosing a board and one or two players, and showing their genomes and games.
+import { adaptioArt } from 'adaptio.js';
+import { plainArt } from 'board.js';
+import { button, card, fill, html, menu, note, refill } from 'dom.js';
+import { robiArt } from 'robi.js';
+import { createScreen, createStage } from 'screen.js';
+import { attempt, post } from 'server.js';
+import { genomeView } from 'genome.js';
 
 /**
- * @param {(player: Player, chosen: boolean) => void} show `chosen` is false for a mere update
+ * @param {(players: Player[], chosen: boolean) => void} show `chosen` is false for a mere update
  */
 function createCast(show) {
   const element = html('div', { class: 'cast', role: 'group', 'aria-label': 'Player' });
   /** @type {Player[]} */
   let players = [];
-  let wanted = '';
-  const current = () => players.find(player => player.label === wanted) || players[0];
+  const wanted = ['', ''];
+  const named = (/** @type {string} */ label) => players.filter(player => player.label === label);
+  const current = () => [named(wanted[0])[0] || players[0], ...named(wanted[1])];
 
   /**
    * @param {Player[]} next
    * @param {string} [choice] a label
+   * @param {number} [side]
    */
-  function update(next, choice) {
+  function update(next, choice, side = 0) {
     players = next;
-    if (choice !== undefined) wanted = choice;
+    if (choice !== undefined) wanted[side] = choice;
     if (!players.length) return;
     const labels = players.map(player => player.label);
-    refill(element, [labels, current().label], () => labels.map(name => button(name,
-      () => update(players, name), { 'aria-pressed': String(name === current().label) })));
+    const [first, second] = current().map(player => player.label);
+    refill(element, [labels, first, second], () => [
+      ...labels.map(name => button(name, () => update(players, name),
+        { 'aria-pressed': String(name === first) })),
+      labels.length > 1 && menu('beside', ['no one', ...labels], labels.indexOf(second) + 1,
+        index => update(players, labels[index - 1] || '', 1))]);
     show(current(), choice !== undefined);
   }
   return { element, update, current };
 }
 
-/** @param {Player} player */
-function genomeText(player) {
-  return !player.bot &&
-    html('details', {}, html('summary', {}, 'The genome as text'), copyable(player.text));
-}
-
 /**
- * For a game that has no replay.
  * @param {Page} page
+ * @param {string | undefined} reason why there is no replay
  */
-function createGallery({ world, run, hitch }) {
+function createGallery({ world, run }, reason) {
   const body = html('div');
-  const { genes } = world || run || { genes: undefined };
-  const cast = createCast(player => (
-    refill(body, player.text, () => [genomePicture(player, genes), genomeText(player)])));
+  const genes = world ? world.genes : run && run.gene_types;
+  const cast = createCast(players => refill(body, players, () => {
+    body.className = players.length > 1 ? 'pair' : '';
+    return players.map(player => html('div', {}, players.length > 1 && html('h3', {}, player.label),
+      genomeView(player, genes)));
+  }));
   const element = card('theatre wide', 'Genome', [], cast.element, body,
-    hitch && note(`There is no replay: ${hitch}.`));
+    reason && note(`There is no replay: ${reason}.`));
   return { element, update: cast.update };
 }
 
-/** @param {Art} art */
-function createReplays(art) {
-  const side = html('div', { class: 'side' });
+/**
+ * @param {Art} art
+ * @param {boolean} costly whether the server may play only when asked
+ */
+function createReplays(art, costly) {
   const place = html('span', { class: 'place' });
   const alert = html('p', { role: 'alert' });
-  /** @type {ReturnType<Art['panel']>} */
-  let panel;
+  const offer = html('p', { class: 'note offer' });
+  const screen = createScreen();
   let board = 1;
-  let asked = { text: '', label: '' };
+  /** @type {Player[]} */
+  let asked = [];
   let loading = 0;
-  const screen = createScreen(art, moment => panel.show(moment));
 
-  /** @param {Player} player */
-  async function load(player) {
-    const request = { text: player.text, label: player.label, board };
-    asked = request;
+  /** @param {Player[]} players */
+  async function fetchGames(players) {
+    asked = players;
     loading++;
-    /** @type {Recording} */
-    const recording = await Promise.resolve(
-      player.recordings ? player.recordings[board - 1] : ask('/recording', request),
-    ).finally(() => loading--);
-    if (asked !== request) return;
-    panel = art.panel(player);
-    fill(side, panel.element, genomeText(player));
-    place.textContent = `Board ${recording.board}${recording.title && `: ${recording.title}`}`;
-    screen.load(recording);
+    /** @type {Recording[]} */
+    const games = await Promise.all(players.map(({ text, recordings }) => (
+      recordings ? recordings[board - 1] : post('/recording', { text, board }))))
+      .catch(error => {
+        asked = [];
+        throw error;
+      }).finally(() => loading--);
+    if (asked !== players) return;
+    place.textContent = `Board ${games[0].board}${games[0].title && `: ${games[0].title}`}`;
+    screen.load(players.map((player, i) => createStage(art, player, games[i])));
+  }
+
+  function load() {
+    fill(offer);
+    return attempt(alert, () => fetchGames(cast.current()));
   }
 
   // A new leader does not interrupt the game that is being watched.
-  const cast = createCast((player, chosen) => {
-    const isNew = player.text !== asked.text && !loading && !screen.isInUse();
-    if (chosen || isNew || player.label !== asked.label) attempt(alert, () => load(player));
+  const cast = createCast((players, chosen) => {
+    const differ = (/** @type {'text' | 'label'} */ key) => (
+      players.some((player, i) => !asked[i] || player[key] !== asked[i][key]));
+    if (!chosen && !differ('text') && !differ('label')) return;
+    if (costly) {
+      refill(offer, players.map(({ text }) => text), () => [
+        'A game of this world may take minutes. ', button('Play it', load, { class: 'small' })]);
+    } else if (chosen || differ('label') || !(loading || screen.isInUse())) {
+      load();
+    } else if (!loading && !offer.firstChild) {
+      fill(offer, 'This game is of an earlier leader. ',
+        button('Show the newest', load, { class: 'small' }));
+    }
   });
 
   /** @param {number} by */
   function turn(by) {
-    const player = cast.current();
-    const count = player.recordings && player.recordings.length;
+    const count = (cast.current()[0].recordings || []).length;
     board = count ? (board - 1 + by + count) % count + 1 : Math.max(1, board + by);
-    attempt(alert, () => load(player));
+    load();
   }
 
   const element = card('theatre wide', 'Replay', [place,
     button('Previous', () => turn(-1), { class: 'small', 'aria-label': 'Previous board' }),
     button('Next board', () => turn(1), { class: 'small' })],
-  cast.element, alert, html('div', { class: 'split' }, screen.element, side));
+  cast.element, alert, offer, screen.element);
   return { element, update: cast.update };
+}
+
+/** @param {World} world */
+function artOf(world) {
+  const { game, legend } = world;
+  if (legend && game === 'robi') return robiArt(legend);
+  return legend && game === 'adaptio' ? adaptioArt(world, legend) : plainArt(world);
+}
+
+/** @param {Page} page */
+function createBody(page) {
+  const { world, served, run } = page;
+  if (!world || !world.has_replay) return createGallery(page, page.why_no_world);
+  if (served || (run && run.players.some(player => player.recordings))) {
+    return createReplays(artOf(world), Boolean(served && world.costly));
+  }
+  return createGallery(page, 'this world is costly to play; report --play records it');
 }
 
 /** @param {Page} page */
 export function createTheatre(page) {
-  const { world } = page;
-  if (!world || !world.legend) return createGallery(page);
-  const { game, legend } = world;
-  return createReplays(game === 'robi' ? robiArt(legend) : adaptioArt(world, legend));
+  const { element, update } = createBody(page);
+  element.hidden = true;
+
+  /** @type {typeof update} */
+  const recast = (players, choice) => {
+    element.hidden = !players.length;
+    update(players, choice);
+  };
+  return { element, update: recast };
 }

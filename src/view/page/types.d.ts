@@ -1,5 +1,7 @@
 // The data that the C code in the folder above gives the page. A number that is not finite is null.
 type Measure = number | null;
+/** Each as one would type it. */
+type Settings = Record<string, string>;
 
 interface Page {
   version: string;
@@ -7,25 +9,48 @@ interface Page {
   run?: Run;
   sweep?: Sweep;
   world?: World;
-  /** Why there is no world. */
-  hitch?: string;
+  why_no_world?: string;
+  /** It changes when the folder is made anew under other settings. */
+  identity?: number;
   served?: boolean;
+  /** It changes with any of the data. */
+  revision?: number;
+  /** Why a served folder cannot be read. */
+  problem?: string;
   form?: Field[];
 }
 
 interface World {
   game: string;
   length: number;
-  genes?: string[];
+  /** None for digits. */
+  genes?: Gene[];
   built_in: string[];
-  /** Only a game that has a replay has one. */
+  /** Those that decide a score. */
+  settings: Settings;
+  costly: boolean;
+  has_replay: boolean;
   legend?: RobiLegend & AdaptioLegend;
+}
+
+/** As in a --genes file. */
+interface Gene {
+  name: string;
+  type: string;
+  count?: number;
+  min?: number;
+  max?: number;
+  log?: boolean;
+  held?: boolean;
+  choices?: unknown[];
 }
 
 interface RobiLegend {
   /** By digit. */
   actions: string[];
   situations: Situation[];
+  /** Of its memory; each has a table of actions. */
+  states?: number;
 }
 
 interface Situation {
@@ -51,7 +76,22 @@ interface Score {
   baselines?: Record<string, Score>;
 }
 
-type Row = [generation: number, best: Measure, mean: Measure, spread: Measure, diversity: Measure];
+/** A row that has only its generation is the start of a gap. */
+type Row = [generation: number, best?: Measure, mean?: Measure, spread?: Measure,
+  diversity?: Measure, ...gauges: Measure[]];
+
+interface Objective {
+  name: string;
+  sense: 'min' | 'max';
+}
+
+/** Of a front. */
+interface Member {
+  genome: string;
+  values?: unknown[];
+  objectives: Measure[];
+  stderr: Measure[];
+}
 
 interface Run {
   state: string;
@@ -59,13 +99,26 @@ interface Run {
   last_generation: number;
   training_games: number;
   invalid_genomes: number;
+  ended_by?: string;
+  stopped_by?: string;
+  /** Of the generation in progress. */
+  games_so_far?: [done: number, all: number];
   missing?: string;
+  damaged?: number;
   seconds?: Record<string, number>;
   origin?: Record<string, string | number>;
-  genes?: string[];
+  /** The first runs stored only their names. */
+  gene_types?: (Gene | string)[];
   best: Score | null;
-  settings: Record<string, string>;
+  front?: Member[];
+  no_champion?: string;
+  objectives?: Objective[];
+  constraints?: string[];
+  gauges?: string[];
+  settings: Settings;
+  /** These reproduce the run, and take it further. */
   command: string;
+  onward?: string;
   history: Row[];
   players: Player[];
 }
@@ -74,6 +127,8 @@ interface Player {
   label: string;
   /** The genome, or a bot's name. */
   text: string;
+  /** Of the first genes, unless they are digits. */
+  values?: unknown[];
   bot?: boolean;
   score?: Score;
   recordings?: Recording[];
@@ -89,10 +144,12 @@ interface Recording {
   cells: string;
   rivals: string[];
   frames: Frame[];
+  /** If the frames stop short of the end. */
+  final_score?: Measure;
 }
 
 type Actor = [x: number, y: number, score: number, alive: number];
-type AdaptioReasons = [seen: number[], scores: Measure[]];
+type AdaptioReasons = [seen: number[], scores: Measure[], barred: number[]];
 
 /** The action is the next one, and null at the game's end. Changes are pairs of place and value. */
 type Frame = [actors: Actor[], action: string | null, changes: number[], reasons: unknown];
@@ -101,25 +158,60 @@ interface Sweep {
   state: string;
   runs: number;
   runs_finished: number;
-  runs_running: number;
+  runs_dropped: number;
   training_games: number;
   varying: string[];
-  /** The best first. */
+  shared: Settings;
+  damaged: { run: string; problem: string }[];
+  contests: Contest[];
+  /** By contest, and then the best first. */
   groups: Group[];
+  /** The numbers of games at which curves have their points. */
+  games: number[];
   curve_repeats: number;
-  settings: Record<string, string>;
-  winner?: { folder: string; best: Score; command: string };
+  /** To be followed by a slash and a run's name. */
+  report_command: string;
+  /** The best run of the best combination, if there is only one contest. */
+  winner?: { folder: string; baselines?: Record<string, Score>; command: string };
+}
+
+/** The combinations that share a world and a length, and so can be ranked. */
+interface Contest {
+  settings: Settings;
+  measure: string;
+  lowest_first: boolean;
+  more_repeats: number | null;
 }
 
 interface Group {
-  /** Of the settings that vary. */
-  values: string[];
+  name: string;
+  /** Those that are not shared. */
+  settings: Settings;
+  contest: number;
   repeats: number;
   repeats_done: number;
   mean: Measure;
   interval: Measure;
+  median: Measure;
+  p_value: Measure;
+  best: boolean;
+  tied_with_best: boolean | null;
+  dropped: boolean;
+  damaged: boolean;
   training_games: number;
-  curve?: Point[];
+  curve?: [games: number, mean: Measure, interval: Measure, repeats: number][];
+  /** Left out of a very large sweep. */
+  runs?: SweepRun[];
+}
+
+interface SweepRun extends Score {
+  run: string;
+  seed: number;
+  state: string;
+  generation: number;
+  training_games: number;
+  /** By place in Sweep.games. */
+  curve?: Measure[];
 }
 
 interface Field {
@@ -129,42 +221,12 @@ interface Field {
   min: number;
   max: number;
   whole: boolean;
+  of_search: boolean;
 }
 
-// The page's own.
-type Child = Node | string | null | undefined | false;
-type Point = [x: number, y: Measure, low?: Measure, high?: Measure];
-
-interface Series {
-  name: string;
-  colour: string;
-  points: Point[];
-}
-
-interface Plot {
-  xLabel: string;
-  yLabel: string;
-  logarithmic: boolean;
-  /** Fits the y axis to the later part of the curves. */
-  closeUp?: boolean;
-  series: Series[];
-  levels?: { name: string; y: number }[];
-}
-
-/** One moment of a recording. */
-interface Moment {
-  recording: Recording;
-  step: number;
-  cells: number[];
-}
-
-/** How one game looks. */
-interface Art {
-  /** The outline of that much food, in the cell whose corner is (x, y). */
-  food(x: number, y: number, amount: number): string;
-  /** An actor, around the origin, in a cell one unit wide. */
-  token(seat: number): SVGElement;
-  scale(actor: Actor): number;
-  /** The player's genome and reasons. */
-  panel(player: Player): { element: Element; show(moment: Moment): void };
+/** One of the workbench's evolutions. It is empty if the server has forgotten that one. */
+interface Followed {
+  running?: boolean;
+  run?: Run;
+  problem?: string;
 }

@@ -1,12 +1,12 @@
 // Trying genomes, and evolving new ones, through the server.
-import { button, card, fill, html, note } from './dom.js';
-import { whole } from './numbers.js';
-import { createRunCards } from './run.js';
-import { scoreText } from './scores.js';
-import { ask, attempt, pause } from './server.js';
-import { createTheatre } from './theatre.js';
-
-const EVOLUTION_POLL_SECONDS = 0.2;
+import { button, card, fill, html } from 'dom.js';
+import { createEvolutionForm } from 'evolution.js';
+import { whole } from 'numbers.js';
+import { createRunCards } from 'run.js';
+import { scoreText } from 'scores.js';
+import { attempt, post } from 'server.js';
+import { settingFacts } from 'settings.js';
+import { createTheatre } from 'theatre.js';
 
 /**
  * @param {World} world
@@ -19,17 +19,18 @@ function createGenomeForm(world, loaded) {
     rows: 2,
     spellcheck: 'false',
     'aria-label': 'Genome',
-    placeholder: `Paste ${world.length} ${world.genes ? 'numbers' : 'digits'}`,
+    placeholder: `Paste ${world.length} ${world.genes ? 'values' : 'digits'}`,
   });
   let randomOnes = 0;
 
   /** @param {string} text */
   function load(text) {
-    fill(result);
+    fill(result, 'Playing…');
     return attempt(alert, async () => {
       randomOnes += Number(text === 'random');
       /** @type {Player & { score: Score }} */
-      const player = await ask('/player', { text, seed: Math.max(1, randomOnes) });
+      const player = await post('/player', { text, seed: Math.max(1, randomOnes) })
+        .finally(() => fill(result));
       const { mean, stderr, games = 0 } = player.score;
       if (player.label !== 'pasted') input.value = player.text;
       fill(result, `${player.label} scores `, scoreText(mean, stderr),
@@ -40,54 +41,9 @@ function createGenomeForm(world, loaded) {
 
   const element = card('trial', 'Try a genome', [], input, html('div', { class: 'tools' },
     button('Load', () => load(input.value.trim()), { class: 'primary' }),
-    ...world.built_in.map(name => button(name, () => load(name)))), alert, result);
+    ...world.built_in.map(name => button(name, () => load(name)))), alert, result,
+  html('footer', {}, html('h3', {}, 'Scored under'), settingFacts(world.settings)));
   return { element, load };
-}
-
-/** @param {Field} field */
-function fieldInput({ name, help, value, min, max, whole: isWhole }) {
-  return html('label', { title: help }, name, html('input',
-    { type: 'number', required: true, name, value, min, max, step: isWhole ? 1 : 'any' }));
-}
-
-/**
- * @param {Field[]} fields
- * @param {(run: Run) => void} advanced
- * @param {() => void} started
- */
-function createEvolutionForm(fields, advanced, started) {
-  const alert = html('p', { role: 'alert' });
-  const stop = button('Stop', () => attempt(alert, () => ask('/stop', {})), { disabled: true });
-  const form = html('form', {}, html('div', { class: 'fields' }, ...fields.map(fieldInput)),
-    html('div', { class: 'tools' }, html('button', { class: 'primary' }, 'Start'), stop,
-      note('Pace is in generations a second, so that you can watch.')));
-  let following = 0;
-
-  /** @param {boolean} isExpected false if there may be no evolution at all */
-  async function follow(isExpected) {
-    const turn = ++following;
-    while (turn === following) {
-      /** @type {{ run?: Run }} */
-      const { run } = await ask('/evolution');
-      if (turn !== following) return;
-      if (run) advanced(run);
-      stop.disabled = run ? run.state !== 'running' : !isExpected;
-      if (stop.disabled) return;
-      await pause(EVOLUTION_POLL_SECONDS);
-    }
-  }
-
-  form.addEventListener('submit', event => {
-    event.preventDefault();
-    fill(alert);
-    attempt(alert, async () => {
-      await ask('/start', Object.fromEntries(new FormData(form)));
-      started();
-      await follow(true);
-    });
-  });
-  attempt(alert, () => follow(false));
-  return card('nursery', 'Evolve one', [], form, alert);
 }
 
 /**
@@ -105,17 +61,24 @@ export function createWorkbench(page, world, fields) {
   let evolved = [];
   /** @type {Map<string, Player>} */
   const tried = new Map();
+  let shownNumber = 0;
 
   /** @param {string} [choice] */
   function recast(choice) {
-    theatre.element.hidden = false;
     theatre.update([...evolved, ...tried.values()], choice);
   }
 
-  /** @param {Run} run */
-  function advanced(run) {
-    const isNew = !cards;
-    if (!cards) {
+  /**
+   * @param {Run} run
+   * @param {number} number
+   */
+  function advanced(run, number) {
+    const isNew = number !== shownNumber;
+    if (isNew || !cards) {
+      const label = `champion of evolution ${shownNumber}`;
+      const champion = evolved.find(player => player.label === 'champion');
+      if (champion) tried.set(label, { ...champion, label });
+      shownNumber = number;
       cards = createRunCards(run);
       fill(above, ...cards.above);
       fill(below, cards.below);
@@ -129,9 +92,8 @@ export function createWorkbench(page, world, fields) {
     tried.set(player.label, player);
     recast(player.label);
   });
-  const evolutionForm = createEvolutionForm(fields, advanced, () => { cards = undefined; });
-  theatre.element.hidden = true;
-  if (world.built_in.length) genomeForm.load(world.built_in[0]);
+  const evolutionForm = createEvolutionForm(page, fields, advanced);
+  if (world.built_in.length && !world.costly) genomeForm.load(world.built_in[0]);
   return html('div', { class: 'cards' },
     genomeForm.element, evolutionForm, above, theatre.element, below);
 }

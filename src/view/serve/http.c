@@ -116,12 +116,22 @@ static enum MHD_Result admit(const Server *server, Connection *connection, const
     return MHD_YES;
 }
 
+static enum MHD_Result add_argument(void *request, enum MHD_ValueKind kind, const char *name,
+                                    const char *value) {
+    (void)kind;
+    json_object_set_new(request, name, json_string(value));
+    return MHD_YES;
+}
+
 static enum MHD_Result answer(const Server *server, Connection *connection,
                               const Request *request) {
     const Route *route = request->route;
-    json_auto_t *given = json_loadb(request->body, request->size, 0, NULL);
-    if (!strcmp(route->method, "POST") && !json_is_object(given))
+    json_auto_t *given = strcmp(route->method, "POST") != 0
+                             ? json_object()
+                             : json_loadb(request->body, request->size, 0, NULL);
+    if (!json_is_object(given))
         return refuse(connection, MHD_HTTP_BAD_REQUEST, "the request must be one JSON object");
+    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, add_argument, given);
     forage_error error = {0};
     char *body = route->answer(server->context, given, &error);
     if (body) return respond(connection, MHD_HTTP_OK, route->type, body);
@@ -175,11 +185,11 @@ Server *server_start(int *port, const Route *routes, void *context, forage_error
     Server *server = allocate(1, sizeof *server);
     *server = (Server){.routes = routes, .context = context};
     draw_token(server->token);
-    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, receive, server,
-                                      MHD_OPTION_LISTEN_SOCKET, listener,
-                                      MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
-                                      MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
-                                      MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
+    server->daemon = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION, 0, NULL, NULL, receive,
+        server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_CONNECTION_LIMIT,
+        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS,
+        MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
     if (server->daemon) return server;
     forage_error_set(error, FORAGE_FAILED, "cannot start the server: %s", strerror(errno));
     free(server);

@@ -1,43 +1,70 @@
 #include "view/serve/site.h"
 
 #include "base/json.h"
-#include "base/maths.h"
-#include "base/random.h"
-#include "base/settings.h"
 #include "base/stop.h"
+#include "run/folder.h"
+#include "run/version.h"
 #include "view/page.h"
-#include "view/players.h"
-#include "view/recording.h"
+#include "view/serve/evolutions.h"
+#include "view/serve/form.h"
 #include "view/serve/http.h"
-#include "view/serve/nursery.h"
+#include "view/serve/trial.h"
+#include "view/subject.h"
 
 #include <forage/toolkit.h>
+#include <pthread.h>
+#include <string.h>
 
 /* A large folder is read less often: for at most this share of the time. */
 static const double READING_SHARE = 0.2;
 
-/* A pasted genome is scored for about that long, or on that many games. */
-static const double SCORING_SECONDS = 0.3;
-enum { MOST_SCORING_GAMES = 16384 };
-
 typedef struct {
-    const Subject *subject;
-    Nursery *nursery;
+    const Context *context;
+    const char *folder, *program;
+    json_t *settings; /* without a folder; their inputs are as they were at the start */
+    Evolutions *evolutions;
+
+    pthread_mutex_t lock; /* for the folder's data */
     json_t *data;
     double stale_at;
 } Site;
 
-static bool refresh(Site *site, forage_error *error) {
-    double start = clock_seconds();
-    if (start < site->stale_at) return true;
-    json_t *data = subject_data(site->subject, error);
-    if (!data) return false;
+/* Anew for each request, since the folder may have been made anew. "run" names one of a sweep's. */
+static bool open_subject(const Site *site, const json_t *request, Subject *subject,
+                         forage_error *error) {
+    const char *run = json_text_at(request, "run");
+    if (*run && (!site->folder || *run == '.' || strchr(run, '/')))
+        return bad_input(error, "there is no such run");
+    AUTO_FREE char *inner =
+        *run ? formatted("%s/" SWEEP_RUNS_FOLDER "/%s", site->folder, run) : NULL;
+    return subject_open(site->context, inner ? inner : site->folder, site->settings, site->program,
+                        subject, error);
+}
+
+static json_t *read_data(const Site *site, const json_t *request, forage_error *error) {
+    Subject subject;
+    if (!open_subject(site, request, &subject, error)) return NULL;
+    json_t *data = subject_data(&subject, error);
+    if (data && subject.setup.game) json_object_set_new(data, "form", form_fields(&subject.setup));
+    subject_close(&subject);
+    if (!data) return NULL;
     json_object_set_new(data, "served", json_true());
-    if (site->subject->setup.game) json_object_set_new(data, "form", nursery_form(site->nursery));
-    json_decref(site->data);
-    site->data = data;
-    site->stale_at = start + (clock_seconds() - start) / READING_SHARE;
-    return true;
+    json_object_set_new(data, "revision", json_integer(json_hash(data)));
+    return data;
+}
+
+static json_t *current_data(Site *site, const json_t *request, forage_error *error) {
+    if (*json_text_at(request, "run")) return read_data(site, request, error);
+    pthread_mutex_lock(&site->lock);
+    double start = clock_seconds();
+    if (!site->data || start >= site->stale_at) {
+        json_decref(site->data);
+        site->data = read_data(site, request, error);
+        site->stale_at = start + (clock_seconds() - start) / READING_SHARE;
+    }
+    json_t *data = json_incref(site->data);
+    pthread_mutex_unlock(&site->lock);
+    return data;
 }
 
 /* Takes over `value`. */
@@ -47,93 +74,72 @@ static char *reply(json_t *value) {
     return text;
 }
 
-static char *get_page(void *context, json_t *request, forage_error *error) {
-    (void)request;
-    Site *site = context;
-    return refresh(site, error) ? page_html(site->data) : NULL;
+/* A folder that cannot be read now gets a page that says why, and waits for it. */
+static char *get_page(void *site, json_t *request, forage_error *error) {
+    json_auto_t *data = current_data(site, request, error);
+    if (!data)
+        data = json_pack("{ss sb so}", "version", forage_version, "served", true, "problem",
+                         json_label(error->message));
+    return page_html(data);
 }
 
-static char *get_data(void *context, json_t *request, forage_error *error) {
-    (void)request;
-    Site *site = context;
-    return refresh(site, error) ? page_json(site->data) : NULL;
+/* The answer is empty if the page has that "revision" already. */
+static char *get_data(void *site, json_t *request, forage_error *error) {
+    json_auto_t *data = current_data(site, request, error);
+    if (!data) return NULL;
+    AUTO_FREE char *revision = formatted("%lld", json_integer_at(data, "revision"));
+    return strcmp(revision, json_text_at(request, "revision")) != 0 ? page_json(data)
+                                                                    : reply(json_object());
 }
 
-static const Setup *playable_setup(const Site *site, forage_error *error) {
-    if (site->subject->setup.game) return &site->subject->setup;
-    *error = site->subject->hitch;
-    return NULL;
+static bool open_world(const Site *site, const json_t *request, Subject *subject,
+                       forage_error *error) {
+    if (!open_subject(site, request, subject, error)) return false;
+    if (subject->setup.game) return true;
+    *error = subject->why_no_world;
+    subject_close(subject);
+    return false;
 }
 
-static bool read_number(const json_t *request, const char *name, double max, uint64_t *number,
-                        forage_error *error) {
-    const forage_setting row = {name, FORAGE_INTEGER, .min = 1, .max = max};
-    const json_t *given = json_object_get(request, name);
-    json_auto_t *value = given ? setting_check(&row, given, error) : json_integer(1);
-    *number = (uint64_t)json_integer_value(value);
-    return value != NULL;
+typedef json_t *Question(const Setup *setup, const json_t *request, forage_error *error);
+
+static json_t *ask_world(const Site *site, Question *question, const json_t *request,
+                         forage_error *error) {
+    Subject subject;
+    if (!open_world(site, request, &subject, error)) return NULL;
+    json_t *answer = question(&subject.setup, request, error);
+    subject_close(&subject);
+    return answer;
 }
 
-/* On the games that `score` plays. */
-static json_t *quick_score(const Setup *setup, const Contestant *player) {
-    Evaluator *evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
-    Score score = {0};
-    double deadline = clock_seconds() + SCORING_SECONDS / 2; /* each round doubles the time */
-    while (score_add_games(evaluator, setup, player, stream_for(setup->seed, STREAM_SCORE, 0),
-                           max_size(score.games, 2), &score))
-        if (score.games >= MOST_SCORING_GAMES || clock_seconds() >= deadline) break;
-    evaluator_close(evaluator);
-    return score_json(setup, &score);
-}
-
-/* {"text": a genome or a built-in name, "seed": for a random one} */
 static char *post_player(void *site, json_t *request, forage_error *error) {
-    const Setup *setup = playable_setup(site, error);
-    if (!setup) return NULL;
-    Setup reseeded = *setup;
-    if (!read_number(request, "seed", 0x1p53 - 1, &reseeded.seed, error)) return NULL;
-    const char *text = json_text_at(request, "text");
-    Contestant player;
-    json_t *description = NULL;
-    if (player_from_text(&reseeded, text, &player, error)) {
-        description = describe_player(setup, is_built_in(setup, text) ? text : "pasted", &player);
-        json_object_set_new(description, "score", quick_score(setup, &player));
-    }
-    free(player.genome);
-    return reply(description);
+    return reply(ask_world(site, try_player, request, error));
 }
 
-/* {"text": as above, "board": from 1} */
 static char *post_recording(void *site, json_t *request, forage_error *error) {
-    const Setup *setup = playable_setup(site, error);
-    uint64_t board;
-    if (!setup || !require_replay(setup->game, error) ||
-        !read_number(request, "board", MAX_BOARD_NUMBER, &board, error))
-        return NULL;
-    Contestant player;
-    size_t bytes = 0;
-    json_t *recording = player_from_text(setup, json_text_at(request, "text"), &player, error)
-                            ? record_game(setup, &player, board, &bytes)
-                            : NULL;
-    free(player.genome);
-    return reply(recording);
+    return reply(ask_world(site, try_board, request, error));
 }
 
-static char *get_evolution(void *site, json_t *request, forage_error *error) {
-    (void)request, (void)error;
-    return reply(json_pack("{so*}", "run", nursery_data(((Site *)site)->nursery)));
+static char *post_start(void *context, json_t *request, forage_error *error) {
+    const Site *site = context;
+    json_auto_t *pace = field_read(&pace_field, request, error);
+    json_auto_t *settings = pace ? ask_world(site, form_read, request, error) : NULL;
+    json_int_t number =
+        settings ? evolutions_start(site->evolutions, settings, json_number_value(pace), error) : 0;
+    return number ? reply(json_pack("{sI}", "evolution", number)) : NULL;
 }
 
-static char *post_start(void *site, json_t *request, forage_error *error) {
-    return playable_setup(site, error) && nursery_start(((Site *)site)->nursery, request, error)
-               ? reply(json_object())
-               : NULL;
-}
-
-static char *post_stop(void *site, json_t *request, forage_error *error) {
-    (void)request, (void)error;
-    nursery_stop(((Site *)site)->nursery);
-    return reply(json_object());
+/* {"evolution": its number}, perhaps with a new "pace" or "stop": true. */
+static char *post_evolution(void *context, json_t *request, forage_error *error) {
+    const Site *site = context;
+    json_int_t number = json_integer_at(request, "evolution");
+    if (json_object_get(request, "pace")) {
+        json_auto_t *pace = field_read(&pace_field, request, error);
+        if (!pace) return NULL;
+        evolutions_set_pace(site->evolutions, number, json_number_value(pace));
+    }
+    if (json_is_true(json_object_get(request, "stop"))) evolutions_stop(site->evolutions, number);
+    return reply(evolutions_data(site->evolutions, number));
 }
 
 #define JSON "application/json"
@@ -141,25 +147,38 @@ static const Route routes[] = {{"GET", "/", "text/html; charset=utf-8", get_page
                                {"GET", "/data", JSON, get_data},
                                {"POST", "/player", JSON, post_player},
                                {"POST", "/recording", JSON, post_recording},
-                               {"GET", "/evolution", JSON, get_evolution},
                                {"POST", "/start", JSON, post_start},
-                               {"POST", "/stop", JSON, post_stop},
+                               {"POST", "/evolution", JSON, post_evolution},
                                {0}};
 
-bool serve_site(const Context *context, const Subject *subject, int port, forage_error *error) {
-    Site site = {subject, nursery_new(context, subject)};
-    Server *server = refresh(&site, error) ? server_start(&port, routes, &site, error) : NULL;
+static void announce(const Context *context, const Server *server, int port) {
+    printf("http://127.0.0.1:%d/?token=%s\n", port, server_token(server));
+    fflush(stdout);
+    if (!context_has(context, "quiet"))
+        notice("serving until Ctrl-C; from another machine, first: ssh -L %d:127.0.0.1:%d %s", port,
+               port, team_hosts(team_alone()));
+}
+
+bool serve_site(const Context *context, const char *folder, json_t *settings, const char *program,
+                int port, forage_error *error) {
+    Subject first;
+    if (!subject_open(context, folder, settings, program, &first, error)) return false;
+    json_auto_t *pinned = json_incref(first.setup.settings);
+    subject_close(&first);
+    Site site = {context,
+                 folder,
+                 program,
+                 pinned,
+                 evolutions_new(context, program),
+                 PTHREAD_MUTEX_INITIALIZER};
+    Server *server = server_start(&port, routes, &site, error);
     bool started = server != NULL;
     if (started) {
-        printf("http://127.0.0.1:%d/?token=%s\n", port, server_token(server));
-        fflush(stdout);
-        if (!context_has(context, "quiet"))
-            notice("serving until Ctrl-C; from another machine, first: ssh -L %d:127.0.0.1:%d %s",
-                   port, port, team_hosts(team_alone()));
-        nursery_work(site.nursery);
+        announce(context, server, port);
+        evolutions_work(site.evolutions);
         server_stop(server);
     }
-    nursery_free(site.nursery);
+    evolutions_free(site.evolutions);
     json_decref(site.data);
     return started;
 }
