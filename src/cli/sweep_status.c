@@ -90,11 +90,12 @@ static void print_terms(const json_t *contest) {
     printf("%s: ", terms);
 }
 
-static void print_conclusion(const json_t *summary, size_t index) {
-    size_t rivals = 0, tied = 0, untested = 0, dropped = 0, i;
-    json_t *group;
-    json_array_foreach (json_object_get(summary, "groups"), i, group) {
-        if ((size_t)json_integer_at(group, "contest") != index) continue;
+/* For the contest whose groups start at *next, which moves past them. */
+static void print_conclusion(const json_t *summary, size_t index, size_t *next) {
+    size_t rivals = 0, tied = 0, untested = 0, dropped = 0;
+    for (const json_t *group; (group = json_array_get(json_object_get(summary, "groups"), *next)) &&
+                              (size_t)json_integer_at(group, "contest") == index;
+         ++*next) {
         dropped += has(group, "dropped");
         if (has(group, "best") || !json_is_boolean(json_object_get(group, "tied_with_best")))
             continue;
@@ -118,7 +119,8 @@ static void print_conclusion(const json_t *summary, size_t index) {
 
 static void print_notes(const json_t *summary) {
     size_t contests = json_array_size(json_object_get(summary, "contests")), i;
-    for (i = 0; i < contests; i++) print_conclusion(summary, i);
+    for (size_t index = 0, next = 0; index < contests; index++)
+        print_conclusion(summary, index, &next);
     if (contests > 1) puts("scores from different worlds or lengths are not ranked together");
     bool earlier = false;
     json_t *item;

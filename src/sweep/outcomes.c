@@ -77,11 +77,16 @@ bool is_past(const json_t *status, const json_t *settings) {
     if (length.seconds > 0)
         return forage_settings_real(status, "evolved_seconds") >= length.seconds &&
                !(json_measure_at(own, "evolve-for") <= length.seconds);
-    return generation_of(status) > length.last ||
-           (length.budget && json_integer_at(status, "training_games") > length.budget);
+    Reached reached = reached_from(status, generation_of(status));
+    Length heading = length_of(json_object_get(status, "settings"));
+    bool passing =
+        !status_is(status, "finished") && ending(&length, &reached) && !ending(&heading, &reached);
+    return passing || reached.generation > length.last ||
+           (length.budget && reached.training_games > length.budget);
 }
 
 json_t *result_for(const json_t *status, const json_t *settings) {
+    if (!status) return NULL;
     if (status_completes(status, settings) && !is_past(status, settings))
         return newest_result(status);
     json_auto_t *results = results_of(status), *length = length_setting(settings);

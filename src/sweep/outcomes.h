@@ -18,7 +18,7 @@ json_t *result_for(const json_t *status, const json_t *settings);
 /* The length that the run has, or is heading for. */
 json_t *own_length(const json_t *status);
 
-/* Whether it has gone further than `settings` would take it. */
+/* Whether it has gone further than `settings` would take it, or is there and heading on. */
 bool is_past(const json_t *status, const json_t *settings);
 
 /* A row of a group's "runs" (docs/sweeps.md), but with any "front" for measure_fronts.

@@ -55,29 +55,49 @@ static double time_one_game(Evolution *evolution, double seconds) {
     }
 }
 
+/* Small populations are compressed together, as in a checkpoint. */
+typedef struct {
+    Population recent;
+    size_t waiting;
+    double genomes, bytes, seconds;
+} Store;
+
+static void compress_waiting(Store *store) {
+    Population waiting = population_part(&store->recent, 0, store->waiting);
+    store->seconds -= cpu_seconds();
+    store->bytes += stored_bytes(&waiting);
+    store->seconds += cpu_seconds();
+    store->genomes += (double)waiting.size;
+    store->waiting = 0;
+}
+
+static void store_population(Store *store, const Population *population) {
+    for (size_t i = 0; i < population->size; i++) {
+        if (store->waiting == store->recent.size) compress_waiting(store);
+        population_copy(&store->recent, store->waiting++, population, i);
+    }
+}
+
 /* Evolves until the time or the generation says so, and returns the rates of that stretch. */
 static Rates evolve_until(Evolution *evolution, double deadline, int64_t last, Rates otherwise) {
-    enum { STEPS_PER_SAMPLE = 4 };
-    double start = cpu_seconds(), genomes = 0, bytes = 0, storing = 0, sampled = 0;
-    double playing = -evolution->seconds[TIME_PLAYING],
-           breeding = -evolution->seconds[TIME_BREEDING];
-    for (int step = 0; (!step || cpu_seconds() < deadline) &&
-                       evolution->reached.generation < last && evolution_step(evolution, NULL);
-         step++) {
+    Store store = {population_like(&evolution->population, MOST_GENOMES)};
+    double start = cpu_seconds(), genomes = 0;
+    double playing = -evolution->seconds[TIME_PLAYING];
+    double breeding = -evolution->seconds[TIME_BREEDING];
+    while ((genomes == 0 || cpu_seconds() < deadline) && evolution->reached.generation < last &&
+           evolution_step(evolution, NULL)) {
         genomes += (double)evolution->players.size;
-        if (step % STEPS_PER_SAMPLE) continue;
-        storing -= cpu_seconds();
-        bytes += stored_bytes(&evolution->population);
-        storing += cpu_seconds();
-        sampled += (double)evolution->population.size;
+        store_population(&store, &evolution->population);
     }
+    if (store.waiting) compress_waiting(&store);
+    population_free(&store.recent);
     if (genomes == 0) return otherwise;
     playing += evolution->seconds[TIME_PLAYING];
     breeding += evolution->seconds[TIME_BREEDING];
-    double each = (cpu_seconds() - start - storing) / genomes,
+    double each = (cpu_seconds() - start - store.seconds) / genomes,
            share = playing / (playing + breeding);
     return (Rates){each * share / (double)evolution->setup->games,
-                   each * (1 - share) + storing / sampled, bytes / sampled};
+                   each * (1 - share) + store.seconds / store.genomes, store.bytes / store.genomes};
 }
 
 /* A game too slow to evolve in the time keeps the speed of its first genomes. */

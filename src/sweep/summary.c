@@ -21,6 +21,7 @@ typedef struct {
     json_t *earlier;  /* likewise, for the scores that runs had at other lengths */
     json_t *standing; /* the keys of those that a run has nothing newer than */
     json_t *damaged;
+    json_t *last_settings, *last_row;
     json_int_t runs, finished, running, dropped, training_games;
 } Tally;
 
@@ -62,11 +63,21 @@ static bool add_earlier_results(const Tally *tally, const json_t *run, json_t *s
 
 static json_t *real_settings(const Tally *tally, const json_t *run, const json_t *status) {
     json_auto_t *settings = grid_run_settings(tally->grid, run);
+    if (!status) return json_incref(settings);
     json_t *inputs = json_object_get(json_object_get(status, "settings"), INPUTS_KEY);
     if (inputs) json_object_set(settings, INPUTS_KEY, inputs);
     json_auto_t *result = result_for(status, settings), *length = own_length(status);
     return !result && is_past(status, settings) ? with_length(settings, length)
                                                 : json_incref(settings);
+}
+
+/* Keys are slow to make, and most runs are like the one before. */
+static json_t *row_of(Tally *tally, const json_t *run, json_t *settings) {
+    json_object_set(tally->last_settings, "seed", json_object_get(settings, "seed"));
+    if (json_equal(settings, tally->last_settings)) return tally->last_row;
+    json_object_clear(tally->last_settings);
+    json_object_update(tally->last_settings, settings);
+    return tally->last_row = row_in(tally->rows, tally, run, settings);
 }
 
 static void add_run(Tally *tally, const json_t *run) {
@@ -77,7 +88,7 @@ static void add_run(Tally *tally, const json_t *run) {
     json_auto_t *entry = run_entry(name, settings, status, result);
     bool dropped = !result && grid_note(tally->grid, run, "dropped");
     if (dropped) json_object_set_new(entry, "state", json_string("dropped"));
-    json_t *row = row_in(tally->rows, tally, run, settings);
+    json_t *row = row_of(tally, run, settings);
     add_entry(row, entry);
     if (!add_earlier_results(tally, run, settings, status, !result && !dropped))
         json_object_set_new(row, "has_news", json_true());
@@ -182,7 +193,8 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
         return NULL;
     json_auto_t *rows = json_object(), *earlier = json_object(), *standing = json_object();
     json_auto_t *runs = grid_runs(grid), *chosen = chosen_settings(grid);
-    Tally tally = {folder, grid, rows, earlier, standing, json_array()};
+    json_auto_t *last_settings = json_object();
+    Tally tally = {folder, grid, rows, earlier, standing, json_array(), last_settings};
     for (size_t i = 0; i < json_array_size(runs); i++) add_run(&tally, json_array_get(runs, i));
     show_standing_scores(&tally);
     json_t *groups = json_array(), *contests = judge(&tally, groups);

@@ -3,12 +3,13 @@ import io
 import re
 import resource
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import assert_same_run, checkpoints, dataset, forage, refusal, start, status
+from harness import assert_same_run, checkpoints, dataset, forage, refusal, start, status, wait_until
 
 SHORT = "--games 8 --generations 5"
 GRID = SHORT + " --population 6,9 --mutation-rate 0.01,0.1 --repeats 2"
@@ -52,6 +53,16 @@ def test_fewer_runs_than_workers_share_them():
     assert_same_sweep("threads", "one")
     assert_same_sweep("ranks", "one")
     assert sorted(status(run)["origin"]["ranks"] for run in runs("ranks")) == [2, 3]
+
+
+def test_a_rank_takes_the_next_run_as_it_falls_free():
+    sweep = start("sweep --population 4 --games 1e4 --generations 1,2,3,9e8 --threads 1 --out a",
+                  ranks=2)
+    try:
+        wait_until(lambda: len(list(Path("a").glob("runs/*/champion.json"))) == 3)
+    finally:
+        sweep.send_signal(signal.SIGTERM)
+        sweep.communicate()
 
 
 def test_shards_add_up_to_the_whole(whole):

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +92,16 @@ def test_each_world_has_a_race_of_its_own():
            "--generations 30 --repeats 8 --out a")
     assert [(group["settings"]["mutation-rate"], group["dropped"])
             for group in status("a")["groups"]] == [(0.02, False), (0.9, True)] * 2
+
+
+def test_a_run_stopped_on_its_way_past_the_length_ends_the_race():
+    flags = "sweep --population 4 --games 2 --generations 3 --out a"
+    forage(flags)
+    (run,) = Path("a/runs").iterdir()
+    settings = json.loads((run / "settings.json").read_text())
+    (run / "settings.json").write_text(json.dumps({**settings, "generations": 9}))
+    (run / "champion.json").unlink()
+    assert "longer than the others" in refusal(flags, "--race")
 
 
 def test_longer_runs_do_not_race_with_shorter_ones():
