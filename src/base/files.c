@@ -1,6 +1,5 @@
 #include "base/files.h"
 
-#include "base/json.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -8,6 +7,7 @@
 #include <fcntl.h>
 #include <forage/toolkit.h>
 #include <fts.h>
+#include <jansson.h>
 #include <libgen.h>
 #include <math.h>
 #include <stdio.h>
@@ -97,6 +97,14 @@ char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *err
     return NULL;
 }
 
+char *as_utf8(const char *bytes) {
+    json_auto_t *valid = json_string(bytes);
+    char *text = formatted("%s", bytes);
+    for (char *c = text; !valid && *c; c++)
+        if (*c & 0x80) *c = '?';
+    return text;
+}
+
 char *read_text_file(const char *path, size_t limit, forage_error *error) {
     size_t size;
     AUTO_FREE char *bytes = read_bytes(path, limit, &size, error);
@@ -108,8 +116,7 @@ char *read_text_file(const char *path, size_t limit, forage_error *error) {
             path);
         return NULL;
     }
-    json_auto_t *text = json_label(strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
-    return formatted("%s", json_string_value(text));
+    return as_utf8(strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
 }
 
 char *temporary_path(const char *path) {

@@ -70,12 +70,8 @@ double json_measure_at(const json_t *object, const char *key) {
 }
 
 json_t *json_label(const char *text) {
-    json_t *label = json_string(text);
-    if (label) return label;
-    AUTO_FREE char *ascii = formatted("%s", text);
-    for (char *c = ascii; *c; c++)
-        if (*c & 0x80) *c = '?';
-    return json_string(ascii);
+    AUTO_FREE char *valid = as_utf8(text);
+    return json_string_nocheck(valid);
 }
 
 const char *json_text_at(const json_t *object, const char *key) {

@@ -27,7 +27,7 @@ json_t *json_measure(double value);
 double json_measure_value(const json_t *value);
 double json_measure_at(const json_t *object, const char *key);
 
-/* A string from bytes that may not be UTF-8, such as a path; those outside ASCII then become ?. */
+/* A string from bytes that may not be UTF-8, such as a path; see as_utf8. */
 json_t *json_label(const char *text);
 
 static inline json_int_t json_integer_at(const json_t *object, const char *key) {

@@ -1,6 +1,10 @@
 /* Outside JSON and tables there is one rule: a genome is any piece of the text that reads as one.
  * A piece is a line, or else the whole; failing that, what stands in brackets, between labels, or
  * between separators of one kind. */
+#include "genome/find.h"
+
+#include "genome/find_json.h"
+#include "genome/find_table.h"
 #include "genome/genome.h"
 #include "genome/text.h"
 
@@ -16,15 +20,6 @@ typedef struct {
     const forage_genome *shape;
     Found *found;
 } Finder;
-
-bool add_exactly(const forage_genome *shape, const char *text, Found *found, forage_error *error) {
-    size_t bytes = genome_bytes(shape), count = found->count;
-    if (count > MOST_GENOMES_IN_A_TEXT) return true; /* refused at the end */
-    if (!(count & (count - 1))) found->genomes = reallocate(found->genomes, 2 * count + 1, bytes);
-    bool read = parse_exactly(shape, text, found->genomes + count * bytes, error);
-    found->count += read;
-    return read;
-}
 
 static bool add_piece(Finder *finder, const char *start, const char *end) {
     if ((size_t)(end - start) < finder->shape->length) return false;
@@ -176,18 +171,6 @@ bool find_genomes(const forage_genome *shape, const char *text, const char *labe
     memmove(found->genomes, found->genomes + (pick - 1) * bytes, bytes);
     found->count = 1;
     return true;
-}
-
-void found_free(Found *found) {
-    free(found->genomes);
-    free(found->label);
-}
-
-bool check_single(const Found *found, forage_error *error) {
-    return found->count == 1 ||
-           bad_input(error,
-                     "it holds %zu genomes, and one is needed; pick one as FILE:1 to FILE:%zu",
-                     found->count, found->count);
 }
 
 static bool parse_single(const forage_genome *shape, const char *text, void *genome,

@@ -1,5 +1,6 @@
+#include "genome/find_json.h"
+
 #include "genome/kind.h"
-#include "genome/text.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

@@ -1,5 +1,6 @@
+#include "genome/find_table.h"
+
 #include "genome/genome.h"
-#include "genome/text.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>

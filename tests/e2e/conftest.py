@@ -17,3 +17,20 @@ os.environ.update(
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    forbid_skip((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    forbid_skip((yield).get_result())
+
+
+def forbid_skip(report):
+    """CI sets FORAGE_NO_SKIPS: there, a missing tool is a failure."""
+    if report.skipped and os.environ.get("FORAGE_NO_SKIPS") and "outside data" not in str(
+            report.longrepr):
+        report.outcome, report.longrepr = "failed", f"may not skip: {report.longrepr}"

@@ -100,10 +100,11 @@ def test_a_job_log_in_the_folder_is_no_obstacle():
     assert "is a run, not a sweep" in refusal("sweep", SMALL, "--out a")
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root can write anywhere")
 def test_a_folder_that_cannot_be_written_is_refused():
     Path("locked").mkdir(0o555)
-    assert "Permission denied" in refusal("run", SMALL, "--out locked")
+    as_a_user = "--bounding-set=-dac_override --inh-caps=-all" * (os.geteuid() == 0)
+    assert "Permission denied" in refusal(as_a_user, Path(FORAGE), "run", SMALL, "--out locked",
+                                          program="setpriv")
 
 
 @pytest.mark.parametrize("text", [

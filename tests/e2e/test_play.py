@@ -165,7 +165,7 @@ def test_a_closed_port_and_a_bad_genome_are_explained():
         assert "not an AdaptIO genome" in refusal("play 1,2,3", address)
 
 
-@pytest.mark.skipif(not CAPTURE.exists(), reason="the course server's capture is not here")
+@pytest.mark.skipif(not CAPTURE.exists(), reason="the course server's capture is outside data")
 def test_follows_a_recorded_session():
     records = [json.loads(line) for line in CAPTURE.read_text().splitlines()]
     with table(GENOME, "--ticks 5 --games 2 --restart") as seat:
