@@ -11,6 +11,7 @@ from typing import Callable
 
 from functions import functions
 from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
+from problems import problems
 from sweeps import forecast, race
 
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
@@ -169,7 +170,7 @@ def commands(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, sweep, race, forecast, sizes, growth,
-                    commands, functions)}
+                    commands, functions, problems)}
 
 
 def main() -> None:

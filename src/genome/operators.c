@@ -1,3 +1,4 @@
+#include "base/maths.h"
 #include "genome/kind.h"
 
 #include <forage/toolkit.h>
@@ -108,6 +109,16 @@ void genome_consensus(const forage_genome *shape, const void *genomes, size_t co
         qsort(votes, voters, sizeof *votes, lower_first);
         memcpy((uint8_t *)consensus + gene * gene_bytes, votes[voters / 2].gene, gene_bytes);
     }
+}
+
+uint64_t genome_pattern(const forage_genome *shape, const void *genome) {
+    size_t gene_bytes = genome_bytes(shape) / shape->length;
+    uint64_t hash = 0;
+    for (const Span *span = shape->index->spans; span->kind; span++)
+        if (span->kind != &real_kind)
+            hash = 31 * hash + hash_bytes((const char *)genome + span->first * gene_bytes,
+                                          (span->end - span->first) * gene_bytes);
+    return hash;
 }
 
 double genome_distance(const forage_genome *shape, const void *first, const void *second) {

@@ -68,6 +68,9 @@ void genome_cross(const Crossover *rule, const forage_genome *shape, const void 
 void genome_consensus(const forage_genome *shape, const void *genomes, size_t count,
                       void *consensus);
 
+/* A hash of the genes that are not reals. */
+uint64_t genome_pattern(const forage_genome *shape, const void *genome);
+
 /* A sum over the genes, each of which counts from 0 to 1. */
 double genome_distance(const forage_genome *shape, const void *first, const void *second);
 

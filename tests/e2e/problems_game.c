@@ -68,11 +68,22 @@ static void osy(const double *x, forage_rng *rng, double *out) {
                              (4 - square(x[4] - 3) - x[5]) / 4};
     out[F1] = -25 * square(x[0] - 2) - square(x[1] - 2) - square(x[2] - 1) - square(x[3] - 4) -
               square(x[4] - 1);
-    out[F2] = out[EXCESS] = 0;
     for (int i = 0; i < 6; i++) {
         out[F2] += square(x[i]);
         out[EXCESS] += fmax(limits[i], 0);
     }
+}
+
+/* Tanaka's problem, whose front is parts of a wavy constraint. */
+static void tnk(const double *x, forage_rng *rng, double *out) {
+    (void)rng;
+    double radius_squared = square(x[0]) + square(x[1]);
+    double wave = (square(x[1]) - square(x[0])) / fmax(radius_squared, 1e-300);
+    for (int doubling = 0; doubling < 3; doubling++) wave = 2 * square(wave) - 1; /* cos 16 angle */
+    out[F1] = x[0];
+    out[F2] = x[1];
+    out[EXCESS] = fmax(1 + 0.1 * wave - radius_squared, 0) +
+                  fmax(2 * (square(x[0] - 0.5) + square(x[1] - 0.5)) - 1, 0);
 }
 
 /* The cities are scattered by a rule that the benchmark can repeat for its peers. */
@@ -124,10 +135,11 @@ static const forage_gene x30[] = {{"x", 0, 1, .count = 30}}, x12[] = {{"x", 0, 1
                          x22[] = {{"x", 0, 1, .count = 22}};
 static const forage_gene osy_genes[] = {{"a", 0, 10}, {"b", 0, 10}, {"c", 1, 5},
                                         {"d", 0, 6},  {"e", 1, 5},  {"f", 0, 10}};
+static const forage_gene tnk_genes[] = {{"x", 0, 3.141592653589793, .count = 2}};
 static const forage_gene cities[] = {{"city", .type = FORAGE_GENE_PERMUTATION, .count = CITIES}};
 
-static const char *const names[] = {"medley", "struts", "tour",  "zdt1", "zdt2",
-                                    "zdt3",   "dtlz2",  "dtlz7", "osy",  NULL};
+static const char *const names[] = {"medley", "struts", "tour", "zdt1", "zdt2", "zdt3",
+                                    "dtlz2",  "dtlz7",  "osy",  "tnk",  NULL};
 static struct Problem {
     Measure *measure;
     size_t length;
@@ -140,7 +152,8 @@ static struct Problem {
                 {zdt3, 30, x30},
                 {dtlz2, 12, x12},
                 {dtlz7, 22, x22},
-                {osy, 6, osy_genes}};
+                {osy, 6, osy_genes},
+                {tnk, 2, tnk_genes}};
 
 static const forage_setting settings[] = {
     {"problem", FORAGE_CHOICE, "medley", "what to solve", .choices = names}, {0}};
@@ -156,6 +169,7 @@ static bool open_problem(const forage_settings *given, forage_backend backend, f
 }
 
 static double play(const forage_world *world, const void *genome, forage_rng *rng, double *out) {
+    out[F2] = out[F3] = out[EXCESS] = 0;
     ((const struct Problem *)world->data)->measure(genome, rng, out);
     return -out[F1];
 }

@@ -25,7 +25,8 @@ def examples(page):
 def test_examples_run(page):
     build = Path(FORAGE).parent
     Path("build").symlink_to(build)
-    environment = {**os.environ, "PATH": f"{build}:{os.environ['PATH']}"}
+    environment = {**os.environ, "PATH": f"{build}:{os.environ['PATH']}",
+                   "FORAGE_PYTHON": sys.executable}
     for language, code in examples(page):
         result = subprocess.run(INTERPRETERS[language] + [code], env=environment, text=True,
                                 stdin=subprocess.DEVNULL, capture_output=True)

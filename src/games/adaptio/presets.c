@@ -23,7 +23,11 @@ static void suggest_octet(forage_settings *settings) {
     forage_suggest(settings, "generations", 200);
     forage_suggest(settings, "island-size", 16);
     forage_suggest(settings, "refound-every", 40);
+    if (forage_settings_count(settings, "merge-at") ||
+        forage_settings_count(settings, "split-every"))
+        return;
     forage_suggest(settings, "merge-at", 150);
+    forage_suggest(settings, "split-every", 200);
 }
 
 /* Its games take forty times as long. */

@@ -18,7 +18,11 @@ static void suggest_default(forage_settings *settings) {
     forage_suggest(settings, "mutation-rate", 0.013);
     forage_suggest(settings, "island-size", 25);
     forage_suggest(settings, "refound-every", 120);
+    if (forage_settings_count(settings, "merge-at") ||
+        forage_settings_count(settings, "split-every"))
+        return;
     forage_suggest(settings, "merge-at", 840);
+    forage_suggest(settings, "split-every", 1000);
 }
 
 void robi_suggest(forage_settings *settings) {

@@ -6,6 +6,7 @@
 #include <forage/maths.h>
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 static const char *check(forage_gene *row) {
     if (!(row->min <= row->max && isfinite(row->max - row->min)))
@@ -95,14 +96,18 @@ static void blend(const Mating *mating, Span span, forage_rng *rng) {
 static void cross_as_binary(const Mating *mating, Span span, forage_rng *rng) {
     const double *first = mating->first, *second = mating->second;
     double *child = mating->child;
-    for (size_t gene = span.first; gene < span.end; gene++) {
-        uint64_t bits = forage_rng_bits(rng);
-        child[gene] = first[gene];
-        if (bits & 1) continue;
-        double root = sqrt(sqrt(sqrt(sqrt((double)((bits >> 11) + 1) * 0x1p-53))));
-        double spread = bits & 2 ? root : 1 / root;
-        child[gene] = mixed(&mating->shape->genes[gene], first[gene], second[gene],
-                            (1 + (bits & 4 ? spread : -spread)) / 2);
+    memcpy(child + span.first, first + span.first, (span.end - span.first) * sizeof *child);
+    /* No branch here depends on a coin, as half of them would be mispredicted. */
+    for (size_t block = span.first; block < span.end; block += 64) {
+        uint64_t coins = forage_rng_bits(rng) >> (64 - min_size(span.end - block, 64));
+        for (; coins; coins &= coins - 1) {
+            size_t gene = block + (size_t)__builtin_ctzll(coins);
+            uint64_t bits = forage_rng_bits(rng);
+            double root = sqrt(sqrt(sqrt(sqrt((double)((bits >> 11) + 1) * 0x1p-53))));
+            const double spreads[] = {root, -root, 1 / root, -1 / root};
+            child[gene] = mixed(&mating->shape->genes[gene], first[gene], second[gene],
+                                (1 + spreads[bits & 3]) / 2);
+        }
     }
 }
 

@@ -68,16 +68,38 @@ void breed(const Ga *ga, int64_t generation, const double *standings, const Popu
     retrial_seat(ga->retrial, generation, parents, players);
 }
 
-/* Children win a tie, so that the search can drift across a plateau. */
-static void keep_fittest(Population children, Population rivals, Population survivors) {
+typedef struct {
+    uint64_t pattern;
+    size_t members;
+} Niche;
+
+/* `niches` is a hash table, with room to spare. */
+static bool join_niche(const Ga *ga, const void *genome, Niche *niches, size_t slots) {
+    uint64_t pattern = genome_pattern(&ga->shape, genome);
+    size_t slot = pattern % slots;
+    while (niches[slot].members && niches[slot].pattern != pattern) slot = (slot + 1) % slots;
+    niches[slot].pattern = pattern;
+    return ++niches[slot].members <= ga->niche_size;
+}
+
+/* Children win a tie, so that the search can drift across a plateau. Those whose niche is full
+ * come after all others. */
+static void keep_fittest(const Ga *ga, Population children, Population rivals,
+                         Population survivors) {
+    size_t size = survivors.size, kept = 0, waiting = 0, slots = ga->niche_size ? 2 * size : 0;
     AUTO_FREE Ranked *young = population_ranking(&children);
     AUTO_FREE Ranked *old = population_ranking(&rivals);
-    for (size_t child = 0, rival = 0; child + rival < survivors.size;) {
-        size_t place = child + rival;
-        if (rival < rivals.size &&
-            population_beats(&rivals, old[rival].index, &children, young[child].index))
-            population_copy(&survivors, place, &rivals, old[rival++].index);
-        else population_copy(&survivors, place, &children, young[child++].index);
+    AUTO_FREE Niche *niches = allocate(slots, sizeof *niches);
+    for (size_t child = 0, rival = 0; kept < size && child + rival < size + rivals.size;) {
+        bool older = child == size ||
+                     (rival < rivals.size &&
+                      population_beats(&rivals, old[rival].index, &children, young[child].index));
+        const Population *from = older ? &rivals : &children;
+        size_t index = older ? old[rival++].index : young[child++].index;
+        if (!slots || join_niche(ga, population_genome(from, index), niches, slots))
+            population_copy(&survivors, kept++, from, index);
+        else if (kept + waiting < size) /* from the end, so the worst is overwritten first */
+            population_copy(&survivors, size - ++waiting, from, index);
     }
 }
 
@@ -94,7 +116,7 @@ void survive(Ga *ga, int64_t generation, const double *standings, Population *pl
     AUTO_FREE bool *refounded = refounded_islands(ga, generation, standings, &old);
     *parents = population_like(&old, old.size);
     for (size_t i = 0; i < count; i++)
-        keep_fittest(island_members(ga, players, i, count),
+        keep_fittest(ga, island_members(ga, players, i, count),
                      refounded[i] ? (Population){0} : island_members(ga, &rivals, i, count),
                      island_members(ga, parents, i, count));
     population_free(&old);

@@ -12,7 +12,7 @@
 typedef struct {
     Ga ga;
     const Population *founders;
-    double *standings, *no_standings; /* of the islands; the second are all NaN */
+    double *standings; /* of the islands */
     Rounds rounds;
 } Breeder;
 
@@ -36,9 +36,8 @@ static void *open_breeder(const forage_settings *settings, const Problem *proble
     Population model = {.genome_bytes = genome_bytes(&problem->shape),
                         .outcome_count = goal_outcome_count(&problem->goal)};
     *breeder = (Breeder){ga, founders, allocate(island_count(&ga, 0), sizeof(double)),
-                         allocate(island_count(&ga, 0), sizeof(double)), rounds_new(&ga, &model)};
+                         rounds_new(&ga, &model)};
     forget_standings(&ga, breeder->standings);
-    forget_standings(&ga, breeder->no_standings);
     return breeder;
 }
 
@@ -47,7 +46,6 @@ static void close_breeder(void *self) {
     ga_close(&breeder->ga);
     rounds_free(&breeder->rounds);
     free(breeder->standings);
-    free(breeder->no_standings);
     free(breeder);
 }
 
@@ -68,15 +66,8 @@ static void ask(void *self, int64_t generation, const Population *population,
                 const Population *players, int threads) {
     const Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
-    if (!generation) {
-        variation_found(&ga->variation, ga->seed, breeder->founders, players, threads);
-    } else if (round_begins(ga, generation)) {
-        Population parents = round_parents(ga, &breeder->rounds, population);
-        breed(ga, generation, breeder->no_standings, &parents, players, threads);
-        population_free(&parents);
-    } else {
-        breed(ga, generation, breeder->standings, population, players, threads);
-    }
+    if (generation) breed(ga, generation, breeder->standings, population, players, threads);
+    else variation_found(&ga->variation, ga->seed, breeder->founders, players, threads);
 }
 
 static void tell(void *self, int64_t generation, Population *players, Population *population,
@@ -84,11 +75,8 @@ static void tell(void *self, int64_t generation, Population *players, Population
     (void)threads;
     Breeder *breeder = self;
     Ga *ga = &breeder->ga;
-    rounds_remember(ga, generation, population, breeder->standings, &breeder->rounds);
     if (round_begins(ga, generation)) {
-        Population parents = round_parents(ga, &breeder->rounds, population);
-        population_free(population);
-        *population = parents;
+        rounds_remember(ga, generation, population, breeder->standings[0], &breeder->rounds);
         forget_standings(ga, breeder->standings);
     }
     survive(ga, generation, breeder->standings, players, population);

@@ -4,6 +4,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { KEPT_ONE_IN = 4, STANDING_MEMORY = 10 };
 
@@ -23,10 +24,9 @@ Population island_members(const Ga *ga, const Population *population, size_t isl
 
 void update_standings(const Ga *ga, int64_t generation, const Population *population,
                       double *standings) {
-    /* After the first round the islands are close, and it takes more games to tell them apart. */
-    double memory = STANDING_MEMORY;
-    if (round_age(ga, generation) < generation)
-        memory = fmax(memory, (double)ga->refound_every / 3);
+    /* Once merged, the standing says how good the round was, for which more games are better. */
+    double merged_for = ga->split_every ? (double)(round_age(ga, generation) - ga->merge_at) : 0;
+    double memory = fmax(STANDING_MEMORY, merged_for / 2);
     for (size_t i = 0, count = island_count(ga, generation); i < count; i++) {
         Population members = island_members(ga, population, i, count);
         size_t leader = population_leader(&members);
@@ -57,56 +57,68 @@ static void hybridise(const Ga *ga, Population strong, Population other, forage_
     }
 }
 
-/* Hybrids alone would run out of new genes over many rounds. */
-static void start_from_nothing(const Ga *ga, forage_rng *rng, Population island) {
-    for (size_t i = 0; i < island.size; i++)
-        genome_draw(&ga->shape, rng, population_genome(&island, i));
-}
-
 bool refounding_is_due(const Ga *ga, int64_t generation) {
     return ga->refound_every && island_count(ga, generation) > 1 &&
-           (round_age(ga, generation) % ga->refound_every == 0 || round_begins(ga, generation));
+           round_age(ga, generation) % ga->refound_every == 0;
 }
 
-Ranked *rank_islands(const Ga *ga, size_t count, const double *standings,
-                     const Population *parents) {
+/* The islands that take part in a refounding. */
+typedef struct {
+    size_t first, count, kept;
+    Ranked *ranking; /* its places count from `first` */
+} Contest;
+
+/* They rank by their standings; those with no feasible leader last, by how near they are to one. */
+static Contest hold_contest(const Ga *ga, int64_t generation, const double *standings,
+                            const Population *parents) {
+    int64_t age = round_age(ga, generation);
+    size_t all = island_count(ga, generation);
+    /* In later rounds the first island stays out, but for the last time before the merge. */
+    size_t first = age < generation && age + ga->refound_every < ga->merge_at;
+    size_t count = all - first;
     AUTO_FREE double *comparable = allocate(count, sizeof *comparable);
     AUTO_FREE double *violations = allocate(count, sizeof *violations);
     for (size_t i = 0; i < count; i++) {
-        Population members = island_members(ga, parents, i, count);
-        comparable[i] = fmax(standings[i], -INFINITY);
+        Population members = island_members(ga, parents, first + i, all);
+        comparable[i] = fmax(standings[first + i], -INFINITY);
         violations[i] = population_violation(&members, population_leader(&members));
     }
-    return population_ranking(
-        &(Population){count, .fitness = comparable, .outcome_count = 1, .outcomes = violations});
+    Population leaders = {count, .fitness = comparable, .outcome_count = 1, .outcomes = violations};
+    return (Contest){first, count, divide_up(count, KEPT_ONE_IN), population_ranking(&leaders)};
 }
 
 bool *refounded_islands(const Ga *ga, int64_t generation, const double *standings,
                         const Population *parents) {
     size_t count = island_count(ga, generation);
     bool *refounded = allocate(count, sizeof *refounded);
-    if (!refounding_is_due(ga, generation)) return refounded;
-    AUTO_FREE Ranked *ranking = rank_islands(ga, count, standings, parents);
-    for (size_t place = divide_up(count, KEPT_ONE_IN); place < count; place++)
-        refounded[ranking[place].index] = true;
+    for (size_t i = 1; i < count; i++) refounded[i] = round_begins(ga, generation);
+    if (round_begins(ga, generation) || !refounding_is_due(ga, generation)) return refounded;
+    Contest contest = hold_contest(ga, generation, standings, parents);
+    for (size_t place = contest.kept; place < contest.count; place++)
+        refounded[contest.first + contest.ranking[place].index] = true;
+    free(contest.ranking);
     return refounded;
 }
 
 void refound_islands(const Ga *ga, int64_t generation, const double *standings,
                      const Population *parents, const Population *children) {
-    if (!refounding_is_due(ga, generation)) return;
-    size_t count = island_count(ga, generation), kept = divide_up(count, KEPT_ONE_IN);
-    AUTO_FREE Ranked *ranking = rank_islands(ga, count, standings, parents);
+    if (!round_begins(ga, generation) && !refounding_is_due(ga, generation)) return;
+    size_t all = island_count(ga, generation);
     forage_rng rng =
         forage_rng_open(stream_for(ga->seed, STREAM_REFOUNDING, (uint64_t)generation), 0);
-    for (size_t place = kept; place < count; place++) {
-        size_t strong = ranking[forage_rng_below(&rng, (uint32_t)kept)].index;
-        size_t other = (strong + 1 + forage_rng_below(&rng, (uint32_t)count - 1)) % count;
-        Population island = island_members(ga, children, ranking[place].index, count);
-        if (round_begins(ga, generation) && place >= count - count / KEPT_ONE_IN)
-            start_from_nothing(ga, &rng, island);
-        else
-            hybridise(ga, island_members(ga, parents, strong, count),
-                      island_members(ga, parents, other, count), &rng, island);
+    if (round_begins(ga, generation)) {
+        for (size_t i = island_start(ga, 1, all); i < ga->population; i++)
+            genome_draw(&ga->shape, &rng, population_genome(children, i));
+        return;
     }
+    Contest contest = hold_contest(ga, generation, standings, parents);
+    size_t first = contest.first, count = contest.count;
+    for (size_t place = contest.kept; place < count; place++) {
+        size_t strong = contest.ranking[forage_rng_below(&rng, (uint32_t)contest.kept)].index;
+        size_t other = (strong + 1 + forage_rng_below(&rng, (uint32_t)count - 1)) % count;
+        hybridise(ga, island_members(ga, parents, first + strong, all),
+                  island_members(ga, parents, first + other, all), &rng,
+                  island_members(ga, children, first + contest.ranking[place].index, all));
+    }
+    free(contest.ranking);
 }

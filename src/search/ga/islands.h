@@ -29,18 +29,14 @@ Population island_members(const Ga *ga, const Population *population, size_t isl
 void update_standings(const Ga *ga, int64_t generation, const Population *population,
                       double *standings);
 
-/* By their standings; those with no feasible leader come last, by how near they are to one. The
- * caller frees the result. */
-Ranked *rank_islands(const Ga *ga, size_t count, const double *standings,
-                     const Population *parents);
-
 bool refounding_is_due(const Ga *ga, int64_t generation);
 
 /* Whether each of that generation's islands is refounded in it. The caller frees the result. */
 bool *refounded_islands(const Ga *ga, int64_t generation, const double *standings,
                         const Population *parents);
 
-/* Replaces the children of those islands. */
+/* Replaces the children of those islands: with hybrids, or with random genomes as a round begins.
+ */
 void refound_islands(const Ga *ga, int64_t generation, const double *standings,
                      const Population *parents, const Population *children);
 

@@ -27,9 +27,16 @@ const forage_setting ga_settings[] = {
     {"survival", FORAGE_CHOICE, "generational", "children replace parents, or compete with them",
      .choices = survivals},
     {"elite", FORAGE_INTEGER, "0", "the best parents, of each island, that stay unchanged", 0, 1e7},
+    {"niche-size", FORAGE_INTEGER, NULL,
+     "under plus, the most survivors that differ in reals alone", 1, 1e7},
     RETRIAL_SETTING,
     VARIATION_SETTINGS,
     {0}};
+
+static bool has_discrete_genes(const forage_genome *shape) {
+    return shape_has(shape, FORAGE_GENE_INTEGER) || shape_has(shape, FORAGE_GENE_CHOICE) ||
+           shape_has(shape, FORAGE_GENE_PERMUTATION);
+}
 
 /* Integers, choices, orders and constraints make a landscape of steps, where a good genome is hard
  * to find again. So it is kept, and no game is spent on a copy. */
@@ -44,6 +51,12 @@ static void suggest_for_steps(forage_settings *settings, const Problem *problem)
         forage_suggest_choice(settings, "survival", "plus");
     if (forage_settings_is(settings, "survival", "plus"))
         forage_suggest(settings, "tournament-size", 2);
+    /* A rival choice or integer must live until its reals have been tuned. */
+    if (has_discrete_genes(&problem->shape))
+        forage_suggest(settings, "niche-size",
+                       shape_has(&problem->shape, FORAGE_GENE_REAL)
+                           ? ceil(forage_settings_real(settings, "population") / 3)
+                           : 1);
     forage_suggest_choice(settings, "parent-fitness", "auto");
     forage_suggest_choice(settings, "clones", "mutate");
     forage_suggest(settings, "mutation-rate", fmin(0.25, (orders ? 0.25 : 1) / genes));
@@ -53,8 +66,7 @@ static void suggest_for_steps(forage_settings *settings, const Problem *problem)
 
 static void suggest(forage_settings *settings, const Problem *problem) {
     const forage_genome *shape = &problem->shape;
-    if (shape_has(shape, FORAGE_GENE_INTEGER) || shape_has(shape, FORAGE_GENE_CHOICE) ||
-        shape_has(shape, FORAGE_GENE_PERMUTATION) || (!shape->digits && problem->goal.constraints))
+    if (has_discrete_genes(shape) || (!shape->digits && problem->goal.constraints))
         suggest_for_steps(settings, problem);
     forage_suggest(settings, "population", 100);
     variation_suggest(settings, shape, CROSS_BLEND);
@@ -101,7 +113,7 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
     bool sound = check_selection(settings, &ga.selection, error) && check_islands(&ga, error);
     plan->version = version_of(&ga);
     if (ga.split_every)
-        plan->memory_bytes = 2 * (double)ga.population * (double)genome_bytes(&ga.shape);
+        plan->memory_bytes = 3 * (double)ga.population * (double)genome_bytes(&ga.shape);
     ga_close(&ga);
     return sound;
 }
@@ -126,6 +138,7 @@ Ga ga_open(const forage_settings *settings, const Problem *problem) {
                            round(forage_settings_real(settings, "threshold-high"))},
              .variation = variation_open(settings, &problem->shape),
              .elite = plus ? 0 : (size_t)forage_settings_integer(settings, "elite"),
+             .niche_size = (size_t)forage_settings_integer(settings, "niche-size"),
              .plus_survival = plus,
              .retrial = retrial_of(settings)};
     if (island_count(&ga, 0) == 1) ga.split_every = 0;

@@ -15,7 +15,8 @@ typedef struct {
     int64_t refound_every, merge_at, split_every; /* 0 for never */
     Selection selection;
     Variation variation;
-    size_t elite; /* of each island */
+    size_t elite;      /* of each island */
+    size_t niche_size; /* 0 for any */
     bool plus_survival;
     Retrial retrial; /* its one part that changes as the run goes on */
 } Ga;

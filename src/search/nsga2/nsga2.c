@@ -42,8 +42,12 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
                     forage_error *error) {
     forage_suggest(settings, "population", 100);
     forage_suggest(settings, "mutation-rate", fmin(0.25, 1 / (double)problem->shape.length));
+    forage_suggest(settings, "crossover-rate", 0.9);
     forage_suggest_choice(settings, "clones", "mutate");
     forage_suggest_choice(settings, "parent-fitness", "auto");
+    /* Longer steps than the GA's, to reach the parts of a front that lie apart. */
+    if (!forage_settings_count(settings, "mutation") && !problem->shape.digits)
+        forage_suggest(settings, "mutation-step", 0.2);
     variation_suggest(settings, &problem->shape, CROSS_SBX);
     if (!settings_complete(nsga2_settings, settings, error) ||
         !variation_check(settings, &problem->shape, error))

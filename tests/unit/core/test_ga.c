@@ -166,6 +166,17 @@ static void parents_play_again_only_once_a_score_has_changed(void **state) {
     }
 }
 
+static void a_full_niche_leaves_room_for_others(void **state) {
+    (void)state;
+    static const forage_gene genes[] = {{"n", 0, 9, .type = FORAGE_GENE_INTEGER}, {"x", 0, 1}};
+    Trial *trial = trial_open((forage_genome){2, .genes = genes}, 1, 0, digit_sum,
+                              "'search': 'ga', 'population': 20, 'niche-size': 5");
+    trial_run(trial, 50);
+    for (size_t i = 0; i < 20; i++)
+        assert_int_equal(*(const double *)population_genome(&trial->population, i), 9 - i / 5);
+    trial_close(trial);
+}
+
 /* Only in the first round does the game reward high digits. */
 static void fickle(const forage_genome *shape, const void *genome, int64_t generation,
                    double *values) {
@@ -183,7 +194,8 @@ static void rounds_explore_anew_and_forget_no_peak(void **state) {
     double settled = population_statistics(&trial->problem, &trial->population).diversity;
     trial_run(trial, 1);
     assert_true(population_statistics(&trial->problem, &trial->population).diversity > 2 * settled);
-    trial_run(trial, 40 * 30); /* more rounds than the hall holds */
+    assert_true(-trial->population.fitness[0] > peak - 30);
+    trial_run(trial, 110 * 30); /* more rounds than the hall holds */
     Population finalists =
         trial->search->finalists(trial->self, trial->generation - 1, &trial->population);
     for (size_t i = 0; i < finalists.size; i++) {
@@ -207,6 +219,7 @@ int main(void) {
         cmocka_unit_test(statistics_count_the_feasible_in_the_users_sign),
         cmocka_unit_test(plus_survival_lets_hybrids_refound_an_island),
         cmocka_unit_test(parents_play_again_only_once_a_score_has_changed),
+        cmocka_unit_test(a_full_niche_leaves_room_for_others),
         cmocka_unit_test(rounds_explore_anew_and_forget_no_peak)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

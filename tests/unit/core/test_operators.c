@@ -62,7 +62,7 @@ static const struct {
     {DIGITS, 0xd159e334, "'clones': 'mutate', 'crossover': 'none'"},
     {DIGITS, 0x2275d6c7, "'survival': 'plus', 'parent-fitness': 'auto'"},
     {DIGITS, 0x6c22d372, ISLANDS "'survival': 'plus'"},
-    {DIGITS, 0xdff4ecc9, ISLANDS "'merge-at': 3, 'split-every': 4"},
+    {DIGITS, 0x56003885, ISLANDS "'merge-at': 5, 'split-every': 5"},
     {DIGITS, 0x9f149fe5, "'selection': 'roulette'", 0, 1},
     {DIGITS, 0x4a3ace9c, ISLANDS "'selection': 'rank'", 0, 1},
     {REALS, 0x2608b701, BLENDED "'mutation': 'gaussian'"},
@@ -70,9 +70,10 @@ static const struct {
     {MIXED, 0xd7e4ade0, "'crossover': 'line', 'mutation': 'gaussian'"},
     {MIXED, 0x53588ff2, "'crossover': 'uniform', 'mutation': 'redraw'"},
     {MIXED, 0xdab1cc8d, "'crossover': 'one-point', 'mutation': 'scale'"},
-    {ORDER, 0xe4f4ed62, "'crossover': 'order', 'mutation': 'inversion'"},
-    {MIXED, 0xcd481d46, "'crossover': 'sbx'", 1},
-    {MIXED, 0x1d388810, "'crossover': 'sbx'", 2, 1},
+    {MIXED, 0x6182fc36, "'search': 'ga', 'niche-size': 1, 'mutation-rate': 0"},
+    {ORDER, 0xd772e2d5, "'crossover': 'order', 'mutation': 'inversion'"},
+    {MIXED, 0xe94c0579, "'crossover': 'sbx'", 1},
+    {MIXED, 0xd27e8299, "'crossover': 'sbx'", 2, 1},
 };
 
 static void every_operator_gives_its_pinned_bits(void **state) {
