@@ -3,8 +3,9 @@
 #define GENOME_KIND_H
 
 #include "genome/genome.h"
-#include "genome/operators.h"
+#include "genome/rules.h"
 
+#include <forage/random.h>
 #include <stdio.h>
 
 typedef struct GeneKind GeneKind;

@@ -1,3 +1,5 @@
+#include "genome/operators.h"
+
 #include "base/maths.h"
 #include "genome/kind.h"
 
@@ -14,25 +16,34 @@ Mutator mutator_new(const Mutation *rule, const forage_genome *shape) {
     Mutator mutator = {.rule = *rule,
                        .shape = *shape,
                        .free_genes = allocate(shape->length, sizeof(uint32_t)),
-                       .untouched = allocate(shape->length, sizeof(double))};
+                       .untouched = allocate(shape->length + 1, sizeof(double)),
+                       .guide = allocate(GUIDE_STEPS + 1, sizeof(uint32_t))};
     double untouched = 1;
     for (uint32_t gene = 0; gene < shape->length; gene++) {
         if (gene_is_free(shape, gene)) mutator.free_genes[mutator.free_count++] = gene;
         mutator.untouched[gene] = untouched *= 1 - rule->rate;
     }
+    uint32_t escaped = 0;
+    for (size_t step = GUIDE_STEPS; step--; mutator.guide[step] = escaped)
+        while (escaped < mutator.free_count &&
+               (double)step / GUIDE_STEPS < mutator.untouched[escaped])
+            escaped++;
     return mutator;
 }
 
 void mutator_free(Mutator *mutator) {
     free(mutator->free_genes);
     free(mutator->untouched);
+    free(mutator->guide);
 }
 
-/* How many genes escape before the next mutation: one draw in place of one a gene. */
+/* How many genes escape before the next mutation: one draw in place of one a gene. The guide
+ * mostly leaves two answers at most. */
 static size_t genes_skipped(const Mutator *mutator, forage_rng *rng) {
+    size_t step = forage_rng_peek(*rng, 0) / (UINT64_MAX / GUIDE_STEPS + 1);
     double luck = forage_rng_uniform(rng);
-    size_t skipped = 0;
-    for (size_t span = mutator->free_count; span > 1; span -= span / 2)
+    size_t skipped = mutator->guide[step + 1];
+    for (size_t span = mutator->guide[step] - skipped; span > 1; span -= span / 2)
         skipped += (luck < mutator->untouched[skipped + span / 2 - 1]) * (span / 2);
     return skipped + (luck < mutator->untouched[skipped]);
 }

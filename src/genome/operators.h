@@ -3,42 +3,12 @@
 #ifndef GENOME_OPERATORS_H
 #define GENOME_OPERATORS_H
 
+#include "genome/rules.h"
+
 #include <forage/genome.h>
 #include <forage/random.h>
 
-typedef enum {
-    MUTATE_REDRAW,
-    MUTATE_SCALE,
-    MUTATE_NUDGE,
-    MUTATE_GAUSSIAN,
-    MUTATE_INVERSION,
-    MUTATION_KINDS
-} MutationKind;
-
-typedef struct {
-    MutationKind kind;
-    double rate; /* per gene */
-    double step;
-} Mutation;
-
-typedef enum {
-    CROSS_ONE_POINT,
-    CROSS_UNIFORM,
-    CROSS_BLEND,
-    CROSS_TWO_POINT,
-    CROSS_NONE,
-    CROSS_SBX,
-    CROSS_ORDER,
-    CROSS_LINE,
-    CROSSOVER_KINDS
-} CrossoverKind;
-
-typedef struct {
-    CrossoverKind kind;
-    /* Blend: each gene takes a share of the first parent, uniform in weight +- spread.
-     * Line: all genes take the same share. */
-    double blend_weight, blend_spread;
-} Crossover;
+enum { GUIDE_STEPS = 2048 };
 
 /* A mutation made ready for one shape of genome. Threads share it. */
 typedef struct {
@@ -47,6 +17,7 @@ typedef struct {
     size_t free_count;
     uint32_t *free_genes;
     double *untouched; /* [n]: the chance that n + 1 genes in a row escape */
+    uint32_t *guide;   /* [b]: how many genes escape if the draw is b / GUIDE_STEPS */
 } Mutator;
 
 Mutator mutator_new(const Mutation *rule, const forage_genome *shape);

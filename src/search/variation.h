@@ -48,12 +48,12 @@ void variation_found(const Variation *variation, uint64_t seed, const Population
                      const Population *first, int threads);
 
 /* A blend or a line gives one child; the others give two, which are each other's complement. */
-static inline size_t litter_size(const Variation *variation) {
+static inline size_t children_per_pair(const Variation *variation) {
     return variation->crossover.kind == CROSS_BLEND || variation->crossover.kind == CROSS_LINE ? 1
                                                                                                : 2;
 }
 
-/* Writes `count` children, at most a litter, one after another. */
+/* Writes `count` children, at most a pair's, one after another. */
 void variation_breed(const Variation *variation, const void *const parents[2], forage_rng *rng,
                      size_t count, void *children);
 

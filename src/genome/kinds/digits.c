@@ -31,21 +31,27 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
     ((uint8_t *)genome)[gene] = draw_allele(shape, gene, rng);
 }
 
+static void mix_eight(const uint8_t *first, const uint8_t *second, uint64_t coins, uint8_t *child) {
+    uint64_t a, b;
+    memcpy(&a, first, 8);
+    memcpy(&b, second, 8);
+    a ^= (a ^ b) & (coins & 0x0101010101010101) * 0xff;
+    memcpy(child, &a, 8);
+}
+
 /* Eight digits at a time: each byte of a draw decides eight of them, one bit a round. */
 static void cross(const Mating *mating, Span span, forage_rng *rng) {
     const uint8_t *first = mating->first, *second = mating->second;
     uint8_t *child = mating->child;
-    uint64_t coins = 0, a, b;
+    uint64_t coins;
     size_t gene = 0;
-    for (; gene + 8 <= span.end; gene += 8) {
-        coins = gene % 64 ? coins >> 1 : forage_rng_bits(rng);
-        memcpy(&a, first + gene, 8);
-        memcpy(&b, second + gene, 8);
-        a ^= (a ^ b) & (coins & 0x0101010101010101) * 0xff;
-        memcpy(child + gene, &a, 8);
+    while (gene + 8 <= span.end) {
+        size_t end = min_size(gene + 64, span.end / 8 * 8);
+        for (coins = forage_rng_bits(rng); gene < end; gene += 8, coins >>= 1)
+            mix_eight(first + gene, second + gene, coins, child + gene);
     }
     for (coins = forage_rng_bits(rng); gene < span.end; gene++, coins >>= 1)
-        child[gene] = (coins & 1 ? second : first)[gene];
+        child[gene] = first[gene] ^ ((first[gene] ^ second[gene]) & (uint8_t) - (coins & 1));
 }
 
 static double distance(const forage_genome *shape, Span span, const void *a, const void *b) {

@@ -3,10 +3,11 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "search/ga/islands.h"
+#include "search/ga/selection.h"
 
 #include <forage/toolkit.h>
 
-enum { CHILDREN_PER_TASK = 26 }; /* even, so that no litter is split */
+enum { CHILDREN_PER_TASK = 26 }; /* even, so that no pair is split */
 
 typedef struct {
     size_t first; /* its place in the population */
@@ -25,16 +26,16 @@ static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
     const Island *island = &brood->islands[task / brood->tasks_per_island];
-    size_t litter = litter_size(&brood->ga->variation);
+    size_t per_pair = children_per_pair(&brood->ga->variation);
     size_t first = task % brood->tasks_per_island * CHILDREN_PER_TASK;
     size_t end = min_size(first + CHILDREN_PER_TASK, island->children.size);
-    for (size_t child = first; child < end; child += litter) {
+    for (size_t child = first; child < end; child += per_pair) {
         forage_rng rng = forage_rng_open(brood->stream, island->first + child);
         size_t chosen[2];
         select_parents(&island->selector, &rng, chosen);
         const void *parents[] = {population_genome(&island->parents, chosen[0]),
                                  population_genome(&island->parents, chosen[1])};
-        variation_breed(&brood->ga->variation, parents, &rng, min_size(litter, end - child),
+        variation_breed(&brood->ga->variation, parents, &rng, min_size(per_pair, end - child),
                         population_genome(&island->children, child));
     }
 }
@@ -65,7 +66,7 @@ void breed(const Ga *ga, int64_t generation, const double *standings, const Popu
         selector_free(&islands[i].selector);
     }
     refound_islands(ga, generation, standings, parents, players);
-    retrial_seat(ga->retrial, generation, parents, players);
+    reevaluation_seat(ga->reevaluation, generation, parents, players);
 }
 
 typedef struct {
@@ -111,7 +112,7 @@ void survive(Ga *ga, int64_t generation, const double *standings, Population *pl
         *players = old;
         return;
     }
-    Population rivals = retrial_rivals(&ga->retrial, generation, &old, players);
+    Population rivals = reevaluation_rivals(&ga->reevaluation, generation, &old, players);
     size_t count = island_count(ga, generation);
     AUTO_FREE bool *refounded = refounded_islands(ga, generation, standings, &old);
     *parents = population_like(&old, old.size);

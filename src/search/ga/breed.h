@@ -3,7 +3,7 @@
 #ifndef GA_BREED_H
 #define GA_BREED_H
 
-#include "search/ga/settings.h"
+#include "search/ga/parameters.h"
 
 /* Fills in the genomes that are to play: the children, then any parents that play
  * again. */

@@ -4,6 +4,7 @@
 #include "search/ga/breed.h"
 #include "search/ga/islands.h"
 #include "search/ga/rounds.h"
+#include "search/ga/settings.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -53,13 +54,14 @@ static Arrays state(void *self) {
     Breeder *breeder = self;
     Arrays arrays = {
         {{"standings", ARRAY_REALS, island_count(&breeder->ga, 0), breeder->standings}}};
-    *rounds_state(&breeder->rounds, arrays.items + 1) = retrial_state(&breeder->ga.retrial);
+    *rounds_state(&breeder->rounds, arrays.items + 1) =
+        reevaluation_state(&breeder->ga.reevaluation);
     return arrays;
 }
 
 static size_t player_count(const void *self, int64_t generation) {
     const Ga *ga = &((const Breeder *)self)->ga;
-    return generation ? retrial_players(ga->retrial, ga->population) : ga->population;
+    return generation ? reevaluation_players(ga->reevaluation, ga->population) : ga->population;
 }
 
 static void ask(void *self, int64_t generation, const Population *population,

@@ -5,7 +5,7 @@
 #ifndef GA_ISLANDS_H
 #define GA_ISLANDS_H
 
-#include "search/ga/settings.h"
+#include "search/ga/parameters.h"
 
 /* That generation's number within its round: 1 to --split-every, but for generation 0. */
 static inline int64_t round_age(const Ga *ga, int64_t generation) {

@@ -9,7 +9,7 @@
 #ifndef GA_ROUNDS_H
 #define GA_ROUNDS_H
 
-#include "search/ga/settings.h"
+#include "search/ga/parameters.h"
 
 typedef struct {
     Population polished; /* the best members at the end of the last round */

@@ -29,7 +29,7 @@ const forage_setting ga_settings[] = {
     {"elite", FORAGE_INTEGER, "0", "the best parents, of each island, that stay unchanged", 0, 1e7},
     {"niche-size", FORAGE_INTEGER, NULL,
      "under plus, the most survivors that differ in reals alone", 1, 1e7},
-    RETRIAL_SETTING,
+    REEVALUATION_SETTING,
     VARIATION_SETTINGS,
     {0}};
 
@@ -118,8 +118,9 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
     return sound;
 }
 
-static Retrial retrial_of(const forage_settings *settings) {
-    return forage_settings_is(settings, "survival", "plus") ? retrial_open(settings) : (Retrial){0};
+static Reevaluation reevaluation_of(const forage_settings *settings) {
+    return forage_settings_is(settings, "survival", "plus") ? reevaluation_open(settings)
+                                                            : (Reevaluation){0};
 }
 
 Ga ga_open(const forage_settings *settings, const Problem *problem) {
@@ -140,7 +141,7 @@ Ga ga_open(const forage_settings *settings, const Problem *problem) {
              .elite = plus ? 0 : (size_t)forage_settings_integer(settings, "elite"),
              .niche_size = (size_t)forage_settings_integer(settings, "niche-size"),
              .plus_survival = plus,
-             .retrial = retrial_of(settings)};
+             .reevaluation = reevaluation_of(settings)};
     if (island_count(&ga, 0) == 1) ga.split_every = 0;
     return ga;
 }
@@ -148,6 +149,6 @@ Ga ga_open(const forage_settings *settings, const Problem *problem) {
 void ga_close(Ga *ga) { variation_close(&ga->variation); }
 
 size_t ga_players(const forage_settings *settings) {
-    return retrial_players(retrial_of(settings),
-                           (size_t)forage_settings_real(settings, "population"));
+    return reevaluation_players(reevaluation_of(settings),
+                                (size_t)forage_settings_real(settings, "population"));
 }

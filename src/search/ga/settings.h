@@ -2,24 +2,8 @@
 #ifndef GA_SETTINGS_H
 #define GA_SETTINGS_H
 
-#include "search/ga/selection.h"
-#include "search/retrial.h"
+#include "search/ga/parameters.h"
 #include "search/search.h"
-#include "search/variation.h"
-
-typedef struct {
-    forage_genome shape;
-    uint64_t seed;
-    size_t population;
-    size_t island_size;                           /* 0 for one population */
-    int64_t refound_every, merge_at, split_every; /* 0 for never */
-    Selection selection;
-    Variation variation;
-    size_t elite;      /* of each island */
-    size_t niche_size; /* 0 for any */
-    bool plus_survival;
-    Retrial retrial; /* its one part that changes as the run goes on */
-} Ga;
 
 extern const forage_setting ga_settings[];
 

@@ -5,7 +5,7 @@
 #ifndef GA_THRESHOLD_H
 #define GA_THRESHOLD_H
 
-#include "search/ga/selection.h"
+#include "search/ga/selector.h"
 
 void threshold_prepare(Selector *selector);
 void threshold_select(const Selector *selector, forage_rng *rng, size_t parents[2]);

@@ -8,26 +8,26 @@
 #include "genome/genome.h"
 #include "search/front.h"
 #include "search/nsga2/crowding.h"
-#include "search/retrial.h"
+#include "search/reevaluation.h"
 #include "search/variation.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, LITTERS_PER_TASK = 16 };
+enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, PAIRS_PER_TASK = 16 };
 
 typedef struct {
     const Problem *problem;
     const Population *founders;
     size_t population;
-    Retrial retrial;
+    Reevaluation reevaluation;
     Variation variation;
     double reference[MOST_OBJECTIVES]; /* NaN until a genome is feasible, unless it was given */
 } Nsga2;
 
 static const forage_setting nsga2_settings[] = {
-    RETRIAL_SETTING,
+    REEVALUATION_SETTING,
     VARIATION_SETTINGS,
     {"reference-point", FORAGE_REAL, NULL,
      "where hypervolume is measured to: one for each objective", -1e300, 1e300,
@@ -62,15 +62,15 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
 }
 
 static size_t planned_players(const forage_settings *settings) {
-    return retrial_players(retrial_open(settings),
-                           (size_t)forage_settings_real(settings, "population"));
+    return reevaluation_players(reevaluation_open(settings),
+                                (size_t)forage_settings_real(settings, "population"));
 }
 
 static void *open_nsga2(const forage_settings *settings, const Problem *problem,
                         const Population *founders) {
     Nsga2 *search = allocate(1, sizeof *search);
     *search = (Nsga2){problem, founders, (size_t)forage_settings_real(settings, "population"),
-                      retrial_open(settings), variation_open(settings, &problem->shape)};
+                      reevaluation_open(settings), variation_open(settings, &problem->shape)};
     for (size_t i = 0; i < problem->goal.objectives; i++) {
         const json_t *given = settings_item(settings, "reference-point", i);
         search->reference[i] = given ? problem->goal.aims[i].sign * json_number_value(given) : NAN;
@@ -87,12 +87,13 @@ static Arrays state(void *self) {
     Nsga2 *search = self;
     return (Arrays){
         {{"reference", ARRAY_REALS, search->problem->goal.objectives, search->reference},
-         retrial_state(&search->retrial)}};
+         reevaluation_state(&search->reevaluation)}};
 }
 
 static size_t player_count(const void *self, int64_t generation) {
     const Nsga2 *search = self;
-    return generation ? retrial_players(search->retrial, search->population) : search->population;
+    return generation ? reevaluation_players(search->reevaluation, search->population)
+                      : search->population;
 }
 
 typedef struct {
@@ -110,13 +111,13 @@ static const void *hold_tournament(const Population *parents, forage_rng *rng) {
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
-    size_t litter = litter_size(brood->variation), first = task * LITTERS_PER_TASK * litter;
-    size_t end = min_size(first + LITTERS_PER_TASK * litter, brood->parents->size);
-    for (size_t child = first; child < end; child += litter) {
+    size_t per_pair = children_per_pair(brood->variation), first = task * PAIRS_PER_TASK * per_pair;
+    size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->parents->size);
+    for (size_t child = first; child < end; child += per_pair) {
         forage_rng rng = forage_rng_open(brood->stream, child);
         const void *parents[2];
         for (int i = 0; i < 2; i++) parents[i] = hold_tournament(brood->parents, &rng);
-        variation_breed(brood->variation, parents, &rng, min_size(litter, end - child),
+        variation_breed(brood->variation, parents, &rng, min_size(per_pair, end - child),
                         population_genome(brood->children, child));
     }
 }
@@ -132,9 +133,10 @@ static void ask(void *self, int64_t generation, const Population *population,
     }
     Brood brood = {variation, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
                    players};
-    parallel_for(threads, divide_up(population->size, LITTERS_PER_TASK * litter_size(variation)),
+    parallel_for(threads,
+                 divide_up(population->size, PAIRS_PER_TASK * children_per_pair(variation)),
                  breed_some, &brood);
-    retrial_seat(search->retrial, generation, population, players);
+    reevaluation_seat(search->reevaluation, generation, population, players);
 }
 
 /* The members' places in order of merit, as far as the first `wanted`. The caller frees them. */
@@ -166,7 +168,8 @@ static void tell(void *self, int64_t generation, Population *players, Population
     Nsga2 *search = self;
     size_t size = search->population;
     Population children = population_part(players, 0, size), parents = {0};
-    if (generation) parents = retrial_rivals(&search->retrial, generation, population, players);
+    if (generation)
+        parents = reevaluation_rivals(&search->reevaluation, generation, population, players);
     Population both = outcomes_of_both(&children, &parents);
     AUTO_FREE size_t *order = order_of_merit(&both, size);
     Population survivors = population_like(players, size);

@@ -3,6 +3,7 @@
 #include "genome/genome.h"
 #include "search/ga/breed.h"
 #include "search/ga/islands.h"
+#include "search/ga/settings.h"
 #include "search/statistics.h"
 
 #include <forage/toolkit.h>

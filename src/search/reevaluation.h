@@ -1,7 +1,7 @@
 /* Whether parents that compete with their children play again. They must where the game is noisy,
  * or a lucky score would last for ever; elsewhere it would only double the work. */
-#ifndef SEARCH_RETRIAL_H
-#define SEARCH_RETRIAL_H
+#ifndef SEARCH_REEVALUATION_H
+#define SEARCH_REEVALUATION_H
 
 #include "base/arrays.h"
 #include "base/population.h"
@@ -12,7 +12,7 @@ extern const char *const parent_fitness_names[];
 
 /* A row for a search's table of settings. */
 /* clang-format off */
-#define RETRIAL_SETTING                                                                            \
+#define REEVALUATION_SETTING                                                                            \
     {"parent-fitness", FORAGE_CHOICE, "replay",                                                    \
      "whether competing parents play again; auto: once a score proves noisy",                      \
      .choices = parent_fitness_names}
@@ -21,24 +21,24 @@ extern const char *const parent_fitness_names[];
 typedef struct {
     bool automatic;
     int64_t replaying; /* 0 or 1 */
-} Retrial;
+} Reevaluation;
 
-Retrial retrial_open(const forage_settings *settings);
+Reevaluation reevaluation_open(const forage_settings *settings);
 /* It has no name unless there is something to save. */
-NamedArray retrial_state(Retrial *retrial);
+NamedArray reevaluation_state(Reevaluation *reevaluation);
 
 /* The children and any parents that play in a generation after the first. */
-static inline size_t retrial_players(Retrial retrial, size_t population) {
-    return retrial.replaying ? 2 * population : population;
+static inline size_t reevaluation_players(Reevaluation reevaluation, size_t population) {
+    return reevaluation.replaying ? 2 * population : population;
 }
 
 /* Puts the parents after the children. Until noise is seen, `auto` instead puts the leader in the
  * last child's place now and then. */
-void retrial_seat(Retrial retrial, int64_t generation, const Population *parents,
-                  const Population *players);
+void reevaluation_seat(Reevaluation reevaluation, int64_t generation, const Population *parents,
+                       const Population *players);
 
 /* Once they have played: a view of the parents, with the fitness that they compete on. */
-Population retrial_rivals(Retrial *retrial, int64_t generation, const Population *parents,
-                          const Population *players);
+Population reevaluation_rivals(Reevaluation *reevaluation, int64_t generation,
+                               const Population *parents, const Population *players);
 
 #endif
