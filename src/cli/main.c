@@ -1,10 +1,11 @@
 #include "cli/command.h"
 #include "games/adaptio/adaptio.h"
 #include "games/external/external.h"
+#include "games/external/keeper.h"
 #include "games/robi/robi.h"
 
 int main(int argc, char **argv) {
     static const forage_game *const games[] = {&robi_game, &adaptio_game, &external_game, NULL};
-    external_keep_if_asked(argv);
+    become_keeper_if_asked(argv);
     return cli_main(argc, argv, games, &play_command);
 }

@@ -19,6 +19,10 @@ EVERY_KIND = [
     {"name": "c", "type": "choice", "choices": ["a b; $(touch oops)", "1", 1, 0.1, None, [6, 4]]},
     {"name": "cs", "type": "choice", "choices": ["é", True], "count": 2},
     {"name": "tour", "type": "permutation", "count": 4}]
+BOWL = """
+    def play(genes, seed):
+        return -genes["x"] ** 2 - genes["y"] ** 2 + seed % 7 / 1000
+    """
 BRIEF = "--genes genes.json --population 8 --generations 2 --threads 2"
 
 # One function, `play` in sim.py, by each of the three ways.

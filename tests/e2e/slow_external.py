@@ -1,30 +1,33 @@
-"""Simulators that crash, hang, are signalled or are orphaned."""
+"""Simulators on several ranks, and those that crash, hang, are signalled or are orphaned."""
 import os
 import signal
 from pathlib import Path
 
+import numpy as np
 import pytest
-from harness import assert_same_run, forage, start, status, wait_until
-from simulators import BRIEF, WAYS, assert_all_end, lines_of, project, working_in, write
+from harness import FORAGE, assert_same_run, dataset, forage, messages, start, status, wait_until
+from simulators import BOWL, BRIEF, WAYS, assert_all_end, lines_of, project, working_in, write
 
-# Each game is doomed or not by its genes and seed, and a doomed one fails only the first time.
+# Of every 200 games that come for the first time, one hangs and four crash.
 FLAKY = """
-    import os, time, zlib
+    import os, time
+    FAULTS = {20: lambda: time.sleep(1000), 60: os.abort, 100: lambda: os._exit(0),
+              140: lambda: 1 / 0, 180: lambda: os.kill(os.getppid(), 9)}
     def play(genes, seed):
-        fate = zlib.crc32(repr((genes, seed)).encode())
-        kind = {0: "hang", 1: "abort", 2: "exit", 3: "raise", 4: "kill"}.get(fate % 200)
-        mark = f"{os.environ.get('FAULTS')}/{kind}-{fate}"
-        if kind and "FAULTS" in os.environ and not os.path.exists(mark):
-            open(mark, "w")
-            {"hang": lambda: time.sleep(1000), "abort": os.abort, "exit": lambda: os._exit(0),
-             "raise": lambda: 1 / 0, "kill": lambda: os.kill(os.getppid(), 9)}[kind]()
+        mark = f"seen/{genes}{seed}"
+        if os.path.isdir("seen") and not os.path.exists(mark):
+            os.mkdir(mark)
+            with open("count", "ab", 0) as count:
+                count.write(b"\\n")
+                FAULTS.get(count.tell() % 200, int)()
         return -genes["x"] ** 2 - genes["y"] ** 2 + seed % 1000 / 7000
     """
 FLAKY_COMMAND = """
-    fate=$(echo "$@" | cksum); fate=${fate% *}
-    if [ "$FAULTS" ] && [ $((fate % 200)) -lt 5 ] && mkdir "$FAULTS/$((fate % 200))-$fate"; then
-        [ $((fate % 200)) = 0 ] && sleep 1000
-        echo 99; kill -SEGV $$
+    if mkdir "seen/$*"; then
+        case $(($(flock count sh -c 'echo >>count; wc -l <count') % 200)) in
+        20) sleep 1000 ;;
+        60 | 100 | 140 | 180) echo 99; kill -KILL $$ ;;
+        esac
     fi
     echo "$1"
     """
@@ -33,18 +36,49 @@ FLAKY_COMMAND = """
 @pytest.mark.parametrize("way, ranks",
                          [("python", 0), ("python", 3), ("worker", 0), ("command", 3)])
 def test_crashes_and_hangs_change_no_bit(way, ranks):
-    """2% of the games crash and 0.5% hang. A game that a busy machine delays is only one more."""
+    """A game that a busy machine delays past the timeout is only one more fault."""
     project(FLAKY)
     write("sim.sh", FLAKY_COMMAND)
     simulator = "--command 'sh sim.sh {y} {x} {seed}'" if way == "command" else WAYS[way]
-    flags = f"{simulator} --genes genes.json --population 40 --games 2 --generations 7"
+    flags = f"{simulator} --genes genes.json --population 30 --games 2 --generations 4"
     forage("run", flags, "--out calm")
-    Path("faults").mkdir()
-    forage("run", flags, "--timeout 0.5 --threads 2 --out rough", ranks=ranks,
-           env={**os.environ, "FAULTS": "faults"})
-    kinds = [path.name.split("-")[0] for path in Path("faults").iterdir()]
-    assert {"hang", "0"} & set(kinds) and len(set(kinds)) >= 3, kinds
+    Path("seen").mkdir()
+    said = forage("run", flags, "--timeout 0.5 --retries 10 --threads 2 --out rough",
+                  ranks=ranks).stderr
+    assert len(lines_of("count")) > 220 and said.count("played again") >= 6
+    assert "within --timeout" in said and "signal 9" in said
     assert_same_run("calm", "rough")
+
+
+def test_the_three_ways_give_one_run():
+    project(BOWL)
+    for way, flags in WAYS.items():
+        forage("run", flags, "--genes genes.json --population 8 --generations 1 --out", way)
+    assert_same_run("python", "worker")
+    assert_same_run("python", "command")
+    noise = dataset("python", "fitness") + (dataset("python", "genomes") ** 2).sum(axis=2)
+    assert np.allclose(noise, noise[:, :1]), "a generation's genomes all get the same seed"
+
+
+def test_a_traceback_is_printed_once_by_several_ranks():
+    project("def play(genes, seed): return 1 / 0")
+    result = forage("run --quiet --python sim.py:play", BRIEF, "--out a", ranks=3, code=1)
+    assert result.stderr.count('sim.py", line 1, in play') == 1
+    assert len(messages(result.stderr)) == 1
+
+
+def test_children_get_neither_a_rank_nor_many_threads_nor_open_files():
+    project(BOWL)
+    write("sim.sh", f"""
+        env >>env.log; ls /proc/self/fd >>files.log
+        {FORAGE} --version >/dev/null && echo 1
+        """)
+    forage("score 0,0 --command 'sh sim.sh' --genes genes.json --games 4 --threads 1", ranks=2,
+           env={**os.environ, "OMP_NUM_THREADS": "8", "MKL_NUM_THREADS": "8", "MINE": "kept"})
+    seen = set(lines_of("env.log"))
+    assert {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "MINE=kept", "OMPI_MCA_pml=ob1"} <= seen
+    assert not [line for line in seen if line.startswith(("PMI", "OMPI_COMM", "OMPI_MCA_ess"))]
+    assert set(lines_of("files.log")) == set("0123")
 
 
 def hanging_project():

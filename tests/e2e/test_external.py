@@ -7,24 +7,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import (FORAGE, assert_same_run, checkpoints, dataset, forage, messages, refusal,
-                     score, status)
-from simulators import BRIEF, EVERY_KIND, PLANE, WAYS, lines_of, project, write
-
-BOWL = """
-    def play(genes, seed):
-        return -genes["x"] ** 2 - genes["y"] ** 2 + seed % 7 / 1000
-    """
-
-
-def test_the_three_ways_give_one_run():
-    project(BOWL)
-    for way, flags in WAYS.items():
-        forage("run", flags, "--genes genes.json --population 8 --generations 1 --out", way)
-    assert_same_run("python", "worker")
-    assert_same_run("python", "command")
-    noise = dataset("python", "fitness") + (dataset("python", "genomes") ** 2).sum(axis=2)
-    assert np.allclose(noise, noise[:, :1]), "a generation's genomes all get the same seed"
+from harness import assert_same_run, checkpoints, dataset, forage, messages, refusal, score, status
+from simulators import BOWL, BRIEF, EVERY_KIND, PLANE, lines_of, project, write
 
 
 def test_genes_arrive_in_their_own_types():
@@ -82,21 +66,18 @@ def test_what_python_prints_reads_or_draws_disturbs_nothing():
     assert dataset("a", "fitness").max() < 7 and not status("a")["invalid_genomes"]
 
 
-def test_a_draw_is_seeded_however_late_it_comes():
-    project("""
-        import random
-        SHIFT = random.random()
+@pytest.mark.parametrize("draw", ["random.random() - random.Random(seed).random()",
+                                  "np().random.rand() - np().random.RandomState(seed).rand()"])
+def test_a_draw_is_seeded_however_late_it_comes(draw):
+    project(f"""
+        import itertools, random
+        games, np = itertools.count(), lambda: __import__("numpy")
+        assert random.random() == random.Random(0).random()
         def play(genes, seed):
-            if genes["x"] < 0:
-                return SHIFT
-            import numpy as np
-            return np.random.rand() if genes["y"] < 0 else random.random()
+            return {draw} if next(games) > 2 else 0
         """)
-    for threads in (1, 3):
-        forage("run --python sim.py:play --genes genes.json --population 30 --generations 0",
-               f"--threads {threads} --out {threads}")
-    assert_same_run("1", "3")
-    assert len(set(dataset("1", "fitness")[0])) == 3
+    forage("run --python sim.py:play", BRIEF, "--threads 1 --out a")
+    assert not dataset("a", "fitness").any()
 
 
 def test_a_module_of_a_package_runs_in_the_python3_on_the_path():
@@ -153,13 +134,6 @@ def test_a_broken_simulator_ends_the_run_and_seals_nothing(flags, code, said):
     forage("run --command 'echo {x}'", BRIEF, "--out a")
 
 
-def test_a_traceback_is_printed_once_by_several_ranks():
-    project("def play(genes, seed): return 1 / 0")
-    result = forage("run --quiet --python sim.py:play", BRIEF, "--out a", ranks=3, code=1)
-    assert result.stderr.count('sim.py", line 1, in play') == 1
-    assert len(messages(result.stderr)) == 1
-
-
 @pytest.mark.parametrize("failure, said", [
     ("raise ValueError('too far')", "ValueError: too far"), ("os.abort()", "signal 6")])
 def test_a_genome_that_keeps_failing_is_invalid_and_logged(failure, said):
@@ -207,20 +181,6 @@ def test_a_commands_last_line_counts(output, mean):
     project(BOWL)
     Path("output").write_bytes(output.encode())
     assert score("0,0 --command 'cat output' --genes genes.json --games 2")["mean"] == mean
-
-
-def test_children_get_neither_a_rank_nor_many_threads_nor_open_files():
-    project(BOWL)
-    write("sim.sh", f"""
-        env >>env.log; ls /proc/self/fd >>files.log
-        {FORAGE} --version >/dev/null && echo 1
-        """)
-    forage("score 0,0 --command 'sh sim.sh' --genes genes.json --games 4 --threads 1", ranks=2,
-           env={**os.environ, "OMP_NUM_THREADS": "8", "MKL_NUM_THREADS": "8", "MINE": "kept"})
-    seen = set(lines_of("env.log"))
-    assert {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "MINE=kept", "OMPI_MCA_pml=ob1"} <= seen
-    assert not [line for line in seen if line.startswith(("PMI", "OMPI_COMM", "OMPI_MCA_ess"))]
-    assert set(lines_of("files.log")) == set("0123")
 
 
 def test_reading_starts_nothing():
