@@ -12,6 +12,7 @@ from typing import Callable
 from functions import functions
 from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
 from problems import problems
+from searches import evaluations, overhead, rugged
 from sweeps import forecast, race
 
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
@@ -170,7 +171,8 @@ def commands(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, sweep, race, forecast, sizes, growth,
-                    commands, functions, problems)}
+                    commands, functions, problems,
+                    evaluations, rugged, overhead)}
 
 
 def main() -> None:

@@ -31,6 +31,9 @@ set_target_properties(fault_shim PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_B
 add_executable(problems problems_game.c)
 target_link_libraries(problems PRIVATE forage_library forage_options)
 
+add_executable(ridge ridge_game.c)
+target_link_libraries(ridge PRIVATE forage_library forage_options)
+
 add_executable(sleepy sleepy_game.c)
 target_link_libraries(sleepy PRIVATE forage_library forage_options)
 

@@ -7,8 +7,9 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* Learning the correlations takes games in proportion to the square of the length. */
-enum { LONGEST_BY_DEFAULT = 100, LONGEST = 4096 };
+/* Learning the correlations takes games in proportion to the square of the length. Following the
+ * edge of a constraint needs them. */
+enum { LONGEST_BY_DEFAULT = 100, LONGEST_IF_CONSTRAINED = 500, LONGEST = 4096 };
 
 static const forage_setting cma_settings[] = {
     {"first-step", FORAGE_REAL, NULL, "the first deviation, as a share of each gene's start range",
@@ -20,7 +21,9 @@ static int full_suitability(const Problem *problem, forage_error *why_not) {
     size_t dimensions = space_dimensions(&problem->shape);
     if (dimensions > LONGEST)
         return bad_input(why_not, "takes at most %d genes, not %zu", LONGEST, dimensions);
-    return dimensions <= LONGEST_BY_DEFAULT ? 30 : 10;
+    return dimensions <= (problem->goal.constraints ? LONGEST_IF_CONSTRAINED : LONGEST_BY_DEFAULT)
+               ? 30
+               : 10;
 }
 
 static int sep_suitability(const Problem *problem, forage_error *why_not) {

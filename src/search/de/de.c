@@ -84,6 +84,7 @@ static void start(Breeder *breeder, const Population *players, bool replayed) {
         population_copy(&breeder->members, i, players, replayed && i == players->size - 1 ? 0 : i);
     for (size_t i = 0; i < MEMORIES; i++) breeder->memory[i] = (Controls){0.5, 0.8};
     breeder->counts.since_progress = 0;
+    breeder->success = 0;
 }
 
 /* Means that lean to the larger values, since short steps win more often but gain less. */
