@@ -121,7 +121,7 @@ def rugged(bench: Bench) -> None:
 
 
 def build_pagmo_peer() -> bool:
-    words = "-std=c++17 -O3 -march=native -I/usr/include/eigen3 -o pagmo_peer -lpagmo " \
+    words = "-std=c++17 -O3 -I/usr/include/eigen3 -o pagmo_peer -lpagmo " \
             "-lboost_serialization -ltbb"
     return bool(shutil.which("c++")) and not subprocess.run(
         ["c++", str(HERE / "pagmo_peer.cpp"), *words.split()], capture_output=True).returncode

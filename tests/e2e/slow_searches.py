@@ -33,7 +33,8 @@ def with_a_goal(search):
 def assert_same(folder, other):
     """A run that is meant to be long may keep fewer populations, but always its last."""
     assert dataset(folder, "history").tobytes() == dataset(other, "history").tobytes()
-    assert dataset(folder, "genomes")[-1].tobytes() == dataset(other, "genomes")[-1].tobytes()
+    last, same = (forage("export", run, "population", **RIDGE).stdout for run in (folder, other))
+    assert last == same
     assert Path(folder, "champion.json").read_text() == Path(other, "champion.json").read_text()
 
 
