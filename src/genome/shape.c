@@ -73,6 +73,12 @@ static void spell_out_arrays(size_t length, Index *index) {
     }
 }
 
+static const GeneKind *kind_of_type(forage_gene_type type) {
+    size_t known = 0;
+    while (gene_kinds[known] && known != type) known++;
+    return gene_kinds[known];
+}
+
 static size_t declared_rows(const forage_genome *declared) {
     size_t rows = 0;
     for (size_t genes = 0; genes < declared->length; rows++)
@@ -93,9 +99,7 @@ static bool index_genes(forage_genome *shape, forage_error *error) {
     }
     if (shape->symmetry_count) return bad_input(error, "only digits can have symmetries");
     for (const forage_gene *row = shape->genes; row < shape->genes + rows; row++) {
-        bool known = (size_t)row->type < COUNT_OF(gene_kinds);
-        if (!add_row(row, known ? gene_kinds[row->type] : NULL, shape->length, index, error))
-            return false;
+        if (!add_row(row, kind_of_type(row->type), shape->length, index, error)) return false;
     }
     spell_out_arrays(shape->length, index);
     shape->genes = index->genes;

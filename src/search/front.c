@@ -51,6 +51,7 @@ static int by_one_objective(const void *left, const void *right, void *objective
     return first != second ? (first > second ? -1 : 1) : (a->turn > b->turn) - (a->turn < b->turn);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
 static void plant(const Tree *tree, Point *points, size_t count, size_t level) {
     if (count <= LEAF_POINTS) return;
     size_t objective = 1 + level % (tree->objectives - 1);
@@ -66,6 +67,7 @@ static bool covers(const double *a, const double *b, size_t objectives) {
 }
 
 /* Raises `front` past those of the node's points that dominate `point`. */
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the tree */
 static size_t front_behind(const Tree *tree, size_t node, const Point *points, size_t count,
                            Point point, size_t front) {
     if (tree->depths[node] <= front ||

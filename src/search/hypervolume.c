@@ -47,6 +47,7 @@ static double add_step(Staircase *stairs, const double *point) {
 }
 
 /* In slices along the last axis, each of which is as wide as the points above it make it. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each axis */
 static double exact_volume(const double *const *given, size_t count, size_t axes) {
     AUTO_FREE const double **points = allocate(count, sizeof *points);
     AUTO_FREE const double **corners = allocate(count, sizeof *corners);

@@ -11,7 +11,7 @@ static const char *check(forage_gene *row) {
 
 static uint8_t draw_allele(const forage_genome *shape, size_t gene, forage_rng *rng) {
     if (!shape->alleles) return (uint8_t)forage_rng_below(rng, (uint32_t)shape->digits);
-    uint8_t listed[FORAGE_MAX_DIGITS + 1];
+    uint8_t listed[FORAGE_MAX_DIGITS + 1] = {0};
     uint32_t count = 0;
     for (uint8_t digit = 0; digit < shape->digits; digit++) {
         listed[count] = digit;

@@ -30,7 +30,7 @@ void update_standings(const Ga *ga, int64_t generation, const Population *popula
     for (size_t i = 0, count = island_count(ga, generation); i < count; i++) {
         Population members = island_members(ga, population, i, count);
         size_t leader = population_leader(&members);
-        double best = population_violation(&members, leader) ? NAN : members.fitness[leader];
+        double best = population_violation(&members, leader) > 0 ? NAN : members.fitness[leader];
         double moved = standings[i] + (best - standings[i]) / memory;
         standings[i] = isfinite(moved) ? moved : isfinite(best) ? best : NAN;
     }

@@ -105,7 +105,7 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
     suggest(settings, problem);
     if (!settings_complete(ga_settings, settings, error)) return false;
     double round_length = forage_settings_real(settings, "split-every");
-    if (round_length) forage_suggest(settings, "merge-at", ceil(0.84 * round_length));
+    if (round_length > 0) forage_suggest(settings, "merge-at", ceil(0.84 * round_length));
     if (!settings_complete(ga_settings, settings, error) ||
         !variation_check(settings, &problem->shape, error))
         return false;

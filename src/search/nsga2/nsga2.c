@@ -46,7 +46,9 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     forage_suggest_choice(settings, "clones", "mutate");
     forage_suggest_choice(settings, "parent-fitness", "auto");
     /* Longer steps than the GA's, to reach the parts of a front that lie apart. */
-    if (!forage_settings_count(settings, "mutation") && !problem->shape.digits)
+    if (forage_settings_count(settings, "mutation")
+            ? forage_settings_is(settings, "mutation", "gaussian")
+            : !problem->shape.digits)
         forage_suggest(settings, "mutation-step", 0.2);
     variation_suggest(settings, &problem->shape, CROSS_SBX);
     if (!settings_complete(nsga2_settings, settings, error) ||
