@@ -5,6 +5,7 @@
 #include "genome/genome.h"
 #include "parallel/messages.h"
 #include "parallel/protocol.h"
+#include "parallel/speeds.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -13,12 +14,12 @@
 
 static const double SHARE_SECONDS = 0.05; /* on demand; asking for one costs a millisecond or so */
 static const double WATCH_SECONDS = 0.02, HALT_SECONDS = 0.4;
+/* With that many, the root's share is worth less than its being free to store and to answer. */
+enum { RANKS_TO_SPARE_ROOT = 48 };
 
 typedef struct {
     int threads;
-    double speed;   /* relative to the others */
-    double seconds; /* that its last share took */
-    Span *tiles;    /* by seat; empty where nothing is being played */
+    Span *tiles; /* by seat; empty where nothing is being played */
 } Rank;
 
 struct Dealer {
@@ -27,6 +28,7 @@ struct Dealer {
     size_t genome_bytes, other_threads;
     int size;
     Rank *ranks;
+    Speeds *speeds;
     double communication_seconds;
     Control failure; /* on another rank */
 
@@ -46,10 +48,10 @@ Dealer *dealer_open(const Team *team, const forage_game *game, const forage_worl
                  .size = team_size(team), .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
     AUTO_FREE int *all = team_gather(team, threads);
     for (int rank = 0; rank < dealer->size; rank++) {
-        dealer->ranks[rank] =
-            (Rank){all[rank], all[rank], .tiles = allocate((size_t)all[rank], sizeof(Span))};
+        dealer->ranks[rank] = (Rank){all[rank], allocate((size_t)all[rank], sizeof(Span))};
         if (rank) dealer->other_threads += (size_t)all[rank];
     }
+    dealer->speeds = speeds_open(all, dealer->size, dealer->size >= RANKS_TO_SPARE_ROOT);
     return dealer;
 }
 
@@ -66,11 +68,25 @@ static void send_share(const Dealer *dealer, int rank, const Share *share, const
     message_send(dealer->team, rank, TAG_SHARE, parts, COUNT_OF(parts));
 }
 
+/* Equal groups, and the same number of them for each thread. */
+static size_t group_size(const Deal *deal, Span tiles, int threads) {
+    if (!deal->least_group) return 1;
+    size_t each = divide_up(span_size(tiles), (size_t)threads);
+    return divide_up(each, min_size(each / deal->least_group, threads > 1 ? TILES_PER_WORKER : 1));
+}
+
 static void give(Dealer *dealer, int rank, int seat, Span tiles, int threads, double seconds) {
     const Deal *deal = &dealer->deal;
     const forage_batch *batch = deal->batch;
-    Share share = {deal->ledger->tiling, tiles, batch->stream, batch->first_game,
-                   batch->bot,           seat,  threads,       seconds,
+    Share share = {deal->ledger->tiling,
+                   tiles,
+                   batch->stream,
+                   batch->first_game,
+                   batch->bot,
+                   group_size(deal, tiles, threads),
+                   seat,
+                   threads,
+                   seconds,
                    deal->spared};
     size_t first = tiles.first ? genomes_of_tiles(&share.tiling, tiles).first : 0;
     const uint8_t *genomes = (const uint8_t *)batch->genomes + first * dealer->genome_bytes;
@@ -113,11 +129,11 @@ static void flush(Dealer *dealer, double start) {
 }
 
 static void seat_everyone(Dealer *dealer) {
+    int first_rank = IS_SIMULATED; /* a simulated root could not deal while it plays */
     double start = clock_seconds();
     for (int seat = 0, seated = 1; seated; seat++) {
         seated = 0;
-        for (int rank = IS_SIMULATED; rank < dealer->size;
-             rank++) { /* it could not deal and play */
+        for (int rank = first_rank; rank < dealer->size; rank++) {
             if (seat >= dealer->ranks[rank].threads) continue;
             give_on_demand(dealer, rank, seat);
             seated++;
@@ -129,15 +145,12 @@ static void seat_everyone(Dealer *dealer) {
 
 /* The root's share is the last, so that the others start first. */
 static void give_to_others(Dealer *dealer, double seconds) {
-    double start = clock_seconds(), total = 0, so_far = 0;
-    size_t all = tile_count(&dealer->deal.ledger->tiling);
-    for (int rank = 0; rank < dealer->size; rank++) total += dealer->ranks[rank].speed;
+    double start = clock_seconds();
+    const size_t *sizes = speeds_divide(dealer->speeds, tile_count(&dealer->deal.ledger->tiling));
     for (int rank = 1; rank < dealer->size; rank++) {
-        so_far += dealer->ranks[rank].speed;
-        Span tiles = {dealer->next_tile, (size_t)(so_far / total * (double)all + 0.5)};
-        if (span_size(tiles)) give(dealer, rank, 0, tiles, dealer->ranks[rank].threads, seconds);
+        Span tiles = {dealer->next_tile, dealer->next_tile + sizes[rank]};
+        if (sizes[rank]) give(dealer, rank, 0, tiles, dealer->ranks[rank].threads, seconds);
         dealer->next_tile = tiles.end;
-        dealer->ranks[rank].seconds = 0;
     }
     flush(dealer, start);
 }
@@ -149,7 +162,6 @@ static void give_one_each(Dealer *dealer) {
     if (dealer->size > 1) give_to_others(dealer, seconds);
     Span rest = {dealer->next_tile, tile_count(&deal->ledger->tiling)};
     dealer->next_tile = rest.end;
-    dealer->ranks[0].seconds = 0;
     size_t items = span_size(rest) + (deal->errands ? deal->errands->count : 0);
     if (span_size(rest)) give(dealer, 0, 0, rest, (int)min_size((size_t)threads, items), seconds);
     else do_errands(dealer);
@@ -164,22 +176,6 @@ void dealer_begin(Dealer *dealer, const Deal *deal) {
     else give_one_each(dealer);
 }
 
-/* Shifts work from ranks that finished late to those that finished early. That allows for slower
- * nodes, and for the root's errands. */
-static void rebalance(Dealer *dealer) {
-    const double gain = 0.125;
-    double mean_seconds = 0, mean_speed = 0;
-    for (int rank = 0; rank < dealer->size; rank++) {
-        mean_seconds += dealer->ranks[rank].seconds / dealer->size;
-        mean_speed += dealer->ranks[rank].speed / dealer->size;
-    }
-    for (int rank = 0; rank < dealer->size && mean_seconds > 0; rank++) {
-        Rank *each = &dealer->ranks[rank];
-        double lateness = clamp(each->seconds / mean_seconds - 1, -1, 1);
-        each->speed = clamp(each->speed / mean_speed * (1 - gain * lateness), 1e-3, 1e3);
-    }
-}
-
 static void note_end(Dealer *dealer, int rank, const Report *report) {
     Rank *from = &dealer->ranks[rank];
     bool on_demand = dealer->deal.on_demand;
@@ -188,7 +184,7 @@ static void note_end(Dealer *dealer, int rank, const Report *report) {
     dealer->cut_short |= report->state == SHARE_CUT_SHORT;
     dealer->thread_seconds += report->seconds * threads;
     dealer->tiles_timed += span_size(from->tiles[report->seat]);
-    from->seconds = report->seconds;
+    if (!on_demand) speeds_note(dealer->speeds, rank, report->seconds);
     from->tiles[report->seat] = (Span){0, 0};
     if (!on_demand || dealer->cut_short || stop_reason()) return;
     dealer->deal.spared = false;
@@ -227,10 +223,7 @@ static bool collect_elsewhere(Dealer *dealer, bool keep) {
 
 bool dealer_wait(Dealer *dealer) {
     bool news = collect_here(dealer) | collect_elsewhere(dealer, true);
-    if (!dealer->playing_here && !dealer->playing_elsewhere) {
-        if (dealer->size > 1 && !dealer->deal.on_demand) rebalance(dealer);
-        return true;
-    }
+    if (!dealer->playing_here && !dealer->playing_elsewhere) return true;
     double now = clock_seconds();
     if (news || dealer->news == 0) {
         dealer->news = now;
@@ -274,6 +267,7 @@ void dealer_close(Dealer *dealer) {
     players_close(dealer->players);
     for (int rank = 0; rank < dealer->size; rank++) free(dealer->ranks[rank].tiles);
     free(dealer->ranks);
+    speeds_close(dealer->speeds);
     free(dealer);
 }
 

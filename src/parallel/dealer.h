@@ -13,7 +13,8 @@ typedef struct {
     const forage_batch *batch;
     const Ledger *ledger;
     const Errands *errands;
-    double seconds; /* that one thread should need for it; infinite if nobody knows */
+    double seconds;     /* that one thread should need for it; infinite if nobody knows */
+    size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
     bool on_demand;
     bool spared; /* from a planned stop, until its first games have finished */
 } Deal;

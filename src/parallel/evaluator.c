@@ -18,7 +18,7 @@ static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not wo
 static const double LEAST_TILE_SECONDS = 2e-6, LEAST_COSTLY_TILE_SECONDS = 1e-3;
 static const double SLOW_TILE_SECONDS = 4e-3;
 enum {
-    TILES_PER_WORKER = 48,    /* so that the last tile to finish holds up little */
+    GENOMES_TO_SHARE = 8,     /* for each worker: with that many, ranks need not split the games */
     MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
 };
 
@@ -122,11 +122,18 @@ static void take_stock(Evaluator *evaluator) {
 }
 
 /* A batched game that has not been timed is taken for a quick one. */
-static bool suits_demand(const Evaluator *evaluator, double seconds) {
+static bool suits_demand(const Evaluator *evaluator, const Tiling *tiling, double seconds,
+                         bool is_partly_played) {
     if (evaluator->is_alone) return false;
-    if (evaluator->world->costly || evaluator->games_done) return true;
+    if (evaluator->world->costly || is_partly_played) return true;
     if (isinf(seconds)) return !evaluator->game->play_batch;
-    return seconds / (double)tile_count(&evaluator->ledger.tiling) > SLOW_TILE_SECONDS;
+    return seconds / (double)tile_count(tiling) > SLOW_TILE_SECONDS;
+}
+
+/* One cell for each genome is the least that the root can send and take in. */
+static bool suits_whole_genomes(const Evaluator *evaluator) {
+    return !evaluator->is_alone && evaluator->world->whole_scores && !evaluator->block_games &&
+           evaluator->batch.genome_count >= GENOMES_TO_SHARE * dealer_workers(evaluator->dealer);
 }
 
 typedef struct {
@@ -183,13 +190,18 @@ static void explain(const Control *failure) {
 static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *errands) {
     size_t games = evaluator->batch.genome_count * evaluator->batch.game_count;
     double seconds = evaluator->seconds_per_game * (double)games;
-    blank_ledger(evaluator, plan_tiles(evaluator, seconds, evaluator->block_games));
+    Tiling tiling = plan_tiles(evaluator, seconds, evaluator->block_games);
+    bool on_demand = suits_demand(evaluator, &tiling, seconds, begun->cells);
+    bool by_genome = !on_demand && suits_whole_genomes(evaluator);
+    if (by_genome) tiling = tiling_by_genome(tiling.genomes, tiling.games);
+    blank_ledger(evaluator, tiling);
     if (begun->cells) go_on_from(evaluator, begun, seconds);
     size_t missing = games - evaluator->games_done;
     evaluator->is_begun = true;
     dealer_begin(evaluator->dealer,
                  &(Deal){&evaluator->batch, &evaluator->ledger, errands, seconds,
-                         suits_demand(evaluator, seconds), !evaluator->games_played});
+                         by_genome ? max_size(evaluator->world->batch_genomes, 1) : 0, on_demand,
+                         !evaluator->games_played});
     if (!see_through(evaluator, &seconds)) {
         count_games(evaluator);
         evaluator->has_halted = true;

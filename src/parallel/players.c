@@ -90,6 +90,10 @@ static size_t cell_bytes(const Seat *seat) {
     return share_cell_bytes(&seat->share, seat->players->by_slot->width);
 }
 
+static size_t group_count(const Share *share) {
+    return divide_up(span_size(share->tiles), share->group);
+}
+
 static void do_item(void *context, size_t item, int slot) {
     Seat *seat = context;
     if (item < seat->errands->count) {
@@ -100,13 +104,14 @@ static void do_item(void *context, size_t item, int slot) {
     const Share *share = &seat->share;
     const Tiling *tiling = &share->tiling;
     Player *player = &seat->players->by_slot[share->seat + slot];
-    size_t place = item - seat->errands->count, tile = share->tiles.first + place;
+    size_t place = (item - seat->errands->count) * share->group, tile = share->tiles.first + place;
     size_t row = tile / tiling->columns;
     size_t skipped = (row - share->tiles.first / tiling->columns) * tiling->tile_genomes;
     Span games = games_of_column(tiling, tile % tiling->columns);
     forage_batch batch = {
         seat->genomes + skipped * player->genome_bytes,
-        min_size(tiling->tile_genomes, tiling->genomes - row * tiling->tile_genomes),
+        min_size(min_size(share->group, share->tiles.end - tile) * tiling->tile_genomes,
+                 tiling->genomes - row * tiling->tile_genomes),
         share->bot,
         share->stream,
         share->first_game + games.first,
@@ -143,7 +148,7 @@ static void play_at_once(Seat *seat) {
     Players *players = seat->players;
     brief_players(players, &seat->share, false);
     atomic_store_explicit(&players->end_tick, ticks_now() + OVERDUE_TICKS, memory_order_relaxed);
-    size_t items = seat->errands->count + span_size(seat->share.tiles);
+    size_t items = seat->errands->count + group_count(&seat->share);
     parallel_for(seat->share.threads, items, do_item, seat);
     atomic_store_explicit(&players->end_tick, NEVER, memory_order_relaxed);
     seat->end = clock_seconds();
@@ -162,7 +167,7 @@ static void hand_over(Seat *seat) {
     seat->errands = &no_errands;
     atomic_store(&seat->cut_short, false);
     brief_players(players, share, true);
-    seat->loop = (Loop){do_item, seat, span_size(share->tiles), &players->bell};
+    seat->loop = (Loop){do_item, seat, group_count(share), &players->bell};
     players->rings_due++;
     loop_start(&seat->loop, 0, share->threads, players->threads);
 }

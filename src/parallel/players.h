@@ -23,6 +23,7 @@ typedef struct {
     forage_stream stream;
     uint64_t first_game;
     int bot;
+    size_t group;      /* tiles that a thread plays as one; 1 unless there is only one column */
     int seat, threads; /* it takes that many slots from `seat` on, and has them to itself */
     double seconds;    /* how long it should take; infinite if nobody knows */
     bool spared;       /* from a planned stop, as long as each thread's first game lasts */

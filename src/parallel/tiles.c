@@ -43,6 +43,10 @@ Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_
     return tiling;
 }
 
+Tiling tiling_by_genome(size_t genomes, size_t games) {
+    return (Tiling){genomes, games, 1, whole_column_games(games, 1, 1, 1), genomes, 1};
+}
+
 Span genomes_of_tiles(const Tiling *tiling, Span tiles) {
     if (tiles.first == tiles.end) return (Span){0, 0};
     size_t end = divide_up(tiles.end, tiling->columns) * tiling->tile_genomes;

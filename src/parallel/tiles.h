@@ -5,6 +5,8 @@
 
 #include <forage/game.h>
 
+enum { TILES_PER_WORKER = 48 }; /* at most, so that the last tile to finish holds up little */
+
 typedef struct {
     size_t genomes, games;           /* in all */
     size_t tile_genomes, tile_games; /* the last row and column may have fewer */
@@ -21,6 +23,9 @@ typedef struct {
  */
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t column_games,
                   size_t wanted, size_t workers);
+
+/* For whole scores: a tile for each genome, with all its games. */
+Tiling tiling_by_genome(size_t genomes, size_t games);
 
 static inline size_t tile_count(const Tiling *tiling) { return tiling->rows * tiling->columns; }
 static inline size_t span_size(Span span) { return span.end - span.first; }

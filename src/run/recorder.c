@@ -6,6 +6,7 @@
 #include "run/keeping.h"
 #include "run/version.h"
 
+#include <float.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
@@ -118,6 +119,17 @@ static Outlook outlook_at(const Evolution *evolution, double generations_a_secon
     return (Outlook){(double)reached->generation + 1, left, length->may_end_early ? 0 : certain};
 }
 
+/* Only where the rest of the run would fit even raw, so that haste never costs a population. */
+static void allow_haste(const Recorder *recorder, Outlook outlook) {
+    const Population *population = &recorder->evolution->population;
+    size_t member = population->genome_bytes + (1 + population->outcome_count) * sizeof(double);
+    double each = (double)(population->size * member + sizeof(Statistics));
+    double room = fmin(disk_limit(recorder->keeping.record) - bytes_used(recorder),
+                       free_disk_bytes(recorder->folder));
+    checkpoint_allow_haste(recorder->writer,
+                           recorder->keeping.every == 1 && each * outlook.left < room / 2);
+}
+
 /* The forecast is made again and again, since populations shrink more as they converge. */
 static bool review_disk(Recorder *recorder, double now, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
@@ -129,6 +141,7 @@ static bool review_disk(Recorder *recorder, double now, forage_error *error) {
                                      seal / fmax(rate * recorder->checkpoint_seconds, 1)};
     recorder->next_review = now + REVIEW_SECONDS;
     progress_clear(recorder->progress);
+    allow_haste(recorder, outlook_at(evolution, rate));
     return keeping_review(&recorder->keeping, bytes_used(recorder), each,
                           outlook_at(evolution, rate), error);
 }
@@ -146,6 +159,7 @@ static void begin_file(Recorder *recorder) {
     recorder->writer =
         checkpoint_begin(path, layout_of(&evolution->setup->problem.shape, population),
                          evolution->setup->search->gauges);
+    allow_haste(recorder, outlook_at(evolution, DBL_MAX));
 }
 
 static void add_generation(Recorder *recorder) {

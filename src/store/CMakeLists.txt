@@ -1,4 +1,4 @@
-forage_module(store archive.c codec.c hdf.c lease.c prune.c reader.c table.c unfinished.c verify.c
+forage_module(store archive.c codec.c hdf.c lease.c packing.c prune.c reader.c table.c unfinished.c verify.c
   writer.c)
 target_link_libraries(forage_store PRIVATE HDF5::HDF5 Threads::Threads)
 # A parallel HDF5's headers include mpi.h.

@@ -1,9 +1,13 @@
 #include "store/codec.h"
 
+#include "store/packing.h"
+
 #include <forage/toolkit.h>
+#include <string.h>
 
 #ifdef FORAGE_WITH_ISAL
 #include <isa-l/igzip_lib.h>
+#define adler32_z isal_adler32
 #else
 #include <zlib.h>
 #endif
@@ -13,13 +17,27 @@ enum { CHECKSUM_BYTES = 4 };
 /* Fletcher's sums run from 1 to 65535, but for input that is all zeros. */
 static uint32_t fold(uint64_t sum) { return sum ? (uint32_t)((sum - 1) % 65535 + 1) : 0; }
 
+/* Whole rounds go in lanes, which the compiler turns into vectors. */
 static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
-    enum { BLOCK = 1 << 20 }; /* short enough that the sums cannot overflow */
+    enum { LANES = 16, ROUND_BYTES = 2 * LANES, MOST_ROUNDS = 256 /* before a lane overflows */ };
     uint64_t low = 0, high = 0;
-    for (size_t i = 0; size - i >= 2; low = fold(low), high = fold(high))
-        for (size_t end = size - i > BLOCK ? i + BLOCK : size - 1; i < end; i += 2)
-            high += low += (uint32_t)(bytes[i] << 8 | bytes[i + 1]);
-    if (size % 2) high += low += (uint32_t)(bytes[size - 1] << 8);
+    for (size_t rounds; (rounds = min_size(size / ROUND_BYTES, MOST_ROUNDS));) {
+        uint32_t sums[LANES] = {0}, sums_of_sums[LANES] = {0};
+        for (size_t round = 0; round < rounds; round++, bytes += ROUND_BYTES, size -= ROUND_BYTES) {
+            uint16_t words[LANES];
+            memcpy(words, bytes, sizeof words);
+            for (size_t lane = 0; lane < LANES; lane++)
+                sums_of_sums[lane] += sums[lane] += (uint16_t)(words[lane] << 8 | words[lane] >> 8);
+        }
+        high += rounds * LANES * low;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            high += LANES * (uint64_t)sums_of_sums[lane] - lane * sums[lane];
+            low += sums[lane];
+        }
+        low = fold(low), high = fold(high);
+    }
+    for (size_t i = 0; i < size; i += 2)
+        high += low += (uint32_t)(bytes[i] << 8 | (i + 1 < size ? bytes[i + 1] : 0));
     return fold(high) << 16 | fold(low);
 }
 
@@ -46,10 +64,22 @@ static size_t deflate_into(uint8_t *out, size_t room, uint8_t *bytes, size_t siz
 }
 #endif
 
-uint8_t *encode_chunk(uint8_t *bytes, size_t size, size_t *encoded_size) {
+/* In zlib's wrapping. */
+static size_t pack_into(uint8_t *out, const uint8_t *bytes, size_t size) {
+    size_t end = 0;
+    out[end++] = 0x78;
+    out[end++] = 0x01;
+    end += pack_blocks(out + end, bytes, size);
+    uint32_t checksum = (uint32_t)adler32_z(1, bytes, size);
+    for (int i = CHECKSUM_BYTES; i-- > 0;) out[end++] = (uint8_t)(checksum >> 8 * i);
+    return end;
+}
+
+uint8_t *encode_chunk(uint8_t *bytes, size_t size, Effort effort, size_t *encoded_size) {
     size_t room = size + size / 64 + 1024;
     uint8_t *encoded = reallocate(NULL, room + CHECKSUM_BYTES, 1);
-    size_t end = deflate_into(encoded, room, bytes, size);
+    size_t end = effort == ENCODE_QUICKLY ? pack_into(encoded, bytes, size)
+                                          : deflate_into(encoded, room, bytes, size);
     if (!end) fatal("out of memory while compressing a checkpoint");
     uint32_t checksum = fletcher32(encoded, end);
     for (int i = 0; i < CHECKSUM_BYTES; i++) encoded[end++] = (uint8_t)(checksum >> 8 * i);

@@ -6,8 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef enum { ENCODE_TIGHTLY, ENCODE_QUICKLY } Effort;
+
 /* The chunk as it lies in the file. The caller frees it. */
-uint8_t *encode_chunk(uint8_t *bytes, size_t size, size_t *encoded_size);
+uint8_t *encode_chunk(uint8_t *bytes, size_t size, Effort effort, size_t *encoded_size);
 
 bool chunk_is_sound(const uint8_t *encoded, size_t size);
 

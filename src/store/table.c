@@ -1,16 +1,20 @@
 #include "store/table.h"
 
 #include "base/maths.h"
+#include "base/stop.h"
 #include "base/threads.h"
-#include "store/codec.h"
+#include "store/packing.h"
 
 #include <errno.h>
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation. */
 enum { CHUNK_BYTES = 128 << 10 };
+/* While it hurries, a table still tries what it would gain by not doing so. */
+enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 4096 };
 
 void note_outcome(OutputFile *file, bool succeeded) {
     if (!succeeded && !file->failure) file->failure = errno ? errno : EIO;
@@ -77,6 +81,23 @@ static void copy_part(void *context, size_t index, int slot) {
            min_size(copy->table->chunk_bytes, copy->table->record_bytes - first));
 }
 
+/* Hurries where each 1% of the run's time that this saves costs less than 8% more disk. */
+static void choose_effort(Table *table, int threads) {
+    const double disk_for_time = 8;
+    double now = clock_seconds(), sharing = threads_available(threads);
+    double other_seconds = now - table->full_at - table->busy_seconds / sharing;
+    double tight_seconds = table->tight_seconds * (double)table->chunks_across / sharing;
+    table->effort = ENCODE_TIGHTLY;
+    if (table->file->may_hurry && table->rows_full++ > 0) {
+        double growth = packed_share(table->buffer, min_size(table->chunk_bytes, SAMPLE_BYTES)) /
+                            table->tight_shrinkage -
+                        1;
+        if (growth * other_seconds < disk_for_time * tight_seconds) table->effort = ENCODE_QUICKLY;
+    }
+    table->full_at = now;
+    table->busy_seconds = 0;
+}
+
 void table_add(Table *table, const void *record, int threads) {
     if (table_chunks_due(table)) table_flush(table, threads);
     if (table->chunks_across > 1)
@@ -84,14 +105,19 @@ void table_add(Table *table, const void *record, int threads) {
     else memcpy(table->buffer + table->waiting * table->record_bytes, record, table->record_bytes);
     table->waiting++;
     table->chunks_left = table->chunks_across;
+    if (table_chunks_due(table)) choose_effort(table, threads);
 }
 
 void table_write_chunk(void *context, size_t index, int slot) {
     (void)slot;
     Table *table = context;
     size_t size;
+    bool is_trial = index == 0 && table->rows_full && table->rows_full % ROWS_PER_TRIAL == 0;
+    Effort effort = is_trial ? ENCODE_TIGHTLY : table->effort;
+    double start = clock_seconds();
     AUTO_FREE uint8_t *encoded =
-        encode_chunk(table->buffer + index * table->chunk_bytes, table->chunk_bytes, &size);
+        encode_chunk(table->buffer + index * table->chunk_bytes, table->chunk_bytes, effort, &size);
+    double seconds = clock_seconds() - start, shrinkage = (double)size / (double)table->chunk_bytes;
     hdf_lock();
     errno = 0;
     OutputFile *file = table->file;
@@ -104,8 +130,14 @@ void table_write_chunk(void *context, size_t index, int slot) {
         note_outcome(file,
                      H5Dwrite_chunk(table->dataset, H5P_DEFAULT, 0, offset, size, encoded) >= 0);
     file->bytes += (double)size;
-    if (index == 0)
-        table->shrinkage = smoothed(table->shrinkage, (double)size / (double)table->chunk_bytes);
+    table->busy_seconds += seconds;
+    if (index == 0) table->shrinkage = smoothed(table->shrinkage, shrinkage);
+    if (index == 0 && effort == ENCODE_TIGHTLY) {
+        /* A thread that lost its core for a while is no reason to hurry. */
+        table->tight_seconds =
+            table->tight_seconds > 0 ? fmin(seconds, 1.25 * table->tight_seconds) : seconds;
+        table->tight_shrinkage = shrinkage;
+    }
     if (!--table->chunks_left) {
         table->written += table->waiting;
         table->waiting = 0;

@@ -3,6 +3,7 @@
 #ifndef STORE_TABLE_H
 #define STORE_TABLE_H
 
+#include "store/codec.h"
 #include "store/hdf.h"
 
 /* The file that tables write to. Guarded by the HDF5 lock. */
@@ -10,6 +11,7 @@ typedef struct {
     hid_t id;
     int failure; /* the errno of the first write that failed */
     double bytes;
+    bool may_hurry;
 } OutputFile;
 
 /* Call with the lock held, straight after an HDF5 call. */
@@ -27,6 +29,11 @@ typedef struct {
     size_t written, waiting; /* records */
     size_t chunks_left;
     double shrinkage; /* stored over raw size, for recent chunks; 0 before the first */
+
+    Effort effort;                         /* for the row of chunks in hand */
+    size_t rows_full;                      /* so far */
+    double full_at, busy_seconds;          /* when the last was, and what writing it took in all */
+    double tight_seconds, tight_shrinkage; /* of the latest first chunk to be encoded tightly */
 } Table;
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,

@@ -91,6 +91,10 @@ void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Ar
         if (array->count) table_add(table_for(writer, group, array), array->values, threads);
 }
 
+void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed) {
+    writer->file.may_hurry = allowed;
+}
+
 size_t checkpoint_chunks_due(CheckpointWriter *writer) {
     size_t total = 0;
     for (int i = 0; i < GROWING; i++)
@@ -150,6 +154,7 @@ static void add_newest(CheckpointWriter *writer, const Population *newest) {
         add_table(writer, DATA_STATE_OUTCOMES, H5T_NATIVE_DOUBLE, 2, &layout->outcome_count,
                   newest->size);
     hdf_unlock();
+    writer->tables[DATA_STATE_GENOMES].effort = writer->tables[DATA_GENOMES].effort;
     for (size_t i = 0; i < newest->size; i++) {
         table_add(&writer->tables[DATA_STATE_GENOMES], population_genome(newest, i), 1);
         table_add(&writer->tables[DATA_STATE_FITNESS], &newest->fitness[i], 1);
@@ -207,7 +212,8 @@ void checkpoint_abandon(CheckpointWriter *writer) {
 double stored_bytes(const Population *population) {
     enum { SAMPLE = 512 };
     size_t sampled = min_size(population->size, SAMPLE), size;
-    free(encode_chunk(population->genomes, sampled * population->genome_bytes, &size));
+    free(encode_chunk(population->genomes, sampled * population->genome_bytes, ENCODE_TIGHTLY,
+                      &size));
     size_t results = (1 + population->outcome_count) * sizeof(double);
     return ((double)size / (double)sampled + (double)results) * (double)population->size;
 }

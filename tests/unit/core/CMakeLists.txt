@@ -13,3 +13,5 @@ forage_unit_test(test_store store)
 forage_unit_test(test_significance)
 target_sources(test_significance PRIVATE ${PROJECT_SOURCE_DIR}/src/sweep/race.c
   ${PROJECT_SOURCE_DIR}/src/sweep/significance.c)
+forage_unit_test(test_codec store)
+target_link_libraries(test_codec PRIVATE ZLIB::ZLIB)
