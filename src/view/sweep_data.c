@@ -26,7 +26,7 @@ static void describe_group(json_t *group, json_t *shared) {
     bool damaged = false;
     size_t i;
     json_array_foreach (json_object_get(group, "runs"), i, run)
-        damaged |= status_is(run, "damaged");
+        damaged |= json_object_get(run, "problem") != NULL;
     json_object_set_new(group, "damaged", json_boolean(damaged));
 }
 

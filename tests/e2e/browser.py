@@ -168,7 +168,7 @@ class Page:
         """Texts that stick out of their card, other than in a part that scrolls."""
         return list(filter(None, self.query(".card :is(text, span, p, dd, h2, button)", """{
             const [box, card] = [e, e.closest('.card')].map(one => one.getBoundingClientRect());
-            const scrolls = e.closest('.too-wide, .scroll:not(figure > *)');
+            const scrolls = e.closest('.scroll');
             return !scrolls && (box.left < card.left || box.right > card.right) && e.textContent;
         }""")))
 

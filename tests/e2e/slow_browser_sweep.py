@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from browser import Keys, number, shows
-from harness import assert_same_run, checkpoints, forage, status
+from harness import assert_same_run, checkpoints, forage, status, wait_until
 from viewing import exported, paste
 
 pytest_plugins = ["browser"]
@@ -201,3 +201,14 @@ def test_a_race_marks_what_it_dropped_and_claims_no_proof(page):
     assert page.all(".partial > *") == []
     assert f"race dropped {dropped}" in page.texts(".proof")[0]
     assert "Proven" not in page.texts(".proof")[0]
+
+
+def test_a_heat_map_that_is_wider_than_a_phone_scrolls_under_its_read_out(page):
+    forage("sweep --out s --mutation-rate 0.001:0.1:9:log --repeats 2", TINY)
+    page.open_report("s", width=360)
+    for key, rate in [(Keys.END, "0.1"), (Keys.HOME, "0.001")]:
+        page.figure("Heat map").send_keys(key)
+        wait_until(lambda: page.all(".cursor [aria-label=tip]:not([visibility])"), 60)
+        assert page.read_out("Heat map")["mutation-rate"] == rate
+        assert page.overflowing() == []
+        assert page.query(".heatmap .picture", "e.scrollLeft > 0") == [key == Keys.END]

@@ -36,7 +36,7 @@ export function createEvolutionForm({ identity }, fields, advanced) {
   const stop = button('Stop', () => order({ stop: true }), { disabled: true });
   const form = html('form', {}, group(false),
     fields.some(field => field.of_search) &&
-      html('details', {}, html('summary', {}, 'Settings of the search'), group(true)),
+      html('details', { open: true }, html('summary', {}, 'Settings of the search'), group(true)),
     html('div', { class: 'tools' }, start, stop,
       note('Pace is in generations a second, and can be changed at any time.')));
   const pace = /** @type {HTMLInputElement} */ (form.elements.namedItem('pace'));

@@ -18,9 +18,10 @@ export function widthOf(labels) {
  * Stays inside a figure of that width.
  * @param {Reading} reading
  * @param {number} share how far across the figure it points
+ * @param {boolean} isHigh whether it points to the upper half
  * @param {number} width
  */
-function tip({ x, y, lines }, share, width) {
+function tip({ x, y, lines }, share, isHigh, width) {
   const isCentred = width < NARROW && Math.abs(share - 0.5) < 1 / 6;
   const room = width * (width < NARROW ? 2 / 3 : 1 / 2) - 24;
   const each = (/** @type {(line: Line) => unknown} */ part) => (
@@ -28,13 +29,35 @@ function tip({ x, y, lines }, share, width) {
   return Plot.tip([{}], {
     x: [x],
     ...(y === undefined ? { frameAnchor: 'bottom' } : { y: [y] }),
-    anchor: `bottom${isCentred ? '' : share < 0.5 ? '-left' : '-right'}`,
+    anchor: (isHigh ? 'top' : 'bottom') + (isCentred ? '' : share < 0.5 ? '-left' : '-right'),
     channels: each(({ name, colour }) => (
       { label: name, value: [colour || ''], scale: colour && 'color' })),
     format: { ...each(({ value }) => () => value), x: false, y: false },
     lineWidth: room / FONT_SIZE,
     lineHeight: 1.25,
   });
+}
+
+/**
+ * It lies over the part of the plot that is in view, so that scrolling cannot cut it off.
+ * @param {Drawing} drawing
+ * @param {any} plot
+ * @param {number} stop
+ * @param {Element} picture which holds the plot, and may scroll
+ * @returns {SVGElement}
+ */
+function drawCursor({ options, read }, plot, stop, picture) {
+  const reading = read(stop);
+  const [x, y] = ['x', 'y'].map(axis => ({ ...plot.scale(axis), axis: null }));
+  const across = x.apply(reading.x) + (x.bandwidth || 0) / 2;
+  const width = picture.clientWidth;
+  if (Math.abs(across - picture.scrollLeft - width / 2) > width / 2) {
+    picture.scrollLeft = across - width / 2;
+  }
+  x.range = x.range.map((/** @type {number} */ end) => end - picture.scrollLeft);
+  const isHigh = reading.y !== undefined && y.apply(reading.y) < options.height / 2;
+  return Plot.plot({ ...options, width, x, y, color: { type: 'identity' },
+    marks: [reading.marks, tip(reading, (across - picture.scrollLeft) / width, isHigh, width)] });
 }
 
 /**
@@ -48,6 +71,7 @@ function listen(stage, { stop, stops, point, choose, follow }) {
   stage.addEventListener('click', choose);
   // A finger leaves as soon as it lifts, and would take the read-out along.
   stage.addEventListener('pointerleave', event => event.pointerType === 'mouse' && point(-1));
+  stage.addEventListener('pointercancel', () => point(-1));
   stage.addEventListener('blur', () => point(-1));
   stage.addEventListener('keydown', event => {
     const [all, leap] = [stops(), Math.ceil(stops() / 20)];
@@ -67,11 +91,11 @@ function listen(stage, { stop, stops, point, choose, follow }) {
  */
 export function createFigure(name, draw) {
   const legend = html('div', { class: 'key' });
-  const picture = html('div');
+  const picture = html('div', { class: 'picture' });
   const cursor = html('div', { class: 'cursor', role: 'status' });
   const stage = html('div', { class: 'stage', tabindex: 0, role: 'group', 'aria-label': name },
     picture, cursor);
-  const element = html('figure', {}, legend, html('div', { class: 'scroll' }, stage));
+  const element = html('figure', {}, legend, stage);
   /** @type {{ drawing: Drawing, plot: any } | undefined} */
   let shown;
   let width = 0;
@@ -80,15 +104,8 @@ export function createFigure(name, draw) {
   /** @param {number} to -1 hides the cursor */
   function point(to) {
     if (!shown) return;
-    const { drawing: { options, stops, read }, plot } = shown;
-    stop = Math.min(to, stops - 1);
-    if (stop < 0) return void fill(cursor);
-    const reading = read(stop);
-    const [x, y] = ['x', 'y'].map(axis => ({ ...plot.scale(axis), axis: null }));
-    const across = x.apply(reading.x) + (x.bandwidth || 0) / 2;
-    fill(cursor, Plot.plot({ ...options, x, y,
-      color: { type: 'identity' },
-      marks: [reading.marks, tip(reading, across / options.width, options.width)] }));
+    stop = Math.min(to, shown.drawing.stops - 1);
+    fill(cursor, stop >= 0 && drawCursor(shown.drawing, shown.plot, stop, picture));
   }
 
   function redraw() {
@@ -96,8 +113,8 @@ export function createFigure(name, draw) {
     if (!width) return;
     const drawing = draw(width);
     shown = { drawing, plot: Plot.plot({ ...drawing.options, color: { type: 'identity' } }) };
-    element.classList.toggle('too-wide', drawing.options.width > width);
-    fill(picture, shown.plot);
+    picture.classList.toggle('scroll', drawing.options.width > width);
+    picture.replaceChildren(shown.plot);
     fill(legend, ...(drawing.keys || []).map(key => (
       html('span', {}, svg('svg', { viewBox: '0 -3 22 6' }, swatch(key)), key.name))));
     point(stop);

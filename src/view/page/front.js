@@ -69,10 +69,11 @@ export function frontCard({ objectives = [], gene_types: genes }, front) {
     figure.redraw();
   }
   show(chosen);
+  const isNoisy = front.some(member => member.stderr.some(Boolean));
   const menus = objectives.length > 2 ?
     axisMenus(objectives.map(({ name }) => name), axes, figure.redraw) : [];
   return card('front wide', 'Front', [...menus, figure.save],
     html('div', { class: 'pair' }, figure.element, details),
     note(`No genome found beats any of these ${whole(front.length)} in every objective. Choose ` +
-      'one to see its genes. Bars are one standard error.'));
+      `one to see its genes.${isNoisy ? ' Bars are one standard error.' : ''}`));
 }

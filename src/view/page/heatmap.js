@@ -5,6 +5,7 @@ import { compareValues, contestName, measureName, shortfall, standing } from 'gr
 import { estimate, extent, readable } from 'numbers.js';
 
 const CELL_HEIGHT = 54;
+const PHONE_WIDTH = 560;
 const LONGEST_LABEL = 22;
 
 /** @typedef {{ x: string, y: string, group: Group, share: number | null }} Cell */
@@ -114,12 +115,13 @@ function drawMap(sweep, axes, room, chosen) {
 }
 
 /**
- * The two settings with the most values.
+ * The two settings with the most values. On a phone, the one with more runs down the screen.
  * @param {Sweep} sweep
  */
 function usualAxes({ varying, groups }) {
   const count = (/** @type {number} */ i) => new Set(groups.map(g => g.settings[varying[i]])).size;
-  return varying.map((_, i) => i).sort((a, b) => count(b) - count(a) || b - a).slice(0, 2);
+  const axes = varying.map((_, i) => i).sort((a, b) => count(b) - count(a) || b - a).slice(0, 2);
+  return innerWidth < PHONE_WIDTH ? axes.reverse() : axes;
 }
 
 /** @param {Sweep} sweep */

@@ -103,9 +103,9 @@ export function createRuns({ served }, sweep) {
       update(sweep);
     }, { class: 'small', 'aria-pressed': String(pair.length > i && pair[i].run === run) }));
     const isLinked = served && run.state !== 'waiting';
-    return [isLinked ? html('a', { href: address('/', { run: run.run }) }, run.run) : run.run,
-      String(run.seed), run.state, run.generation < 0 ? '–' : whole(run.generation), runScore(run),
-      html('span', { class: 'tools' }, ...sides)];
+    return [String(run.seed), runScore(run), html('span', { class: 'tools' }, ...sides), run.state,
+      run.generation < 0 ? '–' : whole(run.generation),
+      isLinked ? html('a', { href: address('/', { run: run.run }) }, run.run) : run.run];
   }
 
   /**
@@ -117,7 +117,7 @@ export function createRuns({ served }, sweep) {
     return card('runs wide', `Runs of ${groupName(sweep, group)}`, [],
       settingFacts(group.settings),
       group.runs ? html('div', { class: 'scroll' }, table(
-        ['run', 'seed', 'state', 'generation', measureName(sweep), 'compare'],
+        ['seed', measureName(sweep), 'compare', 'state', 'generation', 'run'],
         group.runs.map(run => row(run, pair)))) : note('Too many to list: export the summary.'),
       best && !served && html('h3', {}, 'For a run\'s own page, with its replays'),
       best && !served && copyable(`${sweep.report_command}/${shellWord(best.run)}`));
