@@ -100,8 +100,9 @@ class Page:
         return self.browser.execute_script(source, *arguments)
 
     def query(self, selector, result):
-        return self.script("return [...document.querySelectorAll(arguments[0])]"
-                           f".filter(e => e.getClientRects().length).map(e => {result})", selector)
+        found = self.script("return [...document.querySelectorAll(arguments[0])]"
+                            f".filter(e => e.getClientRects().length).map(e => {result})", selector)
+        return found or []  # Firefox gives None while it leaves a page
 
     def all(self, selector):
         return self.query(selector, "e")

@@ -147,6 +147,8 @@ def test_numbers_are_readable_in_a_run_of_one_generation(page):
     ("sweep --generations 2 --preset default,classic --width 4,5 --steps 5,9", "other settings")])
 def test_odd_folders_on_a_phone(page, command, shown):
     forage(command, "--games 2 --out r")
+    for path in checkpoints("r") if "no checkpoint" in shown else []:
+        path.unlink()
     page.open_report("r", width=360)
     (content,) = page.query("main", "e.innerHTML")
     assert shown in content

@@ -66,6 +66,24 @@ def test_a_users_replay_is_drawn_and_a_costly_one_only_on_request(page):
     page.expect_end(status("r")["best"]["mean"])
 
 
+def test_the_searchs_own_gauges_and_settings(page):
+    forage("run --out r --search cma --games 1 --generations 30", program=HILL)
+    history, gauges = exported("r", "history"), status("r")["gauges"]
+    with serving("r", program=HILL) as site:
+        page.open(site.url)
+        charts = page.query(".gauges .stage", "e.getAttribute('aria-label')")[1:]
+        assert len(gauges) >= 2
+        for chart, gauge in zip(charts, gauges, strict=True):
+            for line, row in zip(page.read_outs(chart), history, strict=True):
+                assert shows(line[chart.lower()], row[gauge])
+        page.press("Workbench")
+        assert page.script("return document.querySelector('[name=mutation-rate]')") is None
+        page.type("[name=generations]", "3" + Keys.ENTER)
+        page.expect("h2", "Champion")
+        assert page.fact("search") == "cma" and len(page.all(".gauges .stage")) == 1 + len(gauges)
+        page.leave()
+
+
 def test_typed_genes_and_a_minimised_objective(page):
     forage(*solve("run", "--objective mass:min"))
     Path("played").unlink()
