@@ -89,14 +89,14 @@ def test_kills_change_no_bit(search, noise):
 
 # If one fails, stored runs would change: undo that, or raise the search's version and pin anew.
 PINS = {
-    "--search cma --bumps 3": "53afddb657aaa472",
+    "--search cma --bumps 3": "6e4f15af679e4789",
     "--search cma --noise 0.3": "7dcf2764520d5353",
-    "--search cma --length 40 --population 100 --constraint excess": "9d89cb761ec153ef",
-    "--search cma --length 1 --population 3 --start-from 1,0,3,2": "8620ed0e4b71b0b2",
-    "--search sep-cma --bumps 3 --first-step 0.01": "93ef82a7fc9feeef",
+    "--search cma --length 40 --population 100 --constraint excess": "1a6d5148050eda36",
+    "--search cma --length 1 --population 3 --start-from 1,0,3,2": "feba8f47c22a7b08",
+    "--search sep-cma --bumps 3 --first-step 0.01": "5f762115c3cd371c",
     "--search sep-cma --noise 0.3": "3166f89b1dea5c45",
-    "--search de --bumps 3 --population 10": "fd33353645aa9c92",
-    "--search de --noise 0.3 --length 19 --population 21 --constraint excess": "d3c86c4a729badb7",
+    "--search de --bumps 3 --population 10": "5fc7cef9739b5bc6",
+    "--search de --noise 0.3 --length 19 --population 21 --constraint excess": "052daa79055862e2",
 }
 
 

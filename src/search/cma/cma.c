@@ -36,9 +36,8 @@ static bool prepare_sep(forage_settings *settings, const Problem *problem, Searc
     double n = (double)space_dimensions(&problem->shape);
     size_t pairs = 2 + (size_t)(1.5 * forage_log(n));
     suggest_effort(settings, problem, max_size(2 * pairs, problem->costly ? FEWEST_IF_COSTLY : 0));
-    plan->memory_bytes =
-        (1.5 * forage_settings_real(settings, "population") + ROWS_BESIDES_SAMPLES) * (n + PANEL) *
-        sizeof(double);
+    double population = forage_settings_real(settings, "population");
+    plan->memory_bytes = (1.5 * population + ROWS_BESIDES_SAMPLES) * (n + PANEL) * sizeof(double);
     return settings_complete(cma_settings, settings, error);
 }
 
@@ -69,7 +68,8 @@ static void *open_strategy(const forage_settings *settings, const Problem *probl
                    .samples = population_like(&no_genome, most_span(population) * population),
                    .best_median = population_like(&no_genome, 1),
                    .draws = allocate(rows * stride, sizeof(double)),
-                   .rows = allocate(2 * rows * stride, sizeof(double)),
+                   .steps = allocate(rows * stride, sizeof(double)),
+                   .rows = allocate(rows * stride, sizeof(double)),
                    .verdicts = allocate(rows, sizeof(Verdict))};
     return strategy;
 }
@@ -84,6 +84,7 @@ static void close_strategy(void *self) {
     population_free(&strategy->samples);
     population_free(&strategy->best_median);
     free(strategy->draws);
+    free(strategy->steps);
     free(strategy->rows);
     free(strategy->verdicts);
     free(strategy);

@@ -25,7 +25,7 @@ static Learning learning(const Rates *rates, double n, double unknowns, double w
     double all = 1.5 * one * (parents + 1 / parents - 2 + samples / (2 * (samples + 5)));
     all = fmin(all, grown ? most_once_grown : 1 - one);
     double care = rates->noisy ? 0.5 : 1;
-    return (Learning){sqrt(parents * one * care), one * care, all * care,
+    return (Learning){fmin(sqrt(parents * one * care), 1), one * care, all * care,
                       1 + fmin(one / all, 2 * worse_parents / (parents + 2))};
 }
 

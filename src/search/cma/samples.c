@@ -40,9 +40,8 @@ static void place_row(void *context, size_t row, int slot) {
     const Sampling *sampling = context;
     const Strategy *strategy = sampling->strategy;
     const Gaussian *gaussian = &strategy->gaussian;
-    size_t rows = row_count(strategy), stride = gaussian->stride;
-    const double *step =
-        (gaussian->factor.size ? strategy->rows + rows * stride : strategy->draws) + row * stride;
+    size_t stride = gaussian->stride;
+    const double *step = (gaussian->factor.size ? strategy->steps : strategy->draws) + row * stride;
     double *point = strategy->rows + row * stride;
     for (size_t member = PAIR * row; member < min_size(PAIR * row + PAIR, strategy->population);
          member++) {
@@ -57,11 +56,9 @@ void strategy_sample(const Strategy *strategy, int64_t generation, const Populat
                      int threads) {
     Sampling sampling = {strategy, generation, players};
     const Factor *factor = &strategy->gaussian.factor;
-    size_t rows = row_count(strategy);
     for_each_row(&sampling, draw_row, threads);
     if (factor->size)
-        factor_apply(factor, strategy->draws, rows, strategy->rows + rows * factor->stride,
-                     threads);
+        factor_apply(factor, strategy->draws, row_count(strategy), strategy->steps, threads);
     for_each_row(&sampling, place_row, threads);
 }
 

@@ -28,8 +28,8 @@ static void limit_deviations(const Strategy *strategy) {
     double least = fmin(0.2, (strategy->rates.parents + 1) / (double)gaussian->size);
     for (size_t i = 0; i < gaussian->size; i++) {
         const Axis *axis = &strategy->space.axes[i];
-        double *deviation = &gaussian->deviations[i],
-               most = (axis->high - axis->low) / (strategy->counts.restarts % 2 ? 10 : 3);
+        double *deviation = &gaussian->deviations[i];
+        double most = (axis->high - axis->low) / (strategy->counts.restarts % 2 ? 10 : 3);
         if (axis->whole) {
             double unit = axis->log ? 1 / axis_value(&strategy->space, axis, gaussian->mean[i]) : 1;
             if (*deviation < least * unit) *deviation = least * unit;
@@ -39,7 +39,6 @@ static void limit_deviations(const Strategy *strategy) {
 }
 
 static void forget_progress(Strategy *strategy) {
-
     strategy->counts.updates_since_progress = strategy->counts.flat_updates = 0;
 }
 
@@ -104,7 +103,6 @@ static void restart(Strategy *strategy, int64_t generation, const Population *pl
         stream_for(strategy->problem->seed, STREAM_REFOUNDING, (uint64_t)generation), 0);
     genome_draw(space->shape, &rng, genome);
     space_point(space, genome, strategy->gaussian.mean);
-
     start(strategy, start_step(strategy),
           can_grow(strategy) ? 2 * (size_t)strategy->counts.span : least_span(players->size));
     strategy->counts.restarts++;
@@ -144,8 +142,8 @@ static void note_progress(Strategy *strategy, const Population *players, const R
 static double best_guess(const Strategy *strategy, size_t i, const Population *players,
                          const Ranked *ranking) {
     const Axis *axis = &strategy->space.axes[i];
-    double mean = axis_mirrored(axis, strategy->gaussian.mean[i]),
-           reach = 1.5 * strategy->gaussian.deviations[i];
+    double mean = axis_mirrored(axis, strategy->gaussian.mean[i]);
+    double reach = 1.5 * strategy->gaussian.deviations[i];
     if (mean - reach > axis->low && mean + reach < axis->high) return mean;
     size_t better = divide_up(players->size, 3);
     double sum = 0;

@@ -29,7 +29,7 @@ typedef struct {
 
     /* Scratch, for one generation. */
     Rates rates;
-    double *draws, *rows;
+    double *draws, *steps, *rows; /* a row for each pair: z, z U, and any other use */
     Verdict *verdicts;
 } Strategy;
 

@@ -6,7 +6,7 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-enum { RIVALS_OF_A_GUIDE = 8, TRIALS_PER_TASK = 32, GENES_WORTH_SHARING = 1 << 16 };
+enum { RIVALS_OF_A_GUIDE = 16, TRIALS_PER_TASK = 32, GENES_WORTH_SHARING = 1 << 16 };
 static const double SCATTER = 0.1; /* of the controls about a remembered pair */
 
 static bool starts_at_one_value(const Breeder *breeder, const Axis *axis) {
@@ -32,26 +32,39 @@ void breeder_prepare_trials(Breeder *breeder) {
     breeder->make_trial = KERNEL_FOR(backend_at_most(FORAGE_AVX512), make_trial);
 }
 
+/* One draw makes several choices, which matters where a game costs less than a few draws. */
+static size_t below(uint64_t bits, size_t count) { return (bits & UINT32_MAX) * count >> 32; }
+
+/* The weight has Cauchy's distribution, and the crossover rate that of two dice. */
 static Controls draw_controls(const Breeder *breeder, forage_rng *rng) {
+    const double deviation_of_dice = 104.5;
     for (;;) {
         uint64_t bits = forage_rng_bits(rng);
-        const Controls *usual = &breeder->memory[(bits >> 32) * MEMORIES >> 32];
+        const Controls *usual = &breeder->memory[below(bits >> 32, MEMORIES)];
         double weight = usual->weight + SCATTER * breeder->cauchy[bits % QUANTILES];
+        int dice = (int)(bits >> 8 & 255) - (int)(bits >> 16 & 255);
         if (weight > 0)
             return (Controls){weight < 1 ? weight : 1,
-                              clamp(usual->crossing + SCATTER * forage_rng_normal(rng), 0, 1)};
+                              clamp(usual->crossing + SCATTER / deviation_of_dice * dice, 0, 1)};
     }
 }
 
-/* One of the best tenth or so, without a sort: the best of some that last played the same games. */
-static size_t draw_guide(const Population *members, Turn rivals, forage_rng *rng) {
-    size_t best = member_in(rivals, forage_rng_below(rng, (uint32_t)rivals.count), members->size);
-    for (int i = 1; i < RIVALS_OF_A_GUIDE; i++) {
-        size_t rival =
-            member_in(rivals, forage_rng_below(rng, (uint32_t)rivals.count), members->size);
-        best = population_beats(members, rival, members, best) ? rival : best;
+/* Some of the best, without a sort: the winners of groups that last played the same games.
+ * The groups shift from generation to generation. */
+static size_t choose_guides(const Breeder *breeder, int64_t generation) {
+    const Population *members = &breeder->members;
+    Turn rivals = turn_of(breeder, generation - 1);
+    size_t groups = max_size(rivals.count / RIVALS_OF_A_GUIDE, 2);
+    Turn shifted = {(size_t)generation % rivals.count, rivals.count};
+    for (size_t group = 0, k = 0; group < groups; group++) {
+        size_t best = member_in(rivals, member_in(shifted, k, rivals.count), members->size);
+        for (size_t end = (group + 1) * rivals.count / groups; k < end; k++) {
+            size_t rival = member_in(rivals, member_in(shifted, k, rivals.count), members->size);
+            best = population_beats(members, rival, members, best) ? rival : best;
+        }
+        breeder->guides[group] = best;
     }
-    return best;
+    return groups;
 }
 
 /* Log genes move by ratios, and integers are rounded. Where the members agree, no difference could
@@ -75,7 +88,8 @@ static double awkward_gene(const Breeder *breeder, const Recipe *recipe, const A
 typedef struct {
     const Breeder *breeder;
     forage_stream stream;
-    Turn turn, last_turn;
+    Turn turn;
+    size_t guides;
     const Population *players;
 } Breeding;
 
@@ -84,21 +98,21 @@ static void breed_one(const Breeding *breeding, size_t k, forage_rng *rng) {
     const Population *members = &breeder->members;
     const Space *space = &breeder->space;
     size_t size = members->size, parent = member_in(breeding->turn, k, size);
-    size_t plus = forage_rng_below(rng, (uint32_t)size - 1);
-    size_t minus = forage_rng_below(rng, (uint32_t)size - 2);
+    uint64_t donors = forage_rng_bits(rng), choices = forage_rng_bits(rng);
+    size_t plus = below(donors, size - 1), minus = below(donors >> 32, size - 2);
     minus += minus >= plus;
     Turn others = {parent + 1, size - 1};
     Controls controls = breeder->tried[k] = draw_controls(breeder, rng);
-    size_t guide = draw_guide(members, breeding->last_turn, rng);
+    size_t guide = breeder->guides[below(choices, breeding->guides)];
     Recipe recipe = {population_genome(members, parent),
                      population_genome(members, guide),
                      population_genome(members, member_in(others, plus, size)),
                      population_genome(members, member_in(others, minus, size)),
                      controls.weight,
                      (int64_t)(256 * controls.crossing),
-                     space->axes[forage_rng_below(rng, (uint32_t)space->count)].gene};
+                     space->axes[below(choices >> 32, space->count)].gene};
     double *trial = population_genome(breeding->players, k);
-    forage_rng bytes = {forage_rng_bits(rng)};
+    forage_rng bytes = {donors};
     breeder->make_trial(&recipe, breeder->low, breeder->high, space->shape->length, bytes, trial);
     for (size_t i = 0; i < breeder->awkward_count; i++) {
         const Axis *axis = &space->axes[breeder->awkward[i]];
@@ -123,7 +137,7 @@ void breed_trials(const Breeder *breeder, int64_t generation, const Population *
     Turn turn = turn_of(breeder, generation);
     Breeding breeding = {breeder,
                          stream_for(breeder->problem->seed, STREAM_BREEDING, (uint64_t)generation),
-                         turn, turn_of(breeder, generation - 1), players};
+                         turn, choose_guides(breeder, generation), players};
     bool worth_sharing = turn.count * (breeder->space.count + 64) >= GENES_WORTH_SHARING;
     parallel_for(worth_sharing ? threads : 1, divide_up(turn.count, TRIALS_PER_TASK), breed_task,
                  &breeding);

@@ -29,6 +29,7 @@ typedef struct {
         int64_t next_memory, since_progress;
     } counts;
 
+    size_t *guides;  /* scratch */
     Controls *tried; /* scratch: by trial */
     double success;  /* the share of the newest trials that won */
 } Breeder;

@@ -34,6 +34,7 @@ static void *open_breeder(const forage_settings *settings, const Problem *proble
                          .high = allocate(length, sizeof(double)),
                          .awkward = allocate(length, sizeof(size_t)),
                          .keeper = keeper_new(problem),
+                         .guides = allocate(size, sizeof(size_t)),
                          .tried = allocate(size, sizeof(Controls))};
     breeder->members = population_like(&breeder->keeper.kept, size);
     breeder_prepare_trials(breeder);
@@ -48,6 +49,7 @@ static void close_breeder(void *self) {
     free(breeder->low);
     free(breeder->high);
     free(breeder->awkward);
+    free(breeder->guides);
     free(breeder->tried);
     free(breeder);
 }

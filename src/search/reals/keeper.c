@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_KEPT = 4, REPLAY_EVERY = 256 };
+enum { MOST_KEPT = 4, REPLAY_EVERY = 64 };
 
 Keeper keeper_new(const Problem *problem) {
     Population model = {.genome_bytes = genome_bytes(&problem->shape),
@@ -46,7 +46,7 @@ static bool has_record(const Keeper *keeper) {
 /* More than once, since a noisy game with few possible scores often repeats one. */
 bool keeper_replays(const Keeper *keeper, int64_t generation) {
     return has_record(keeper) && (generation == 1 || generation == 4 || generation == 16 ||
-                                  generation == 64 || generation % REPLAY_EVERY == 0);
+                                  generation % REPLAY_EVERY == 0);
 }
 
 void keeper_ask(const Keeper *keeper, int64_t generation, const Population *players) {

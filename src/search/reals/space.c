@@ -131,20 +131,21 @@ void space_point(const Space *space, const double *genome, double *point) {
 
 void space_populate(const Space *space, uint64_t seed, int64_t generation,
                     const Population *founders, double step, const Population *players) {
-    AUTO_FREE double *point = allocate(space->count, sizeof(double));
+    forage_stream stream = stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)generation);
+    AUTO_FREE double *drawn = allocate(1, genome_bytes(space->shape));
     for (size_t member = 0; member < players->size; member++) {
-        forage_rng rng = forage_rng_open(
-            stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)generation), member);
-        double *genome = population_genome(players, member);
-        if (!founders->size) {
-            genome_draw(space->shape, &rng, genome);
-        } else if (member < founders->size) {
-            population_copy(players, member, founders, member);
-        } else {
-            space_point(space, population_genome(founders, member % founders->size), point);
-            for (size_t i = 0; i < space->count; i++)
-                point[i] += step * space->axes[i].width * forage_rng_normal(&rng);
-            space_genome(space, point, genome);
+        forage_rng rng = forage_rng_open(stream, member);
+        const double *source =
+            founders->size ? population_genome(founders, member % founders->size) : drawn;
+        if (!founders->size) genome_draw(space->shape, &rng, drawn);
+        bool is_mutant = founders->size && member >= founders->size;
+        double *genome =
+            memcpy(population_genome(players, member), space->fixed, players->genome_bytes);
+        for (const Axis *axis = space->axes; axis < space->axes + space->count; axis++) {
+            genome[axis->gene] = source[axis->gene];
+            if (!is_mutant) continue;
+            double x = axis_coordinate(axis, source) + step * axis->width * forage_rng_normal(&rng);
+            genome[axis->gene] = axis_value(space, axis, folded(axis, x));
         }
     }
 }
