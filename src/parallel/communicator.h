@@ -29,10 +29,10 @@ void mpi_unlock(void);
 /* Starts and completes one of MPI's non-blocking calls, given without its last argument. False if
  * a rank has been lost; MPI is then never entered again, so the buffers are free. */
 #define COMPLETE(function, ...)                                                                    \
-    (!job_loss() && (IN_TURN(function(__VA_ARGS__, own_request())), complete(own_request())))
+    (!job_loss() && (IN_TURN(function(__VA_ARGS__, own_request())), complete(own_request(), 1)))
 MPI_Request *own_request(void);
-bool complete(MPI_Request *request);
+bool complete(MPI_Request *requests, size_t count);
 /* Does not wait, but in a simulation, where asking over and over would cost simulated time. */
-bool is_complete(MPI_Request *request);
+bool are_complete(MPI_Request *requests, size_t count);
 
 #endif

@@ -63,6 +63,7 @@ static void send_share(const Dealer *dealer, int rank, const Share *share, const
                        const double *cells) {
     Part parts[] = {{share, sizeof *share},
                     {cells, share_cell_bytes(share, dealer->deal.ledger->width)},
+                    {dealer->deal.batch->rivals, share->rival_count * dealer->genome_bytes},
                     {genomes, span_size(genomes_of_tiles(&share->tiling, share->tiles)) *
                                   dealer->genome_bytes}};
     message_send(dealer->team, rank, TAG_SHARE, parts, COUNT_OF(parts));
@@ -82,6 +83,7 @@ static void give(Dealer *dealer, int rank, int seat, Span tiles, int threads, do
                    tiles,
                    batch->stream,
                    batch->first_game,
+                   batch->rival_count,
                    batch->bot,
                    group_size(deal, tiles, threads),
                    seat,
@@ -98,7 +100,7 @@ static void give(Dealer *dealer, int rank, int seat, Span tiles, int threads, do
     } else {
         dealer->playing_here++;
         dealer->threads_here = threads;
-        players_begin(dealer->players, &share, genomes, cells,
+        players_begin(dealer->players, &share, genomes, batch->rivals, cells,
                       deal->on_demand ? NULL : deal->errands);
     }
 }

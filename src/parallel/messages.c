@@ -20,35 +20,49 @@ typedef struct {
 
 typedef struct {
     MPI_Request request;
-    Envelope *envelope; /* of one that is sent: to be freed when it has gone, if not NULL */
-} Transfer;
+    Envelope *envelope;
+} Posted;
+
+typedef struct {
+    void *bytes;
+    size_t room;
+} Buffer;
 
 struct Mailbox {
     MPI_Comm communicator;
     bool awaits_receipt;
-    Transfer *sent;
+    Buffer *sent;
+    MPI_Request *sendings; /* two for each */
     size_t sent_count, sent_room;
-    Transfer *posted; /* a ring, in which they arrive in order */
+    Posted *posted; /* a ring, in which they arrive in order */
     size_t posted_count, next;
-    Transfer *opened; /* to be posted again */
-    void *parcel;
-    size_t parcel_room;
+    Posted *opened; /* to be posted again */
+    Buffer parcel;
 };
 
 static int words_in(size_t bytes) { return (int)divide_up(bytes, sizeof(uint64_t)); }
 static bool fits_envelope(size_t bytes) { return words_in(bytes) <= ENVELOPE_WORDS; }
 
-static void post(const Mailbox *mailbox, Transfer *transfer) {
-    IN_TURN(MPI_Irecv(transfer->envelope, words_in(sizeof(Envelope)) + ENVELOPE_WORDS, MPI_UINT64_T,
-                      MPI_ANY_SOURCE, AS_ENVELOPE, mailbox->communicator, &transfer->request));
+static void *with_room(Buffer *buffer, size_t bytes) {
+    if (bytes > buffer->room) {
+        free(buffer->bytes);
+        buffer->room = divide_up(bytes + bytes / 4, sizeof(uint64_t)) * sizeof(uint64_t);
+        buffer->bytes = allocate(buffer->room, 1);
+    }
+    return buffer->bytes;
+}
+
+static void post(const Mailbox *mailbox, Posted *posted) {
+    IN_TURN(MPI_Irecv(posted->envelope, words_in(sizeof(Envelope)) + ENVELOPE_WORDS, MPI_UINT64_T,
+                      MPI_ANY_SOURCE, AS_ENVELOPE, mailbox->communicator, &posted->request));
 }
 
 Mailbox *mailbox_open(const Team *team, bool awaits_receipt) {
     size_t count = team->rank ? 1 : min_size((size_t)team->size, MOST_POSTED);
     Mailbox *mailbox = allocate(1, sizeof *mailbox);
     *mailbox = (Mailbox){team->communicator, awaits_receipt,
-                         .posted = allocate(count, sizeof(Transfer)), .posted_count = count};
-    for (Transfer *each = mailbox->posted; each < mailbox->posted + count; each++) {
+                         .posted = allocate(count, sizeof(Posted)), .posted_count = count};
+    for (Posted *each = mailbox->posted; each < mailbox->posted + count; each++) {
         each->envelope = allocate(1, sizeof(Envelope) + ENVELOPE_WORDS * sizeof(uint64_t));
         post(mailbox, each);
     }
@@ -56,66 +70,75 @@ Mailbox *mailbox_open(const Team *team, bool awaits_receipt) {
 }
 
 void mailbox_close(Mailbox *mailbox) {
-    for (Transfer *each = mailbox->posted; each < mailbox->posted + mailbox->posted_count; each++) {
+    for (Posted *each = mailbox->posted; each < mailbox->posted + mailbox->posted_count; each++) {
         if (each != mailbox->opened) {
             IN_TURN(MPI_Cancel(&each->request));
-            complete(&each->request);
+            complete(&each->request, 1);
         }
         free(each->envelope);
     }
     free(mailbox->posted);
+    for (size_t i = 0; i < mailbox->sent_room; i++) free(mailbox->sent[i].bytes);
     free(mailbox->sent);
-    free(mailbox->parcel);
+    free(mailbox->sendings);
+    free(mailbox->parcel.bytes);
     free(mailbox);
 }
 
-static void send_words(Mailbox *mailbox, int rank, int tag, const void *words, size_t bytes,
-                       Envelope *to_free) {
+/* Buffers are kept for the next round: fresh pages would cost more than the copy. */
+static Envelope *next_envelope(Mailbox *mailbox, size_t size) {
     if (mailbox->sent_count == mailbox->sent_room) {
-        mailbox->sent_room = 2 * mailbox->sent_room + 2;
-        mailbox->sent = reallocate(mailbox->sent, mailbox->sent_room, sizeof(Transfer));
+        size_t room = 2 * mailbox->sent_room + 1;
+        mailbox->sent = reallocate(mailbox->sent, room, sizeof(Buffer));
+        mailbox->sendings = reallocate(mailbox->sendings, 2 * room, sizeof(MPI_Request));
+        while (mailbox->sent_room < room) mailbox->sent[mailbox->sent_room++] = (Buffer){0};
     }
-    Transfer *transfer = &mailbox->sent[mailbox->sent_count++];
-    transfer->envelope = to_free;
-    IN_TURN((mailbox->awaits_receipt ? MPI_Issend : MPI_Isend)(words, words_in(bytes), MPI_UINT64_T,
-                                                               rank, tag, mailbox->communicator,
-                                                               &transfer->request));
+    return with_room(&mailbox->sent[mailbox->sent_count++], sizeof(Envelope) + size);
+}
+
+static void send_words(const Mailbox *mailbox, int rank, int tag, const void *words, size_t bytes,
+                       MPI_Request *request) {
+    IN_TURN((mailbox->awaits_receipt ? MPI_Issend : MPI_Isend)(
+        words, words_in(bytes), MPI_UINT64_T, rank, tag, mailbox->communicator, request));
 }
 
 void message_send(const Team *team, int rank, int tag, const Part *parts, size_t count) {
     if (job_loss()) return;
+    Mailbox *mailbox = team->mailbox;
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += parts[i].size;
-    Envelope *envelope = reallocate(NULL, sizeof *envelope + size + sizeof(uint64_t), 1);
+    Envelope *envelope = next_envelope(mailbox, size);
     *envelope = (Envelope){team->rank, tag, size};
     uint8_t *end = (uint8_t *)envelope->words;
-    for (size_t i = 0; i < count; i++) end = mempcpy(end, parts[i].bytes, parts[i].size);
-    memset(end, 0, sizeof(uint64_t));
-    send_words(team->mailbox, rank, AS_ENVELOPE, envelope,
-               sizeof *envelope + (fits_envelope(size) ? size : 0), envelope);
-    /* The later transfer is the first to be waited for. */
-    if (!fits_envelope(size))
-        send_words(team->mailbox, rank, AS_PARCEL, envelope->words, size, NULL);
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].size) end = mempcpy(end, parts[i].bytes, parts[i].size);
+    MPI_Request *requests = &mailbox->sendings[2 * (mailbox->sent_count - 1)];
+    bool fits = fits_envelope(size);
+    send_words(mailbox, rank, AS_ENVELOPE, envelope, sizeof *envelope + (fits ? size : 0),
+               requests);
+    requests[1] = MPI_REQUEST_NULL;
+    if (!fits) send_words(mailbox, rank, AS_PARCEL, envelope->words, size, &requests[1]);
 }
 
-static bool clear_sent(Mailbox *mailbox, bool (*has_gone)(MPI_Request *)) {
-    while (mailbox->sent_count && has_gone(&mailbox->sent[mailbox->sent_count - 1].request))
-        free(mailbox->sent[--mailbox->sent_count].envelope);
+bool messages_have_gone(const Team *team) {
+    Mailbox *mailbox = team->mailbox;
+    if (mailbox->sent_count && are_complete(mailbox->sendings, 2 * mailbox->sent_count))
+        mailbox->sent_count = 0;
     return !mailbox->sent_count;
 }
 
-bool messages_have_gone(const Team *team) { return clear_sent(team->mailbox, is_complete); }
-void messages_flush(const Team *team) { clear_sent(team->mailbox, complete); }
+void messages_flush(const Team *team) {
+    Mailbox *mailbox = team->mailbox;
+    if (mailbox->sent_count && complete(mailbox->sendings, 2 * mailbox->sent_count))
+        mailbox->sent_count = 0;
+}
 
 static void *receive_parcel(Mailbox *mailbox, const Envelope *envelope) {
     int words = words_in(envelope->size);
-    if ((size_t)words > mailbox->parcel_room) {
-        free(mailbox->parcel);
-        mailbox->parcel = reallocate(NULL, mailbox->parcel_room = (size_t)words, sizeof(uint64_t));
-    }
-    return COMPLETE(MPI_Irecv, mailbox->parcel, words, MPI_UINT64_T, envelope->rank, AS_PARCEL,
+    void *parcel = with_room(&mailbox->parcel, envelope->size);
+    return COMPLETE(MPI_Irecv, parcel, words, MPI_UINT64_T, envelope->rank, AS_PARCEL,
                     mailbox->communicator)
-               ? mailbox->parcel
+               ? parcel
                : NULL;
 }
 
@@ -125,7 +148,7 @@ bool message_receive(const Team *team, Message *message) {
     if (mailbox->opened) post(mailbox, mailbox->opened);
     mailbox->opened = NULL;
     if (!IS_SIMULATED) messages_have_gone(team);
-    if (!is_complete(&mailbox->posted[mailbox->next].request)) return false;
+    if (!are_complete(&mailbox->posted[mailbox->next].request, 1)) return false;
     mailbox->opened = &mailbox->posted[mailbox->next];
     mailbox->next = (mailbox->next + 1) % mailbox->posted_count;
     Envelope *envelope = mailbox->opened->envelope;

@@ -23,7 +23,7 @@ typedef struct {
     Players *players;
     Share share;
     const Errands *errands;
-    const uint8_t *genomes;
+    const uint8_t *genomes, *rivals;
     double *cells;
     double
         *callers_cells; /* only if it is watched: it then has copies, which outlive the caller's */
@@ -116,7 +116,9 @@ static void do_item(void *context, size_t item, int slot) {
         share->stream,
         share->first_game + games.first,
         span_size(games),
-        &player->control};
+        &player->control,
+        .rivals = seat->rivals,
+        .rival_count = share->rival_count};
     if (!player->control.failed &&
         play_tile(player, &batch, seat->cells + place * tile_doubles(tiling, player->width)))
         return;
@@ -160,7 +162,9 @@ static void hand_over(Seat *seat) {
     size_t cells = (cell_bytes(seat) + 63) / 64 * 64;
     size_t genomes =
         span_size(genomes_of_tiles(&share->tiling, share->tiles)) * players->by_slot->genome_bytes;
-    seat->copies = reallocate(seat->copies, cells + genomes, 1);
+    size_t rivals = share->rival_count * players->by_slot->genome_bytes;
+    seat->copies = reallocate(seat->copies, cells + genomes + rivals, 1);
+    if (rivals) seat->rivals = memcpy(seat->copies + cells + genomes, seat->rivals, rivals);
     seat->callers_cells = seat->cells;
     seat->cells = memcpy(seat->copies, seat->cells, cell_bytes(seat));
     seat->genomes = memcpy(seat->copies + cells, seat->genomes, genomes);
@@ -172,12 +176,13 @@ static void hand_over(Seat *seat) {
     loop_start(&seat->loop, 0, share->threads, players->threads);
 }
 
-void players_begin(Players *players, const Share *share, const void *genomes, double *cells,
-                   const Errands *errands) {
+void players_begin(Players *players, const Share *share, const void *genomes, const void *rivals,
+                   double *cells, const Errands *errands) {
     Seat *seat = &players->seats[share->seat];
     seat->share = *share;
     seat->errands = errands ? errands : &no_errands;
     seat->genomes = genomes;
+    seat->rivals = share->rival_count ? rivals : NULL;
     seat->cells = cells;
     seat->callers_cells = NULL;
     seat->is_taken = true;

@@ -22,6 +22,7 @@ typedef struct {
     Span tiles;
     forage_stream stream;
     uint64_t first_game;
+    size_t rival_count;
     int bot;
     size_t group;      /* tiles that a thread plays as one; 1 unless there is only one column */
     int seat, threads; /* it takes that many slots from `seat` on, and has them to itself */
@@ -41,8 +42,8 @@ void players_close(Players *players);
 
 /* `genomes` and `cells` start at the share's first genome and tile. The errands, if any, are done
  * on return, and the share may be. */
-void players_begin(Players *players, const Share *share, const void *genomes, double *cells,
-                   const Errands *errands);
+void players_begin(Players *players, const Share *share, const void *genomes, const void *rivals,
+                   double *cells, const Errands *errands);
 
 /* A share that has ended is reported once, with the time it took, and its cells are then up to
  * date. */

@@ -5,7 +5,7 @@
 #include "parallel/players.h"
 
 enum {
-    TAG_SHARE,   /* a Share, its cells and its genomes */
+    TAG_SHARE,   /* a Share, its cells, the rivals and its genomes */
     TAG_HALT,    /* report every share as it stands */
     TAG_DISMISS, /* the evaluator is closing */
     TAG_REPORT,  /* back: a Report and the share's cells */

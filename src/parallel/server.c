@@ -2,6 +2,7 @@
 #include "parallel/evaluator.h"
 
 #include "base/stop.h"
+#include "genome/genome.h"
 #include "parallel/messages.h"
 #include "parallel/protocol.h"
 
@@ -12,7 +13,7 @@
 typedef struct {
     const Team *team;
     Players *players;
-    size_t width;
+    size_t genome_bytes, width;
     int threads, playing;
     Share **shares; /* by seat; each is the head of its message */
     double next_pulse;
@@ -61,8 +62,9 @@ static void begin(Server *server, const Message *message) {
     Share *share = memcpy(reallocate(NULL, message->size, 1), message->bytes, message->size);
     if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
     server->shares[share->seat] = share;
-    const uint8_t *genomes = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
-    players_begin(server->players, share, genomes, (double *)(share + 1), NULL);
+    const uint8_t *rivals = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
+    const uint8_t *genomes = rivals + share->rival_count * server->genome_bytes;
+    players_begin(server->players, share, genomes, rivals, (double *)(share + 1), NULL);
 }
 
 static void serve(Server *server) {
@@ -85,7 +87,11 @@ void evaluator_serve(const Team *team, const forage_game *game, const forage_wor
     threads = threads_to_play(world, threads);
     free(team_gather(team, threads));
     AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));
-    Server server = {team, players_open(game, world, threads), tally_width(game, world), threads,
+    Server server = {team,
+                     players_open(game, world, threads),
+                     genome_bytes(&world->genome),
+                     tally_width(game, world),
+                     threads,
                      .shares = shares};
     serve(&server);
     players_close(server.players);

@@ -39,16 +39,18 @@ MPI_Request *own_request(void) {
     return &request;
 }
 
-bool is_complete(MPI_Request *request) {
-    if (IS_SIMULATED) return MPI_Wait(request, MPI_STATUS_IGNORE) == MPI_SUCCESS;
+bool are_complete(MPI_Request *requests, size_t count) {
+    if (IS_SIMULATED)
+        return (count == 1 ? MPI_Wait(requests, MPI_STATUS_IGNORE)
+                           : MPI_Waitall((int)count, requests, MPI_STATUSES_IGNORE)) == MPI_SUCCESS;
     int done = 0;
-    if (!job_loss()) IN_TURN(MPI_Test(request, &done, MPI_STATUS_IGNORE));
+    if (!job_loss()) IN_TURN(MPI_Testall((int)count, requests, &done, MPI_STATUSES_IGNORE));
     return done;
 }
 
-bool complete(MPI_Request *request) {
-    if (is_complete(request)) return true;
-    for (double start = clock_seconds(); !is_complete(request); idle_since(start))
+bool complete(MPI_Request *requests, size_t count) {
+    if (are_complete(requests, count)) return true;
+    for (double start = clock_seconds(); !are_complete(requests, count); idle_since(start))
         if (job_loss()) return false;
     return true;
 }
