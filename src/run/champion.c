@@ -51,7 +51,7 @@ static void knock_out(const Goal *goal, size_t width, Population *finalists, dou
         memcpy(totals + i * width, all + ranking[i].index * width, width * sizeof *all);
 }
 
-/* Leaves the winner alone in `finalists`. */
+/* Leaves the winner alone in `finalists`. In self-play, all meet the run's last set of rivals. */
 static bool play_finals(const Evolution *evolution, Population *finalists, size_t *games_played) {
     const Setup *setup = evolution->setup;
     size_t budget = share_of_training(evolution, FINALS_SHARE);
@@ -61,14 +61,18 @@ static bool play_finals(const Evolution *evolution, Population *finalists, size_
     AUTO_FREE double *totals = allocate(finalists->size, width * sizeof *totals);
     forage_batch batch = {.stream = stream_at_end(evolution, STREAM_FINALS)};
     while (finalists->size > 1) {
+        size_t games = max_size(games_per_round / finalists->size, setup->games);
         batch.genomes = finalists->genomes;
         batch.genome_count = finalists->size;
-        batch.first_game += batch.game_count;
-        batch.game_count = max_size(games_per_round / finalists->size, setup->games);
+        batch.game_count = field_games(setup, games);
         const double *tallies = evaluate(evolution->evaluator, &(Request){batch});
         if (!tallies) return false;
-        *games_played += batch.genome_count * batch.game_count;
         for (size_t i = 0; i < finalists->size * width; i++) totals[i] += tallies[i];
+        if (!rivals_add_games(&evolution->rivals, evolution->evaluator,
+                              evolution->reached.generation, &batch, games, totals))
+            return false;
+        batch.first_game += games;
+        *games_played += batch.genome_count * games;
         knock_out(&setup->problem.goal, width, finalists, totals);
     }
     return true;

@@ -5,7 +5,6 @@
 #include "base/stop.h"
 #include "genome/genome.h"
 #include "run/migrate.h"
-#include "search/statistics.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -25,6 +24,7 @@ Evolution evolution_new(const Setup *setup, int threads) {
                            setup->search->open(setup->settings, &setup->problem, &setup->founders),
                        .witnesses = witnesses_new(setup),
                        .next_witnesses = witnesses_new(setup),
+                       .rivals = rivals_new(setup),
                        .has_target = json_object_get(setup->settings, "target"),
                        .record_best = NAN,
                        .record_mean = NAN};
@@ -35,6 +35,7 @@ void evolution_free(Evolution *evolution) {
     population_free(&evolution->players);
     witnesses_free(&evolution->witnesses);
     witnesses_free(&evolution->next_witnesses);
+    rivals_free(&evolution->rivals);
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
@@ -43,16 +44,20 @@ static bool play(Evolution *evolution, int64_t generation, const Errands *errand
     const Population *players = &evolution->players;
     Request request = {{players->genomes, players->size,
                         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
-                        .game_count = setup->games},
+                        .game_count = field_games(setup, setup->games)},
                        .errands = errands};
     const double *tallies = evaluate(evolution->evaluator, &request);
     if (!tallies) return false;
-    goal_judge(&setup->problem.goal, tallies, evolution->witnesses.width, setup->games, players);
+    goal_judge(&setup->problem.goal, tallies, evolution->witnesses.width, request.batch.game_count,
+               players);
     Witnesses chosen = evolution->next_witnesses;
     witnesses_choose(&chosen, players, tallies);
+    if (!rivals_play(&evolution->rivals, evolution->evaluator, generation, &request.batch, tallies))
+        return false;
     if (evolution->has_target &&
         !try_target(evolution->evaluator, setup, generation, players, &evolution->target))
         return false;
+    rivals_judge(&evolution->rivals, generation, players);
     evolution->next_witnesses = evolution->witnesses;
     evolution->witnesses = chosen;
     for (size_t i = 0; i < players->size; i++)
@@ -77,7 +82,7 @@ static void count_next_games(Evolution *evolution) {
 static void take_stock(Evolution *evolution) {
     const Search *search = evolution->setup->search;
     Statistics *statistics = &evolution->statistics;
-    *statistics = population_statistics(&evolution->setup->problem, &evolution->population);
+    *statistics = rivals_statistics(&evolution->rivals, &evolution->population);
     statistics->generation = ++evolution->reached.generation;
     statistics->training_games = evolution->reached.training_games;
     if (search->read_gauges)
@@ -115,6 +120,11 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
 
 bool evolution_is_over(const Evolution *evolution) {
     return ending(&evolution->length, &evolution->reached) != NULL;
+}
+
+Arrays evolution_state(const Evolution *evolution) {
+    return rivals_with_state(&evolution->rivals,
+                             evolution->setup->search->state(evolution->search));
 }
 
 static json_t *leader_json(const Evolution *evolution) {
@@ -179,7 +189,7 @@ bool evolution_restore(Evolution *evolution, const Archive *archive, int64_t gen
                        forage_error *error) {
     if (!archive->count) return true;
     if (!check_layout(evolution, archive, error)) return false;
-    Arrays search = evolution->setup->search->state(evolution->search);
+    Arrays search = evolution_state(evolution);
     Arrays witnesses = witnesses_arrays(&evolution->witnesses);
     Foothold foothold;
     bool read = archive_read_foothold(archive, generation, &search, &witnesses, &foothold, error);

@@ -3,6 +3,7 @@
 #define RUN_EVOLUTION_H
 
 #include "run/length.h"
+#include "run/rivals.h"
 #include "run/target.h"
 #include "run/witnesses.h"
 #include "store/archive.h"
@@ -23,6 +24,7 @@ typedef struct {
     void *search;                        /* what the setup's search opened */
     Statistics statistics;               /* set by each step */
     Witnesses witnesses, next_witnesses; /* the second are of the generation in hand */
+    Rivals rivals;
 
     bool has_target;
     TargetRecord target;
@@ -42,8 +44,11 @@ bool evolution_step(Evolution *evolution, const Errands *errands);
 
 bool evolution_is_over(const Evolution *evolution);
 
-/* The counters and the training leader. With the population and the search's state, this is all
- * that resuming needs. */
+/* Views of what the search and the rivals carry from one generation to the next. */
+Arrays evolution_state(const Evolution *evolution);
+
+/* The counters and the training leader. With the population and that state, this is all that
+ * resuming needs. */
 json_t *evolution_progress(const Evolution *evolution);
 
 /* Takes up the last generation up to that one from which the stored run can go on. */

@@ -92,12 +92,8 @@ static void book_errands(Recorder *recorder) {
     }
 }
 
-static Arrays search_state(const Evolution *evolution) {
-    return evolution->setup->search->state(evolution->search);
-}
-
 static double state_bytes(const Evolution *evolution) {
-    Arrays state = search_state(evolution);
+    Arrays state = evolution_state(evolution);
     double bytes = 0;
     for (const NamedArray *array = state.items; array->name; array++)
         bytes += (double)array_bytes(array);
@@ -171,7 +167,7 @@ static void add_generation(Recorder *recorder) {
     checkpoint_add_population(recorder->writer, generation, &evolution->population,
                               evolution->threads);
     if (!recorder->keeps_state) return;
-    Arrays state = search_state(evolution);
+    Arrays state = evolution_state(evolution);
     checkpoint_add_arrays(recorder->writer, KEPT_SEARCH, &state, evolution->threads);
 }
 
@@ -225,7 +221,7 @@ static bool seal_file(Recorder *recorder, forage_error *error) {
     json_object_set(snapshot.progress, "keeping", recorder->keeping.record);
     if (stop_reason())
         json_object_set_new(snapshot.progress, "stopped_by", json_string(stop_name()));
-    Arrays state = search_state(evolution), witnesses = witnesses_arrays(&evolution->witnesses);
+    Arrays state = evolution_state(evolution), witnesses = witnesses_arrays(&evolution->witnesses);
     checkpoint_add_arrays(recorder->writer, NEWEST_SEARCH, &state, evolution->threads);
     checkpoint_add_arrays(recorder->writer, WITNESSES, &witnesses, evolution->threads);
     bool sealed = checkpoint_seal(recorder->writer, &snapshot, &evolution->population,

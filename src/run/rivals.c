@@ -57,21 +57,28 @@ static void admit(Rivals *rivals, int64_t generation, const void *leader) {
            leaders->genome_bytes);
 }
 
-const double *rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
-                          const forage_batch *field, size_t games, const double *tallies) {
-    if (!rivals->leaders.size) return tallies;
-    size_t values = field->genome_count * evaluator_tally_width(evaluator);
-    rivals->tallies = reallocate(rivals->tallies, values, sizeof *tallies);
-    memcpy(rivals->tallies, tallies, values * sizeof *tallies);
+bool rivals_add_games(const Rivals *rivals, Evaluator *evaluator, int64_t generation,
+                      const forage_batch *field, size_t games, double *tallies) {
+    if (!rivals->leaders.size) return true;
     Request request = {*field};
     request.batch.first_game += field->game_count;
     request.batch.game_count = games - field->game_count;
     request.batch.rivals = rivals->leaders.genomes;
-    request.batch.rival_count = count_after(rivals, generation - 1);
-    tallies = evaluate(evaluator, &request);
-    if (!tallies) return NULL;
-    for (size_t i = 0; i < values; i++) rivals->tallies[i] += tallies[i];
-    return rivals->tallies;
+    request.batch.rival_count = count_after(rivals, generation);
+    const double *added = evaluate(evaluator, &request);
+    size_t values = field->genome_count * evaluator_tally_width(evaluator);
+    for (size_t i = 0; added && i < values; i++) tallies[i] += added[i];
+    return added != NULL;
+}
+
+bool rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
+                 const forage_batch *field, const double *tallies) {
+    if (!rivals->leaders.size) return true;
+    size_t values = field->genome_count * evaluator_tally_width(evaluator);
+    rivals->tallies = reallocate(rivals->tallies, values, sizeof *tallies);
+    memcpy(rivals->tallies, tallies, values * sizeof *tallies);
+    return rivals_add_games(rivals, evaluator, generation - 1, field, rivals->setup->games,
+                            rivals->tallies);
 }
 
 void rivals_judge(Rivals *rivals, int64_t generation, const Population *players) {

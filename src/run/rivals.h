@@ -23,10 +23,14 @@ Arrays rivals_with_state(const Rivals *rivals, Arrays state);
 /* How many of `games`, the first ones, are played against the fixed field. */
 size_t field_games(const Setup *setup, size_t games);
 
-/* `field` has been played, with these tallies. Plays its genomes on to `games` games against the
- * leaders before that generation, and returns the tallies over all; NULL if cut short. */
-const double *rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
-                          const forage_batch *field, size_t games, const double *tallies);
+/* Takes the genomes of `field` on to `games` games, against the leaders up to that generation, and
+ * adds those to their tallies. False if cut short. */
+bool rivals_add_games(const Rivals *rivals, Evaluator *evaluator, int64_t generation,
+                      const forage_batch *field, size_t games, double *tallies);
+
+/* The same for a generation's players, who have these tallies against the fixed field. */
+bool rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
+                 const forage_batch *field, const double *tallies);
 
 /* The players have been judged against the fixed field. Notes that, judges them anew over all their
  * games, and admits their leader. */

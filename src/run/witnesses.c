@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "genome/genome.h"
+#include "run/rivals.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -59,9 +60,9 @@ Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, con
     if (!known) return RULES_SAME;
     Request request = {{witnesses->genomes, witnesses->count,
                         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
-                        .game_count = setup->games},
+                        .game_count = field_games(setup, setup->games)},
                        .attempt = 2 * attempt};
-    double games = (double)setup->games;
+    double games = (double)request.batch.game_count;
     const double *tallies = evaluate(evaluator, &request);
     if (!tallies) return RULES_UNKNOWN;
     if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
