@@ -10,14 +10,15 @@ add_subdirectory(games/external)
 add_subdirectory(live)
 add_subdirectory(run)
 add_subdirectory(sweep)
+add_subdirectory(tournament)
 add_subdirectory(view)
 add_subdirectory(cli)
 
 set(modules base genome search parallel store run sweep view cli)
 
-# The built-in games, and the command that needs one, are in this program alone.
-add_executable(forage cli/main.c cli/play.c)
-forage_link_modules(forage ${modules} robi adaptio live external)
+# The built-in games, and the commands that need one, are in this program alone.
+add_executable(forage cli/main.c cli/play.c cli/tournament.c cli/tournament_results.c)
+forage_link_modules(forage ${modules} robi adaptio live tournament external)
 
 # Shared, so that a user's game needs no flags for MPI, HDF5 or OpenMP.
 add_library(forage_library SHARED)

@@ -13,11 +13,13 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { MOST_COMMANDS = 24 };
+
 // clang-format off
-static const Command *all_commands[] = {
+static const Command *all_commands[MOST_COMMANDS + 1] = {
     &run_command, &resume_command, &sweep_command, &status_command, &score_command,
     &export_command, &prune_command, &watch_command, &report_command, &serve_command,
-    &check_command, &manual_command, &completion_command, NULL /* or the extra one */, NULL};
+    &check_command, &manual_command, &completion_command};
 // clang-format on
 
 const Command *const *const commands = all_commands;
@@ -85,8 +87,22 @@ static bool needs_ranks(const Command *command, char **words) {
            !has_word(words, "--version", "-V");
 }
 
-int cli_main(int argc, char **argv, Games games, const Command *extra) {
-    all_commands[sizeof all_commands / sizeof(void *) - 2] = extra;
+static void add_commands(const Command *const *extra) {
+    for (size_t i = 0; *extra && i < MOST_COMMANDS; i++)
+        if (!all_commands[i]) all_commands[i] = *extra++;
+}
+
+static int follow(const Command *command, Games games, const Team *team) {
+    size_t count = 0;
+    while (games[count]) count++;
+    AUTO_FREE const forage_game **all = allocate(count + 2, sizeof(forage_game *));
+    memcpy(all, games, count * sizeof(forage_game *));
+    all[count] = command ? command->own_game : NULL;
+    return serve_root(all, team);
+}
+
+int cli_main(int argc, char **argv, Games games, const Command *const *extra) {
+    add_commands(extra);
     const Command *command = find_command(argv[1]);
     bool with_ranks = needs_ranks(command, argv + 1), saves = command && command->saves_on_signal;
     if (!with_ranks && team_is_spare_copy()) return 0;
@@ -102,12 +118,13 @@ int cli_main(int argc, char **argv, Games games, const Command *extra) {
         else sleep(1); /* one failure makes the launcher kill the copy that is to say why */
         return (int)error.status;
     }
-    int status = team_rank(team) ? serve_root(games, team) : lead(argc, argv, games, team);
+    int status = team_rank(team) ? follow(command, games, team) : lead(argc, argv, games, team);
     team_finish(team);
     return status;
 }
 
 int forage_main(int argc, char **argv, const forage_game *game) {
     if (!game || !game->name) fatal("forage_main needs a game with a name");
-    return cli_main(argc, argv, (const forage_game *const[]){game, NULL}, NULL);
+    return cli_main(argc, argv, (const forage_game *const[]){game, NULL},
+                    (const Command *const[]){NULL});
 }

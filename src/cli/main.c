@@ -7,5 +7,6 @@
 int main(int argc, char **argv) {
     static const forage_game *const games[] = {&robi_game, &adaptio_game, &external_game, NULL};
     become_keeper_if_asked(argv);
-    return cli_main(argc, argv, games, &play_command);
+    return cli_main(argc, argv, games,
+                    (const Command *const[]){&tournament_command, &play_command, NULL});
 }

@@ -91,6 +91,8 @@ static void add_random_stage(World *world) {
 static World *random_world(void) {
     World *world = world_new(random_agent(), between(1, 200));
     for (int i = 0; i < SEATS - 1; i++) world->opponents[i] = random_opponent();
+    if (!between(0, 3))
+        for (int i = 1; i < SEATS; i++) world->is_open[i] = between(0, 1);
     for (int count = between(1, 3); count; count--) add_random_stage(world);
 
     return world;
@@ -107,6 +109,9 @@ static bool agrees_in(const World *world, const Kernel *tested) {
         forage_batch batch = {genomes, (size_t)count, .stream = {forage_rng_bits(&rng), 0}};
         batch.bot = between(0, 3) ? 0 : between(1, 3);
         batch.first_game = forage_rng_bits(&rng) >> 1;
+        AUTO_FREE double *rivals = random_genomes(world->agent, 5);
+        batch.rivals = rivals;
+        batch.rival_count = (size_t)between(0, 5);
         batch.game_count = (size_t)between(1, 40 / count);
         for (int i = 0; i < 2; i++) kernel_play(kernels[i], states[i], world, &batch, tallies[i]);
     }

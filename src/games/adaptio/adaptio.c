@@ -7,10 +7,12 @@
 #include <forage/backend.h>
 #include <stdlib.h>
 
+enum { RIVALS = 32, FIELD_ONE_IN = 6 }; /* of self-play */
+
 static const char *const falloffs[] = {"free", "held", NULL};
 static const char *const baselines[] = {"hunter", "naive", NULL};
 
-static const forage_setting adaptio_settings[] = {
+const forage_setting adaptio_settings[] = {
     {"agent", FORAGE_CHOICE, "octet", "the kind of player that is evolved", .choices = agent_names,
      .shapes_player = true},
     {"map", FORAGE_FILE, ALL_BUILTIN_MAPS, "a map file or a built-in map",
@@ -18,8 +20,9 @@ static const forage_setting adaptio_settings[] = {
     {"growth", FORAGE_FILE, "patches", "a file of growth rates or a built-in pattern",
      .choices = builtin_growth_names, .repeats = MAX_GROWTHS},
     {"opponent", FORAGE_GENOME, "hunter random naive",
-     "a bot or a genome; fewer than three repeat to fill the seats", .choices = opponent_names,
-     .repeats = SEATS - 1},
+     "a bot, a genome, or self for the run's earlier leaders; fewer than three repeat to fill the "
+     "seats",
+     .choices = opponent_choices, .repeats = SEATS - 1},
     {"growth-scale", FORAGE_REAL, "0.05", "times a cell's rate, its chance to grow", 0, 1000},
     {"ticks", FORAGE_INTEGER, "300", "the length of a game", 1, MAX_TICKS},
     {"falloff", FORAGE_CHOICE, NULL, "whether the octet agent's falloff evolves or is held at 1",
@@ -35,6 +38,14 @@ static int version_of(const World *world) {
     return 1 + revision;
 }
 
+/* The fixed field keeps whole turns of the stages if it can, so that the history weighs them alike.
+ */
+static size_t rival_games(const World *world, size_t games) {
+    size_t field = divide_up(games, FIELD_ONE_IN);
+    size_t whole = divide_up(field, world->stage_count) * world->stage_count;
+    return games - (2 * whole <= games ? whole : field);
+}
+
 static bool open_game(const forage_settings *settings, forage_backend backend, forage_world *opened,
                       forage_error *error) {
     World *world = world_open(settings, error);
@@ -48,6 +59,11 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                              .backend = backend,
                              .whole_scores = true,
                              .version = version_of(world)};
+    if (plays_itself(settings)) {
+        opened->rivals = RIVALS;
+        opened->rival_games =
+            rival_games(world, (size_t)forage_settings_integer(settings, "games"));
+    }
     /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
     size_t lanes = kernel_for(backend)->lanes;
     opened->batch_genomes = lanes;
@@ -55,9 +71,9 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
     return true;
 }
 
-static void close_game(forage_world *opened) { world_close(opened->data); }
+void adaptio_close(forage_world *opened) { world_close(opened->data); }
 
-static void *open_workspace(const forage_world *world) {
+void *adaptio_open_workspace(const forage_world *world) {
     const Kernel *kernel = kernel_for(world->backend);
     return kernel_workspace_open(kernel->open(world->data), kernel->close);
 }
@@ -73,9 +89,9 @@ const forage_game adaptio_game = {.name = "adaptio",
                                   .settings = adaptio_settings,
                                   .suggest = adaptio_suggest,
                                   .open = open_game,
-                                  .close = close_game,
+                                  .close = adaptio_close,
                                   .play_batch = play_batch,
-                                  .open_workspace = open_workspace,
+                                  .open_workspace = adaptio_open_workspace,
                                   .close_workspace = kernel_workspace_close,
                                   .measures = {"survival", "wins"},
                                   .bots = bot_names,

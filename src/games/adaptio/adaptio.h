@@ -7,7 +7,10 @@
 extern const forage_game adaptio_game;
 extern const forage_replay adaptio_replay;
 
-/* Its forage_game.suggest. */
+/* Members of its forage_game. */
+extern const forage_setting adaptio_settings[];
 void adaptio_suggest(forage_settings *settings);
+void adaptio_close(forage_world *opened);
+void *adaptio_open_workspace(const forage_world *world);
 
 #endif

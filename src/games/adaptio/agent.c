@@ -51,6 +51,16 @@ const Agent *agent_named(const char *name) {
     return agent >= 0 ? agents[agent] : opponent >= 0 ? &opponents[opponent] : NULL;
 }
 
+const Agent *agent_numbered(unsigned number) {
+    return number < COUNT_OF(agents) ? agents[number] : &opponents[number - COUNT_OF(agents)];
+}
+
+unsigned agent_number(const Agent *agent) {
+    unsigned number = 0;
+    while (agent_numbered(number) != agent) number++;
+    return number;
+}
+
 Player player_open(const Agent *agent, const double *genes) {
     Player player = {agent, allocate(1, agent->prepared_bytes)};
     if (genes && agent->prepare) agent->prepare(genes, player.prepared);
@@ -59,7 +69,20 @@ Player player_open(const Agent *agent, const double *genes) {
 
 void player_close(Player *player) { free(player->prepared); }
 
-void *agent_memory(const Agent *agent, int side) {
-    size_t own = agent->kind == KIND_OTHER ? agent->memory_bytes(side) : 0;
-    return allocate(1, max_size(own, sizeof(SmallMemory)));
+void roster_close(Player *players, size_t count) {
+    for (size_t i = 0; i < count; i++) player_close(&players[i]);
+    free(players);
+}
+
+static size_t memory_bytes(const Agent *agent, int side) {
+    return max_size(agent->kind == KIND_OTHER ? agent->memory_bytes(side) : 0, sizeof(SmallMemory));
+}
+
+void *agent_memory(const Agent *agent, int side) { return allocate(1, memory_bytes(agent, side)); }
+
+void *any_agent_memory(int side) {
+    size_t most = 0;
+    for (size_t i = 0; i < COUNT_OF(agents); i++)
+        most = max_size(most, memory_bytes(agents[i], side));
+    return allocate(1, most);
 }

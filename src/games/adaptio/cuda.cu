@@ -120,22 +120,23 @@ static void run(Workspace *workspace, Launch launch, forage_tally *tallies) {
         tally_game(results + i * SEATS, &tallies[(launch.first_task + i) % launch.genomes]);
 }
 
-static void play_cuda(void *state, const forage_batch *batch, const Player *players,
-                      forage_tally *tallies) {
+/* No seat is open here, so the GPU works out the seatings by itself. */
+static void play_cuda(void *state, const GameList *list) {
     Workspace *workspace = (Workspace *)state;
-    size_t tasks = batch->genome_count * batch->game_count;
+    const forage_batch *batch = list->batch;
+    size_t tasks = list_size(list);
     if (!tasks) return;
     Launch launch = {};
     launch.world = workspace->world_copy;
     launch.first_game = batch->first_game;
     launch.genomes = batch->genome_count;
     gpu_enter();
-    upload_players(workspace, players, &launch);
+    upload_players(workspace, list->players, &launch);
     for (; launch.first_task < tasks; launch.first_task += LAUNCH_TASKS) {
         if (forage_batch_stopped(batch)) return;
         launch.tasks = min_size(tasks - launch.first_task, LAUNCH_TASKS);
         upload_rngs(workspace, batch->stream, &launch);
-        run(workspace, launch, tallies);
+        run(workspace, launch, list->tallies);
     }
 }
 

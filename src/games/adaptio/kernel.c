@@ -21,20 +21,44 @@ const Kernel *kernel_for(forage_backend backend) {
     }
 }
 
+/* Every genome meets the same rivals in a game. They are drawn apart from its deal. */
+static Seating seating_of_genome(const GameList *list, size_t pair) {
+    const forage_batch *batch = list->batch;
+    const Player *field = list->world->opponents;
+    size_t genome = pair % batch->genome_count;
+    Seating seating = {batch->first_game + pair / batch->genome_count,
+                       {&list->players[genome], &field[0], &field[1], &field[2]},
+                       &list->tallies[genome]};
+    if (!batch->rival_count) return seating;
+    forage_rng rng = forage_rng_open(batch->stream, ~seating.game);
+    for (int i = 1; i < SEATS; i++)
+        if (list->world->is_open[i])
+            seating.players[i] =
+                &list->rivals[forage_rng_below(&rng, (uint32_t)batch->rival_count)];
+    return seating;
+}
+
+static Player *roster_open(const Agent *agent, const double *genomes, size_t count) {
+    Player *players = allocate(count, sizeof *players);
+    for (size_t i = 0; i < count; i++)
+        players[i] = player_open(agent, genomes ? genomes + i * agent->genome.length : NULL);
+    return players;
+}
+
 void kernel_play(const Kernel *kernel, void *state, const World *world, const forage_batch *batch,
                  forage_tally *tallies) {
-    const Agent *agent = world_agent(world, batch->bot);
-    const double *genomes = batch->genomes;
-    AUTO_FREE Player *players = allocate(batch->genome_count, sizeof *players);
-    for (size_t i = 0; i < batch->genome_count; i++)
-        players[i] = player_open(agent, batch->bot ? NULL : genomes + i * agent->genome.length);
-    kernel->play(state, batch, players, tallies);
-    for (size_t i = 0; i < batch->genome_count; i++) player_close(&players[i]);
+    Player *players = roster_open(world_agent(world, batch->bot),
+                                  batch->bot ? NULL : batch->genomes, batch->genome_count);
+    Player *rivals = roster_open(world->agent, batch->rivals, batch->rival_count);
+    kernel->play(
+        state, &(GameList){world, batch, players, rivals, tallies, seating_of_genome, tally_game});
+    roster_close(players, batch->genome_count);
+    roster_close(rivals, batch->rival_count);
 }
 
 static bool fits_gpu(const World *world) {
     for (int i = 0; i < SEATS - 1; i++)
-        if (world->opponents[i].agent->kind == KIND_OTHER) return false;
+        if (world->is_open[i + 1] || world->opponents[i].agent->kind == KIND_OTHER) return false;
     return world->agent->kind == KIND_OCTET;
 }
 

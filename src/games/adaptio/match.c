@@ -14,7 +14,7 @@ Match *match_open(const World *world, int bot, const double *genes) {
     match->crop = allocate((size_t)crop_words(side), sizeof *match->crop);
     for (int i = 0; i < SEATS; i++) {
         match->players[i] = i ? world->opponents[i - 1] : match->own_player;
-        match->memories[i] = agent_memory(match->players[i].agent, side);
+        match->memories[i] = seat_memory(world, match->own_player.agent, i);
     }
     return match;
 }
@@ -43,17 +43,16 @@ bool match_direction_scores(const Match *match, int seat, float scores[DIRECTION
 static void *open_scalar(const World *world) { return match_open(world, 0, NULL); }
 static void close_scalar(void *match) { match_close(match); }
 
-static void play_scalar(void *state, const forage_batch *batch, const Player *players,
-                        forage_tally *tallies) {
+static void play_scalar(void *state, const GameList *list) {
     Match *match = state;
-    for (size_t i = 0; i < batch->genome_count; i++)
-        for (size_t game = 0; game < batch->game_count; game++) {
-            match->players[0] = players[i];
-            match_start(match, batch->stream, batch->first_game + game);
-            for (; !match_is_over(match); match_tick(match))
-                if (is_stopped_at(batch, match->arena.tick)) return;
-            tally_game(match->arena.seats, &tallies[i]);
-        }
+    for (size_t pair = 0; pair < list_size(list); pair++) {
+        Seating seating = list->seating(list, pair);
+        for (int i = 0; i < SEATS; i++) match->players[i] = *seating.players[i];
+        match_start(match, list->batch->stream, seating.game);
+        for (; !match_is_over(match); match_tick(match))
+            if (is_stopped_at(list->batch, match->arena.tick)) return;
+        list->tally(match->arena.seats, seating.tally);
+    }
 }
 
 const Kernel adaptio_kernel_scalar = {1, open_scalar, close_scalar, play_scalar};

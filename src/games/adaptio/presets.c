@@ -1,5 +1,7 @@
 #include "games/adaptio/adaptio.h"
 
+#include "games/adaptio/setup.h"
+
 /* The GA of the octet agent's authors. */
 static void suggest_classic(forage_settings *settings) {
     forage_suggest(settings, "population", 10);
@@ -38,6 +40,8 @@ static void suggest_planner(forage_settings *settings) {
 }
 
 void adaptio_suggest(forage_settings *settings) {
+    /* A score against earlier rivals would flatter a parent for ever. */
+    if (plays_itself(settings)) forage_suggest_choice(settings, "parent-fitness", "replay");
     if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
     else if (forage_settings_is(settings, "agent", "planner")) suggest_planner(settings);
     else suggest_octet(settings);

@@ -5,6 +5,20 @@
 #include "games/adaptio/octet.h"
 
 #include <forage/toolkit.h>
+#include <strings.h>
+
+const char *const opponent_choices[] = {"hunter", "naive", "random", "dummy", "self", NULL};
+
+static bool is_self(forage_input input) {
+    return !input.content && !strcasecmp(input.name, "self");
+}
+
+bool plays_itself(const forage_settings *settings) {
+    bool found = false;
+    for (size_t i = 0; i < forage_settings_count(settings, "opponent"); i++)
+        found |= is_self(forage_settings_input(settings, "opponent", i));
+    return found;
+}
 
 bool player_parse(const char *text, Player *player, forage_error *error) {
     AUTO_FREE char *reasons = NULL;
@@ -59,11 +73,15 @@ static bool open_stages(World *world, const forage_settings *settings, forage_er
     return true;
 }
 
-/* A list shorter than the table repeats. */
+/* A list shorter than the table repeats. In the fixed field, a seat of `self` has its default bot.
+ */
 static bool open_opponents(World *world, const forage_settings *settings, forage_error *error) {
+    static const char *const stand_ins[SEATS - 1] = {"hunter", "random", "naive"};
     size_t count = forage_settings_count(settings, "opponent");
     for (size_t i = 0; i < SEATS - 1; i++) {
         forage_input input = forage_settings_input(settings, "opponent", i % count);
+        world->is_open[i + 1] = is_self(input);
+        if (is_self(input)) input.name = stand_ins[i];
         if (!input.content) world->opponents[i] = player_open(agent_named(input.name), NULL);
         else if (!player_parse(input.content, &world->opponents[i], error))
             return blame("opponent", input, error);

@@ -4,6 +4,12 @@
 
 #include "games/adaptio/world.h"
 
+/* The values of --opponent that are no genome; NULL-terminated. */
+extern const char *const opponent_choices[];
+
+/* Whether some --opponent is `self`. */
+bool plays_itself(const forage_settings *settings);
+
 /* NULL on bad input. */
 World *world_open(const forage_settings *settings, forage_error *error);
 

@@ -34,11 +34,20 @@ void world_close(World *world) {
     free(world);
 }
 
-void tally_game(const Seat *seats, forage_tally *tally) {
+void *seat_memory(const World *world, const Agent *own, int seat) {
+    if (world->is_open[seat]) return any_agent_memory(world->largest_side);
+    return agent_memory(seat ? world->opponents[seat - 1].agent : own, world->largest_side);
+}
+
+bool seat_wins(const Seat *seats, int seat) {
     bool won = true;
-    for (int i = 1; i < SEATS; i++) won &= seats[0].size > seats[i].size;
+    for (int i = 0; i < SEATS; i++) won &= i == seat || seats[seat].size > seats[i].size;
+    return won;
+}
+
+void tally_game(const Seat *seats, forage_tally *tally) {
     tally->sum += seats[0].size;
     tally->squares += (double)seats[0].size * seats[0].size;
     tally->measures[MEASURE_SURVIVAL] += seats[0].alive;
-    tally->measures[MEASURE_WINS] += won;
+    tally->measures[MEASURE_WINS] += seat_wins(seats, 0);
 }

@@ -18,6 +18,7 @@ typedef struct {
     const Agent *agent; /* of seat 0 */
     forage_gene *genes; /* the agent's, with those that the search must hold marked */
     Player opponents[SEATS - 1];
+    bool is_open[SEATS]; /* a batch may put a player of any agent in that seat */
     Schedule schedule;
     Board maps[MAX_MAPS];
     const char *map_names[MAX_MAPS]; /* the settings' own */
@@ -43,9 +44,15 @@ static inline const Agent *world_agent(const World *world, int bot) {
     return bot ? agent_named(bot_names[bot - 1]) : world->agent;
 }
 
+/* Enough for whoever takes that seat, if `own` takes seat 0. The caller frees it. */
+void *seat_memory(const World *world, const Agent *own, int seat);
+
+/* A seat wins if it ends larger than every other. */
+bool seat_wins(const Seat *seats, int seat);
+
 enum { MEASURE_SURVIVAL, MEASURE_WINS };
 
-/* Adds a finished game to seat 0's tally. It wins if it ends larger than every other seat. */
+/* Adds a finished game to seat 0's tally. */
 void tally_game(const Seat *seats, forage_tally *tally);
 
 #endif

@@ -1,4 +1,4 @@
-foreach(name game grids growth planner players rules scores traces)
+foreach(name game grids growth planner players rules scores seats traces)
   forage_unit_test(adaptio_${name} adaptio)
 endforeach()
 forage_unit_test(long_batches adaptio robi)

@@ -1,5 +1,5 @@
-/* A batch's (game, genome) pairs are dealt to lanes in order, so lanes stay full whether there are
- * many genomes or many games. */
+/* A list's games are dealt to lanes in order, so lanes stay full whether there are many genomes
+ * or many games. */
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/lanes/pack_board.h"
 #include "games/adaptio/lanes/pack_bots.h"
@@ -20,8 +20,7 @@ static void *open_pack(const World *world) {
     for (uint32_t lane = 0; lane < LANES; lane++) {
         pack->food_origins[lane] = lane * terrain->food_words + terrain->pitch;
         for (int i = 0; i < SEATS; i++)
-            pack->seats[i].memories[lane] =
-                agent_memory(i ? world->opponents[i - 1].agent : world->agent, world->largest_side);
+            pack->seats[i].memories[lane] = seat_memory(world, world->agent, i);
     }
     return pack;
 }
@@ -46,12 +45,12 @@ static void seat_player(PackSeat *seat, int lane, const Player *player, int side
     for (int i = 0; i < RANGE; i++) seat->weights[i][lane] = octet->weights[i];
 }
 
-static void start_lane(Pack *pack, int lane, const Player *player, uint64_t game,
-                       const Deal *deal) {
+static void start_lane(Pack *pack, int lane, const Seating *seating, const Deal *deal) {
     const Terrain *terrain = &pack->terrain;
-    const Stage *stage = stage_of_game(pack->world, game);
+    const Stage *stage = stage_of_game(pack->world, seating->game);
     int side = pack->world->maps[stage->map].side;
-    pack->games[lane] = game;
+    pack->games[lane] = seating->game;
+    pack->tallies[lane] = seating->tally;
     pack->stages[lane] = stage;
     pack->growth_rngs[lane] = deal->growth;
     pack->site_origins[lane] = (uint32_t)stage->map * terrain->side * terrain->side * SITE_WORDS;
@@ -63,26 +62,33 @@ static void start_lane(Pack *pack, int lane, const Player *player, uint64_t game
         seat->at[lane] = place_of(start_cell(side, deal->corners[i]));
         seat->alive[lane] = 1;
         seat->luck_key[lane] = deal->luck_keys[i];
-        seat_player(seat, lane, i ? &pack->world->opponents[i - 1] : player, side);
+        seat_player(seat, lane, seating->players[i], side);
     }
 }
 
-/* Lanes beyond `count` hold nobody alive. */
-static void start_pack(Pack *pack, const forage_batch *batch, const Player *players, size_t first,
-                       int count) {
+static bool has_same_agents(const Pack *pack, const Seating *seating) {
+    bool same = true;
+    for (int i = 0; i < SEATS; i++) same &= seating->players[i]->agent == pack->seats[i].agent;
+    return same;
+}
+
+/* Takes games from `first` on while they fit. The lanes that are left hold nobody alive. */
+static void start_pack(Pack *pack, const GameList *list, size_t first) {
     for (int i = 0; i < SEATS; i++) {
         PackSeat *seat = &pack->seats[i];
         seat->at = seat->alive = seat->moved = seat->habit = splat(0);
         seat->size = splat(START_SIZE);
     }
-    pack->lanes_used = count;
+    pack->lanes_used = 0;
     pack->food_underfoot = true;
     Deal deal;
-    for (int lane = 0; lane < count; lane++) {
-        size_t pair = first + (size_t)lane, genome = pair % batch->genome_count;
-        uint64_t game = batch->first_game + pair / batch->genome_count;
-        if (!lane || !genome) deal = deal_game(forage_rng_open(batch->stream, game));
-        start_lane(pack, lane, &players[genome], game, &deal);
+    for (int lane = 0; lane < (int)min_size(LANES, list_size(list) - first); lane++) {
+        Seating seating = list->seating(list, first + (size_t)lane);
+        if (lane && !has_same_agents(pack, &seating)) break;
+        if (!lane || seating.game != pack->games[lane - 1])
+            deal = deal_game(forage_rng_open(list->batch->stream, seating.game));
+        start_lane(pack, lane, &seating, &deal);
+        pack->lanes_used++;
     }
     for (int i = 0; i < SEATS; i++) locate(pack, &pack->seats[i]);
 }
@@ -187,17 +193,15 @@ static bool play_pack(Pack *pack, const forage_batch *batch) {
     return true;
 }
 
-static void play_batch(void *state, const forage_batch *batch, const Player *players,
-                       forage_tally *tallies) {
+static void play_batch(void *state, const GameList *list) {
     Pack *pack = state;
-    size_t pairs = batch->genome_count * batch->game_count;
-    for (size_t first = 0; first < pairs; first += LANES) {
-        start_pack(pack, batch, players, first, (int)min_size(LANES, pairs - first));
-        if (!play_pack(pack, batch)) return;
+    for (size_t first = 0; first < list_size(list); first += (size_t)pack->lanes_used) {
+        start_pack(pack, list, first);
+        if (!play_pack(pack, list->batch)) return;
         for (int lane = 0; lane < pack->lanes_used; lane++) {
             Seat seats[SEATS];
             read_lane(pack, lane, seats);
-            tally_game(seats, &tallies[(first + (size_t)lane) % batch->genome_count]);
+            list->tally(seats, pack->tallies[lane]);
         }
     }
 }

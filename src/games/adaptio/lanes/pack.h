@@ -42,6 +42,7 @@ typedef struct {
 
     int lanes_used;
     uint64_t games[LANES];
+    forage_tally *tallies[LANES];
     const Stage *stages[LANES];
     forage_rng growth_rngs[LANES]; /* of each game's first lane */
     uint32_t *crop, *crop_strips;

@@ -1,0 +1,1 @@
+forage_module(tournament rounds.c standings.c)
