@@ -15,8 +15,8 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 LAYERS = ["base", "genome", "search", "parallel", "store", "run", "sweep", "games",
           "live", "view", "cli"]
 # These know less than their place would allow.
-ONLY = {"search": {"base", "genome"}, "parallel": {"base", "genome"}, "store": {"base"},
-        "games": set()}
+ONLY: dict[str, set[str]] = {
+    "search": {"base", "genome"}, "parallel": {"base", "genome"}, "store": {"base"}, "games": set()}
 GUARDED = {"mpi.h": "parallel", "hdf5.h": "store"}
 
 

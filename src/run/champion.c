@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "genome/genome.h"
 #include "run/front.h"
+#include "run/notation.h"
 #include "run/score.h"
-#include "run/sources.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "run/folder.h"
 #include "run/length.h"
-#include "run/sources.h"
+#include "run/notation.h"
 
 #include <forage/toolkit.h>
 

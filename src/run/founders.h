@@ -1,5 +1,4 @@
-/* The genomes that a run starts from. A branch's settings hold only a digest of its population, and
- * its folder the population itself. */
+/* The genomes that a run starts from: --start-from's, or the population of --branch-from. */
 #ifndef RUN_FOUNDERS_H
 #define RUN_FOUNDERS_H
 
@@ -9,12 +8,7 @@
  * yet. */
 bool founders_open(const Context *context, Setup *setup, forage_error *error);
 
-/* Reads that population if it is still needed: from the run's folder, a folder beside it, that of
- * --config, or the source. */
+/* Reads that population if it is still needed: from a copy (branch.h), or else from the source. */
 bool founders_fetch(const Context *context, const char *folder, Setup *setup, forage_error *error);
-
-/* Copies it to the run's folder, unless it is there. */
-bool founders_store(const char *folder, const Setup *setup, forage_error *error);
-void founders_remove(const char *folder, const Setup *setup);
 
 #endif

@@ -5,9 +5,9 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "genome/genome.h"
+#include "run/branch.h"
 #include "run/crew.h"
 #include "run/evolution.h"
-#include "run/founders.h"
 #include "run/progress.h"
 #include "run/status.h"
 
@@ -52,7 +52,7 @@ static bool rebuild_in(const Context *context, const Archive *archive, Setup *se
                          "play its games again from the last that was",
                          recalled->generation);
     if (!archive_read_statistics(archive, recalled->generation, &stored, error) ||
-        !founders_fetch(context, archive->folder, setup, error))
+        !branch_load(context, archive->folder, setup, error))
         return false;
     Evolution evolution = evolution_new(setup, context_threads(context));
     bool rebuilt = evolution_restore(&evolution, archive, recalled->generation, error) &&

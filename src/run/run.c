@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "parallel/cores.h"
+#include "run/branch.h"
 #include "run/champions.h"
 #include "run/crew.h"
 #include "run/folder.h"
@@ -136,7 +137,7 @@ static bool reopen(Run *run, forage_error *error) {
     return (json_equal(run->stored, run->setup.settings) ||
             write_settings(run, run->setup.settings, error)) &&
            workdir_remember(run->folder, run->setup.settings, error) &&
-           founders_store(run->folder, &run->setup, error);
+           branch_store(run->folder, &run->setup, error);
 }
 
 /* A turn that fails before it has saved anything leaves the run as it found it: still finished, or
@@ -149,7 +150,7 @@ static void undo_reopening(const Run *run) {
         if (run->champion)
             json_write(run->folder, CHAMPION_FILE, run->champion, REPLACE_EXISTING, &ignored);
     } else {
-        founders_remove(run->folder, &run->setup);
+        branch_remove(run->folder, &run->setup);
         remove_from_folder(run->folder, WORKDIR_FILE);
         remove_from_folder(run->folder, SETTINGS_FILE);
     }

@@ -35,7 +35,7 @@ def test_a_read_error_is_named_and_touches_nothing(finished, cause, part):
 
 def test_no_single_failed_read_loses_or_changes_anything(finished):
     outcomes = set()
-    for number in range(0, 120, 5):
+    for number in [*range(0, 24), *range(24, 400, 31), 10**6]:
         result = subprocess.run(command("resume a"), text=True, capture_output=True,
                                 env=staging(f"read:{errno.EIO}:.h5:{number}:1"))
         outcomes.add(result.returncode)
