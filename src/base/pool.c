@@ -10,25 +10,32 @@
 /* Longer than the gaps between the loops of a short generation, and short beside a time slice. */
 static const double SPIN_SECONDS = 100e-6;
 
-struct Worker {
-    _Alignas(64) sem_t bell;
+struct PoolThread {
+    _Alignas(64) sem_t wake_up;
     _Atomic(Loop *) offer; /* whoever clears it has either taken it up or withdrawn it */
     int slot;
     _Alignas(64) bool is_hired;
-    Worker *next, *next_hired;
+    PoolThread *next, *next_hired;
 };
 
 typedef struct {
-    Worker *workers;
+    PoolThread *threads;
     int size;
     sem_t started;
-} Levy;
+} NewTeam;
 
 static pthread_mutex_t hiring = PTHREAD_MUTEX_INITIALIZER;
-static Worker *workers;
+static PoolThread *pool;
 static ThreadPlacer *placer;
 
 void threads_place(ThreadPlacer *place) { placer = place; }
+
+void thread_start(void *(*body)(void *), void *context) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, body, context))
+        fatal("cannot start a thread; lower --threads, or raise ulimit -u or -v");
+    pthread_detach(thread);
+}
 
 static void relax(void) {
 #if defined(__x86_64__)
@@ -38,23 +45,23 @@ static void relax(void) {
 #endif
 }
 
-static void spin_then_sleep(sem_t *bell) {
+static void spin_then_sleep(sem_t *wake_up) {
     enum { SPINS_PER_CLOCK_READ = 16 };
     double until = 0;
-    for (int spins = 1; sem_trywait(bell); spins++) {
+    for (int spins = 1; sem_trywait(wake_up); spins++) {
         relax();
         if (spins % SPINS_PER_CLOCK_READ) continue;
         if (until == 0) until = clock_seconds() + SPIN_SECONDS;
-        if (clock_seconds() > until && !sem_wait(bell)) return;
+        if (clock_seconds() > until && !sem_wait(wake_up)) return;
     }
 }
 
-bool bell_wait(sem_t *bell, double seconds) {
+bool semaphore_wait(sem_t *wake_up, double seconds) {
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
     long nanoseconds = until.tv_nsec + (long)(seconds * 1e9);
     until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
-    return sem_timedwait(bell, &until) == 0;
+    return sem_timedwait(wake_up, &until) == 0;
 }
 
 static void work_through(Loop *loop, int slot) {
@@ -63,29 +70,29 @@ static void work_through(Loop *loop, int slot) {
 }
 
 static void leave(Loop *loop) {
-    sem_t *bell = loop->bell;
-    if (atomic_fetch_sub(&loop->inside, 1) == 1) sem_post(bell);
+    sem_t *wake_up = loop->wake_up;
+    if (atomic_fetch_sub(&loop->inside, 1) == 1) sem_post(wake_up);
 }
 
-static void work_for_ever(Worker *worker) {
+static void work_for_ever(PoolThread *thread) {
     for (;;) {
-        spin_then_sleep(&worker->bell);
-        Loop *loop = atomic_exchange(&worker->offer, NULL);
+        spin_then_sleep(&thread->wake_up);
+        Loop *loop = atomic_exchange(&thread->offer, NULL);
         if (!loop) continue;
-        work_through(loop, worker->slot);
+        work_through(loop, thread->slot);
         leave(loop);
     }
 }
 
 static void *lead_team(void *context) {
-    Levy *levy = context;
-    Worker *team = levy->workers;
-#pragma omp parallel num_threads(levy->size)
+    NewTeam *request = context;
+    PoolThread *team = request->threads;
+#pragma omp parallel num_threads(request->size)
     {
         if (placer) placer(omp_get_thread_num());
         if (omp_get_thread_num() == 0) {
-            levy->size = omp_get_num_threads();
-            sem_post(&levy->started);
+            request->size = omp_get_num_threads();
+            sem_post(&request->started);
         }
         work_for_ever(&team[omp_get_thread_num()]);
     }
@@ -93,14 +100,15 @@ static void *lead_team(void *context) {
 }
 
 /* Thread 0 is hired last, since OpenMP places it on the calling thread's core. */
-static Worker *new_team(int size) {
-    Levy levy = {allocate((size_t)size, sizeof(Worker)), size};
-    sem_init(&levy.started, 0, 0);
-    for (int i = 0; i < size; i++) sem_init(&levy.workers[i].bell, 0, 0);
-    thread_start(lead_team, &levy);
-    spin_then_sleep(&levy.started);
-    for (int i = 1; i < levy.size; i++) levy.workers[i].next = &levy.workers[(i + 1) % levy.size];
-    return &levy.workers[1 % levy.size];
+static PoolThread *new_team(int size) {
+    NewTeam request = {allocate((size_t)size, sizeof(PoolThread)), size};
+    sem_init(&request.started, 0, 0);
+    for (int i = 0; i < size; i++) sem_init(&request.threads[i].wake_up, 0, 0);
+    thread_start(lead_team, &request);
+    spin_then_sleep(&request.started);
+    for (int i = 1; i < request.size; i++)
+        request.threads[i].next = &request.threads[(i + 1) % request.size];
+    return &request.threads[1 % request.size];
 }
 
 void loop_start(Loop *loop, int first_slot, int threads, int all_slots) {
@@ -109,30 +117,30 @@ void loop_start(Loop *loop, int first_slot, int threads, int all_slots) {
     atomic_init(&loop->inside, threads);
     pthread_mutex_lock(&hiring);
     int slot = first_slot;
-    for (Worker **link = &workers; slot < first_slot + threads; link = &(*link)->next) {
+    for (PoolThread **link = &pool; slot < first_slot + threads; link = &(*link)->next) {
         if (!*link) *link = new_team(all_slots);
-        Worker *worker = *link;
-        if (worker->is_hired) continue;
-        worker->is_hired = true;
-        worker->next_hired = loop->hired;
-        loop->hired = worker;
-        worker->slot = slot++;
-        atomic_store(&worker->offer, loop);
-        sem_post(&worker->bell);
+        PoolThread *thread = *link;
+        if (thread->is_hired) continue;
+        thread->is_hired = true;
+        thread->next_hired = loop->hired;
+        loop->hired = thread;
+        thread->slot = slot++;
+        atomic_store(&thread->offer, loop);
+        sem_post(&thread->wake_up);
     }
     pthread_mutex_unlock(&hiring);
 }
 
 void loop_join(Loop *loop) {
     work_through(loop, 0);
-    for (Worker *worker = loop->hired; worker; worker = worker->next_hired)
-        if (atomic_exchange(&worker->offer, NULL)) leave(loop);
-    spin_then_sleep(loop->bell);
+    for (PoolThread *thread = loop->hired; thread; thread = thread->next_hired)
+        if (atomic_exchange(&thread->offer, NULL)) leave(loop);
+    spin_then_sleep(loop->wake_up);
 }
 
 void loop_end(Loop *loop) {
     pthread_mutex_lock(&hiring);
-    for (Worker *worker = loop->hired; worker; worker = worker->next_hired)
-        worker->is_hired = false;
+    for (PoolThread *thread = loop->hired; thread; thread = thread->next_hired)
+        thread->is_hired = false;
     pthread_mutex_unlock(&hiring);
 }

@@ -3,19 +3,22 @@
 #ifndef BASE_POOL_H
 #define BASE_POOL_H
 
-#include "base/threads.h"
-
 #include <semaphore.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
 
-typedef struct Worker Worker;
+/* `slot` is below the number of threads, and no two calls that run at once share it. */
+typedef void LoopBody(void *context, size_t index, int slot);
+
+typedef struct PoolThread PoolThread;
 
 typedef struct {
     LoopBody *body;
     void *context;
     size_t count;
-    sem_t *bell; /* rung once, when the last hired thread has left */
-    Worker *hired;
+    sem_t *wake_up; /* posted once, when the last hired thread has left */
+    PoolThread *hired;
     _Alignas(64) atomic_size_t next; /* on a cache line of its own */
     atomic_int inside;
 } Loop;
@@ -29,7 +32,14 @@ static inline bool loop_is_over(Loop *loop) { return !atomic_load(&loop->inside)
 /* Gives back the threads of a loop that is over. */
 void loop_end(Loop *loop);
 
-/* Sleeps until the bell rings, or for that long at most. True if it rang. */
-bool bell_wait(sem_t *bell, double seconds);
+/* Sleeps until the semaphore is posted, or for that long at most. True if it was. */
+bool semaphore_wait(sem_t *wake_up, double seconds);
+
+/* Each OpenMP thread that starts from now on first calls this, with its number in its team. */
+typedef void ThreadPlacer(int thread);
+void threads_place(ThreadPlacer *place);
+
+/* Starts a thread that nobody waits for. */
+void thread_start(void *(*body)(void *), void *context);
 
 #endif

@@ -1,10 +1,8 @@
 #include "base/threads.h"
 
-#include "base/pool.h"
 #include "base/stop.h"
 
 #include <forage/toolkit.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,13 +29,13 @@ static void share_loop(int threads, size_t count, LoopBody *body, void *context)
         for (size_t index = 0; index < count; index++) body(context, index, 0);
         return;
     }
-    sem_t bell;
-    sem_init(&bell, 0, 0);
-    Loop loop = {body, context, count, &bell};
+    sem_t wake_up;
+    sem_init(&wake_up, 0, 0);
+    Loop loop = {body, context, count, &wake_up};
     loop_start(&loop, 1, helpers, threads);
     loop_join(&loop);
     loop_end(&loop);
-    sem_destroy(&bell);
+    sem_destroy(&wake_up);
 }
 
 void parallel_for(int threads, size_t count, LoopBody *body, void *context) {
@@ -56,13 +54,6 @@ static void do_side_job(void *context, size_t index, int slot) {
 
 void side_by_side(int threads, size_t count, LoopBody *job, void *context) {
     share_loop(threads, count, do_side_job, &(SideJob){job, context});
-}
-
-void thread_start(void *(*body)(void *), void *context) {
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, body, context))
-        fatal("cannot start a thread; lower --threads, or raise ulimit -u or -v");
-    pthread_detach(thread);
 }
 
 bool threads_left_behind(void) { return atomic_load(&any_left_behind); }

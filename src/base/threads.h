@@ -2,8 +2,7 @@
 #ifndef BASE_THREADS_H
 #define BASE_THREADS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/pool.h"
 
 /* SimGrid simulates ranks and not threads, so in a build for it the calling thread does it all. */
 #ifdef FORAGE_SIMGRID
@@ -11,9 +10,6 @@ enum { IS_SIMULATED = true };
 #else
 enum { IS_SIMULATED = false };
 #endif
-
-/* `slot` is below the number of threads, and no two calls that run at once share it. */
-typedef void LoopBody(void *context, size_t index, int slot);
 
 /* Calls `body` for each index below `count`, in rising order of starting, on up to `threads`. */
 void parallel_for(int threads, size_t count, LoopBody *body, void *context);
@@ -27,13 +23,6 @@ double parallel_seconds(void);
 
 /* How many of `threads` a parallel_for can count on just now. */
 int threads_available(int threads);
-
-/* Each OpenMP thread that starts from now on first calls this, with its number in its team. */
-typedef void ThreadPlacer(int thread);
-void threads_place(ThreadPlacer *place);
-
-/* Starts a thread that nobody waits for. */
-void thread_start(void *(*body)(void *), void *context);
 
 /* True once a thread has been left inside a game that would not return. From then on no world may
  * be closed, nor its settings freed, and exit runs no handlers. */

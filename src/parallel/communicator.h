@@ -1,24 +1,15 @@
-/* A team's inside, for this folder alone. */
+/* What the files that call MPI have in common. */
 #ifndef PARALLEL_COMMUNICATOR_H
 #define PARALLEL_COMMUNICATOR_H
 
-#include "parallel/team.h"
-
 #include <mpi.h>
+#include <stdbool.h>
+#include <stddef.h>
 
 typedef struct Mailbox Mailbox;
 
-struct Team {
-    int rank, size;
-    MPI_Comm communicator;
-    Mailbox *mailbox;
-    Node *nodes;
-    int node_count;
-    char *hosts;
-};
-
 /* With `awaits_receipt`, a message has gone only when it has been received. */
-Mailbox *mailbox_open(const Team *team, bool awaits_receipt);
+Mailbox *mailbox_open(MPI_Comm communicator, bool awaits_receipt);
 void mailbox_close(Mailbox *mailbox);
 
 /* Threads take turns in MPI, so a call made under the lock must not wait for another rank. */

@@ -2,9 +2,9 @@
 
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/dealer.h"
 #include "parallel/journal.h"
 #include "parallel/protocol.h"
+#include "parallel/scheduler.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -26,7 +26,7 @@ struct Evaluator {
     const forage_game *game;
     const forage_world *world;
     bool is_alone, has_halted;
-    Dealer *dealer;
+    Scheduler *scheduler;
     Journal journal;
     double seconds_per_game; /* on one thread, lately */
     uint64_t games_played;
@@ -50,7 +50,7 @@ Evaluator *evaluator_open(const Team *team, const forage_game *game, const forag
     *evaluator = (Evaluator){game,
                              world,
                              .is_alone = team_size(team) == 1,
-                             .dealer = dealer_open(team, game, world, threads),
+                             .scheduler = scheduler_open(team, game, world, threads),
                              .journal = {genome_bytes(&world->genome), tally_width(game, world)},
                              .seconds_per_game = INFINITY,
                              .ledger.width = tally_width(game, world),
@@ -59,7 +59,7 @@ Evaluator *evaluator_open(const Team *team, const forage_game *game, const forag
 }
 
 void evaluator_close(Evaluator *evaluator) {
-    dealer_close(evaluator->dealer);
+    scheduler_close(evaluator->scheduler);
     journal_free(&evaluator->journal);
     free(evaluator->ledger.cells);
     free(evaluator->first_genome);
@@ -74,7 +74,7 @@ static Tiling plan_tiles(const Evaluator *evaluator, double seconds, size_t colu
     const forage_batch *batch = &evaluator->batch;
     size_t workers = evaluator->is_alone && seconds < LEAST_SHARED_SECONDS
                          ? 1
-                         : dealer_workers(evaluator->dealer);
+                         : scheduler_workers(evaluator->scheduler);
     double least = evaluator->world->costly ? LEAST_COSTLY_TILE_SECONDS : LEAST_TILE_SECONDS;
     size_t each =
         workers > 1 ? (size_t)clamp(seconds / least / (double)workers, 1, TILES_PER_WORKER) : 1;
@@ -117,7 +117,7 @@ static void count_games(Evaluator *evaluator) {
 }
 
 static void take_stock(Evaluator *evaluator) {
-    dealer_update_ledger(evaluator->dealer);
+    scheduler_update_ledger(evaluator->scheduler);
     count_games(evaluator);
 }
 
@@ -133,7 +133,8 @@ static bool suits_demand(const Evaluator *evaluator, const Tiling *tiling, doubl
 /* One cell for each genome is the least that the root can send and take in. */
 static bool suits_whole_genomes(const Evaluator *evaluator) {
     return !evaluator->is_alone && evaluator->world->whole_scores && !evaluator->block_games &&
-           evaluator->batch.genome_count >= GENOMES_TO_SHARE * dealer_workers(evaluator->dealer);
+           evaluator->batch.genome_count >=
+               GENOMES_TO_SHARE * scheduler_workers(evaluator->scheduler);
 }
 
 typedef struct {
@@ -163,21 +164,22 @@ static void pulse(Evaluator *evaluator, double now) {
 }
 
 static bool see_through(Evaluator *evaluator, double *thread_seconds) {
-    Dealer *dealer = evaluator->dealer;
-    for (Grace grace = {0}; !dealer_wait(dealer);) {
+    Scheduler *scheduler = evaluator->scheduler;
+    for (Grace grace = {0}; !scheduler_wait(scheduler);) {
         double now = clock_seconds();
         if (grace.start == 0) grace.start = now;
-        if (dealer_failure(dealer) || (stop_reason() && !stop_can_wait(evaluator, &grace, now))) {
-            dealer_halt(dealer);
+        if (scheduler_failure(scheduler) ||
+            (stop_reason() && !stop_can_wait(evaluator, &grace, now))) {
+            scheduler_halt(scheduler);
             break;
         }
         pulse(evaluator, now);
     }
-    return dealer_is_done(dealer, thread_seconds);
+    return scheduler_is_done(scheduler, thread_seconds);
 }
 
-static void do_errands_only(const Errands *errands) {
-    if (errands) parallel_for(1, errands->count, errands->body, errands->context);
+static void do_side_tasks_only(const SideTasks *side_tasks) {
+    if (side_tasks) parallel_for(1, side_tasks->count, side_tasks->body, side_tasks->context);
 }
 
 static void explain(const Control *failure) {
@@ -187,7 +189,7 @@ static void explain(const Control *failure) {
                 failure->explanation[length - 1] == '\n' ? "" : "\n");
 }
 
-static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *errands) {
+static bool play(Evaluator *evaluator, const Ledger *begun, const SideTasks *side_tasks) {
     size_t games = evaluator->batch.genome_count * evaluator->batch.game_count;
     double seconds = evaluator->seconds_per_game * (double)games;
     Tiling tiling = plan_tiles(evaluator, seconds, evaluator->block_games);
@@ -198,14 +200,14 @@ static bool play(Evaluator *evaluator, const Ledger *begun, const Errands *erran
     if (begun->cells) go_on_from(evaluator, begun, seconds);
     size_t missing = games - evaluator->games_done;
     evaluator->is_begun = true;
-    dealer_begin(evaluator->dealer,
-                 &(Deal){&evaluator->batch, &evaluator->ledger, errands, seconds,
-                         by_genome ? max_size(evaluator->world->batch_genomes, 1) : 0, on_demand,
-                         !evaluator->games_played});
+    scheduler_begin(evaluator->scheduler,
+                    &(Plan){&evaluator->batch, &evaluator->ledger, side_tasks, seconds,
+                            by_genome ? max_size(evaluator->world->batch_genomes, 1) : 0, on_demand,
+                            !evaluator->games_played});
     if (!see_through(evaluator, &seconds)) {
         count_games(evaluator);
         evaluator->has_halted = true;
-        explain(dealer_failure(evaluator->dealer));
+        explain(scheduler_failure(evaluator->scheduler));
         evaluator->batch.genomes = memcpy(evaluator->first_genome, evaluator->batch.genomes,
                                           evaluator->journal.genome_bytes);
         return false;
@@ -223,13 +225,13 @@ const double *evaluate(Evaluator *evaluator, const Request *request) {
         evaluator->has_halted ? NULL : journal_recall(&evaluator->journal, key, &begun);
     if (known || evaluator->has_halted ||
         (!begun.cells && evaluator->games_played && stop_reason())) {
-        do_errands_only(request->errands);
+        do_side_tasks_only(request->side_tasks);
         return known;
     }
     evaluator->batch = request->batch;
     evaluator->block_games = request->block_games;
     evaluator->attempt = request->attempt;
-    bool played = play(evaluator, &begun, request->errands);
+    bool played = play(evaluator, &begun, request->side_tasks);
     free(begun.cells);
     if (!played) return NULL;
     double *rows = journal_add(&evaluator->journal, key);
@@ -261,11 +263,11 @@ uint64_t evaluator_games_played(const Evaluator *evaluator) { return evaluator->
 size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->ledger.width; }
 
 bool evaluator_check(const Evaluator *evaluator, forage_error *error) {
-    const Control *failure = dealer_failure(evaluator->dealer);
+    const Control *failure = scheduler_failure(evaluator->scheduler);
     if (failure) *error = failure->error;
     return !failure && team_check(error);
 }
 
 double evaluator_communication_seconds(const Evaluator *evaluator) {
-    return dealer_communication_seconds(evaluator->dealer);
+    return scheduler_communication_seconds(evaluator->scheduler);
 }

@@ -4,8 +4,8 @@
 #define PARALLEL_EVALUATOR_H
 
 #include "base/batch.h"
-#include "parallel/players.h"
 #include "parallel/team.h"
+#include "parallel/workers.h"
 
 typedef struct Evaluator Evaluator;
 
@@ -19,15 +19,15 @@ void evaluator_close(Evaluator *evaluator);
 
 typedef struct {
     forage_batch batch;
-    size_t block_games;     /* above 0: each block of that many games gets a row of its own */
-    const Errands *errands; /* optional: the root's threads do these meanwhile */
-    unsigned attempt;       /* another number makes it another request, to be played anew */
+    size_t block_games;          /* above 0: each block of that many games gets a row of its own */
+    const SideTasks *side_tasks; /* optional: the root's threads do these meanwhile */
+    unsigned attempt;            /* another number makes it another request, to be played anew */
 } Request;
 
 /* Returns a row of tallies (base/batch.h) for each genome, or for each genome and block; they last
  * until the next call. Returns NULL if a game failed, or if any rank was told to stop before it
  * had finished, and then this process is told so too. That takes under half a second, but a planned
- * stop waits up to 20 for an evaluator's first game. The errands are done in every case. */
+ * stop waits up to 20 for an evaluator's first game. The side tasks are done in every case. */
 const double *evaluate(Evaluator *evaluator, const Request *request);
 
 /* An evaluator remembers every request, finished or cut short, until it is told to forget. */
@@ -41,8 +41,8 @@ bool evaluator_restore(Evaluator *evaluator, const void *bytes, size_t size);
 /* The games that this evaluator has finished on all ranks, those restored apart. */
 uint64_t evaluator_games_played(const Evaluator *evaluator);
 
-/* During evaluate, the calling thread calls this about once a second, while no errand runs. It may
- * call evaluator_save and evaluator_games_played. The counts are the request's. */
+/* During evaluate, the calling thread calls this about once a second, while no side task runs. It
+ * may call evaluator_save and evaluator_games_played. The counts are the request's. */
 typedef void PulseFunction(void *context, size_t games_done, size_t games_in_all);
 void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *context);
 

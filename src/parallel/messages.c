@@ -9,8 +9,8 @@
 #include <string.h>
 
 /* Receives are posted ahead, each for an envelope, so that many ranks can answer at once. A message
- * that does not fit its envelope follows it as a parcel. */
-enum { AS_ENVELOPE, AS_PARCEL, ENVELOPE_WORDS = 500, MOST_POSTED = 64 };
+ * that does not fit its envelope follows it as a body. */
+enum { AS_ENVELOPE, AS_BODY, ENVELOPE_WORDS = 500, MOST_POSTED = 64 };
 
 typedef struct {
     int rank, tag;
@@ -30,6 +30,7 @@ typedef struct {
 
 struct Mailbox {
     MPI_Comm communicator;
+    int rank;
     bool awaits_receipt;
     Buffer *sent;
     MPI_Request *sendings; /* two for each */
@@ -37,7 +38,7 @@ struct Mailbox {
     Posted *posted; /* a ring, in which they arrive in order */
     size_t posted_count, next;
     Posted *opened; /* to be posted again */
-    Buffer parcel;
+    Buffer body;
 };
 
 static int words_in(size_t bytes) { return (int)divide_up(bytes, sizeof(uint64_t)); }
@@ -57,10 +58,13 @@ static void post(const Mailbox *mailbox, Posted *posted) {
                       MPI_ANY_SOURCE, AS_ENVELOPE, mailbox->communicator, &posted->request));
 }
 
-Mailbox *mailbox_open(const Team *team, bool awaits_receipt) {
-    size_t count = team->rank ? 1 : min_size((size_t)team->size, MOST_POSTED);
+Mailbox *mailbox_open(MPI_Comm communicator, bool awaits_receipt) {
+    int rank, size;
+    IN_TURN(MPI_Comm_rank(communicator, &rank));
+    IN_TURN(MPI_Comm_size(communicator, &size));
+    size_t count = rank ? 1 : min_size((size_t)size, MOST_POSTED);
     Mailbox *mailbox = allocate(1, sizeof *mailbox);
-    *mailbox = (Mailbox){team->communicator, awaits_receipt,
+    *mailbox = (Mailbox){communicator, rank, awaits_receipt,
                          .posted = allocate(count, sizeof(Posted)), .posted_count = count};
     for (Posted *each = mailbox->posted; each < mailbox->posted + count; each++) {
         each->envelope = allocate(1, sizeof(Envelope) + ENVELOPE_WORDS * sizeof(uint64_t));
@@ -81,7 +85,7 @@ void mailbox_close(Mailbox *mailbox) {
     for (size_t i = 0; i < mailbox->sent_room; i++) free(mailbox->sent[i].bytes);
     free(mailbox->sent);
     free(mailbox->sendings);
-    free(mailbox->parcel.bytes);
+    free(mailbox->body.bytes);
     free(mailbox);
 }
 
@@ -102,13 +106,12 @@ static void send_words(const Mailbox *mailbox, int rank, int tag, const void *wo
         words, words_in(bytes), MPI_UINT64_T, rank, tag, mailbox->communicator, request));
 }
 
-void message_send(const Team *team, int rank, int tag, const Part *parts, size_t count) {
+void message_send(Mailbox *mailbox, int rank, int tag, const Part *parts, size_t count) {
     if (job_loss()) return;
-    Mailbox *mailbox = team->mailbox;
     size_t size = 0;
     for (size_t i = 0; i < count; i++) size += parts[i].size;
     Envelope *envelope = next_envelope(mailbox, size);
-    *envelope = (Envelope){team->rank, tag, size};
+    *envelope = (Envelope){mailbox->rank, tag, size};
     uint8_t *end = (uint8_t *)envelope->words;
     for (size_t i = 0; i < count; i++)
         if (parts[i].size) end = mempcpy(end, parts[i].bytes, parts[i].size);
@@ -117,43 +120,40 @@ void message_send(const Team *team, int rank, int tag, const Part *parts, size_t
     send_words(mailbox, rank, AS_ENVELOPE, envelope, sizeof *envelope + (fits ? size : 0),
                requests);
     requests[1] = MPI_REQUEST_NULL;
-    if (!fits) send_words(mailbox, rank, AS_PARCEL, envelope->words, size, &requests[1]);
+    if (!fits) send_words(mailbox, rank, AS_BODY, envelope->words, size, &requests[1]);
 }
 
-bool messages_have_gone(const Team *team) {
-    Mailbox *mailbox = team->mailbox;
+bool messages_have_gone(Mailbox *mailbox) {
     if (mailbox->sent_count && are_complete(mailbox->sendings, 2 * mailbox->sent_count))
         mailbox->sent_count = 0;
     return !mailbox->sent_count;
 }
 
-void messages_flush(const Team *team) {
-    Mailbox *mailbox = team->mailbox;
+void messages_flush(Mailbox *mailbox) {
     if (mailbox->sent_count && complete(mailbox->sendings, 2 * mailbox->sent_count))
         mailbox->sent_count = 0;
 }
 
-static void *receive_parcel(Mailbox *mailbox, const Envelope *envelope) {
+static void *receive_body(Mailbox *mailbox, const Envelope *envelope) {
     int words = words_in(envelope->size);
-    void *parcel = with_room(&mailbox->parcel, envelope->size);
-    return COMPLETE(MPI_Irecv, parcel, words, MPI_UINT64_T, envelope->rank, AS_PARCEL,
+    void *body = with_room(&mailbox->body, envelope->size);
+    return COMPLETE(MPI_Irecv, body, words, MPI_UINT64_T, envelope->rank, AS_BODY,
                     mailbox->communicator)
-               ? parcel
+               ? body
                : NULL;
 }
 
-bool message_receive(const Team *team, Message *message) {
-    Mailbox *mailbox = team->mailbox;
+bool message_receive(Mailbox *mailbox, Message *message) {
     if (job_loss()) return false;
     if (mailbox->opened) post(mailbox, mailbox->opened);
     mailbox->opened = NULL;
-    if (!IS_SIMULATED) messages_have_gone(team);
+    if (!IS_SIMULATED) messages_have_gone(mailbox);
     if (!are_complete(&mailbox->posted[mailbox->next].request, 1)) return false;
     mailbox->opened = &mailbox->posted[mailbox->next];
     mailbox->next = (mailbox->next + 1) % mailbox->posted_count;
     Envelope *envelope = mailbox->opened->envelope;
     *message = (Message){envelope->rank, envelope->tag, envelope->size,
                          fits_envelope(envelope->size) ? envelope->words
-                                                       : receive_parcel(mailbox, envelope)};
+                                                       : receive_body(mailbox, envelope)};
     return message->bytes;
 }

@@ -2,10 +2,11 @@
 #ifndef PARALLEL_MESSAGES_H
 #define PARALLEL_MESSAGES_H
 
-#include "parallel/team.h"
 #include "parallel/waiting.h"
 
 #include <stddef.h>
+
+typedef struct Mailbox Mailbox;
 
 typedef struct {
     const void *bytes;
@@ -13,10 +14,10 @@ typedef struct {
 } Part;
 
 /* Sends a copy of the parts, one after another, and returns at once. */
-void message_send(const Team *team, int rank, int tag, const Part *parts, size_t count);
+void message_send(Mailbox *mailbox, int rank, int tag, const Part *parts, size_t count);
 /* Waits until all have gone: many MPIs move a large message only inside an MPI call. */
-void messages_flush(const Team *team);
-bool messages_have_gone(const Team *team);
+void messages_flush(Mailbox *mailbox);
+bool messages_have_gone(Mailbox *mailbox);
 
 typedef struct {
     int rank, tag;
@@ -25,6 +26,6 @@ typedef struct {
 } Message;
 
 /* False if none is waiting. A simulated rank waits for one. */
-bool message_receive(const Team *team, Message *message);
+bool message_receive(Mailbox *mailbox, Message *message);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PARALLEL_PROTOCOL_H
 #define PARALLEL_PROTOCOL_H
 
-#include "parallel/players.h"
+#include "parallel/workers.h"
 
 enum {
     TAG_SHARE,   /* a Share, its cells, the rivals and its genomes */

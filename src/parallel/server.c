@@ -11,8 +11,8 @@
 #include <string.h>
 
 typedef struct {
-    const Team *team;
-    Players *players;
+    Mailbox *mailbox;
+    Workers *workers;
     size_t genome_bytes, width;
     int threads, playing;
     Share **shares; /* by seat; each is the head of its message */
@@ -24,18 +24,18 @@ static void report(Server *server, int seat, ShareState state, double seconds) {
     Share *share = server->shares[seat];
     Report head = {seconds, seat, stop_reason(), state};
     Part parts[] = {{&head, sizeof head}, {share + 1, share_cell_bytes(share, server->width)}};
-    message_send(server->team, 0, TAG_REPORT, parts, COUNT_OF(parts));
+    message_send(server->mailbox, 0, TAG_REPORT, parts, COUNT_OF(parts));
     if (state == SHARE_PLAYING) return;
     free(share);
     server->shares[seat] = NULL;
-    if (!--server->playing) messages_flush(server->team);
+    if (!--server->playing) messages_flush(server->mailbox);
 }
 
 static void tell_of_failure(Server *server) {
-    const Control *failure = players_failure(server->players);
+    const Control *failure = workers_failure(server->workers);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    message_send(server->team, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
+    message_send(server->mailbox, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
 }
 
 /* True if any share has ended. */
@@ -46,11 +46,11 @@ static bool report_shares(Server *server, bool halted) {
     for (int seat = 0; seat < server->threads; seat++) {
         if (!server->shares[seat]) continue;
         double seconds = 0;
-        ShareState state = players_collect(server->players, seat, &seconds);
+        ShareState state = workers_collect(server->workers, seat, &seconds);
         tell_of_failure(server);
         if (state == SHARE_PLAYING) {
             if (!pulse && !halted) continue;
-            players_copy_cells(server->players, seat);
+            workers_copy_cells(server->workers, seat);
             if (halted) state = SHARE_CUT_SHORT;
         }
         report(server, seat, state, seconds);
@@ -64,22 +64,22 @@ static void begin(Server *server, const Message *message) {
     server->shares[share->seat] = share;
     const uint8_t *rivals = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
     const uint8_t *genomes = rivals + share->rival_count * server->genome_bytes;
-    players_begin(server->players, share, genomes, rivals, (double *)(share + 1), NULL);
+    workers_begin(server->workers, share, genomes, rivals, (double *)(share + 1), NULL);
 }
 
 static void serve(Server *server) {
     double news = clock_seconds();
     for (Message message = {0}; message.tag != TAG_DISMISS && !job_loss();) {
-        bool received = message_receive(server->team, &message);
+        bool received = message_receive(server->mailbox, &message);
         bool halted = received && message.tag == TAG_HALT;
         if (received && message.tag == TAG_SHARE) begin(server, &message);
-        if (halted) players_halt(server->players);
+        if (halted) workers_halt(server->workers);
         if ((server->playing && report_shares(server, halted)) || received) news = clock_seconds();
         else if (server->playing)
-            players_wait(server->players, nap_seconds(clock_seconds() - news));
+            workers_wait(server->workers, nap_seconds(clock_seconds() - news));
         else idle_since(news);
     }
-    messages_flush(server->team);
+    messages_flush(server->mailbox);
 }
 
 void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
@@ -87,12 +87,12 @@ void evaluator_serve(const Team *team, const forage_game *game, const forage_wor
     threads = threads_to_play(world, threads);
     free(team_gather(team, threads));
     AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));
-    Server server = {team,
-                     players_open(game, world, threads),
+    Server server = {team_mailbox(team),
+                     workers_open(game, world, threads),
                      genome_bytes(&world->genome),
                      tally_width(game, world),
                      threads,
                      .shares = shares};
     serve(&server);
-    players_close(server.players);
+    workers_close(server.workers);
 }

@@ -1,5 +1,5 @@
 /* Sizes each rank's share by how fast it was before. That allows for slower nodes, and for the
- * root's errands. */
+ * root's side tasks. */
 #ifndef PARALLEL_SPEEDS_H
 #define PARALLEL_SPEEDS_H
 

@@ -1,11 +1,12 @@
-#include "parallel/communicator.h"
+#include "parallel/team.h"
 
 #include "base/stop.h"
 #include "base/threads.h"
+#include "parallel/communicator.h"
 #include "parallel/cores.h"
 #include "parallel/launcher.h"
 #include "parallel/messages.h"
-#include "parallel/sentry.h"
+#include "parallel/watchdog.h"
 
 #include <forage/toolkit.h>
 #include <limits.h>
@@ -13,15 +14,23 @@
 #include <string.h>
 #include <unistd.h>
 
+struct Team {
+    int rank, size;
+    MPI_Comm communicator;
+    Mailbox *mailbox;
+    Node *nodes;
+    int node_count;
+    char *hosts;
+};
+
 static Node this_node = {.ranks = 1};
-static Team *line; /* the sentries' */
-static Node *node_by_rank;
 static bool loss_is_told;
 static Team alone = {.size = 1, .nodes = &this_node, .node_count = 1, .hosts = this_node.host};
 
 Team *team_alone(void) { return &alone; }
 int team_rank(const Team *team) { return team->rank; }
 int team_size(const Team *team) { return team->size; }
+Mailbox *team_mailbox(const Team *team) { return team->mailbox; }
 const char *team_hosts(const Team *team) { return team->hosts; }
 
 const Node *team_nodes(const Team *team, int *count) {
@@ -52,7 +61,7 @@ static void share_cores(MPI_Comm everyone) {
 
 /* When a rank is lost, only a team's root has work to save, and so only it returns. */
 static bool went_through(const Team *team, bool completed) {
-    if (!completed && team->rank) sentry_end_job();
+    if (!completed && team->rank) watchdog_end_job();
     return completed;
 }
 
@@ -63,17 +72,12 @@ static bool meet(const Team *team) {
     return went_through(team, team->size == 1 || COMPLETE(MPI_Ibarrier, team->communicator));
 }
 
-static Node *gather_nodes(const Team *team) {
-    Node *nodes = allocate(team->rank ? 1 : (size_t)team->size, sizeof *nodes);
+/* The root gets a Node from each rank, and merges those of one host. */
+static void survey_nodes(Team *team) {
+    Node *nodes = team->nodes = allocate(team->rank ? 1 : (size_t)team->size, sizeof *nodes);
     nodes[0] = this_node;
     COLLECTIVE(team, MPI_Igather, &this_node, sizeof *nodes, MPI_BYTE, nodes, sizeof *nodes,
                MPI_BYTE, 0);
-    return nodes;
-}
-
-/* The root gets a Node from each rank, and merges those of one host. */
-static void survey_nodes(Team *team) {
-    Node *nodes = team->nodes = gather_nodes(team);
     team->node_count = 1;
     team->hosts = formatted("%s", this_node.host);
     for (int rank = 1; rank < team->size && team->rank == 0; rank++) {
@@ -89,12 +93,12 @@ static void survey_nodes(Team *team) {
     }
 }
 
-static Team *team_over(MPI_Comm communicator, bool awaits_receipt) {
+static Team *team_over(MPI_Comm communicator) {
     Team *team = allocate(1, sizeof *team);
     team->communicator = communicator;
     IN_TURN(MPI_Comm_rank(communicator, &team->rank));
     IN_TURN(MPI_Comm_size(communicator, &team->size));
-    team->mailbox = mailbox_open(team, awaits_receipt);
+    team->mailbox = mailbox_open(communicator, false);
     survey_nodes(team);
     return team;
 }
@@ -107,24 +111,17 @@ Team *team_start_alone(void) {
     return &alone;
 }
 
-static Team *whole_job(bool awaits_receipt) {
-    MPI_Comm everyone;
-    MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
-    return team_over(everyone, awaits_receipt);
-}
-
 static Team *start_mpi(int *argc, char ***argv) {
     int provided;
     MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &provided);
     gethostname(this_node.host, sizeof this_node.host - 1);
-    if (IS_SIMULATED) return whole_job(false);
+    MPI_Comm everyone;
+    MPI_Comm_dup(MPI_COMM_WORLD, &everyone);
+    if (IS_SIMULATED) return team_over(everyone);
     if (provided < MPI_THREAD_SERIALIZED) fatal("this MPI was built without support for threads");
-    share_cores(MPI_COMM_WORLD);
-    Team *team = whole_job(false);
-    line = whole_job(true);
-    node_by_rank = gather_nodes(team);
-    sentry_start(line, node_by_rank);
-    return team;
+    share_cores(everyone);
+    watchdog_start(this_node.host);
+    return team_over(everyone);
 }
 
 Team *team_start(int *argc, char ***argv, forage_error *error) {
@@ -161,14 +158,12 @@ bool team_check(forage_error *error) {
 
 void team_finish(Team *team) {
     if (team == &alone) return;
-    if (line) sentry_stop();
+    if (!IS_SIMULATED) watchdog_stop();
     if (job_loss()) {
         if (team->rank == 0 && !loss_is_told) notice("%s", job_loss()->message);
-        sentry_end_job();
+        watchdog_end_job();
     }
     team_free(team);
-    if (line) team_free(line);
-    free(node_by_rank);
     MPI_Finalize();
 }
 
@@ -179,7 +174,7 @@ Team *team_split(const Team *team, int groups, int *group) {
     if (!meet(team)) return &alone;
     MPI_Comm part;
     IN_TURN(MPI_Comm_split(team->communicator, *group, team->rank, &part));
-    return team_over(part, false);
+    return team_over(part);
 }
 
 char *team_broadcast(const Team *team, const char *text) {
@@ -227,8 +222,8 @@ void team_share_stop(const Team *team) {
 void team_restart_tickets(const Team *team) {
     if (IS_SIMULATED && team->size > 1) fatal("a sweep on several ranks cannot be simulated");
     meet(team);
-    sentry_restart_tickets();
+    watchdog_restart_tickets();
     meet(team);
 }
 
-size_t team_take_ticket(void) { return sentry_take_ticket(); }
+size_t team_take_ticket(void) { return watchdog_take_ticket(); }

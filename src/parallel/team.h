@@ -56,6 +56,9 @@ void team_sum(const Team *team, long long *values, int count);
 /* Collective: every rank takes on any rank's reason to stop. */
 void team_share_stop(const Team *team);
 
+/* For messages between its ranks; NULL for this process alone. */
+struct Mailbox *team_mailbox(const Team *team);
+
 /* False, with an error for the caller to show, if a rank has been lost. */
 bool team_check(forage_error *error);
 

@@ -39,13 +39,13 @@ void evolution_free(Evolution *evolution) {
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
-static bool play(Evolution *evolution, int64_t generation, const Errands *errands) {
+static bool play(Evolution *evolution, int64_t generation, const SideTasks *side_tasks) {
     const Setup *setup = evolution->setup;
     const Population *players = &evolution->players;
     Request request = {{players->genomes, players->size,
                         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
                         .game_count = field_games(setup, setup->games)},
-                       .errands = errands};
+                       .side_tasks = side_tasks};
     const double *tallies = evaluate(evolution->evaluator, &request);
     if (!tallies) return false;
     goal_judge(&setup->problem.goal, tallies, evolution->witnesses.width, request.batch.game_count,
@@ -93,7 +93,7 @@ static void take_stock(Evolution *evolution) {
     count_next_games(evolution);
 }
 
-bool evolution_step(Evolution *evolution, const Errands *errands) {
+bool evolution_step(Evolution *evolution, const SideTasks *side_tasks) {
     const Search *search = evolution->setup->search;
     int64_t generation = evolution->reached.generation + 1;
     double start = clock_seconds(), spread_before = parallel_seconds();
@@ -103,7 +103,7 @@ bool evolution_step(Evolution *evolution, const Errands *errands) {
 
     double bred = clock_seconds();
     double talk = -evaluator_communication_seconds(evolution->evaluator);
-    if (!play(evolution, generation, errands)) return false;
+    if (!play(evolution, generation, side_tasks)) return false;
     talk += evaluator_communication_seconds(evolution->evaluator);
     evaluator_forget(evolution->evaluator);
 

@@ -40,7 +40,7 @@ void evolution_free(Evolution *evolution);
 
 /* Makes and plays the next generation. If a stop or the game's failure cuts that short, it returns
  * false and the newest generation is unchanged. */
-bool evolution_step(Evolution *evolution, const Errands *errands);
+bool evolution_step(Evolution *evolution, const SideTasks *side_tasks);
 
 bool evolution_is_over(const Evolution *evolution);
 

@@ -26,8 +26,8 @@ struct Recorder {
     double checkpoint_seconds, sealed_bytes;
     int64_t file_number, sealed;
     double start, next_seal, next_review;
-    int64_t started_at;     /* the generation before this turn's first */
-    double *errand_seconds; /* by slot */
+    int64_t started_at;        /* the generation before this turn's first */
+    double *side_task_seconds; /* by slot */
 
     CheckpointWriter *writer; /* NULL between a seal and the next generation */
     int64_t first_generation;
@@ -56,14 +56,14 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
         .next_seal = now + fmin(interval, archive->count ? INFINITY : FIRST_SEAL_SECONDS),
         .next_review = now + REVIEW_SECONDS,
         .started_at = archive->newest.last_generation,
-        .errand_seconds = allocate((size_t)evolution->threads, sizeof(double))};
+        .side_task_seconds = allocate((size_t)evolution->threads, sizeof(double))};
     return recorder;
 }
 
 void recorder_free(Recorder *recorder) {
     if (recorder->writer) checkpoint_abandon(recorder->writer);
     keeping_free(&recorder->keeping);
-    free(recorder->errand_seconds);
+    free(recorder->side_task_seconds);
     free(recorder);
 }
 
@@ -73,22 +73,22 @@ static void write_chunk(void *context, size_t index, int slot) {
     Recorder *recorder = context;
     double start = clock_seconds();
     checkpoint_write_chunk(recorder->writer, index, slot);
-    recorder->errand_seconds[slot] += clock_seconds() - start;
+    recorder->side_task_seconds[slot] += clock_seconds() - start;
 }
 
-Errands recorder_errands(Recorder *recorder) {
-    return (Errands){recorder->writer ? checkpoint_chunks_due(recorder->writer) : 0, write_chunk,
-                     recorder};
+SideTasks recorder_side_tasks(Recorder *recorder) {
+    return (SideTasks){recorder->writer ? checkpoint_chunks_due(recorder->writer) : 0, write_chunk,
+                       recorder};
 }
 
-/* The errands' time was counted as playing. */
-static void book_errands(Recorder *recorder) {
+/* The side tasks' time was counted as playing. */
+static void book_side_tasks(Recorder *recorder) {
     Evolution *evolution = recorder->evolution;
     int threads = threads_available(evolution->threads);
     for (int slot = 0; slot < threads; slot++) {
-        evolution->seconds[TIME_STORE] += recorder->errand_seconds[slot] / threads;
-        evolution->seconds[TIME_PLAYING] -= recorder->errand_seconds[slot] / threads;
-        recorder->errand_seconds[slot] = 0;
+        evolution->seconds[TIME_STORE] += recorder->side_task_seconds[slot] / threads;
+        evolution->seconds[TIME_PLAYING] -= recorder->side_task_seconds[slot] / threads;
+        recorder->side_task_seconds[slot] = 0;
     }
 }
 
@@ -179,7 +179,7 @@ bool recorder_add(Recorder *recorder, forage_error *error) {
     Evolution *evolution = recorder->evolution;
     Keeping *keeping = &recorder->keeping;
     double start = clock_seconds(), spread_before = parallel_seconds();
-    book_errands(recorder);
+    book_side_tasks(recorder);
     add_generation(recorder);
     evolution->spread_seconds += parallel_seconds() - spread_before;
     int64_t every = keeping->every;

@@ -16,7 +16,7 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
 void recorder_free(Recorder *recorder);
 
 /* Compression that is waiting, for the next step to do beside its games. */
-Errands recorder_errands(Recorder *recorder);
+SideTasks recorder_side_tasks(Recorder *recorder);
 
 /* Adds the newest generation, and seals if that is due. If there is no room to go on, it seals and
  * fails; if the turn is refused at its start for want of room, it only fails. */

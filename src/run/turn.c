@@ -164,8 +164,8 @@ bool turn_evolve(Turn *turn, forage_error *error) {
     turn->stage = "generation";
     turn->step_began = clock_seconds() - turn->earlier_seconds;
     while (!evolution_is_over(evolution) && may_step(turn)) {
-        Errands errands = recorder_errands(turn->recorder);
-        if (!evolution_step(evolution, &errands)) break;
+        SideTasks side_tasks = recorder_side_tasks(turn->recorder);
+        if (!evolution_step(evolution, &side_tasks)) break;
         double now = clock_seconds();
         evolution->reached.seconds += now - turn->step_began;
         turn->step_began = now;

@@ -61,7 +61,7 @@ static double play_noisily(const forage_world *world, const void *genome, forage
     return *(const uint8_t *)genome + forage_rng_uniform(rng);
 }
 
-static void count_errand(void *counter, size_t index, int slot) {
+static void count_side_task(void *counter, size_t index, int slot) {
     (void)slot;
     atomic_fetch_add((atomic_size_t *)counter, 1 + index);
 }
@@ -74,14 +74,15 @@ static void threads_change_no_bit_of_a_real_sum(void **state) {
     const forage_batch batch = {"\1\2\3\4\5", GENOMES, 0, {1, 2}, 40, GAMES};
     double tallies[3][GENOMES][TALLY_MEASURES];
     for (int threads = 1; threads <= 3; threads++) {
-        atomic_size_t errands_done = 0;
+        atomic_size_t side_tasks_done = 0;
         Evaluator *evaluator = evaluator_open(team_alone(), &game, &world, threads);
         const double *rows = evaluate(
-            evaluator, &(Request){batch, .errands = &(Errands){4, count_errand, &errands_done}});
+            evaluator,
+            &(Request){batch, .side_tasks = &(SideTasks){4, count_side_task, &side_tasks_done}});
         assert_non_null(rows);
         memcpy(tallies[threads - 1], rows, sizeof tallies[0]);
         evaluator_close(evaluator);
-        assert_int_equal(atomic_load(&errands_done), 1 + 2 + 3 + 4);
+        assert_int_equal(atomic_load(&side_tasks_done), 1 + 2 + 3 + 4);
         assert_memory_equal(tallies[0], tallies[threads - 1], sizeof tallies[0]);
     }
     double noise = 0;

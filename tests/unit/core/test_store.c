@@ -51,7 +51,7 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
         checkpoint_add_statistics(writer,
                                   &(Statistics){generation, .best = (double)generation / 2});
         checkpoint_add_population(writer, generation, &population, 1);
-        /* Sometimes as errands, backwards; otherwise left to the next add. */
+        /* Sometimes as side tasks, backwards; otherwise left to the next add. */
         for (size_t due = generation % 3 ? checkpoint_chunks_due(writer) : 0; due; due--)
             checkpoint_write_chunk(writer, due - 1, 0);
     }

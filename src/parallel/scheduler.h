@@ -1,46 +1,46 @@
 /* The root's side of a request: deals a ledger's tiles to the ranks, itself among them, and takes
  * in their results. Quick games go out as one share for each rank, sized by its speed. Slow ones go
  * to single threads as those fall free. */
-#ifndef PARALLEL_DEALER_H
-#define PARALLEL_DEALER_H
+#ifndef PARALLEL_SCHEDULER_H
+#define PARALLEL_SCHEDULER_H
 
-#include "parallel/players.h"
 #include "parallel/team.h"
+#include "parallel/workers.h"
 
-typedef struct Dealer Dealer;
+typedef struct Scheduler Scheduler;
 
 typedef struct {
     const forage_batch *batch;
     const Ledger *ledger;
-    const Errands *errands;
+    const SideTasks *side_tasks;
     double seconds;     /* that one thread should need for it; infinite if nobody knows */
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
     bool on_demand;
     bool spared; /* from a planned stop, until its first games have finished */
-} Deal;
+} Plan;
 
 /* Collective, with evaluator_serve. */
-Dealer *dealer_open(const Team *team, const forage_game *game, const forage_world *world,
-                    int threads);
-void dealer_close(Dealer *dealer);
+Scheduler *scheduler_open(const Team *team, const forage_game *game, const forage_world *world,
+                          int threads);
+void scheduler_close(Scheduler *scheduler);
 
 /* The threads of all ranks that can play just now. */
-size_t dealer_workers(const Dealer *dealer);
+size_t scheduler_workers(const Scheduler *scheduler);
 
-/* Returns with the errands done. */
-void dealer_begin(Dealer *dealer, const Deal *deal);
+/* Returns with the side tasks done. */
+void scheduler_begin(Scheduler *scheduler, const Plan *plan);
 /* Call this over and over: it sleeps for a moment at most. True when nothing is being played any
  * more. */
-bool dealer_wait(Dealer *dealer);
+bool scheduler_wait(Scheduler *scheduler);
 /* Brings the ledger up to date with what is known of the shares being played. */
-void dealer_update_ledger(Dealer *dealer);
+void scheduler_update_ledger(Scheduler *scheduler);
 /* Ends the games for good, within half a second, with the ledger up to date. */
-void dealer_halt(Dealer *dealer);
+void scheduler_halt(Scheduler *scheduler);
 
 /* When the wait is over: whether every tile was played, and the threads' seconds that it took. */
-bool dealer_is_done(const Dealer *dealer, double *thread_seconds);
+bool scheduler_is_done(const Scheduler *scheduler, double *thread_seconds);
 /* NULL unless a game has failed on some rank. */
-const Control *dealer_failure(const Dealer *dealer);
-double dealer_communication_seconds(const Dealer *dealer);
+const Control *scheduler_failure(const Scheduler *scheduler);
+double scheduler_communication_seconds(const Scheduler *scheduler);
 
 #endif

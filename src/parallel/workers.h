@@ -1,20 +1,20 @@
 /* One rank's threads, playing shares of a request. The calling thread joins in only where a share
  * should be over in a moment. Otherwise it watches, and so can answer while every game is stuck. */
-#ifndef PARALLEL_PLAYERS_H
-#define PARALLEL_PLAYERS_H
+#ifndef PARALLEL_WORKERS_H
+#define PARALLEL_WORKERS_H
 
 #include "base/batch.h"
 #include "base/threads.h"
 #include "parallel/ledger.h"
 
-typedef struct Players Players;
+typedef struct Workers Workers;
 
 /* Other work for the threads, which overlaps the games. */
 typedef struct {
     size_t count;
     LoopBody *body;
     void *context;
-} Errands;
+} SideTasks;
 
 /* Plain data, sent between ranks as it is. */
 typedef struct {
@@ -36,26 +36,26 @@ static inline size_t share_cell_bytes(const Share *share, size_t width) {
 
 typedef enum { SHARE_NONE, SHARE_PLAYING, SHARE_CUT_SHORT, SHARE_DONE } ShareState;
 
-Players *players_open(const forage_game *game, const forage_world *world, int threads);
+Workers *workers_open(const forage_game *game, const forage_world *world, int threads);
 /* Leaves behind any thread that is stuck in a game, with all that it uses. */
-void players_close(Players *players);
+void workers_close(Workers *workers);
 
-/* `genomes` and `cells` start at the share's first genome and tile. The errands, if any, are done
- * on return, and the share may be. */
-void players_begin(Players *players, const Share *share, const void *genomes, const void *rivals,
-                   double *cells, const Errands *errands);
+/* `genomes` and `cells` start at the share's first genome and tile. The side tasks, if any, are
+ * done on return, and the share may be. */
+void workers_begin(Workers *workers, const Share *share, const void *genomes, const void *rivals,
+                   double *cells, const SideTasks *side_tasks);
 
 /* A share that has ended is reported once, with the time it took, and its cells are then up to
  * date. */
-ShareState players_collect(Players *players, int seat, double *seconds);
+ShareState workers_collect(Workers *workers, int seat, double *seconds);
 /* Brings the cells of a share that is still playing up to date. */
-void players_copy_cells(Players *players, int seat);
+void workers_copy_cells(Workers *workers, int seat);
 /* Sleeps until a share ends, or for that long at most. */
-void players_wait(Players *players, double seconds);
+void workers_wait(Workers *workers, double seconds);
 
 /* For good: no game is started, and those that ask are told to stop. */
-void players_halt(Players *players);
+void workers_halt(Workers *workers);
 /* NULL unless a game has failed. */
-const Control *players_failure(const Players *players);
+const Control *workers_failure(const Workers *workers);
 
 #endif

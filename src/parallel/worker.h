@@ -1,6 +1,6 @@
 /* One thread, playing one tile at a time. */
-#ifndef PARALLEL_PLAYER_H
-#define PARALLEL_PLAYER_H
+#ifndef PARALLEL_WORKER_H
+#define PARALLEL_WORKER_H
 
 #include "base/batch.h"
 
@@ -25,15 +25,15 @@ typedef struct {
     void *workspace;
     void *scratch;
     size_t scratch_bytes;
-} Player;
+} Worker;
 
 #define NEVER UINT64_MAX
 
-void player_init(Player *player, const forage_game *game, const forage_world *world,
+void worker_init(Worker *worker, const forage_game *game, const forage_world *world,
                  const _Atomic uint64_t *end_tick);
-void player_free(Player *player);
+void worker_free(Worker *worker);
 
 /* Plays what the tile's cells lack. False if it was stopped or has failed. */
-bool play_tile(Player *player, const forage_batch *tile, double *cells);
+bool play_tile(Worker *worker, const forage_batch *tile, double *cells);
 
 #endif
