@@ -13,7 +13,7 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 
 # A folder may include its own layer and those before it, as in docs/architecture.md.
 LAYERS = ["base", "genome", "search", "parallel", "store", "run", "sweep", "games",
-          "live", "view", "cli"]
+          "live", "tournament", "view", "cli"]
 # These know less than their place would allow.
 ONLY: dict[str, set[str]] = {
     "search": {"base", "genome"}, "parallel": {"base", "genome"}, "store": {"base"}, "games": set()}

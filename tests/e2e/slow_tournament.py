@@ -72,7 +72,7 @@ def test_intervals_and_verdicts_hold_at_their_level():
 
 def test_it_takes_runs_generations_and_every_genome_of_a_file():
     Path("map").write_text("1 1 1 1 1\n1 0 1 0 1\n1 1 9 1 1\n1 0 1 0 1\n1 1 1 1 1\n")
-    forage("run --game adaptio --map map --ticks 20 --opponent self --keep-every 4", SMALL, "--out a")
+    forage("run --game adaptio --map map --ticks 20 --opponent self --keep-every 4 --out a", SMALL)
     forage("run --game adaptio --agent planner --ticks 5", SMALL, "--out b")
     Path("map").unlink()
     Path("planners").write_text(f"{PLANNER}\n" * 5)
@@ -96,8 +96,9 @@ def test_ranks_threads_and_back_ends_change_no_bit():
 
 
 def test_the_table_for_people():
-    Path("x\x1b[2J").write_text(OCTET)
-    text = forage("tournament random random random", Path("x\x1b[2J"), "--ticks 100 --games 400").stdout
+    file = Path("x\x1b[2J")
+    file.write_text(OCTET)
+    text = forage("tournament random random random", file, "--ticks 100 --games 400").stdout
     first, _, third, _ = [line.split() for line in text.splitlines() if line.count("+-") == 3]
     assert "\x1b" not in text and first[:2] == ["1", "x"] and first[-2:] == ["-", "2-4"]
     assert third[:2] == ["3", "random"] and third[-2:] == ["2,4", "-"]
