@@ -6,7 +6,7 @@
 #include "run/settings.h"
 #include "run/status.h"
 #include "search/search.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 #include "sweep/summary.h"
 
 #include <forage/toolkit.h>

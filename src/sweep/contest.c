@@ -20,7 +20,7 @@ char *contest_key(const json_t *grid, json_t *settings) {
     const char *name;
     json_t *value;
     json_object_foreach (settings, name, value) {
-        if (shapes_world(name, json_object_get(grid, "players")))
+        if (shapes_world(name, json_object_get(grid, "player_settings")))
             json_object_set(world, name, value);
     }
     json_auto_t *length = length_setting(settings);

@@ -117,7 +117,8 @@ static void take_in(const Expander *expander, const Setup *setup) {
     add_inputs(expansion->base, setup->settings);
     add_inputs(expander->stored, setup->settings); /* a run that is named may move on meanwhile */
     for (const forage_setting *row = setup->game->settings; row && row->name; row++)
-        if (row->shapes_player) json_object_set_new(expansion->players, row->name, json_true());
+        if (row->shapes_player)
+            json_object_set_new(expansion->player_settings, row->name, json_true());
     expansion->memory_bytes = fmax(expansion->memory_bytes, setup_memory_bytes(setup));
     expansion->on_device |= setup->world.backend == FORAGE_CUDA;
     add_runs(expander, setup);
@@ -138,7 +139,7 @@ static bool add_combination(const Expander *expander, size_t number, forage_erro
 bool expand(const Context *context, json_t *given, const json_t *stored, Expansion *expansion,
             forage_error *error) {
     *expansion = (Expansion){
-        .chosen = json_object(), .players = json_object(), .combinations = json_array()};
+        .chosen = json_object(), .player_settings = json_object(), .combinations = json_array()};
     json_auto_t *axes =
         axes_read(context->games, given, json_object_get(context->options, "vary"), error);
     int64_t repeats = forage_settings_integer(context->options, "repeats");
@@ -164,6 +165,6 @@ bool expand(const Context *context, json_t *given, const json_t *stored, Expansi
 void expansion_free(Expansion *expansion) {
     json_decref(expansion->base);
     json_decref(expansion->chosen);
-    json_decref(expansion->players);
+    json_decref(expansion->player_settings);
     json_decref(expansion->combinations);
 }

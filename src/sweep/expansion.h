@@ -5,8 +5,8 @@
 #include "run/context.h"
 
 typedef struct {
-    json_t *base, *chosen, *players; /* as in a grid */
-    json_t *combinations;            /* an array of groups, each with a "name" to suggest */
+    json_t *base, *chosen, *player_settings; /* as in a grid */
+    json_t *combinations;                    /* an array of groups, each with a "name" to suggest */
     bool lists_lengths;
     double memory_bytes; /* of the largest run */
     bool on_device;      /* some run plays on a GPU */

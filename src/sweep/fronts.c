@@ -33,7 +33,7 @@ static Population all_members(const json_t *entries, const double *signs, size_t
 
 json_t *measure_fronts(const json_t *entries, const json_t *settings) {
     size_t objectives = forage_settings_count(settings, "objective"), first = 0, i;
-    double signs[FORAGE_MAX_MEASURES], reference[FORAGE_MAX_MEASURES] = {0};
+    double signs[FORAGE_MAX_MEASURES] = {0}, reference[FORAGE_MAX_MEASURES] = {0};
     json_t *entry, *point = json_object();
     for (i = 0; i < objectives; i++) {
         const char *text = json_string_value(settings_item(settings, "objective", i));

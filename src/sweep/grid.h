@@ -1,7 +1,7 @@
 /* A sweep's runs. A grid is the JSON object that sweep.json holds:
  *   "base":    one combination's settings, with the inputs of all
  *   "chosen":  {SETTING: true} for those that a command gave
- *   "players": {SETTING: true} for those of the games' that are no part of the world
+ *   "player_settings": {SETTING: true} for those of the games' that are no part of the world
  *   "groups":  {NAME: {"settings": one combination, without seed or inputs,
  *                      "genome_bytes": N, "seeds": [...],
  *                      "lengths": {SEED: its length settings, where they are not the group's},

@@ -4,7 +4,7 @@
 #include "base/population.h"
 #include "run/settings.h"
 #include "sweep/grid.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 #include "sweep/varying.h"
 
 #include <forage/toolkit.h>
@@ -14,7 +14,7 @@ typedef struct {
     const char *folder;
     const Expansion *expansion;
     Plan *plan;
-    json_t *kin;   /* the groups' names, by their identity_text */
+    json_t *alike; /* the groups' names, by their identity_text */
     json_t *names; /* of all the runs */
 } Planner;
 
@@ -53,11 +53,11 @@ static bool merge_base(const char *folder, const json_t *stored, json_t *base, j
     return json_object_set_new(grid, "base", merged) == 0;
 }
 
-static json_t *kin_of(const Planner *planner, const json_t *settings) {
+static json_t *groups_like(const Planner *planner, const json_t *settings) {
     AUTO_FREE char *identity = identity_text(settings);
-    if (!json_object_get(planner->kin, identity))
-        json_object_set_new(planner->kin, identity, json_array());
-    return json_object_get(planner->kin, identity);
+    if (!json_object_get(planner->alike, identity))
+        json_object_set_new(planner->alike, identity, json_array());
+    return json_object_get(planner->alike, identity);
 }
 
 static void index_grid(const Planner *planner, Games games) {
@@ -66,7 +66,7 @@ static void index_grid(const Planner *planner, Games games) {
     json_object_foreach (json_object_get(grid, "groups"), name, group) {
         json_t *settings = json_object_get(group, "settings");
         migrate_group(games, group);
-        json_array_append_new(kin_of(planner, settings), json_string(name));
+        json_array_append_new(groups_like(planner, settings), json_string(name));
     }
     json_auto_t *runs = grid_runs(grid);
     for (size_t i = 0; i < json_array_size(runs); i++) {
@@ -105,7 +105,7 @@ static int merit(const Planner *planner, const json_t *run, const json_t *length
     return is_there ? CAN_BE_EXTENDED : OF_OTHER_LENGTH;
 }
 
-static json_t *add_group(const Planner *planner, json_t *combination, json_t *kin) {
+static json_t *add_group(const Planner *planner, json_t *combination, json_t *alike) {
     json_t *groups = json_object_get(planner->plan->grid, "groups"),
            *group = json_copy(combination);
     AUTO_FREE char *name = formatted("%s", json_text_at(combination, "name"));
@@ -114,16 +114,16 @@ static json_t *add_group(const Planner *planner, json_t *combination, json_t *ki
     json_object_del(group, "name");
     json_object_set_new(group, "seeds", json_array());
     json_object_set_new(groups, name, group);
-    json_array_append_new(kin, json_string(name));
-    return json_array_get(kin, json_array_size(kin) - 1);
+    json_array_append_new(alike, json_string(name));
+    return json_array_get(alike, json_array_size(alike) - 1);
 }
 
-static json_t *find_place(const Planner *planner, json_t *combination, json_t *kin, json_t *seed,
+static json_t *find_place(const Planner *planner, json_t *combination, json_t *alike, json_t *seed,
                           const json_t *length) {
     json_t *best = NULL, *name;
     int best_merit = 0;
     size_t i;
-    json_array_foreach (kin, i, name) {
+    json_array_foreach (alike, i, name) {
         json_auto_t *run = json_pack("[OO]", name, seed);
         int own = merit(planner, run, length);
         bool is_namesake = json_equal(name, json_object_get(combination, "name"));
@@ -131,7 +131,7 @@ static json_t *find_place(const Planner *planner, json_t *combination, json_t *k
         best = name;
         best_merit = own;
     }
-    return json_pack("[OO]", best ? best : add_group(planner, combination, kin), seed);
+    return json_pack("[OO]", best ? best : add_group(planner, combination, alike), seed);
 }
 
 static bool has_gone_further(const Planner *planner, const json_t *run, json_t *settings) {
@@ -156,11 +156,11 @@ static void restate_group(json_t *grid, const json_t *member, json_t *settings) 
 
 static json_t *place_combination(const Planner *planner, json_t *combination, bool races) {
     json_t *grid = planner->plan->grid, *settings = json_object_get(combination, "settings");
-    json_t *runs = json_array(), *kin = kin_of(planner, settings), *seed;
+    json_t *runs = json_array(), *alike = groups_like(planner, settings), *seed;
     json_auto_t *length = length_setting(settings);
     size_t i;
     json_array_foreach (json_object_get(combination, "seeds"), i, seed) {
-        json_auto_t *run = find_place(planner, combination, kin, seed, length);
+        json_auto_t *run = find_place(planner, combination, alike, seed, length);
         json_auto_t *listed = listed_length(grid, run);
         bool is_there = is_listed(planner, run), fits = is_there && json_equal(listed, length);
         if (is_there && !fits && has_gone_further(planner, run, settings)) {
@@ -197,14 +197,15 @@ static json_t *costliest_first(const json_t *combinations, const json_t *runs) {
 bool plan_sweep(const Context *context, const char *folder, const json_t *stored,
                 const Expansion *expansion, Plan *plan, forage_error *error) {
     const json_t *groups = json_object_get(stored, "groups");
-    *plan = (Plan){json_pack("{sn so so so}", "base", "chosen", chosen_settings(stored), "players",
-                             json_copy(expansion->players), "groups",
+    *plan = (Plan){json_pack("{sn so so so}", "base", "chosen", chosen_settings(stored),
+                             "player_settings", json_copy(expansion->player_settings), "groups",
                              groups ? json_deep_copy(groups) : json_object())};
     json_object_update(json_object_get(plan->grid, "chosen"), expansion->chosen);
-    json_object_update(json_object_get(plan->grid, "players"), json_object_get(stored, "players"));
+    json_object_update(json_object_get(plan->grid, "player_settings"),
+                       json_object_get(stored, "player_settings"));
     if (!merge_base(folder, stored, expansion->base, plan->grid, error)) return false;
-    json_auto_t *kin = json_object(), *names = json_object(), *runs = json_array();
-    Planner planner = {folder, expansion, plan, kin, names};
+    json_auto_t *alike = json_object(), *names = json_object(), *runs = json_array();
+    Planner planner = {folder, expansion, plan, alike, names};
     index_grid(&planner, context->games);
     for (size_t i = 0; i < json_array_size(expansion->combinations); i++)
         json_array_append_new(runs, place_combination(&planner,

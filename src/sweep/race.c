@@ -9,58 +9,58 @@
 enum { FIRST_ROUND = 2, SMALL_FIELD = 4 };
 
 /* Nothing is dropped until the field is shown to differ, at the first level and corrected for all
- * its pairs. After that a runner is beaten at the second. */
+ * its pairs. After that a candidate is beaten at the second. */
 static const double DIFFERING_LEVEL = 0.025, BEATEN_LEVEL = 0.01;
 
 /* Repeat n may cost this many nths of what the whole field's would, as in successive rejects. */
 static const double NARROWING = 1.65;
 
 typedef struct {
-    Runner *runner;
+    Candidate *candidate;
     Sample scores, ranks;
 } Standing;
 
 static double planned_cost(const Race *race, size_t after, size_t until) {
     double whole = 0, share = 0;
-    for (size_t i = 0; i < race->count; i++) whole += race->runners[i].cost;
+    for (size_t i = 0; i < race->count; i++) whole += race->candidates[i].cost;
     for (size_t repeat = after + 1; repeat <= until; repeat++)
         share += fmin(1, fmax(NARROWING / (double)repeat, SMALL_FIELD / (double)race->count));
     return share * whole;
 }
 
-Race race_start(Runner *runners, size_t count, size_t repeats) {
-    Race race = {runners, count, repeats, min_size(FIRST_ROUND, repeats)};
+Race race_start(Candidate *candidates, size_t count, size_t repeats) {
+    Race race = {candidates, count, repeats, min_size(FIRST_ROUND, repeats)};
     race.allowance = planned_cost(&race, race.round, repeats);
     return race;
 }
 
-/* The runners that are left, highest mean first. One without a score in some repeat can never have
- * a mean, so it goes, unless all are like that. */
+/* The candidates that are left, highest mean first. One without a score in some repeat can never
+ * have a mean, so it goes, unless all are like that. */
 static size_t line_up(const Race *race, Standing *standings) {
     AUTO_FREE double *means = allocate(race->count, sizeof *means);
     for (size_t i = 0; i < race->count; i++) {
-        const Runner *runner = &race->runners[i];
-        means[i] =
-            fmax(runner->dropped ? NAN : sample_of(runner->scores, race->round).mean, -INFINITY);
+        const Candidate *candidate = &race->candidates[i];
+        means[i] = fmax(candidate->dropped ? NAN : sample_of(candidate->scores, race->round).mean,
+                        -INFINITY);
     }
     AUTO_FREE Ranked *ranking = rank_by_fitness(means, race->count);
     size_t count = 0;
     for (size_t i = 0; i < race->count; i++) {
-        Runner *runner = &race->runners[ranking[i].index];
+        Candidate *candidate = &race->candidates[ranking[i].index];
         if (isfinite(ranking[i].fitness))
-            standings[count++] = (Standing){runner, sample_of(runner->scores, race->round)};
-        else runner->dropped |= count > 0;
+            standings[count++] = (Standing){candidate, sample_of(candidate->scores, race->round)};
+        else candidate->dropped |= count > 0;
     }
     return count;
 }
 
-/* Two or three repeats tell little of one runner's spread. Ranks among all the scores have much the
- * same spread for every runner, so that can be pooled. Returns their pooled variance. */
+/* Two or three repeats tell little of one candidate's spread. Ranks among all the scores have much
+ * the same spread for every candidate, so that can be pooled. Returns their pooled variance. */
 static double add_ranks(Standing *standings, size_t count, size_t repeats) {
     size_t total = count * repeats;
     AUTO_FREE double *values = allocate(total, sizeof *values);
     for (size_t i = 0; i < total; i++)
-        values[i] = standings[i / repeats].runner->scores[i % repeats];
+        values[i] = standings[i / repeats].candidate->scores[i % repeats];
     AUTO_FREE Ranked *ranking = rank_by_fitness(values, total);
     for (size_t first = 0, end = 0; first < total; first = end) {
         while (end < total && ranking[end].fitness == ranking[first].fitness) end++;
@@ -85,25 +85,26 @@ static void drop_the_beaten(Race *race, Standing *standings, size_t count) {
         race->differ |= chances[i] * n * (n - 1) < DIFFERING_LEVEL;
     }
     for (size_t i = 1; i < count && race->differ; i++)
-        standings[i].runner->dropped = chances[i] < BEATEN_LEVEL;
+        standings[i].candidate->dropped = chances[i] < BEATEN_LEVEL;
 }
 
 static double cost_of_repeat(const Race *race) {
     double cost = 0;
     for (size_t i = 0; i < race->count; i++)
-        if (!race->runners[i].dropped) cost += race->runners[i].cost;
+        if (!race->candidates[i].dropped) cost += race->candidates[i].cost;
     return cost;
 }
 
 /* What a round leaves unspent goes to the later ones. A field that was slow to show a difference
  * has overspent, and makes up for that, but keeps half of what was planned. */
-static void drop_the_hindmost(Race *race, const Standing *standings, size_t count, size_t next) {
+static void drop_to_fit_allowance(Race *race, const Standing *standings, size_t count,
+                                  size_t next) {
     double planned = planned_cost(race, race->round, race->repeats);
     double allowed = planned_cost(race, race->round, next) * fmax(race->allowance / planned, 0.5);
     double cost = cost_of_repeat(race);
     for (size_t i = count - 1; i > 0 && cost * (double)(next - race->round) > allowed; i--) {
-        if (!standings[i].runner->dropped) cost -= standings[i].runner->cost;
-        standings[i].runner->dropped = true;
+        if (!standings[i].candidate->dropped) cost -= standings[i].candidate->cost;
+        standings[i].candidate->dropped = true;
     }
 }
 
@@ -115,7 +116,7 @@ bool race_advance(Race *race) {
     size_t count = line_up(race, standings);
     if (count > 1) drop_the_beaten(race, standings, count);
     if (count > 1 && race->differ && race->count > SMALL_FIELD)
-        drop_the_hindmost(race, standings, count, next);
+        drop_to_fit_allowance(race, standings, count, next);
     race->allowance -= cost_of_repeat(race) * (double)(next - race->round);
     race->round = next;
     return true;

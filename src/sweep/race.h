@@ -10,19 +10,20 @@ typedef struct {
     double cost;          /* of one repeat, in any unit */
     const double *scores; /* by repeat; higher is better, and NaN is no score at all */
     bool dropped;
-} Runner;
+} Candidate;
 
 typedef struct {
-    Runner *runners;
+    Candidate *candidates;
     size_t count, repeats;
     size_t round; /* the repeats that those not dropped are to finish next */
-    bool differ;  /* it has been shown that the runners are not all alike */
+    bool differ;  /* it has been shown that the candidates are not all alike */
     double allowance;
 } Race;
 
-Race race_start(Runner *runners, size_t count, size_t repeats);
+Race race_start(Candidate *candidates, size_t count, size_t repeats);
 
-/* Once the round's scores are in: drops some runners and starts the next round, if there is one. */
+/* Once the round's scores are in: drops some candidates and starts the next round, if there is one.
+ */
 bool race_advance(Race *race);
 
 #endif

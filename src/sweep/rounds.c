@@ -5,7 +5,7 @@
 #include "sweep/contest.h"
 #include "sweep/fronts.h"
 #include "sweep/grid.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 #include "sweep/race.h"
 #include "sweep/tasks.h"
 
@@ -37,8 +37,8 @@ static bool look_at(const Survey *survey, json_t *run, json_t *due) {
            bad_input(survey->error, "%s is longer than the others in its race", name);
 }
 
-static json_t *run_at(const json_t *field, size_t runner, size_t repeat) {
-    return json_array_get(json_array_get(field, runner), repeat);
+static json_t *run_at(const json_t *field, size_t candidate, size_t repeat) {
+    return json_array_get(json_array_get(field, candidate), repeat);
 }
 
 static void read_scores(const Survey *survey, const json_t *field, const Race *race,
@@ -46,19 +46,19 @@ static void read_scores(const Survey *survey, const json_t *field, const Race *r
     json_auto_t *settings = grid_run_settings(survey->plan->grid, run_at(field, 0, 0));
     json_auto_t *entries = json_array();
     for (size_t i = 0; i < race->count; i++)
-        for (size_t repeat = 0; repeat < race->round && !race->runners[i].dropped; repeat++)
+        for (size_t repeat = 0; repeat < race->round && !race->candidates[i].dropped; repeat++)
             json_array_append(entries, entry_of(survey, run_at(field, i, repeat)));
     if (has_fronts(settings)) json_decref(measure_fronts(entries, settings));
     double sign = score_sign(settings);
     for (size_t i = 0, next = 0; i < race->count; i++)
-        for (size_t repeat = 0; repeat < race->round && !race->runners[i].dropped; repeat++)
+        for (size_t repeat = 0; repeat < race->round && !race->candidates[i].dropped; repeat++)
             scores[i * race->repeats + repeat] =
                 sign * json_measure_at(json_array_get(entries, next++), "mean");
 }
 
 static void note_standing(const Survey *survey, const json_t *field, const Race *race) {
     for (size_t i = 0; i < race->count; i++) {
-        bool dropped = race->runners[i].dropped;
+        bool dropped = race->candidates[i].dropped;
         survey->round->combinations_left += !dropped;
         for (size_t repeat = 0; repeat < race->repeats; repeat++) {
             json_t *run = run_at(field, i, repeat);
@@ -72,18 +72,19 @@ static void note_standing(const Survey *survey, const json_t *field, const Race 
 /* `field` holds each combination's runs. */
 static bool replay_race(const Survey *survey, const json_t *field) {
     size_t count = json_array_size(field), repeats = json_array_size(json_array_get(field, 0));
-    AUTO_FREE Runner *runners = allocate(count, sizeof *runners);
+    AUTO_FREE Candidate *candidates = allocate(count, sizeof *candidates);
     AUTO_FREE double *scores = allocate(count * repeats, sizeof *scores);
     for (size_t i = 0; i < count; i++) {
         json_auto_t *settings = grid_run_settings(survey->plan->grid, run_at(field, i, 0));
         bool is_timed = json_object_get(settings, "evolve-for") != NULL;
-        runners[i] = (Runner){is_timed ? 1 : training_games_of(settings), scores + i * repeats};
+        candidates[i] =
+            (Candidate){is_timed ? 1 : training_games_of(settings), scores + i * repeats};
     }
-    Race race = race_start(runners, count, repeats);
+    Race race = race_start(candidates, count, repeats);
     json_auto_t *due = json_array();
     do {
         for (size_t i = 0; i < count; i++)
-            for (size_t repeat = 0; repeat < race.round && !runners[i].dropped; repeat++)
+            for (size_t repeat = 0; repeat < race.round && !candidates[i].dropped; repeat++)
                 if (!look_at(survey, run_at(field, i, repeat), due)) return false;
         if (json_array_size(due)) break;
         read_scores(survey, field, &race, scores);

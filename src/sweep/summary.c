@@ -6,7 +6,7 @@
 #include "run/status.h"
 #include "sweep/contest.h"
 #include "sweep/grid.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 #include "sweep/varying.h"
 
 #include <forage/toolkit.h>
@@ -23,12 +23,12 @@ typedef struct {
     json_t *damaged;
     json_t *last_settings, *last_row;
     json_int_t runs, finished, running, dropped, training_games;
-} Tally;
+} Table;
 
-static json_t *row_in(json_t *rows, const Tally *tally, const json_t *run, json_t *settings) {
+static json_t *row_in(json_t *rows, const Table *table, const json_t *run, json_t *settings) {
     json_auto_t *common = without_inputs(settings);
     json_object_del(common, "seed");
-    AUTO_FREE char *contest = contest_key(tally->grid, settings), *identity = identity_text(common);
+    AUTO_FREE char *contest = contest_key(table->grid, settings), *identity = identity_text(common);
     AUTO_FREE char *key = formatted("%s %s", contest, identity);
     if (!json_object_get(rows, key))
         json_object_set_new(rows, key,
@@ -45,7 +45,7 @@ static void add_entry(json_t *row, json_t *entry) {
 }
 
 /* True if the run is waiting for a result, and has an earlier one to show meanwhile. */
-static bool add_earlier_results(const Tally *tally, const json_t *run, json_t *settings,
+static bool add_earlier_results(const Table *table, const json_t *run, json_t *settings,
                                 const json_t *status, bool pending) {
     json_auto_t *results = results_of(status);
     AUTO_FREE char *name = grid_run_name(run);
@@ -54,15 +54,15 @@ static bool add_earlier_results(const Tally *tally, const json_t *run, json_t *s
     json_array_foreach (results, i, result) {
         json_auto_t *then = with_length(settings, json_object_get(result, "length"));
         json_auto_t *entry = run_entry(name, then, status, result);
-        row = row_in(tally->earlier, tally, run, then);
+        row = row_in(table->earlier, table, run, then);
         add_entry(row, entry);
     }
-    if (row && pending) json_object_set(tally->standing, json_text_at(row, "key"), row);
+    if (row && pending) json_object_set(table->standing, json_text_at(row, "key"), row);
     return row && pending;
 }
 
-static json_t *real_settings(const Tally *tally, const json_t *run, const json_t *status) {
-    json_auto_t *settings = grid_run_settings(tally->grid, run);
+static json_t *real_settings(const Table *table, const json_t *run, const json_t *status) {
+    json_auto_t *settings = grid_run_settings(table->grid, run);
     if (!status) return json_incref(settings);
     json_t *inputs = json_object_get(json_object_get(status, "settings"), INPUTS_KEY);
     if (inputs) json_object_set(settings, INPUTS_KEY, inputs);
@@ -72,47 +72,47 @@ static json_t *real_settings(const Tally *tally, const json_t *run, const json_t
 }
 
 /* Keys are slow to make, and most runs are like the one before. */
-static json_t *row_of(Tally *tally, const json_t *run, json_t *settings) {
-    json_object_set(tally->last_settings, "seed", json_object_get(settings, "seed"));
-    if (json_equal(settings, tally->last_settings)) return tally->last_row;
-    json_object_clear(tally->last_settings);
-    json_object_update(tally->last_settings, settings);
-    return tally->last_row = row_in(tally->rows, tally, run, settings);
+static json_t *row_of(Table *table, const json_t *run, json_t *settings) {
+    json_object_set(table->last_settings, "seed", json_object_get(settings, "seed"));
+    if (json_equal(settings, table->last_settings)) return table->last_row;
+    json_object_clear(table->last_settings);
+    json_object_update(table->last_settings, settings);
+    return table->last_row = row_in(table->rows, table, run, settings);
 }
 
-static void add_run(Tally *tally, const json_t *run) {
+static void add_run(Table *table, const json_t *run) {
     AUTO_FREE char *name = grid_run_name(run);
-    json_auto_t *status = member_status(tally->folder, run);
-    json_auto_t *settings = real_settings(tally, run, status);
+    json_auto_t *status = member_status(table->folder, run);
+    json_auto_t *settings = real_settings(table, run, status);
     json_auto_t *result = result_for(status, settings);
     json_auto_t *entry = run_entry(name, settings, status, result);
-    bool dropped = !result && grid_note(tally->grid, run, "dropped");
+    bool dropped = !result && grid_note(table->grid, run, "dropped");
     if (dropped) json_object_set_new(entry, "state", json_string("dropped"));
-    json_t *row = row_of(tally, run, settings);
+    json_t *row = row_of(table, run, settings);
     add_entry(row, entry);
-    if (!add_earlier_results(tally, run, settings, status, !result && !dropped))
+    if (!add_earlier_results(table, run, settings, status, !result && !dropped))
         json_object_set_new(row, "has_news", json_true());
 
-    tally->runs++;
-    tally->finished += result != NULL;
-    tally->dropped += dropped;
-    tally->running += status_is(entry, "running");
-    tally->training_games += json_integer_at(status, "training_games");
+    table->runs++;
+    table->finished += result != NULL;
+    table->dropped += dropped;
+    table->running += status_is(entry, "running");
+    table->training_games += json_integer_at(status, "training_games");
     json_t *problem = json_object_get(status, "problem");
     if (problem)
-        json_array_append_new(tally->damaged,
+        json_array_append_new(table->damaged,
                               json_pack("{ss sO}", "run", name, "problem", problem));
 }
 
 /* An extension's row takes the place of the earlier one bit by bit: it appears with its first
  * score, and the earlier row goes with its last. */
-static void show_standing_scores(const Tally *tally) {
+static void show_standing_scores(const Table *table) {
     const char *key, *seed;
     json_t *row, *entry;
-    json_object_foreach (tally->standing, key, row) {
-        json_t *present = json_object_get(tally->rows, key);
+    json_object_foreach (table->standing, key, row) {
+        json_t *present = json_object_get(table->rows, key);
         json_object_set_new(present ? present : row, "has_news", json_true());
-        if (!present) json_object_set(tally->rows, key, row);
+        if (!present) json_object_set(table->rows, key, row);
         if (!present) json_object_set_new(row, "earlier", json_true());
         else
             json_object_foreach (json_object_get(row, "runs"), seed, entry)
@@ -132,11 +132,11 @@ static json_t *group_of(json_t *row, json_t *names) {
 }
 
 /* {contest_key: [groups]} */
-static json_t *groups_by_contest(const Tally *tally) {
+static json_t *groups_by_contest(const Table *table) {
     json_auto_t *names = json_object();
     json_t *contests = json_object(), *row;
     const char *key;
-    json_object_foreach (tally->rows, key, row) {
+    json_object_foreach (table->rows, key, row) {
         if (!json_object_get(row, "has_news")) continue;
         const char *contest = json_text_at(row, "contest");
         if (!json_object_get(contests, contest))
@@ -154,7 +154,8 @@ static void tell_contests_apart(json_t *contests, const json_t *grid, const json
     json_array_foreach (contests, i, contest) {
         json_t *terms = json_object();
         json_object_foreach (json_object_get(contest, "settings"), name, value) {
-            if (is_length_setting(name) || shapes_world(name, json_object_get(grid, "players")))
+            if (is_length_setting(name) ||
+                shapes_world(name, json_object_get(grid, "player_settings")))
                 json_object_set(terms, name, value);
         }
         json_object_set_new(contest, "settings", terms);
@@ -171,8 +172,8 @@ static void tell_contests_apart(json_t *contests, const json_t *grid, const json
     }
 }
 
-static json_t *judge(const Tally *tally, json_t *ranked) {
-    json_auto_t *fields = groups_by_contest(tally);
+static json_t *judge(const Table *table, json_t *ranked) {
+    json_auto_t *fields = groups_by_contest(table);
     json_t *contests = json_array(), *groups;
     const char *key;
     json_object_foreach (fields, key, groups) {
@@ -194,18 +195,18 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
     json_auto_t *rows = json_object(), *earlier = json_object(), *standing = json_object();
     json_auto_t *runs = grid_runs(grid), *chosen = chosen_settings(grid);
     json_auto_t *last_settings = json_object();
-    Tally tally = {folder, grid, rows, earlier, standing, json_array(), last_settings};
-    for (size_t i = 0; i < json_array_size(runs); i++) add_run(&tally, json_array_get(runs, i));
-    show_standing_scores(&tally);
-    json_t *groups = json_array(), *contests = judge(&tally, groups);
+    Table table = {folder, grid, rows, earlier, standing, json_array(), last_settings};
+    for (size_t i = 0; i < json_array_size(runs); i++) add_run(&table, json_array_get(runs, i));
+    show_standing_scores(&table);
+    json_t *groups = json_array(), *contests = judge(&table, groups);
     tell_contests_apart(contests, grid, chosen);
     return json_pack("{ss sI sI sI sI sI so so so so so}", "state",
-                     tally.finished + tally.dropped == tally.runs ? "finished"
-                     : tally.running                              ? "running"
+                     table.finished + table.dropped == table.runs ? "finished"
+                     : table.running                              ? "running"
                                                                   : "stopped",
-                     "runs", tally.runs, "runs_finished", tally.finished, "runs_running",
-                     tally.running, "runs_dropped", tally.dropped, "training_games",
-                     tally.training_games, "varying", varying_settings(groups, chosen), "shared",
-                     shared_settings(groups), "damaged", tally.damaged, "contests", contests,
+                     "runs", table.runs, "runs_finished", table.finished, "runs_running",
+                     table.running, "runs_dropped", table.dropped, "training_games",
+                     table.training_games, "varying", varying_settings(groups, chosen), "shared",
+                     shared_settings(groups), "damaged", table.damaged, "contests", contests,
                      "groups", groups);
 }

@@ -4,7 +4,7 @@
 #include "run/migrate.h"
 #include "run/settings.h"
 #include "sweep/grid.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 
 #include <forage/toolkit.h>
 

@@ -28,11 +28,11 @@ json_t *chosen_settings(const json_t *grid) {
     return chosen;
 }
 
-bool shapes_world(const char *name, const json_t *players) {
+bool shapes_world(const char *name, const json_t *player_settings) {
     static const char *const general[] = {"game", "objective", "constraint", NULL};
     return name_index(general, name) >= 0 ||
            (!setting_find(general_settings, name) && !is_search_setting(name) &&
-            !json_object_get(players, name) && strcmp(name, INPUTS_KEY) != 0 &&
+            !json_object_get(player_settings, name) && strcmp(name, INPUTS_KEY) != 0 &&
             strcmp(name, WORKDIR_KEY) != 0);
 }
 

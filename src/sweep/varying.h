@@ -14,8 +14,8 @@ json_t *varying_settings(const json_t *groups, const json_t *chosen);
 
 json_t *shared_settings(const json_t *groups);
 
-/* Whether a setting decides what a score means: the game, its rules or the goal. `players` is a
- * grid's. */
-bool shapes_world(const char *name, const json_t *players);
+/* Whether a setting decides what a score means: the game, its rules or the goal. `player_settings`
+ * is a grid's. */
+bool shapes_world(const char *name, const json_t *player_settings);
 
 #endif

@@ -9,7 +9,7 @@
 #include "run/progress.h"
 #include "store/lease.h"
 #include "sweep/grid.h"
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 #include "sweep/tasks.h"
 
 #include <forage/toolkit.h>

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import assert_same_run, checkpoints, dataset, forage, refusal, start, status, wait_until
+from harness import (assert_same_run, checkpoints, dataset, forage, refusal, start, status,
+                     wait_until)
 
 SHORT = "--games 8 --generations 5"
 GRID = SHORT + " --population 6,9 --mutation-rate 0.01,0.1 --repeats 2"

@@ -72,35 +72,35 @@ static void equal_combinations_are_seldom_told_apart(void **state) {
 }
 
 typedef struct {
-    Runner runners[MOST_GROUPS];
+    Candidate candidates[MOST_GROUPS];
     double scores[MOST_GROUPS][MOST_REPEATS];
     double share; /* of the cost of all repeats */
     size_t left;
 } Trial;
 
-/* Runner i is `slope` times i standard deviations below the first. A score that the race should not
- * have seen yet is NaN. */
+/* Candidate i is `slope` times i standard deviations below the first. A score that the race should
+ * not have seen yet is NaN. */
 static void run_race(Trial *trial, forage_rng *rng, size_t count, double slope) {
     double whole = 0, spent = 0;
     for (size_t i = 0; i < count; i++) {
-        trial->runners[i] = (Runner){(double)(8 >> (i / 6)), trial->scores[i]};
-        whole += trial->runners[i].cost * MOST_REPEATS;
+        trial->candidates[i] = (Candidate){(double)(8 >> (i / 6)), trial->scores[i]};
+        whole += trial->candidates[i].cost * MOST_REPEATS;
         for (size_t j = 0; j < MOST_REPEATS; j++) trial->scores[i][j] = NAN;
     }
-    Race race = race_start(trial->runners, count, MOST_REPEATS);
+    Race race = race_start(trial->candidates, count, MOST_REPEATS);
     size_t done = 0;
     do {
         for (; done < race.round; done++)
             for (size_t i = 0; i < count; i++) {
-                if (trial->runners[i].dropped) continue;
+                if (trial->candidates[i].dropped) continue;
                 trial->scores[i][done] = forage_rng_normal(rng) - slope * (double)i;
-                spent += trial->runners[i].cost;
+                spent += trial->candidates[i].cost;
             }
     } while (race_advance(&race));
     assert_int_equal(done, MOST_REPEATS);
     trial->share = spent / whole;
     trial->left = 0;
-    for (size_t i = 0; i < count; i++) trial->left += !trial->runners[i].dropped;
+    for (size_t i = 0; i < count; i++) trial->left += !trial->candidates[i].dropped;
 }
 
 static void a_race_is_cheap_and_keeps_the_best(void **state) {
@@ -111,7 +111,7 @@ static void a_race_is_cheap_and_keeps_the_best(void **state) {
         Trial trial;
         run_race(&trial, &rng, MOST_GROUPS, 0.5);
         assert_true(trial.share <= 0.4 && trial.left >= 1);
-        kept += !trial.runners[0].dropped;
+        kept += !trial.candidates[0].dropped;
     }
     assert_in_range(kept, TRIALS * 0.9, TRIALS);
 }
@@ -130,10 +130,10 @@ static void a_race_of_equals_seldom_drops_any(void **state) {
     }
 }
 
-static void a_runner_without_a_score_goes_unless_all_are_so(void **state) {
+static void a_candidate_without_a_score_goes_unless_all_are_so(void **state) {
     (void)state;
     const double none[] = {1, NAN, 1}, some[] = {0, 0, 0};
-    Runner mixed[] = {{1, none}, {1, some}}, alike[] = {{1, none}, {1, none}};
+    Candidate mixed[] = {{1, none}, {1, some}}, alike[] = {{1, none}, {1, none}};
     Race first = race_start(mixed, 2, 3), second = race_start(alike, 2, 3);
     assert_true(race_advance(&first) && race_advance(&second));
     assert_true(mixed[0].dropped && !mixed[1].dropped && !alike[0].dropped && !alike[1].dropped);
@@ -145,6 +145,6 @@ int main(void) {
         cmocka_unit_test(equal_combinations_are_seldom_told_apart),
         cmocka_unit_test(a_race_is_cheap_and_keeps_the_best),
         cmocka_unit_test(a_race_of_equals_seldom_drops_any),
-        cmocka_unit_test(a_runner_without_a_score_goes_unless_all_are_so)};
+        cmocka_unit_test(a_candidate_without_a_score_goes_unless_all_are_so)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 /* What one run of a sweep has to show, at the length that is asked of it or at another. */
-#ifndef SWEEP_OUTCOMES_H
-#define SWEEP_OUTCOMES_H
+#ifndef SWEEP_MEMBER_H
+#define SWEEP_MEMBER_H
 
 #include <forage/error.h>
 #include <jansson.h>

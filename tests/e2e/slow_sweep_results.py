@@ -102,10 +102,10 @@ def test_widening_a_list_of_lengths_redoes_nothing():
 
 
 @pytest.mark.parametrize("short, long", [("--generations 5", "--generations 9"),
-                                         ("--budget 200", "--budget 400"),
-                                         ("--evolve-for 0.01", "--evolve-for 0.05")])
+                                         ("--budget 1e5", "--budget 2e5"),
+                                         ("--evolve-for 0.001", "--evolve-for 1")])
 def test_an_unfinished_extension_hides_no_score(short, long):
-    flags = "sweep --population 6,8 --games 4 --repeats 2 --out a"
+    flags = "sweep --population 6,8 --games 2000 --repeats 2 --threads 3 --out a"
 
     def rows(earlier):
         return [(group["mean"], group["repeats_done"], group["training_games"])
@@ -246,3 +246,18 @@ def test_fronts_are_compared_from_one_reference_point():
     forage(*flags, "--race --out b", program=built("problems"))
     assert [(group["settings"]["population"], group["dropped"])
             for group in status("b")["groups"]] == [(60, False), (4, True)]
+
+
+def test_searches_are_an_axis():
+    forage("sweep --game adaptio --ticks 20 --search ga,cma,de --mutation-rate 0.1,0.3",
+           "--population 8 --games 2 --budget 100 --out a")
+    summary = status("a")
+    assert summary["varying"] == ["search", "mutation-rate"] and len(summary["contests"]) == 1
+    assert {(group["settings"]["search"], group["settings"].get("mutation-rate"))
+            for group in summary["groups"]} == {("ga", 0.1), ("ga", 0.3), ("cma", None),
+                                                ("de", None)}
+    rows = table("a history")
+    for run in Path("a/runs").iterdir():
+        alone = table(run, "history")
+        assert [{name: row[name] for name in alone[0]} for row in rows
+                if row["run"] == run.name] == alone

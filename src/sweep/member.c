@@ -1,4 +1,4 @@
-#include "sweep/outcomes.h"
+#include "sweep/member.h"
 
 #include "base/json.h"
 #include "run/folder.h"
