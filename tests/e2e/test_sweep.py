@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import (assert_same_run, checkpoints, dataset, forage, refusal, start, status,
+from harness import (FORAGE, assert_same_run, checkpoints, dataset, forage, refusal, start, status,
                      wait_until)
 
 SHORT = "--games 8 --generations 5"
@@ -145,15 +145,12 @@ def test_sweeps_that_start_together_all_stay():
         assert status(f"a{attempt}")["runs_finished"] == 6
 
 
-def test_fewer_runs_go_at_once_where_memory_is_short():
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
-
-    if start("--version", preexec_fn=limit).wait():
-        pytest.skip("this build, as with a sanitizer, needs more address space")
-    result = forage("sweep --population 9e5 --repeats 4 --threads 4 --keep-every 1e6",
-                    "--max-time 0 --out a", preexec_fn=limit)
-    assert "so 1 will go at a time" in result.stderr
+if b"__asan_init" not in Path(FORAGE).read_bytes():  # ASan maps terabytes
+    def test_fewer_runs_go_at_once_where_memory_is_short():
+        result = forage("sweep --population 9e5 --repeats 4 --threads 4 --keep-every 1e6",
+                        "--max-time 0 --out a",
+                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30,) * 2))
+        assert "so 1 will go at a time" in result.stderr
 
 
 @pytest.mark.parametrize("flag, expected", [
