@@ -5,10 +5,10 @@
 #include "parallel/workers.h"
 
 enum {
-    TAG_SHARE,   /* a Share, its cells, the rivals and its genomes */
+    TAG_SHARES,  /* each a Share, its cells, the rivals and its genomes */
     TAG_HALT,    /* report every share as it stands */
     TAG_DISMISS, /* the evaluator is closing */
-    TAG_REPORT,  /* back: a Report and the share's cells */
+    TAG_REPORTS, /* back: each a Report and the share's cells */
     TAG_FAILURE  /* back: the Control of a game that failed */
 };
 
@@ -16,6 +16,8 @@ typedef struct {
     double seconds;
     int seat, stop_reason;
     ShareState state;
+    int rank;
+    size_t cell_bytes;
 } Report;
 
 /* How often the root hears of a share that is still playing, and its caller of a request. */

@@ -3,8 +3,7 @@
 #include "base/batch.h"
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/messages.h"
-#include "parallel/protocol.h"
+#include "parallel/relay.h"
 #include "parallel/speeds.h"
 
 #include <forage/toolkit.h>
@@ -23,9 +22,9 @@ typedef struct {
 } Rank;
 
 struct Scheduler {
-    Mailbox *mailbox;
+    Link link;
     Workers *workers;
-    size_t genome_bytes, other_threads;
+    size_t other_threads;
     int size;
     Rank *ranks;
     Speeds *speeds;
@@ -33,6 +32,7 @@ struct Scheduler {
     Control failure; /* on another rank */
 
     Plan plan;
+    Bundle bundle;
     size_t next_tile, tiles_timed;
     int playing_here, playing_elsewhere, threads_here;
     bool cut_short;
@@ -43,9 +43,11 @@ Scheduler *scheduler_open(const Team *team, const forage_game *game, const forag
                           int threads) {
     threads = threads_to_play(world, threads);
     Scheduler *scheduler = allocate(1, sizeof *scheduler);
-    *scheduler = (Scheduler){team_mailbox(team), workers_open(game, world, threads),
-                             genome_bytes(&world->genome), .size = team_size(team),
-                             .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
+    *scheduler =
+        (Scheduler){{team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
+                    workers_open(game, world, threads),
+                    .size = team_size(team),
+                    .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
     AUTO_FREE int *all = team_gather(team, threads);
     for (int rank = 0; rank < scheduler->size; rank++) {
         scheduler->ranks[rank] = (Rank){all[rank], allocate((size_t)all[rank], sizeof(Span))};
@@ -57,16 +59,6 @@ Scheduler *scheduler_open(const Team *team, const forage_game *game, const forag
 
 size_t scheduler_workers(const Scheduler *scheduler) {
     return (size_t)threads_available(scheduler->ranks[0].threads) + scheduler->other_threads;
-}
-
-static void send_share(const Scheduler *scheduler, int rank, const Share *share,
-                       const void *genomes, const double *cells) {
-    Part parts[] = {{share, sizeof *share},
-                    {cells, share_cell_bytes(share, scheduler->plan.ledger->width)},
-                    {scheduler->plan.batch->rivals, share->rival_count * scheduler->genome_bytes},
-                    {genomes, span_size(genomes_of_tiles(&share->tiling, share->tiles)) *
-                                  scheduler->genome_bytes}};
-    message_send(scheduler->mailbox, rank, TAG_SHARE, parts, COUNT_OF(parts));
 }
 
 /* Equal groups, and the same number of them for each thread. */
@@ -90,14 +82,17 @@ static void give(Scheduler *scheduler, int rank, int seat, Span tiles, int threa
                    seat,
                    threads,
                    seconds,
-                   plan->spared};
+                   plan->spared,
+                   rank};
     size_t first = tiles.first ? genomes_of_tiles(&share.tiling, tiles).first : 0;
-    const uint8_t *genomes = (const uint8_t *)batch->genomes + first * scheduler->genome_bytes;
+    const uint8_t *genomes = (const uint8_t *)batch->genomes + first * scheduler->link.genome_bytes;
     double *cells = ledger_tile(plan->ledger, tiles.first);
     scheduler->ranks[rank].tiles[seat] = tiles;
     if (rank) {
         scheduler->playing_elsewhere++;
-        send_share(scheduler, rank, &share, genomes, cells);
+        bundle_add(&scheduler->link, &scheduler->bundle, &share, cells, batch->rivals, genomes);
+        if (plan->on_demand || bundle_is_full(&scheduler->bundle, scheduler->size))
+            bundle_send(&scheduler->link, &scheduler->bundle);
     } else {
         scheduler->playing_here++;
         scheduler->threads_here = threads;
@@ -129,7 +124,8 @@ static void do_side_tasks(const Scheduler *scheduler) {
 }
 
 static void flush(Scheduler *scheduler, double start) {
-    messages_flush(scheduler->mailbox);
+    bundle_send(&scheduler->link, &scheduler->bundle);
+    messages_flush(scheduler->link.mailbox);
     scheduler->communication_seconds += clock_seconds() - start;
 }
 
@@ -183,7 +179,8 @@ void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
     else give_one_each(scheduler);
 }
 
-static void note_end(Scheduler *scheduler, int rank, const Report *report) {
+static void note_end(Scheduler *scheduler, const Report *report) {
+    int rank = report->rank;
     Rank *from = &scheduler->ranks[rank];
     bool on_demand = scheduler->plan.on_demand;
     int threads = on_demand ? 1 : rank ? from->threads : scheduler->threads_here;
@@ -204,7 +201,7 @@ static bool collect_here(Scheduler *scheduler) {
     for (Report report = {0}; report.seat < seats && scheduler->playing_here; report.seat++) {
         report.state = workers_collect(scheduler->workers, report.seat, &report.seconds);
         if (report.state == SHARE_NONE || report.state == SHARE_PLAYING) continue;
-        note_end(scheduler, 0, &report);
+        note_end(scheduler, &report);
         any = true;
     }
     return any;
@@ -213,18 +210,18 @@ static bool collect_here(Scheduler *scheduler) {
 /* Without `keep`, the ledger is gone. */
 static bool collect_elsewhere(Scheduler *scheduler, bool keep) {
     Message message;
-    if (!scheduler->playing_elsewhere || !message_receive(scheduler->mailbox, &message))
+    if (!scheduler->playing_elsewhere || !message_receive(scheduler->link.mailbox, &message))
         return false;
-    const Report *report = message.bytes;
-    if (message.tag == TAG_FAILURE) {
-        memcpy(&scheduler->failure, message.bytes, sizeof scheduler->failure);
-    } else {
-        Span tiles = scheduler->ranks[message.rank].tiles[report->seat];
+    if (message.tag == TAG_FAILURE) memcpy(&scheduler->failure, message.bytes, message.size);
+    for (size_t at = 0; message.tag == TAG_REPORTS && at < message.size;) {
+        const Report *report = (const void *)((const uint8_t *)message.bytes + at);
+        Span tiles = scheduler->ranks[report->rank].tiles[report->seat];
         if (keep)
             memcpy(ledger_tile(scheduler->plan.ledger, tiles.first), report + 1,
-                   message.size - sizeof *report);
+                   report->cell_bytes);
         stop_request(report->stop_reason);
-        if (report->state != SHARE_PLAYING) note_end(scheduler, message.rank, report);
+        if (report->state != SHARE_PLAYING) note_end(scheduler, report);
+        at += sizeof *report + report->cell_bytes;
     }
     return true;
 }
@@ -253,7 +250,7 @@ void scheduler_update_ledger(Scheduler *scheduler) {
 
 static void tell_others(const Scheduler *scheduler, int tag) {
     for (int rank = 1; rank < scheduler->size; rank++)
-        message_send(scheduler->mailbox, rank, tag, NULL, 0);
+        message_send(scheduler->link.mailbox, rank, tag, NULL, 0);
 }
 
 static void await_others(Scheduler *scheduler, double seconds, bool keep) {
@@ -273,7 +270,7 @@ void scheduler_halt(Scheduler *scheduler) {
 void scheduler_close(Scheduler *scheduler) {
     await_others(scheduler, INFINITY, false);
     tell_others(scheduler, TAG_DISMISS);
-    if (scheduler->size > 1) messages_flush(scheduler->mailbox);
+    if (scheduler->size > 1) messages_flush(scheduler->link.mailbox);
     workers_close(scheduler->workers);
     for (int rank = 0; rank < scheduler->size; rank++) free(scheduler->ranks[rank].tiles);
     free(scheduler->ranks);

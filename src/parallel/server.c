@@ -3,39 +3,36 @@
 
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/messages.h"
-#include "parallel/protocol.h"
+#include "parallel/relay.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
-    Mailbox *mailbox;
+    Link link;
     Workers *workers;
-    size_t genome_bytes, width;
     int threads, playing;
     Share **shares; /* by seat; each is the head of its message */
+    Relay relay;
     double next_pulse;
     bool has_told_of_failure;
 } Server;
 
 static void report(Server *server, int seat, ShareState state, double seconds) {
     Share *share = server->shares[seat];
-    Report head = {seconds, seat, stop_reason(), state};
-    Part parts[] = {{&head, sizeof head}, {share + 1, share_cell_bytes(share, server->width)}};
-    message_send(server->mailbox, 0, TAG_REPORT, parts, COUNT_OF(parts));
+    relay_report(&server->link, &server->relay, share,
+                 (Report){seconds, seat, stop_reason(), state});
     if (state == SHARE_PLAYING) return;
     free(share);
     server->shares[seat] = NULL;
-    if (!--server->playing) messages_flush(server->mailbox);
+    if (!--server->playing && !server->relay.awaited) messages_flush(server->link.mailbox);
 }
 
 static void tell_of_failure(Server *server) {
     const Control *failure = workers_failure(server->workers);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    message_send(server->mailbox, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
+    message_send(server->link.mailbox, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
 }
 
 /* True if any share has ended. */
@@ -59,27 +56,31 @@ static bool report_shares(Server *server, bool halted) {
 }
 
 static void begin(Server *server, const Message *message) {
-    Share *share = memcpy(reallocate(NULL, message->size, 1), message->bytes, message->size);
+    Share *share = relay_unpack(&server->link, &server->relay, message);
     if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
     server->shares[share->seat] = share;
-    const uint8_t *rivals = (uint8_t *)(share + 1) + share_cell_bytes(share, server->width);
-    const uint8_t *genomes = rivals + share->rival_count * server->genome_bytes;
+    const uint8_t *rivals = (uint8_t *)(share + 1) + share_cell_bytes(share, server->link.width);
+    const uint8_t *genomes = rivals + share->rival_count * server->link.genome_bytes;
     workers_begin(server->workers, share, genomes, rivals, (double *)(share + 1), NULL);
 }
 
 static void serve(Server *server) {
     double news = clock_seconds();
-    for (Message message = {0}; message.tag != TAG_DISMISS && !job_loss();) {
-        bool received = message_receive(server->mailbox, &message);
+    for (bool dismissed = false; (!dismissed || server->relay.awaited) && !job_loss();) {
+        Message message;
+        bool received = message_receive(server->link.mailbox, &message);
         bool halted = received && message.tag == TAG_HALT;
-        if (received && message.tag == TAG_SHARE) begin(server, &message);
+        if (received && message.tag == TAG_SHARES) begin(server, &message);
+        if (received && message.tag == TAG_REPORTS)
+            relay_gather(&server->link, &server->relay, &message);
+        dismissed |= received && message.tag == TAG_DISMISS;
         if (halted) workers_halt(server->workers);
         if ((server->playing && report_shares(server, halted)) || received) news = clock_seconds();
         else if (server->playing)
             workers_wait(server->workers, nap_seconds(clock_seconds() - news));
         else idle_since(news);
     }
-    messages_flush(server->mailbox);
+    messages_flush(server->link.mailbox);
 }
 
 void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
@@ -87,12 +88,11 @@ void evaluator_serve(const Team *team, const forage_game *game, const forage_wor
     threads = threads_to_play(world, threads);
     free(team_gather(team, threads));
     AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));
-    Server server = {team_mailbox(team),
+    Server server = {{team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
                      workers_open(game, world, threads),
-                     genome_bytes(&world->genome),
-                     tally_width(game, world),
                      threads,
                      .shares = shares};
     serve(&server);
+    free(server.relay.reports);
     workers_close(server.workers);
 }

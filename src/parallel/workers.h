@@ -28,6 +28,7 @@ typedef struct {
     int seat, threads; /* it takes that many slots from `seat` on, and has them to itself */
     double seconds;    /* how long it should take; infinite if nobody knows */
     bool spared;       /* from a planned stop, as long as each thread's first game lasts */
+    int rank, relay;   /* that plays it, and that passed it on, if any */
 } Share;
 
 static inline size_t share_cell_bytes(const Share *share, size_t width) {

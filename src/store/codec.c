@@ -18,7 +18,7 @@ enum { CHECKSUM_BYTES = 4 };
 static uint32_t fold(uint64_t sum) { return sum ? (uint32_t)((sum - 1) % 65535 + 1) : 0; }
 
 /* Whole rounds go in lanes, which the compiler turns into vectors. */
-static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
+ALSO_FOR_AVX2 static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
     enum { LANES = 16, ROUND_BYTES = 2 * LANES, MOST_ROUNDS = 256 /* before a lane overflows */ };
     uint64_t low = 0, high = 0;
     for (size_t rounds; (rounds = min_size(size / ROUND_BYTES, MOST_ROUNDS));) {

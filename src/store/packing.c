@@ -8,7 +8,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words are written as 
 enum { UNPACKED = 8, END_OF_BLOCK = 256, MOST_STORED = 65535 };
 
 /* One code of each length is the end of the block's. */
-static unsigned bits_for(const uint8_t *bytes, size_t size) {
+ALSO_FOR_AVX2 static unsigned bits_for(const uint8_t *bytes, size_t size) {
     enum { STRETCH = 4096 };
     uint8_t largest = 0;
     for (size_t first = 0; first < size && largest < 15; first += STRETCH)
@@ -49,12 +49,12 @@ static void put_heading(BitWriter *writer, unsigned bits) {
         put(writer, symbol < (1U << bits) - 1 || symbol == END_OF_BLOCK, 1);
 }
 
-typedef uint64_t Words __attribute__((vector_size(16)));
+typedef uint64_t Words __attribute__((vector_size(32)));
 
 /* A digit is its own code, but a code is written from its highest bit down. */
 __attribute__((always_inline)) static inline uint8_t *pack_words(uint8_t *out, const uint8_t *bytes,
                                                                  size_t count, unsigned bits) {
-    for (size_t i = 0; i < count; i++, out += 2 * bits) {
+    for (size_t i = 0; i < count; i++) {
         Words digits, codes = {0};
         memcpy(&digits, bytes + i * sizeof digits, sizeof digits);
         for (unsigned bit = 0; bit < bits; bit++)
@@ -62,9 +62,8 @@ __attribute__((always_inline)) static inline uint8_t *pack_words(uint8_t *out, c
         codes = (codes | codes >> (8 - bits)) & 0x00ff00ff00ff00ff;
         codes = (codes | codes >> (16 - 2 * bits)) & 0x0000ffff0000ffff;
         codes |= codes >> (32 - 4 * bits);
-        uint32_t low = (uint32_t)codes[0], high = (uint32_t)codes[1];
-        memcpy(out, &low, sizeof low);
-        memcpy(out + bits, &high, sizeof high);
+        for (size_t word = 0; word < sizeof codes / sizeof codes[0]; word++, out += bits)
+            memcpy(out, &(uint32_t){(uint32_t)codes[word]}, sizeof(uint32_t));
     }
     return out;
 }
@@ -82,15 +81,20 @@ static size_t store_blocks(uint8_t *out, const uint8_t *bytes, size_t size) {
     return (size_t)(at - out);
 }
 
+ALSO_FOR_AVX2 static uint8_t *pack_digits(uint8_t *out, const uint8_t *bytes, size_t count,
+                                          unsigned bits) {
+    return bits == 2   ? pack_words(out, bytes, count, 2)
+           : bits == 3 ? pack_words(out, bytes, count, 3)
+                       : pack_words(out, bytes, count, 4);
+}
+
 size_t pack_blocks(uint8_t *out, const uint8_t *bytes, size_t size) {
     unsigned bits = bits_for(bytes, size);
     if (bits == UNPACKED) return store_blocks(out, bytes, size);
     BitWriter writer = {out, 0};
     put_heading(&writer, bits);
     size_t count = size / sizeof(Words);
-    writer.at = bits == 2   ? pack_words(writer.at, bytes, count, 2)
-                : bits == 3 ? pack_words(writer.at, bytes, count, 3)
-                            : pack_words(writer.at, bytes, count, 4);
+    writer.at = pack_digits(writer.at, bytes, count, bits);
     for (size_t i = count * sizeof(Words); i < size; i++)
         for (unsigned bit = bits; bit-- > 0;) put(&writer, bytes[i] >> bit, 1);
     put(&writer, ~0U, bits);

@@ -6,6 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* For loops that run straight after ISA-L's, which leaves the CPU slow at SSE's instructions. */
+#ifdef __x86_64__
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
+
 /* Writes raw deflate blocks, and returns their size. `out` needs size + size / 64 + 64 bytes. */
 size_t pack_blocks(uint8_t *out, const uint8_t *bytes, size_t size);
 
