@@ -12,3 +12,11 @@ set_target_properties(numbers_costs PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJEC
 foreach(target IN ITEMS numbers numbers_costs)
   target_link_libraries(${target} PRIVATE forage_library forage_options)
 endforeach()
+
+add_executable(uneven EXCLUDE_FROM_ALL uneven_game.c)
+target_link_libraries(uneven PRIVATE forage_library forage_options)
+if(FORAGE_SIMGRID)
+  forage_simulate(uneven)
+  target_compile_definitions(uneven PRIVATE usleep=smpi_usleep)
+  target_link_libraries(uneven PRIVATE MPI::MPI_C)
+endif()

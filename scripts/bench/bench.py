@@ -6,16 +6,14 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
-from statistics import median
 from typing import Callable
 
 from functions import functions
-from measure import ARENA_FILES, OCTET, Bench, Run, megabytes, row, seconds, speed_row
+from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from problems import problems
+from scaling import crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
 from sweeps import forecast, race
-
-LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
 
 
 def robi(bench: Bench) -> None:
@@ -63,44 +61,6 @@ def adaptio(bench: Bench) -> None:
         run = bench.run(f"{bench.adaptio} --threads 1 {flags}")
         speed_row(f"training, {label}", run.rate, plain)
     row("the whole default run on two cores", seconds(bench.run_once("--game adaptio").timing.wall))
-
-
-def predicted_seconds(one: Run, root_threads: int, cores: int) -> float:
-    """Play spreads over every core; breeding and the store over the root's threads only."""
-    playing, serial = one.status["seconds"]["playing"], one.serial_seconds
-    on_root = one.loop_seconds - playing - serial
-    return float(serial + playing / cores + on_root / root_threads)
-
-
-def show_parts(name: str, one: Run) -> None:
-    total, generations = one.loop_seconds, one.status["generation"] + 1
-    row(f"{name}, a generation on one core", f"{total / generations * 1e3:.2f} ms")
-    for use, spent in {**one.status["seconds"], "not spread": one.serial_seconds}.items():
-        row(f"  {use}", f"{spent / generations * 1e3:.3f} ms", f"{spent / total:.2%}")
-
-
-def scaling(bench: Bench) -> None:
-    """Threads and ranks against one core, in the generation loop"""
-    cores = len(os.sched_getaffinity(0))
-    counts = sorted({min(2 ** power, cores) for power in range(1, 12)} - {1})
-    layouts = [(0, 1)] + [layout for count in counts for layout in ((0, count), (count, 1))]
-    for name, flags in (("Robi 2000 x 1000", LARGE_ROBI),
-                        ("AdaptIO", f"{bench.adaptio} --generations 50")):
-        # A machine's speed drifts by more than is at stake here, so the layouts take turns.
-        rounds = [[bench.run_once(f"{flags} --threads {threads}", ranks)
-                   for ranks, threads in layouts] for _ in range(3 * bench.tries)]
-        one = min((runs[0] for runs in rounds), key=lambda run: run.loop_seconds)
-        show_parts(name, one)
-        row("", "median", "range", "model", "whole command")
-        for i, (ranks, threads) in enumerate(layouts[1:], 1):
-            gains = [runs[0].loop_seconds / runs[i].loop_seconds for runs in rounds]
-            model = predicted_seconds(one, threads, max(ranks, threads))
-            row(f"  {ranks} ranks" if ranks else f"  {threads} threads", f"{median(gains):.2f} x",
-                f"{min(gains):.2f} - {max(gains):.2f}", f"{one.loop_seconds / model:.2f} x",
-                f"{median(runs[0].timing.wall / runs[i].timing.wall for runs in rounds):.2f} x")
-        for count in (64, 1024):
-            row(f"  {count} cores, 64 a rank, before communication", "", "",
-                f"{one.loop_seconds / predicted_seconds(one, 64, count):.0f} x")
 
 
 def sweep(bench: Bench) -> None:
@@ -170,7 +130,8 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, sweep, race, forecast, sizes, growth,
+    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated,
+                    sweep, race, forecast, sizes, growth,
                     commands, functions, problems,
                     evaluations, rugged, overhead)}
 

@@ -1,0 +1,128 @@
+"""Threads and ranks: on this machine's cores, and on a cluster that SimGrid simulates."""
+from __future__ import annotations
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+from measure import Bench, Run, row, timed
+
+ROOT = Path(__file__).resolve().parents[2]
+LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
+
+NODES, CORES = 16, 64
+# Each node has a 100 Gbit/s link to one switch. The speed of a core is that of this machine's.
+PLATFORM = f"""<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <cluster id="cluster" prefix="node-" suffix="" radical="1-{NODES}" core="{CORES}" speed="1Gf"
+           bw="100Gbps" lat="1us" loopback_bw="400Gbps" loopback_lat="200ns"/>
+</platform>
+"""
+
+
+def build(folder: Path, *targets: str) -> None:
+    subprocess.run(["cmake", "--build", str(folder), "--target", *targets], check=True,
+                   stdout=subprocess.DEVNULL)
+
+
+def run_with(bench: Bench, words: list[str], flags: str) -> Run:
+    shutil.rmtree("run", ignore_errors=True)
+    timing = timed(words + f"run --quiet --out run {flags}".split())
+    return Run(timing, json.loads(bench.forage("status --json run").output))
+
+
+def parts_of(run: Run) -> list[str]:
+    """Milliseconds a generation."""
+    return [f"{spent / (run.status['generation'] + 1) * 1e3:.2f} ms"
+            for spent in run.status["seconds"].values()]
+
+
+def scaling(bench: Bench) -> None:
+    """Threads and ranks against one core, in the generation loop"""
+    cores = len(os.sched_getaffinity(0))
+    counts = sorted({min(2 ** power, cores) for power in range(1, 12)} - {1})
+    layouts = [(0, 1)] + [layout for count in counts for layout in ((0, count), (count, 1))]
+    row("", "median", "range", "whole command")
+    for name, flags in (("Robi 2000 x 1000", LARGE_ROBI), ("Robi's default job", ""),
+                        ("AdaptIO", f"{bench.adaptio} --generations 50")):
+        # A machine's speed drifts by more than is at stake here, so the layouts take turns.
+        rounds = [[bench.run_once(f"{flags} --threads {threads}", ranks)
+                   for ranks, threads in layouts] for _ in range(3 * bench.tries)]
+        for i, (ranks, threads) in enumerate(layouts[1:], 1):
+            gains = [runs[0].loop_seconds / runs[i].loop_seconds for runs in rounds]
+            row(f"{name}, " + (f"{ranks} ranks" if ranks else f"{threads} threads"),
+                f"{median(gains):.2f} x", f"{min(gains):.2f} - {max(gains):.2f}",
+                f"{median(runs[0].timing.wall / runs[i].timing.wall for runs in rounds):.2f} x")
+
+
+def crowded(bench: Bench) -> None:
+    """Two threads against one, on two cores of which another process keeps one busy"""
+    allowed = os.sched_getaffinity(0)
+    pair = sorted(allowed)[:2]
+    os.sched_setaffinity(0, pair)
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as rival:
+        try:
+            os.sched_setaffinity(rival.pid, pair[:1])
+            row("", "median", "range")
+            for name, flags in (("Robi's default job", ""), ("Robi 2000 x 1000", LARGE_ROBI)):
+                gains = [bench.run_once(f"{flags} --threads 1").timing.wall /
+                         bench.run_once(f"{flags} --threads 2").timing.wall
+                         for _ in range(3 * bench.tries)]
+                row(name, f"{median(gains):.2f} x", f"{min(gains):.2f} - {max(gains):.2f}")
+        finally:
+            rival.kill()
+            os.sched_setaffinity(0, allowed)
+
+
+def uneven(bench: Bench) -> None:
+    """Games that sleep for 20 to 200 ms, 256 genomes: the share of the time that threads play"""
+    build(bench.build, "uneven")
+    for ranks, threads in ((1, 16), (4, 4), (16, 1)):
+        run = run_with(bench, ["mpirun", "--oversubscribe", "-n", str(ranks),
+                               str(bench.build / "uneven")],
+                       f"--population 256 --games 1 --generations 4 --threads {threads}")
+        history = csv.DictReader(bench.forage("export run history").output.splitlines())
+        slept = sum(256 * float(generation["mean"]) for generation in history)
+        row(f"{ranks} ranks x {threads} threads",
+            f"{slept / (ranks * threads * run.loop_seconds):.1%}")
+
+
+def simulated(bench: Bench) -> None:
+    """One rank a core on 16 simulated nodes, every population kept; needs libsimgrid-dev"""
+    folder = bench.build / "simgrid"
+    subprocess.run(["cmake", "-S", str(ROOT), "-B", str(folder), "-DFORAGE_SIMGRID=ON"],
+                   check=True, stdout=subprocess.DEVNULL)
+    build(folder, "forage", "uneven")
+    Path("platform.xml").write_text(PLATFORM)
+    Path("hosts").write_text("".join(f"node-{node + 1}:{CORES}\n" for node in range(NODES)))
+
+    @cache
+    def simulate(program: str, flags: str, ranks: int) -> Run:
+        words = (f"smpirun -np {ranks} -platform platform.xml -hostfile hosts "
+                 "--cfg=smpi/host-speed:1Gf --cfg=network/model:CM02 --log=root.thres:error")
+        library = [f"--cfg=smpi/privatize-libs:{folder}/src/libforage.so.2"]
+        return run_with(bench, words.split() + (library if program != "forage" else []) +
+                        [str(folder / program)], f"{flags} --final-games 100")
+
+    row("", "efficiency", "playing", "breeding", "communication", "store")
+    for name, program, genomes, flags in (
+            ("Robi", "forage", 10000, "--games 10000 --generations 19"),
+            ("AdaptIO", "forage", 8192, f"{bench.adaptio} --games 60 --generations 9"),
+            ("uneven", "uneven", 16384, "--games 1 --generations 4")):
+        for kind in ("strong", "weak"):
+            runs = {}
+            for ranks in (1, CORES, NODES * CORES):
+                size = genomes if kind == "strong" else round(genomes * ranks / (NODES * CORES))
+                run = runs[ranks] = simulate(program, f"{flags} --population {size}", ranks)
+                ideal = runs[1].loop_seconds / runs[1].status["training_games"] / ranks
+                row(f"{name}, {kind}: {size} genomes on {ranks} ranks",
+                    f"{ideal * run.status['training_games'] / run.loop_seconds:.1%}",
+                    *parts_of(run))
+                if kind == "strong" and run.status["best"] != runs[1].status["best"]:
+                    raise SystemExit(f"bench: {ranks} ranks gave another champion")
