@@ -42,6 +42,7 @@ struct Evaluator {
     Ledger ledger;
     size_t ledger_room;
     void *first_genome;
+    forage_tally *sample;
 };
 
 Evaluator *evaluator_open(const Team *team, const forage_game *game, const forage_world *world,
@@ -54,6 +55,7 @@ Evaluator *evaluator_open(const Team *team, const forage_game *game, const forag
                              .journal = {genome_bytes(&world->genome), tally_width(game, world)},
                              .seconds_per_game = INFINITY,
                              .ledger.width = tally_width(game, world),
+                             .sample = allocate(1, sizeof(forage_tally)),
                              .first_genome = allocate(1, genome_bytes(&world->genome))};
     return evaluator;
 }
@@ -63,6 +65,7 @@ void evaluator_close(Evaluator *evaluator) {
     journal_free(&evaluator->journal);
     free(evaluator->ledger.cells);
     free(evaluator->first_genome);
+    free(evaluator->sample);
     free(evaluator);
 }
 
@@ -252,6 +255,12 @@ void *evaluator_save(const Evaluator *evaluator, size_t *size) {
 
 bool evaluator_restore(Evaluator *evaluator, const void *bytes, size_t size) {
     return journal_restore(&evaluator->journal, bytes, size);
+}
+
+const double *evaluator_sample(const Evaluator *evaluator, forage_batch *batch) {
+    double *tally = (double *)evaluator->sample;
+    return journal_sample(&evaluator->journal, evaluator->world->whole_scores, batch, tally) ? tally
+                                                                                             : NULL;
 }
 
 void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *context) {

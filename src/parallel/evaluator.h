@@ -38,6 +38,11 @@ void *evaluator_save(const Evaluator *evaluator, size_t *size);
  * played. False, and no harm done, if the bytes are malformed or of another kind of world. */
 bool evaluator_restore(Evaluator *evaluator, const void *bytes, size_t size);
 
+/* Some restored games, to check them by: the first finished ones of the first genome of a request
+ * with no `attempt`. Fills in `batch` and returns their tally, which last until the next evaluate
+ * or forget; NULL if there are none. Played again, they may be added up in another order. */
+const double *evaluator_sample(const Evaluator *evaluator, forage_batch *batch);
+
 /* The games that this evaluator has finished on all ranks, those restored apart. */
 uint64_t evaluator_games_played(const Evaluator *evaluator);
 

@@ -103,6 +103,38 @@ const double *journal_recall(Journal *journal, RequestKey key, Ledger *begun) {
     return NULL;
 }
 
+/* Where a column was halved, its first cell has the tally of games that the next ones count. */
+static size_t first_games(const Ledger *ledger, bool may_be_halved, double *tally) {
+    size_t games = 0, column = 0;
+    memset(tally, 0, ledger->width * sizeof *tally);
+    do {
+        const double *cell = ledger_tile(ledger, column++);
+        games += (size_t)cell[CELL_GAMES];
+        for (size_t i = 0; i < ledger->width; i++) tally[i] += cell[CELL_TALLY + i];
+    } while (may_be_halved && column < ledger->tiling.columns &&
+             games == column * ledger->tiling.tile_games);
+    return games;
+}
+
+bool journal_sample(const Journal *journal, bool whole_scores, forage_batch *batch, double *tally) {
+    const Pages *pages = &journal->restored;
+    for (size_t at = 0; at < pages->size;) {
+        const Entry *entry = (void *)(pages->bytes + at);
+        double *values = (void *)(pages->bytes + at + head_bytes(journal));
+        size_t games =
+            entry->block_games ? min_size(entry->block_games, entry->games) : entry->games;
+        if (entry->tile_games)
+            games = first_games(&(Ledger){tiling_of(entry), journal->width, values}, whole_scores,
+                                tally);
+        else memcpy(tally, values, journal->width * sizeof *tally);
+        *batch = (forage_batch){
+            entry + 1, 1, (int)entry->bot, {entry->seed, entry->label}, entry->first_game, games};
+        if (games && !entry->attempt) return true;
+        at += (size_t)entry_bytes(journal, entry);
+    }
+    return false;
+}
+
 void *journal_save(const Journal *journal, RequestKey key, const Ledger *begun, size_t *size) {
     *size = 0;
     if (!journal->finished.size && !journal->restored.size && !begun) return NULL;

@@ -32,6 +32,9 @@ double *journal_add(Journal *journal, RequestKey key);
  * gives `begun` cells, which the caller frees. */
 const double *journal_recall(Journal *journal, RequestKey key, Ledger *begun);
 
+/* See evaluator_sample. */
+bool journal_sample(const Journal *journal, bool whole_scores, forage_batch *batch, double *tally);
+
 /* Everything, with the `begun` request if there is one; NULL if that is nothing. */
 void *journal_save(const Journal *journal, RequestKey key, const Ledger *begun, size_t *size);
 bool journal_restore(Journal *journal, const void *bytes, size_t size);

@@ -6,6 +6,7 @@
 #include "parallel/evaluator.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -88,6 +89,12 @@ static void save_and_die(void *evaluator, size_t done, size_t in_all) {
     _exit(0);
 }
 
+static void assert_child_succeeded(void) {
+    int status;
+    wait(&status);
+    assert_int_equal(status, 0);
+}
+
 /* Asks twice, with other genomes the second time, as a champion's stage may. */
 static void take_turn(const Case *each, int threads, size_t stop_at, size_t stuck_from,
                       int reason) {
@@ -110,9 +117,21 @@ static void take_turn(const Case *each, int threads, size_t stop_at, size_t stuc
         turn->left_behind = threads_left_behind();
         _exit(0);
     }
-    int status;
-    wait(&status);
-    assert_int_equal(status, 0);
+    assert_child_succeeded();
+}
+
+static void check_sample(const Case *each) {
+    turn->stop_at = 0;
+    if (!fork()) {
+        Evaluator *evaluator = evaluator_open(team_alone(), each->game, &each->world, 1);
+        Request request = {.attempt = 1};
+        evaluator_restore(evaluator, turn->saved, turn->saved_size);
+        const double *stored = evaluator_sample(evaluator, &request.batch);
+        if (!stored) _exit(turn->finished);
+        double sum = stored[TALLY_SUM];
+        _exit(fabs(evaluate(evaluator, &request)[TALLY_SUM] - sum) > 1e-6);
+    }
+    assert_child_succeeded();
 }
 
 static Case random_case(forage_rng *rng, int kind) {
@@ -144,6 +163,7 @@ static void turns_on_other_threads_add_up_to_the_straight_result(void **state) {
                       0, SIGUSR1);
             assert_true(turn->played > 0 && (turns || !turn->finished));
             played += turn->played;
+            check_sample(&each);
         }
         assert_int_equal(played, games);
         assert_memory_equal(turn->rows, straight, bytes);
