@@ -77,10 +77,26 @@ static int fitter_first(const void *left, const void *right) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
+/* Small populations are ranked many thousand times a second, and qsort is slow to start. */
+static void sort_ranking(Ranked *ranking, size_t count) {
+    enum { MOST_INSERTED = 48 };
+    if (count > MOST_INSERTED) {
+        qsort(ranking, count, sizeof *ranking, fitter_first);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        Ranked next = ranking[i];
+        size_t place = i;
+        for (; place && fitter_first(&next, &ranking[place - 1]) < 0; place--)
+            ranking[place] = ranking[place - 1];
+        ranking[place] = next;
+    }
+}
+
 Ranked *rank_by_fitness(const double *fitness, size_t count) {
     Ranked *ranking = allocate(count, sizeof *ranking);
     for (size_t i = 0; i < count; i++) ranking[i] = (Ranked){fitness[i], i};
-    qsort(ranking, count, sizeof *ranking, fitter_first);
+    sort_ranking(ranking, count);
     return ranking;
 }
 
@@ -88,7 +104,7 @@ Ranked *population_ranking(const Population *population) {
     Ranked *ranking = allocate(population->size, sizeof *ranking);
     for (size_t i = 0; i < population->size; i++)
         ranking[i] = (Ranked){population->fitness[i], i, population_violation(population, i)};
-    qsort(ranking, population->size, sizeof *ranking, fitter_first);
+    sort_ranking(ranking, population->size);
     return ranking;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 
+#include <float.h>
 #include <forage/maths.h>
 #include <forage/toolkit.h>
 #include <math.h>
@@ -75,10 +76,12 @@ void cross_uniformly(const Mating *mating, Span span, forage_rng *rng) {
 }
 
 /* Equal parents give their very value, on either scale. */
-static double mixed(const forage_gene *gene, double first, double second, double share) {
+static inline double mixed(const forage_gene *gene, double first, double second, double share) {
     double value =
         gene->log ? second * forage_pow(first / second, share) : second + share * (first - second);
-    return clamp(value, gene->min, gene->max);
+    /* Unlike clamp, this compiles to no branch, which would be mispredicted near a bound. */
+    value = gene->min > value ? gene->min : value;
+    return gene->max < value ? gene->max : value;
 }
 
 static void blend(const Mating *mating, Span span, forage_rng *rng) {
@@ -86,8 +89,10 @@ static void blend(const Mating *mating, Span span, forage_rng *rng) {
     const Crossover rule = *mating->rule;
     const forage_gene *genes = mating->shape->genes;
     double *child = mating->child;
+    forage_rng own = *rng; /* stays in a register */
     for (size_t gene = span.first; gene < span.end; gene++)
-        child[gene] = mixed(&genes[gene], first[gene], second[gene], blend_share(&rule, rng));
+        child[gene] = mixed(&genes[gene], first[gene], second[gene], blend_share(&rule, &own));
+    *rng = own;
 }
 
 /* Simulated binary crossover (Deb and Agrawal, 1995) on half the genes: the two children lie
@@ -123,7 +128,10 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     const double *a = first, *b = second;
     double sum = 0;
     for (size_t i = span.first; i < span.end; i++)
-        if (a[i] != b[i]) sum += fabs(a[i] - b[i]) / (fabs(a[i]) + fabs(b[i]));
+    {
+        double size = fabs(a[i]) + fabs(b[i]);
+        sum += fabs(a[i] - b[i]) / (size > DBL_TRUE_MIN ? size : DBL_TRUE_MIN);
+    }
     return sum;
 }
 
