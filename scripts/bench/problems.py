@@ -39,7 +39,8 @@ class Result:
 PROBLEMS = [*(Problem(f"zdt{number}", 10000, (1.1, 1.1)) for number in (1, 2, 3)),
             Problem("dtlz2", 10000, (1.1, 1.1, 1.1)), Problem("dtlz7", 10000, (1.1, 1.1, 6.6)),
             Problem("osy", 10000, (0, 80), True), Problem("tnk", 10000, (1.2, 1.2), True),
-            Problem("tour", 50000), Problem("struts", 5000, (), True)]
+            Problem("srn", 10000, (250, 20), True), Problem("tour", 50000),
+            Problem("struts", 5000, (), True)]
 
 
 def hypervolume(points: list[list[float]], reference: tuple[float, ...]) -> float:

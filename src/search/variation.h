@@ -53,7 +53,7 @@ static inline size_t children_per_pair(const Variation *variation) {
                                                                                                : 2;
 }
 
-/* Writes `count` children, at most a pair's, one after another. */
+/* Writes `count` children, two at most, one after another. */
 void variation_breed(const Variation *variation, const void *const parents[2], forage_rng *rng,
                      size_t count, void *children);
 

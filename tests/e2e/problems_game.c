@@ -86,6 +86,14 @@ static void tnk(const double *x, forage_rng *rng, double *out) {
                   fmax(2 * (square(x[0] - 0.5) + square(x[1] - 0.5)) - 1, 0);
 }
 
+/* Srinivas and Deb's problem. */
+static void srn(const double *x, forage_rng *rng, double *out) {
+    (void)rng;
+    out[F1] = 2 + square(x[0] - 2) + square(x[1] - 1);
+    out[F2] = 9 * x[0] - square(x[1] - 1);
+    out[EXCESS] = fmax(square(x[0]) + square(x[1]) - 225, 0) + fmax(x[0] - 3 * x[1] + 10, 0);
+}
+
 /* The cities are scattered by a rule that the benchmark can repeat for its peers. */
 static double coordinate(double city, unsigned axis) {
     unsigned n = 2 * (unsigned)city + axis + 1;
@@ -136,10 +144,11 @@ static const forage_gene x30[] = {{"x", 0, 1, .count = 30}}, x12[] = {{"x", 0, 1
 static const forage_gene osy_genes[] = {{"a", 0, 10}, {"b", 0, 10}, {"c", 1, 5},
                                         {"d", 0, 6},  {"e", 1, 5},  {"f", 0, 10}};
 static const forage_gene tnk_genes[] = {{"x", 0, 3.141592653589793, .count = 2}};
+static const forage_gene srn_genes[] = {{"x", -20, 20, .count = 2}};
 static const forage_gene cities[] = {{"city", .type = FORAGE_GENE_PERMUTATION, .count = CITIES}};
 
 static const char *const names[] = {"medley", "struts", "tour", "zdt1", "zdt2", "zdt3",
-                                    "dtlz2",  "dtlz7",  "osy",  "tnk",  NULL};
+                                    "dtlz2",  "dtlz7",  "osy",  "tnk",  "srn",  NULL};
 static struct Problem {
     Measure *measure;
     size_t length;
@@ -153,7 +162,8 @@ static struct Problem {
                 {dtlz2, 12, x12},
                 {dtlz7, 22, x22},
                 {osy, 6, osy_genes},
-                {tnk, 2, tnk_genes}};
+                {tnk, 2, tnk_genes},
+                {srn, 2, srn_genes}};
 
 static const forage_setting settings[] = {
     {"problem", FORAGE_CHOICE, "medley", "what to solve", .choices = names}, {0}};
@@ -169,7 +179,6 @@ static bool open_problem(const forage_settings *given, forage_backend backend, f
 }
 
 static double play(const forage_world *world, const void *genome, forage_rng *rng, double *out) {
-    out[F2] = out[F3] = out[EXCESS] = 0;
     ((const struct Problem *)world->data)->measure(genome, rng, out);
     return -out[F1];
 }

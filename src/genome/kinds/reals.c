@@ -127,8 +127,7 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     (void)shape;
     const double *a = first, *b = second;
     double sum = 0;
-    for (size_t i = span.first; i < span.end; i++)
-    {
+    for (size_t i = span.first; i < span.end; i++) {
         double size = fabs(a[i]) + fabs(b[i]);
         sum += fabs(a[i] - b[i]) / (size > DBL_TRUE_MIN ? size : DBL_TRUE_MIN);
     }

@@ -59,17 +59,25 @@ static Arrays state(void *self) {
     return arrays;
 }
 
+/* The last round's entrants play after all others. */
 static size_t player_count(const void *self, int64_t generation) {
-    const Ga *ga = &((const Breeder *)self)->ga;
-    return generation ? reevaluation_players(ga->reevaluation, ga->population) : ga->population;
+    const Breeder *breeder = self;
+    const Ga *ga = &breeder->ga;
+    if (!generation) return ga->population;
+    return reevaluation_players(ga->reevaluation, ga->population) +
+           rounds_entrants(ga, &breeder->rounds, generation).size;
 }
 
 static void ask(void *self, int64_t generation, const Population *population,
                 const Population *players, int threads) {
     const Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
-    if (generation) breed(ga, generation, breeder->standings, population, players, threads);
-    else variation_found(&ga->variation, ga->seed, breeder->founders, players, threads);
+    Population entrants = rounds_entrants(ga, &breeder->rounds, generation);
+    Population bred = population_part(players, 0, players->size - entrants.size);
+    if (generation) breed(ga, generation, breeder->standings, population, &bred, threads);
+    else variation_found(&ga->variation, ga->seed, breeder->founders, &bred, threads);
+    for (size_t i = 0; i < entrants.size; i++)
+        population_copy(players, bred.size + i, &entrants, i);
 }
 
 static void tell(void *self, int64_t generation, Population *players, Population *population,
@@ -77,8 +85,12 @@ static void tell(void *self, int64_t generation, Population *players, Population
     (void)threads;
     Breeder *breeder = self;
     Ga *ga = &breeder->ga;
+    size_t entrants = rounds_entrants(ga, &breeder->rounds, generation).size;
+    players->size -= entrants;
+    rounds_judge(ga, generation, population_part(players, players->size, entrants),
+                 &breeder->rounds);
     if (round_begins(ga, generation)) {
-        rounds_remember(ga, generation, population, breeder->standings[0], &breeder->rounds);
+        rounds_turn(ga, generation, population, &breeder->rounds);
         forget_standings(ga, breeder->standings);
     }
     survive(ga, generation, breeder->standings, players, population);

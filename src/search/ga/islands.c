@@ -24,14 +24,11 @@ Population island_members(const Ga *ga, const Population *population, size_t isl
 
 void update_standings(const Ga *ga, int64_t generation, const Population *population,
                       double *standings) {
-    /* Once merged, the standing says how good the round was, for which more games are better. */
-    double merged_for = ga->split_every ? (double)(round_age(ga, generation) - ga->merge_at) : 0;
-    double memory = fmax(STANDING_MEMORY, merged_for / 2);
     for (size_t i = 0, count = island_count(ga, generation); i < count; i++) {
         Population members = island_members(ga, population, i, count);
         size_t leader = population_leader(&members);
         double best = population_violation(&members, leader) > 0 ? NAN : members.fitness[leader];
-        double moved = standings[i] + (best - standings[i]) / memory;
+        double moved = standings[i] + (best - standings[i]) / STANDING_MEMORY;
         standings[i] = isfinite(moved) ? moved : isfinite(best) ? best : NAN;
     }
 }

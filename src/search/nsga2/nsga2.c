@@ -15,7 +15,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, PAIRS_PER_TASK = 16 };
+enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, PAIRS_PER_TASK = 16, NEIGHBOURS_DRAWN = 8 };
 
 typedef struct {
     const Problem *problem;
@@ -23,12 +23,15 @@ typedef struct {
     size_t population;
     Reevaluation reevaluation;
     Variation variation;
+    double neighbour_rate;
     double reference[MOST_OBJECTIVES]; /* NaN until a genome is feasible, unless it was given */
 } Nsga2;
 
 static const forage_setting nsga2_settings[] = {
     REEVALUATION_SETTING,
     VARIATION_SETTINGS,
+    {"neighbour-rate", FORAGE_REAL, NULL, "the share of pairs that are neighbours, crossed by line",
+     0, 1},
     {"reference-point", FORAGE_REAL, NULL,
      "where hypervolume is measured to: one for each objective", -1e300, 1e300,
      .repeats = MOST_OBJECTIVES},
@@ -43,6 +46,11 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     forage_suggest(settings, "population", 100);
     forage_suggest(settings, "mutation-rate", fmin(0.25, 1 / (double)problem->shape.length));
     forage_suggest(settings, "crossover-rate", 0.9);
+    forage_suggest(settings, "neighbour-rate",
+                   shape_has(&problem->shape, FORAGE_GENE_REAL) &&
+                           !forage_settings_is(settings, "crossover", "none")
+                       ? 0.4
+                       : 0);
     forage_suggest_choice(settings, "clones", "mutate");
     forage_suggest_choice(settings, "parent-fitness", "auto");
     /* Longer steps than the GA's, to reach the parts of a front that lie apart. */
@@ -71,8 +79,12 @@ static size_t planned_players(const forage_settings *settings) {
 static void *open_nsga2(const forage_settings *settings, const Problem *problem,
                         const Population *founders) {
     Nsga2 *search = allocate(1, sizeof *search);
-    *search = (Nsga2){problem, founders, (size_t)forage_settings_real(settings, "population"),
-                      reevaluation_open(settings), variation_open(settings, &problem->shape)};
+    *search = (Nsga2){problem,
+                      founders,
+                      (size_t)forage_settings_real(settings, "population"),
+                      reevaluation_open(settings),
+                      variation_open(settings, &problem->shape),
+                      forage_settings_real(settings, "neighbour-rate")};
     for (size_t i = 0; i < problem->goal.objectives; i++) {
         const json_t *given = settings_item(settings, "reference-point", i);
         search->reference[i] = given ? problem->goal.aims[i].sign * json_number_value(given) : NAN;
@@ -99,29 +111,66 @@ static size_t player_count(const void *self, int64_t generation) {
 }
 
 typedef struct {
-    const Variation *variation;
+    const Nsga2 *search;
     forage_stream stream;
     const Population *parents, *children;
+    double extents[MOST_OBJECTIVES]; /* of the parents */
 } Brood;
 
-static const void *hold_tournament(const Population *parents, forage_rng *rng) {
+static size_t hold_tournament(const Population *parents, forage_rng *rng) {
     uint32_t first = forage_rng_below(rng, (uint32_t)parents->size);
-    uint32_t second = forage_rng_below(rng, (uint32_t)parents->size);
-    return population_genome(parents, min_size(first, second));
+    return min_size(first, forage_rng_below(rng, (uint32_t)parents->size));
+}
+
+/* The nearest in its objectives, of a few others drawn at random. */
+static size_t draw_neighbour(const Brood *brood, size_t parent, forage_rng *rng) {
+    const Population *parents = brood->parents;
+    const double *own = population_outcomes(parents, parent);
+    size_t nearest = parent;
+    double least = INFINITY;
+    for (int i = 0; i < NEIGHBOURS_DRAWN; i++) {
+        size_t other = forage_rng_below(rng, (uint32_t)parents->size - 1);
+        other += other >= parent;
+        double distance = 0;
+        for (size_t k = 0; k + 1 < parents->outcome_count; k++)
+            distance += fabs(population_outcomes(parents, other)[k] - own[k]) / brood->extents[k];
+        nearest = distance < least ? other : nearest;
+        least = distance < least ? distance : least;
+    }
+    return nearest;
 }
 
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
-    size_t per_pair = children_per_pair(brood->variation), first = task * PAIRS_PER_TASK * per_pair;
+    const Nsga2 *search = brood->search;
+    size_t per_pair = children_per_pair(&search->variation),
+           first = task * PAIRS_PER_TASK * per_pair;
     size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->parents->size);
     for (size_t child = first; child < end; child += per_pair) {
         forage_rng rng = forage_rng_open(brood->stream, child);
-        const void *parents[2];
-        for (int i = 0; i < 2; i++) parents[i] = hold_tournament(brood->parents, &rng);
-        variation_breed(brood->variation, parents, &rng, min_size(per_pair, end - child),
+        size_t parent = hold_tournament(brood->parents, &rng);
+        bool near = forage_rng_uniform(&rng) < search->neighbour_rate;
+        size_t mate =
+            near ? draw_neighbour(brood, parent, &rng) : hold_tournament(brood->parents, &rng);
+        const void *parents[] = {population_genome(brood->parents, parent),
+                                 population_genome(brood->parents, mate)};
+        /* The line through two neighbours runs along the front, and so along any constraint. */
+        Variation variation = search->variation;
+        if (near) variation.crossover = (Crossover){CROSS_LINE, 0.5, 1.5};
+        variation_breed(&variation, parents, &rng, min_size(per_pair, end - child),
                         population_genome(brood->children, child));
     }
+}
+
+static double extent_of(const Population *population, size_t objective) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < population->size; i++) {
+        double merit = population_outcomes(population, i)[objective];
+        low = isfinite(merit) && merit < low ? merit : low;
+        high = merit > high ? merit : high;
+    }
+    return high > low ? high - low : 1;
 }
 
 static void ask(void *self, int64_t generation, const Population *population,
@@ -133,8 +182,10 @@ static void ask(void *self, int64_t generation, const Population *population,
         variation_found(variation, seed, search->founders, players, threads);
         return;
     }
-    Brood brood = {variation, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
+    Brood brood = {search, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
                    players};
+    for (size_t i = 0; i < search->problem->goal.objectives; i++)
+        brood.extents[i] = extent_of(population, i);
     parallel_for(threads,
                  divide_up(population->size, PAIRS_PER_TASK * children_per_pair(variation)),
                  breed_some, &brood);

@@ -177,11 +177,11 @@ static void a_full_niche_leaves_room_for_others(void **state) {
     trial_close(trial);
 }
 
-/* Only in the first round does the game reward high digits. */
+/* The game rewards high digits only until the first round's knock-out is over. */
 static void fickle(const forage_genome *shape, const void *genome, int64_t generation,
                    double *values) {
     digit_sum(shape, genome, generation, values);
-    if (generation > 30) values[0] *= -1;
+    if (generation > 60) values[0] *= -1;
 }
 
 static void rounds_explore_anew_and_forget_no_peak(void **state) {
@@ -189,7 +189,7 @@ static void rounds_explore_anew_and_forget_no_peak(void **state) {
     Trial *trial = trial_open(digits, 1, 0, fickle,
                               "'population': 40, 'island-size': 10, 'refound-every': 10, "
                               "'merge-at': 15, 'split-every': 30, 'mutation-rate': 0.02");
-    trial_run(trial, 31);
+    trial_run(trial, 61);
     double peak = trial_best(trial), best = 0;
     double settled = population_statistics(&trial->problem, &trial->population).diversity;
     trial_run(trial, 1);

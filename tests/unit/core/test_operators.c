@@ -72,8 +72,8 @@ static const struct {
     {MIXED, 0xdab1cc8d, "'crossover': 'one-point', 'mutation': 'scale'"},
     {MIXED, 0x6182fc36, "'search': 'ga', 'niche-size': 1, 'mutation-rate': 0"},
     {ORDER, 0xd772e2d5, "'crossover': 'order', 'mutation': 'inversion'"},
-    {MIXED, 0xe94c0579, "'crossover': 'sbx'", 1},
-    {MIXED, 0xd27e8299, "'crossover': 'sbx'", 2, 1},
+    {MIXED, 0x1cc9776e, "'crossover': 'sbx'", 1},
+    {MIXED, 0x2af5581f, "'crossover': 'sbx'", 2, 1},
 };
 
 static void every_operator_gives_its_pinned_bits(void **state) {
