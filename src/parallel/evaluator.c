@@ -198,6 +198,7 @@ static bool play(Evaluator *evaluator, const Ledger *begun, const SideTasks *sid
     Tiling tiling = plan_tiles(evaluator, seconds, evaluator->block_games);
     bool on_demand = suits_demand(evaluator, &tiling, seconds, begun->cells);
     bool by_genome = !on_demand && suits_whole_genomes(evaluator);
+    on_demand |= scheduler_can_even_out(evaluator->scheduler, seconds);
     if (by_genome) tiling = tiling_by_genome(tiling.genomes, tiling.games);
     blank_ledger(evaluator, tiling);
     if (begun->cells) go_on_from(evaluator, begun, seconds);

@@ -12,6 +12,7 @@
 #include <string.h>
 
 static const double SHARE_SECONDS = 0.05; /* on demand; asking for one costs a millisecond or so */
+static const double ANSWERING_SECONDS = 1e-4; /* ten times what a worker's shares cost the root */
 static const double WATCH_SECONDS = 0.02, HALT_SECONDS = 0.4;
 /* With that many, the root's share is worth less than its being free to store and to answer. */
 enum { RANKS_TO_SPARE_ROOT = 48 };
@@ -59,6 +60,12 @@ Scheduler *scheduler_open(const Team *team, const forage_game *game, const forag
 
 size_t scheduler_workers(const Scheduler *scheduler) {
     return (size_t)threads_available(scheduler->ranks[0].threads) + scheduler->other_threads;
+}
+
+bool scheduler_can_even_out(const Scheduler *scheduler, double seconds) {
+    if (scheduler->size < RANKS_TO_SPARE_ROOT || isinf(seconds)) return false;
+    double workers = (double)scheduler_workers(scheduler);
+    return seconds / workers > workers * ANSWERING_SECONDS;
 }
 
 /* Equal groups, and the same number of them for each thread. */
@@ -111,7 +118,10 @@ static void give_on_demand(Scheduler *scheduler, int rank, int seat) {
                               ? scheduler->thread_seconds / (double)scheduler->tiles_timed
                               : scheduler->plan.seconds / (double)all;
     size_t fair = divide_up(all - *next, 2 * scheduler_workers(scheduler));
-    Span tiles = {*next, *next + (size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair)};
+    size_t count =
+        max_size((size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair),
+                 min_size(scheduler->plan.least_group / 2, all / scheduler_workers(scheduler) / 8));
+    Span tiles = {*next, min_size(*next + count, all)};
     *next = tiles.end;
     give(scheduler, rank, seat, tiles, 1, INFINITY);
 }

@@ -27,6 +27,10 @@ void scheduler_close(Scheduler *scheduler);
 /* The threads of all ranks that can play just now. */
 size_t scheduler_workers(const Scheduler *scheduler);
 
+/* Whether even quick games, that take one thread so long in all, are better given out on demand:
+ * among many ranks some are always late, if only the root can answer them all. */
+bool scheduler_can_even_out(const Scheduler *scheduler, double seconds);
+
 /* Returns with the side tasks done. */
 void scheduler_begin(Scheduler *scheduler, const Plan *plan);
 /* Call this over and over: it sleeps for a moment at most. True when nothing is being played any
