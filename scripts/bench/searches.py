@@ -127,24 +127,37 @@ def build_pagmo_peer() -> bool:
         ["c++", str(HERE / "pagmo_peer.cpp"), *words.split()], capture_output=True).returncode
 
 
+def our_rate(bench: Bench, task: Task, flags: str) -> float:
+    runs = (solve(bench, task, 1, flags) for _ in range(bench.tries))
+    return max(run.evaluations / run.cpu for run in runs)
+
+
+def pagmo_rate(bench: Bench, search: str, length: int, size: int) -> float:
+    generations = (4000 if search == "cma" else 100000) // length
+    words = ["./pagmo_peer", *map(str, (search, length, size, generations))]
+    return max(float(timed(words).output) for _ in range(bench.tries))
+
+
+def pycma_rate(bench: Bench, length: int) -> float:
+    task = Task("free", length, budget=3000, goal=-1, seeds=tuple(range(1, bench.tries + 1)),
+                pycma={"bounds": [None, None]})  # which is quicker
+    return max((run.evaluations / run.cpu for run in pycma(bench, task)), default=0)
+
+
 def overhead(bench: Bench) -> None:
     """Thousands of evaluations a second of CPU time, on one core and a game that costs nothing"""
     build_numbers(bench)
     has_pagmo = build_pagmo_peer()
-    row("", "forage", "pagmo", "pycma", "ratio")
+    row("", "pagmo", "pycma", "keeping none", "keeping all")
     for search, length, size in (("ga", 20, 100), ("de", 20, 100), ("cma", 20, 12),
                                  ("ga", 200, 100), ("de", 200, 100), ("cma", 200, 18)):
-        budget = (10000000 if search == "cma" else 60000000) // length
-        task = Task("free", length, budget=budget, goal=-1)
-        runs = [solve(bench, task, 1, f"--search {search} --population {size}")
-                for _ in range(bench.tries)]
-        mine = max(run.evaluations / run.cpu for run in runs)
-        generations = 2000 // length * 2 if search == "cma" else 100000 // length
-        words = ["./pagmo_peer", *map(str, (search, length, size, generations))]
-        peers = [max(float(timed(words).output) for _ in runs) if has_pagmo else 0, 0.0]
-        if search == "cma":
-            task.budget, task.seeds = 3000, task.seeds[:bench.tries]
-            peers[1] = max((run.evaluations / run.cpu for run in pycma(bench, task)), default=0)
-        row(f"{search}, {length} genes, population {size}",
-            *(f"{rate / 1000:,.1f}" if rate else "" for rate in (mine, *peers)),
-            f"{mine / max(peers):.1f} x" if max(peers) else "")
+        peers = [pagmo_rate(bench, search, length, size) if has_pagmo else 0,
+                 pycma_rate(bench, length) if search == "cma" else 0]
+        cells = [f"{rate / 1000:,.1f}" if rate else "" for rate in peers]
+        for keeping, genes_played in (("--keep-every 1e9", 2e8), ("", 4e7)):
+            budget = int(genes_played / length / (5 if search == "cma" else 1))
+            rate = our_rate(bench, Task("free", length, budget=budget, goal=-1),
+                            f"--search {search} --population {size} {keeping}")
+            ratio = f" ({rate / max(peers):.1f})" if any(peers) else ""
+            cells.append(f"{rate / 1000:,.0f}{ratio}")
+        row(f"{search}, {length} genes, population {size}", *cells)

@@ -8,10 +8,8 @@
 
 #include <math.h>
 
-static const char *const each_search[] = {"'search':'cma'", "'search':'sep-cma'", "'search':'de'"};
-#define FOR_EACH_SEARCH(search)                                                                    \
-    for (const char *const *search = each_search; search < each_search + COUNT_OF(each_search);    \
-         search++)
+static const char *const each_search[] = {"'search':'cma'", "'search':'sep-cma'", "'search':'de'",
+                                          NULL};
 
 static double square(double x) { return x * x; }
 
@@ -75,7 +73,7 @@ static double best_after(const char *search, forage_genome shape, size_t constra
 static void each_finds_the_top(void **state) {
     (void)state;
     const forage_gene one_start[] = {{"x", -1e9, 1e9, 3, 3, .count = 4}};
-    FOR_EACH_SEARCH(search) {
+    for (const char *const *search = each_search; *search; search++) {
         assert_near(best_after(*search, (forage_genome){10, .genes = ten}, 0, bowl, 20000), 0,
                     1e-12);
         assert_near(best_after(*search, (forage_genome){10, .genes = ten}, 0, slope, 30000),
@@ -118,16 +116,16 @@ static void odd_genes_and_scores_give_valid_genomes(void **state) {
                                {"bit", 0, 1, .type = FORAGE_GENE_INTEGER},
                                {"many", 1, 0x1p53, .log = true, .type = FORAGE_GENE_INTEGER}};
     Judge *const judges[] = {bowl, slope, never_valid, noisy_bumps};
-    FOR_EACH_SEARCH(search)
-    for (size_t i = 0; i < COUNT_OF(judges); i++) {
-        Trial *trial =
-            trial_open((forage_genome){COUNT_OF(odd), .genes = odd}, 1, 0, judges[i], *search);
-        for (int generation = 0; generation < 600; generation++) {
-            trial_run(trial, 1);
-            assert_within_bounds(trial);
+    for (const char *const *search = each_search; *search; search++)
+        for (size_t i = 0; i < COUNT_OF(judges); i++) {
+            Trial *trial =
+                trial_open((forage_genome){COUNT_OF(odd), .genes = odd}, 1, 0, judges[i], *search);
+            for (int generation = 0; generation < 600; generation++) {
+                trial_run(trial, 1);
+                assert_within_bounds(trial);
+            }
+            trial_close(trial);
         }
-        trial_close(trial);
-    }
 }
 
 static void reopen(Trial *trial) {
@@ -141,26 +139,27 @@ static void reopen(Trial *trial) {
 
 static void the_state_is_all_that_a_search_carries(void **state) {
     (void)state;
-    FOR_EACH_SEARCH(search)
-    for (size_t noisy = 0; noisy < 2; noisy++) {
-        AUTO_FREE char *settings = formatted("%s,'population':5", *search);
-        Trial *trials[2];
-        for (int i = 0; i < 2; i++)
-            trials[i] = trial_open((forage_genome){3, .genes = three}, 1, 1,
-                                   noisy ? noisy_bumps : bumps, settings);
-        double gauges[2][MAX_GAUGES];
-        for (int generation = 0; generation < 1200; generation++) {
-            for (int i = 0; i < 2; i++) {
-                trial_run(trials[i], 1);
-                trials[i]->search->read_gauges(trials[i]->self, &trials[i]->population, gauges[i]);
+    for (const char *const *search = each_search; *search; search++)
+        for (size_t noisy = 0; noisy < 2; noisy++) {
+            AUTO_FREE char *settings = formatted("%s,'population':5", *search);
+            Trial *trials[2];
+            for (int i = 0; i < 2; i++)
+                trials[i] = trial_open((forage_genome){3, .genes = three}, 1, 1,
+                                       noisy ? noisy_bumps : bumps, settings);
+            double gauges[2][MAX_GAUGES];
+            for (int generation = 0; generation < 1200; generation++) {
+                for (int i = 0; i < 2; i++) {
+                    trial_run(trials[i], 1);
+                    trials[i]->search->read_gauges(trials[i]->self, &trials[i]->population,
+                                                   gauges[i]);
+                }
+                assert_memory_equal(trials[0]->population.genomes, trials[1]->population.genomes,
+                                    5 * sizeof(double[3]));
+                assert_memory_equal(gauges[0], gauges[1], sizeof gauges[0]);
+                reopen(trials[1]);
             }
-            assert_memory_equal(trials[0]->population.genomes, trials[1]->population.genomes,
-                                5 * sizeof(double[3]));
-            assert_memory_equal(gauges[0], gauges[1], sizeof gauges[0]);
-            reopen(trials[1]);
+            for (int i = 0; i < 2; i++) trial_close(trials[i]);
         }
-        for (int i = 0; i < 2; i++) trial_close(trials[i]);
-    }
 }
 
 static void a_point_and_its_genome_lead_to_each_other(void **state) {
