@@ -2,7 +2,7 @@
 #ifndef LIVE_CLIENT_H
 #define LIVE_CLIENT_H
 
-#include "games/adaptio/agent.h"
+#include "games/adaptio/agents.h"
 
 #include <stdio.h>
 

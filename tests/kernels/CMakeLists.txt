@@ -31,5 +31,5 @@ function(forage_kernel_test game)
 endfunction()
 
 forage_kernel_test(robi VECTOR lanes/lanes.c PLAIN genomes.c kernel.c scalar.c lanes/layout.c)
-forage_kernel_test(adaptio VECTOR lanes/pack.c planner/vector.c
-  PLAIN agent.c growth.c kernel.c match.c world.c lanes/terrain.c planner/planner.c)
+forage_kernel_test(adaptio VECTOR lanes/lanes.c planner/vector.c
+  PLAIN agents.c growth.c kernel.c match.c world.c lanes/terrain.c planner/planner.c)

@@ -1,5 +1,5 @@
-/* Who can take a seat. A new agent is one Agent, and its name and address in agent.c; it then plays
- * on every CPU back end, as the player or an opponent, and on a live server. */
+/* Who can take a seat. A new agent is one Agent, and its name and address in agents.c; it then
+ * plays on every CPU back end, as the player or an opponent, and on a live server. */
 #ifndef ADAPTIO_AGENT_H
 #define ADAPTIO_AGENT_H
 
@@ -33,25 +33,5 @@ typedef struct {
     const Agent *agent;
     void *prepared;
 } Player;
-
-/* NULL-terminated. The opponents are the bots and the dummy. */
-extern const char *const agent_names[], *const bot_names[], *const opponent_names[];
-
-/* Any of the above; NULL for another name. */
-const Agent *agent_named(const char *name);
-
-/* A small number for each of those, by which it travels between ranks. */
-unsigned agent_number(const Agent *agent);
-const Agent *agent_numbered(unsigned number);
-
-/* A bot needs no genes. */
-Player player_open(const Agent *agent, const double *genes);
-void player_close(Player *player);
-/* Also frees the array. */
-void roster_close(Player *players, size_t count);
-
-/* Memory for games on boards up to that side, which also serves any bot. The caller frees it. */
-void *agent_memory(const Agent *agent, int side);
-void *any_agent_memory(int side);
 
 #endif

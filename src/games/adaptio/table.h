@@ -4,7 +4,7 @@
 #ifndef ADAPTIO_TABLE_H
 #define ADAPTIO_TABLE_H
 
-#include "games/adaptio/agent.h"
+#include "games/adaptio/agents.h"
 
 /* It has AdaptIO's settings, and is never evolved. */
 extern const forage_game table_game;

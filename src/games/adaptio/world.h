@@ -2,7 +2,7 @@
 #ifndef ADAPTIO_WORLD_H
 #define ADAPTIO_WORLD_H
 
-#include "games/adaptio/agent.h"
+#include "games/adaptio/agents.h"
 #include "games/adaptio/growth.h"
 #include "games/adaptio/lanes/terrain.h"
 

@@ -1,8 +1,10 @@
 /* The planner in arranged scenes, in random ones, and in whole games. */
 #include "base/backend.h"
 #include "games/adaptio/adaptio.h"
+#include "games/adaptio/agents.h"
 #include "games/adaptio/bots.h"
 #include "games/adaptio/planner/decide.h"
+#include "games/adaptio/planner/planner.h"
 #include "genes.h"
 #include "scene.h"
 

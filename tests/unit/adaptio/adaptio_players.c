@@ -1,5 +1,5 @@
 /* The bots and the octet agent, decision by decision. */
-#include "games/adaptio/agent.h"
+#include "games/adaptio/agents.h"
 #include "games/adaptio/octet.h"
 #include "scene.h"
 

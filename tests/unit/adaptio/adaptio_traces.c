@@ -1,5 +1,6 @@
 /* Replays games and collisions that were recorded from the course's own engine. */
 #include "base/files.h"
+#include "games/adaptio/agents.h"
 #include "games/adaptio/grid.h"
 #include "games/adaptio/growth.h"
 #include "games/adaptio/player.h"

@@ -2,7 +2,8 @@
 #ifndef ADAPTIO_PLANNER_CHART_H
 #define ADAPTIO_PLANNER_CHART_H
 
-#include "games/adaptio/planner/planner.h"
+#include "games/adaptio/planner/weights.h"
+#include "games/adaptio/sight.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+#include "games/adaptio/planner/planner.h"
 #include "games/adaptio/planner/decide.h"
 
 /* The upper bounds also keep the fixed-point arithmetic from overflowing. */

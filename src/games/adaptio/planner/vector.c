@@ -1,5 +1,6 @@
 /* The same decision, compiled with a back end's instruction set. */
 #include "games/adaptio/planner/decide.h"
+#include "games/adaptio/planner/planner.h"
 
 #include <forage/backend.h>
 

@@ -1,4 +1,4 @@
-#include "games/adaptio/agent.h"
+#include "games/adaptio/agents.h"
 
 #include "games/adaptio/planner/planner.h"
 #include "games/adaptio/player.h"
