@@ -16,7 +16,7 @@
 static const double GRACE_SECONDS = 20;
 static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not worth a thread */
 static const double LEAST_TILE_SECONDS = 2e-6, LEAST_COSTLY_TILE_SECONDS = 1e-3;
-static const double SLOW_TILE_SECONDS = 4e-3;
+static const double SLOW_TILE_SECONDS = 4e-3, CELL_SECONDS = 20e-9;
 enum {
     GENOMES_TO_SHARE = 8,     /* for each worker: with that many, ranks need not split the games */
     MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
@@ -79,8 +79,12 @@ static Tiling plan_tiles(const Evaluator *evaluator, double seconds, size_t colu
                          ? 1
                          : scheduler_workers(evaluator->scheduler);
     double least = evaluator->world->costly ? LEAST_COSTLY_TILE_SECONDS : LEAST_TILE_SECONDS;
-    size_t each =
-        workers > 1 ? (size_t)clamp(seconds / least / (double)workers, 1, TILES_PER_WORKER) : 1;
+    double most = seconds / (double)workers / least;
+    if (!evaluator->is_alone) { /* more tiles shorten the wait for the last, but cost the root */
+        size_t cells = min_size(max_size(evaluator->world->batch_genomes, 1), batch->genome_count);
+        most = fmin(most, sqrt(seconds / (CELL_SECONDS * (double)cells)) / (double)workers);
+    }
+    size_t each = workers > 1 ? (size_t)clamp(most, 1, TILES_PER_WORKER) : 1;
     return tiling_for(evaluator->world, batch->genome_count, batch->game_count, column_games,
                       max_size(each * workers, batch->genome_count / MOST_TILE_GENOMES), workers);
 }

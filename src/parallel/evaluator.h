@@ -56,7 +56,7 @@ size_t evaluator_tally_width(const Evaluator *evaluator);
 /* After evaluate has returned NULL: false if that was no stop, but a failure or a lost rank. */
 bool evaluator_check(const Evaluator *evaluator, forage_error *error);
 
-/* The time that the root has spent sending, and waiting for other ranks. */
+/* The time that the root has spent sending, and waiting for others after its own share. */
 double evaluator_communication_seconds(const Evaluator *evaluator);
 
 #endif

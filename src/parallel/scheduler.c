@@ -185,6 +185,7 @@ void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
     scheduler->next_tile = scheduler->tiles_timed = 0;
     scheduler->thread_seconds = scheduler->news = 0;
     scheduler->cut_short = false;
+    scheduler->threads_here = 0;
     if (plan->on_demand) give_to_every_thread(scheduler);
     else give_one_each(scheduler);
 }
@@ -248,7 +249,7 @@ bool scheduler_wait(Scheduler *scheduler) {
                                              : WATCH_SECONDS);
     } else {
         idle_since(scheduler->news);
-        scheduler->communication_seconds += clock_seconds() - now;
+        if (scheduler->threads_here) scheduler->communication_seconds += clock_seconds() - now;
     }
     return false;
 }

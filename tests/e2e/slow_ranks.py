@@ -85,6 +85,24 @@ def test_a_stop_on_any_rank_ends_a_job_whose_games_are_all_stuck(launch, ranks, 
     assert_sealed_and_released()
 
 
+@pytest.mark.parametrize("ranks, kind", [(3, {}), (6, {"SLEEPY_BATCHES": "1"})])
+def test_ctrl_c_on_mpirun_keeps_the_games_that_other_ranks_finished(launch, ranks, kind):
+    flags = "run --population 600 --games 1 --generations 1 --threads 2 --out"
+    forage(flags, "straight", program=SLEEPY)
+    in_all = len(events("end"))
+    os.remove("log")
+    run = launch(flags, "a", ranks=ranks, SLEEPY_MS="100", **kind)
+    wait_until(lambda: len(events("end")) > 40)
+    Path("hang").touch()
+    wait_until(lambda: len(events("hang")) == 2 * ranks)
+    run.send_signal(signal.SIGINT)
+    ends(run)
+    os.remove("hang")
+    forage(flags, "a", program=SLEEPY)
+    assert_same_run("a", "straight")
+    assert in_all <= len(events("end")) <= in_all + 2  # those replayed to check the rules
+
+
 def test_a_planned_stop_waits_for_a_turns_first_games(launch):
     run = launch(ENDLESS, ranks=2, SLEEPY_MS="1000")
     wait_until(lambda: len(events("start")) >= 4)
@@ -93,12 +111,12 @@ def test_a_planned_stop_waits_for_a_turns_first_games(launch):
     assert len(events("end")) >= 4
 
 
-@pytest.mark.parametrize("failing", [[0], [2], [0, 1, 2]])
+@pytest.mark.parametrize("failing", [[0], [4], range(6)])
 def test_a_games_failure_on_any_rank_is_told_once(launch, failing):
     for rank in failing:
         Path(f"fail-{rank}").touch()
     Path("hang").touch()
-    code, stderr = ends(launch(RUN, "--quiet --out a", ranks=3, SLEEPY_BATCHES="1"))
+    code, stderr = ends(launch(RUN, "--quiet --out a", ranks=6, SLEEPY_BATCHES="1"))
     assert code == 1 and messages(stderr) == ["forage: the game is broken"]
     assert stderr.count("first line\nsecond line\n") == 1
 
