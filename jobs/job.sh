@@ -113,6 +113,7 @@ supervise() {
 run_job() {
     local again=$1 status outcome terminated state out_of_cpu_time=152
     shift
+    [[ " $* " != *" --outcome"[\ =]* ]] || refuse "the job needs --outcome for itself; leave it out"
     find_program
     [[ ${FORAGE_SAVE_SECONDS:-1} =~ ^[1-9][0-9]{0,8}$ ]] ||
         refuse "FORAGE_SAVE_SECONDS must be a whole number of seconds, such as 120"

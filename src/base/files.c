@@ -61,7 +61,7 @@ bool make_folder(const char *path, forage_error *error) {
         *slash = '/';
     }
     if (access(path, W_OK | X_OK) == 0) return true;
-    return bad_input(error, "cannot write in %s: %s; choose another --out", path, strerror(errno));
+    return bad_input(error, "cannot write in %s: %s", path, strerror(errno));
 }
 
 static bool read_stream(FILE *file, size_t limit, char **bytes, size_t *size) {

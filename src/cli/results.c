@@ -162,7 +162,8 @@ void print_json_line(const json_t *value) {
 }
 
 bool found_nothing_valid(const json_t *status) {
-    return forage_settings_is(status, "no_champion", NONE_VALID);
+    return json_object_get(status, "no_champion") &&
+           !forage_settings_is(status, "no_champion", NONE_FEASIBLE);
 }
 
 bool report_outcome(const Context *context, Outcome outcome, forage_error *error) {
@@ -181,6 +182,7 @@ bool run_and_report(const Invocation *invocation, const char *folder, json_t *se
     json_auto_t *status = run_status(folder, error);
     if (status) print_run_status(invocation, folder, status);
     if (found_nothing_valid(status))
-        return failure(error, "%s has no champion: " NONE_VALID, folder);
+        return failure(error, "%s has no champion: %s", folder,
+                       json_text_at(status, "no_champion"));
     return status && report_outcome(&invocation->context, outcome, error);
 }

@@ -1,6 +1,8 @@
 #include "sweep/sweep.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "cli/results.h"
+#include "run/status.h"
 #include "sweep/axes.h"
 #include "sweep/grid.h"
 #include "sweep/summary.h"
@@ -66,6 +68,14 @@ static bool list_runs(Sweep *sweep, forage_error *error) {
     return true;
 }
 
+static bool has_no_result(const json_t *summary) {
+    const json_t *groups = json_object_get(summary, "groups");
+    bool none = status_is(summary, "finished");
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        none &= isnan(json_measure_at(json_array_get(groups, i), "mean"));
+    return none;
+}
+
 static bool carry_out(Sweep *sweep, forage_error *error) {
     const char *folder = sweep->estimator.folder;
     Outcome outcome;
@@ -77,6 +87,8 @@ static bool carry_out(Sweep *sweep, forage_error *error) {
         json_auto_t *summary = sweep_summary(folder, error);
         if (!summary) return false;
         print_sweep_status(folder, summary);
+        if (has_no_result(summary))
+            return failure(error, "no run of %s has a champion or a front", folder);
     }
     return report_outcome(sweep->estimator.context, outcome, error);
 }

@@ -12,6 +12,7 @@
 #include <forage/toolkit.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define BRACKETS "[](){}\"'"
 #define SEPARATORS " \t\r\n,;:=|" BRACKETS
@@ -37,10 +38,16 @@ static bool add_parts(Finder *finder, const char *text, const char *separators) 
     return any;
 }
 
+static bool is_not_finite(const char *word, size_t length) {
+    size_t sign = *word == '-' || *word == '+';
+    return length == sign + 3 &&
+           (!strncasecmp(word + sign, "nan", 3) || !strncasecmp(word + sign, "inf", 3));
+}
+
 /* How many genes the word could be; 0 for a label or another field. */
 static size_t genes_in(const forage_genome *shape, const char *word, size_t length, bool singly) {
     double value;
-    if (!shape->digits) return parse_number(word, length, &value);
+    if (!shape->digits) return parse_number(word, length, &value) || is_not_finite(word, length);
     size_t digits = 0;
     while (digits < length && word[digits] >= '0' && word[digits] < '0' + shape->digits) digits++;
     if (digits == length) return singly && length > 1 ? 0 : length;
@@ -97,20 +104,37 @@ static bool is_doubtful(const forage_genome *shape, size_t genes) {
     return genes >= (shape->length < SHORT ? shape->length : shape->length / 2);
 }
 
+/* A line of nothing but numbers needs fewer to be one. */
+static bool is_spoilt(const forage_genome *shape, const char *line, size_t genes) {
+    return is_doubtful(shape, genes) ||
+           (genes > 1 && !shape->digits && !line[strspn(line, "0123456789.eE+- \t,;naifNAIF")]);
+}
+
 static bool add_lines(Finder *finder, char *text, forage_error *error) {
-    size_t number = 0, doubtful_line = 0, doubtful_genes = 0;
+    const char *spoilt = NULL;
+    size_t spoilt_number = 0, number = 0;
     for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
         size_t genes = add_pieces(finder, line + strspn(line, " \t"));
         number++;
-        if (doubtful_line || !is_doubtful(finder->shape, genes)) continue;
-        doubtful_line = number;
-        doubtful_genes = genes;
+        if (spoilt || !is_spoilt(finder->shape, line, genes)) continue;
+        spoilt = line;
+        spoilt_number = number;
     }
-    return !finder->found->count || !doubtful_line ||
-           bad_input(error,
-                     "line %zu looks like a genome, but is not a valid one; it has %zu genes in a "
-                     "row, and %zu are needed",
-                     doubtful_line, doubtful_genes, finder->shape->length);
+    if (!finder->found->count || !spoilt) return true;
+    add_exactly(finder->shape, spoilt, finder->found, error);
+    return bad_input(error, "line %zu looks like a genome, but is not a valid one: %s",
+                     spoilt_number, error->message);
+}
+
+/* R begins each line of a vector with its place, as in "[1] 0.3 0.6". */
+static void blank_places(char *text) {
+    for (char *line = text; *(line += strspn(line, " \r\n")); line += strcspn(line, "\r\n")) {
+        size_t digits = *line == '[' ? strspn(line + 1, "0123456789") : 0;
+        const char *after = line + digits + 1;
+        if (digits && !strncmp(after, "] ", 2) &&
+            strspn(after + strspn(after, "] "), "0123456789-"))
+            memset(line, ' ', digits + 2);
+    }
 }
 
 /* With one kind of line ending, and comments blanked. The caller frees it. */
@@ -160,6 +184,7 @@ bool find_genomes(const forage_genome *shape, const char *text, const char *labe
     const char *mark = strstr(text, PICK_MARK);
     AUTO_FREE char *body =
         formatted("%.*s", (int)(mark ? (size_t)(mark - text) : strlen(text)), text);
+    blank_places(body);
     if (!find_all(shape, body, label_column, found, error)) return false;
     if (found->count > MOST_GENOMES_IN_A_TEXT)
         return bad_input(error, "it holds more than the limit of %d genomes",

@@ -30,31 +30,40 @@ static char *lower_case(char *text) {
 typedef struct {
     char separator;
     size_t columns, named; /* how many there are, and how many genes have one */
+    size_t missing;        /* a gene that has none */
     size_t *column_of;     /* by gene */
     size_t label;          /* SIZE_MAX if there is no such column */
 } Header;
 
 /* Of two columns with one name the later is the gene, as in forage's own tables. */
 static void read_header(const forage_genome *shape, char *line, const char *label_column,
-                        Header *header) {
+                        bool more_follows, Header *header) {
     header->separator = strchr(line, '\t')  ? '\t'
                         : strchr(line, ';') ? ';'
                         : strchr(line, ',') ? ','
                                             : ' ';
     json_auto_t *columns = json_object();
-    bool has_number = false;
+    size_t numbers = 0, counted = 0;
     double number;
     header->columns = header->named = 0;
     for (char *cell; (cell = next_cell(&line, header->separator)); header->columns++) {
-        has_number |= parse_number(cell, strlen(cell), &number);
+        if (parse_number(cell, strlen(cell), &number))
+            counted += number == (double)numbers++ && !strchr(cell, '.');
         json_object_set_new(columns, lower_case(cell), json_integer((json_int_t)header->columns));
     }
-    for (size_t gene = 0; gene < shape->length && !has_number && header->columns >= shape->length;
+    /* A data frame numbers its columns. Whole genes could count up by themselves. */
+    bool may_count_up = shape->digits ? shape->length <= (size_t)shape->digits
+                                      : shape->genes->type != FORAGE_GENE_REAL;
+    bool numbered = more_follows && numbers > 1 && numbers == shape->length && counted == numbers &&
+                    (!may_count_up || header->columns > numbers);
+    for (size_t gene = 0;
+         gene < shape->length && (numbered || !numbers) && header->columns >= shape->length;
          gene++) {
-        AUTO_FREE char *name = gene_name(shape, gene);
+        AUTO_FREE char *name = numbered ? formatted("%zu", gene) : gene_name(shape, gene);
         const json_t *column = json_object_get(columns, lower_case(name));
         header->column_of[gene] = (size_t)json_integer_value(column);
         header->named += column != NULL;
+        if (!column) header->missing = gene;
     }
     const json_t *label = json_object_get(columns, label_column);
     header->label = label ? (size_t)json_integer_value(label) : SIZE_MAX;
@@ -98,11 +107,12 @@ bool find_in_table(const forage_genome *shape, const char *text, const char *lab
         number++;
         if (holds_nothing(line)) continue;
         if (!*applies) {
-            read_header(shape, line, label_column, &header);
-            *applies = header.named > shape->length / 2;
-            /* That says which gene is missing. */
+            read_header(shape, line, label_column, rest && rest[strspn(rest, " \t\r\n")], &header);
+            *applies = header.named && header.named >= shape->length / 2;
+            AUTO_FREE char *missing = gene_name(shape, header.missing);
             if (*applies && header.named < shape->length)
-                return add_exactly(shape, text, found, error);
+                return bad_input(error, "line %zu: the header has no column for the gene '%s'",
+                                 number, missing);
         } else if (!add_row(shape, &header, line, found, error)) {
             forage_error_set(error, error->status, "line %zu: %s", number, error->message);
             return false;

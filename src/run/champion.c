@@ -108,15 +108,18 @@ static json_t *score_baselines(const Evolution *evolution) {
     return json_incref(scores);
 }
 
+static json_t *record_of_none(const Evolution *evolution, const char *reason) {
+    return json_pack("{sI ss}", "generation", (json_int_t)evolution->reached.generation,
+                     "no_champion", reason);
+}
+
 /* The record of a run whose best is no result; NULL if it is one. */
-static json_t *without_champion(const Evolution *evolution, const Population *finalists) {
+static json_t *without_champion(const Evolution *evolution, const Population *finalists,
+                                const char *if_invalid) {
     size_t leader = population_leader(finalists);
-    const char *reason = !isfinite(finalists->fitness[leader])         ? NONE_VALID
-                         : population_violation(finalists, leader) > 0 ? NONE_FEASIBLE
-                                                                       : NULL;
-    return reason ? json_pack("{sI ss}", "generation", (json_int_t)evolution->reached.generation,
-                              "no_champion", reason)
-                  : NULL;
+    if (!isfinite(finalists->fitness[leader])) return record_of_none(evolution, if_invalid);
+    return population_violation(finalists, leader) > 0 ? record_of_none(evolution, NONE_FEASIBLE)
+                                                       : NULL;
 }
 
 /* Two fresh games tell whether the leader's fitness owes anything to chance. `score` gets them if
@@ -141,12 +144,14 @@ static json_t *crown_one(const Evolution *evolution, Population *finalists, cons
     size_t finals_games = 0;
     if (certain->games) population_keep_best(finalists, 1);
     if (!play_finals(evolution, finalists, &finals_games)) return NULL;
-    json_t *record = without_champion(evolution, finalists);
+    json_t *record = without_champion(evolution, finalists, WINNER_INVALID);
     if (record) return record;
     Contestant player = {finalists->genomes, 0};
     json_auto_t *score = certain->games && !json_object_get(setup->settings, "final-games")
                              ? score_json(setup, certain)
                              : true_score(evolution, &player, CHAMPION_SHARE);
+    if (json_is_null(json_object_get(score, "mean")))
+        return record_of_none(evolution, WINNER_INVALID);
     json_t *baselines = score ? score_baselines(evolution) : NULL;
     if (!baselines) return NULL;
     AUTO_FREE char *genome = genome_format(&setup->problem.shape, player.genome);
@@ -182,7 +187,7 @@ static json_t *crown_front(const Evolution *evolution, Population *finalists, bo
 static json_t *crown(const Evolution *evolution, Population *finalists) {
     const Setup *setup = evolution->setup;
     bool several = setup->problem.goal.objectives > 1;
-    json_t *record = without_champion(evolution, finalists);
+    json_t *record = without_champion(evolution, finalists, NONE_VALID);
     Score certain = {0};
     if (record ||
         ((several || setup->world.costly) && !try_for_chance(evolution, finalists, &certain)))

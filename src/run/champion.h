@@ -6,6 +6,7 @@
 
 /* Why a record has "no_champion". */
 #define NONE_VALID "no genome had a finite score"
+#define WINNER_INVALID "the best genome had no finite score on fresh games"
 #define NONE_FEASIBLE "no genome was feasible"
 
 /* The search's best genomes replay fresh games in a knock-out, and the winner and the game's

@@ -41,15 +41,37 @@ json_t *earlier_champions(const char *folder, forage_error *error) {
     return json_is_array(list) ? json_incref(list) : json_array();
 }
 
+bool drop_last_if_same(json_t *earlier, const json_t *champion) {
+    size_t last = json_array_size(earlier) - 1;
+    return json_equal(json_object_get(json_array_get(earlier, last), "generation"),
+                      json_object_get(champion, "generation")) &&
+           !json_array_remove(earlier, last);
+}
+
+static bool write_earlier(const char *folder, json_t *list, forage_error *error) {
+    json_auto_t *file = json_pack("{sO}", "champions", list);
+    if (json_array_size(list))
+        return json_write(folder, CHAMPIONS_FILE, file, REPLACE_EXISTING, error);
+    remove_from_folder(folder, CHAMPIONS_FILE);
+    return true;
+}
+
+void reinstate_champion(const char *folder, const json_t *champion) {
+    forage_error ignored;
+    json_auto_t *list = earlier_champions(folder, &ignored);
+    if (json_write(folder, CHAMPION_FILE, champion, REPLACE_EXISTING, &ignored) &&
+        drop_last_if_same(list, champion))
+        write_earlier(folder, list, &ignored);
+}
+
 bool retire_champion(const char *folder, json_t *champion, const json_t *settings,
                      forage_error *error) {
     json_auto_t *list = earlier_champions(folder, error), *record = json_copy(champion);
     if (!list) return false;
     json_object_set_new(record, "length", champion_length(settings));
-    if (!json_equal(json_array_get(list, json_array_size(list) - 1), record))
-        json_array_append(list, record);
-    json_auto_t *file = json_pack("{sO}", "champions", list);
-    if (!json_write(folder, CHAMPIONS_FILE, file, REPLACE_EXISTING, error)) return false;
+    drop_last_if_same(list, champion);
+    json_array_append(list, record);
+    if (!write_earlier(folder, list, error)) return false;
     remove_from_folder(folder, CHAMPION_FILE);
     return true;
 }

@@ -20,7 +20,14 @@ json_t *champion_length(const json_t *settings);
 bool retire_champion(const char *folder, json_t *champion, const json_t *settings,
                      forage_error *error);
 
+/* Undoes that, as far as it can. */
+void reinstate_champion(const char *folder, const json_t *champion);
+
 /* Those, oldest first; NULL on an error. */
 json_t *earlier_champions(const char *folder, forage_error *error);
+
+/* Removes the last of them if it is of the champion's generation, which has then been crowned anew.
+ */
+bool drop_last_if_same(json_t *earlier, const json_t *champion);
 
 #endif

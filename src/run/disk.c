@@ -44,9 +44,8 @@ bool check_disk(const char *folder, double used, DiskNeed need, const json_t *ke
             : formatted("needs about %s more, and the disk has %s free", bytes_text(needed).text,
                         bytes_text(available).text);
     long long every = needed > 0 ? keep_every_for(need, room) : 0;
-    AUTO_FREE char *remedy =
-        every ? formatted("--keep-every %lld would fit", every)
-              : formatted("prune it and raise --keep-every, lower --generations");
+    AUTO_FREE char *remedy = every ? formatted("--keep-every %lld would fit", every)
+                                   : formatted("prune it and raise --keep-every, make it shorter");
     return failure(error, "%s %s; %s, or %s", folder, cause, remedy,
                    by_limit ? "raise --max-disk" : "free some space");
 }

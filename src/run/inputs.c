@@ -48,7 +48,10 @@ bool load_inputs(const Context *context, const forage_game *game, json_t *settin
         const forage_setting *setting = find_game_setting(game, name);
         for (size_t i = 0; setting && i < forage_settings_count(settings, name); i++) {
             const char *value = json_string_value(settings_item(settings, name, i));
-            if (value && is_input(game, setting, value) &&
+            /* What a run stored may since have become a built-in name. */
+            bool was_input = value && setting->choices && setting->type != FORAGE_CHOICE &&
+                             (input_of(settings, value) || input_of(stored, value));
+            if (value && (was_input || is_input(game, setting, value)) &&
                 !load_input(context, setting, value, settings, stored, inputs, error))
                 return false;
         }

@@ -6,6 +6,7 @@
 #include "parallel/cores.h"
 #include "run/branch.h"
 #include "run/champions.h"
+#include "run/continuity.h"
 #include "run/crew.h"
 #include "run/folder.h"
 #include "run/founders.h"
@@ -77,31 +78,28 @@ static const json_t *settings_before(const Run *run) {
     return run->stored ? run->stored : run->archive.newest.settings;
 }
 
-/* A length that the run has already reached changes nothing. */
-static bool has_nothing_to_do(const Run *run) {
-    if (!evolution_is_over(&run->evolution)) return false;
+typedef enum { WORK_NONE, WORK_PASSED, WORK_LEFT } Work;
+
+/* A length that a run has passed changes nothing. One that it stands at ends it there. */
+static Work work_left(const Run *run) {
+    const Evolution *evolution = &run->evolution;
+    if (!evolution_is_over(evolution)) return WORK_LEFT;
     const json_t *asked = json_object_get(run->setup.settings, "final-games");
     const json_t *played = json_object_get(run->champion, "games");
-    if (run->champion) return !asked || !played || json_equal(asked, played);
+    if (run->champion)
+        return !asked || !played || json_equal(asked, played) ? WORK_NONE : WORK_LEFT;
     Length before = length_of(settings_before(run));
-    return !ending(&before, &run->evolution.reached);
+    bool passed = evolution->length.last < evolution->reached.generation;
+    return passed && !ending(&before, &evolution->reached) ? WORK_PASSED : WORK_LEFT;
 }
 
-static bool check_versions(const Run *run, forage_error *error) {
-    json_auto_t *versions = versions_of(&run->setup);
-    const char *name;
-    json_t *now;
-    json_object_foreach (versions, name, now) {
-        const json_t *stored = json_object_get(run->archive.newest.origin, name);
-        json_int_t before = stored ? json_integer_value(stored) : 1;
-        if (run->archive.count && before != json_integer_value(now))
-            return bad_input(error,
-                             "%s has %s %lld, and under its settings this forage has %lld, so "
-                             "continuing would change its result; add --allow-algorithm-change to "
-                             "accept that",
-                             run->folder, name, before, json_integer_value(now));
-    }
-    return true;
+/* A run that is over, and only needs its champion, keeps the length that it got there by. */
+static void keep_length(const Run *run) {
+    const json_t *before = settings_before(run);
+    Length length = length_of(before);
+    if (!evolution_is_over(&run->evolution) || !ending(&length, &run->evolution.reached)) return;
+    replace_length(run->setup.settings, before);
+    json_object_set(run->setup.settings, "evolved-for", json_object_get(before, "evolved-for"));
 }
 
 static void announce(const Run *run) {
@@ -147,8 +145,7 @@ static void undo_reopening(const Run *run) {
     if (!lease_check(run->lease, &ignored)) return;
     if (settings_before(run)) {
         write_settings(run, settings_before(run), &ignored);
-        if (run->champion)
-            json_write(run->folder, CHAMPION_FILE, run->champion, REPLACE_EXISTING, &ignored);
+        if (run->champion) reinstate_champion(run->folder, run->champion);
     } else {
         branch_remove(run->folder, &run->setup);
         remove_from_folder(run->folder, WORKDIR_FILE);
@@ -172,6 +169,7 @@ static bool finish(const Run *run, const json_t *champion, forage_error *error) 
 
 static bool work(Run *run, Turn *turn, Outcome *outcome, forage_error *error) {
     json_auto_t *champion = NULL;
+    keep_length(run);
     if (!reopen(run, error)) return false;
     if (!evolution_is_over(&run->evolution)) {
         if (!context_has(run->context, "quiet")) announce(run);
@@ -192,11 +190,11 @@ static bool mend(const Run *run, forage_error *error) {
 
 static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *error) {
     Turn *turn = turn_open(run->context, &run->archive, run->lease, &run->evolution, error);
-    bool may_go_on = true;
-    bool done = turn && (context_has(run->context, "allow-algorithm-change") ||
-                         turn_check_rules(turn, &may_go_on, error));
+    Verdict rules = RULES_UNKNOWN;
+    bool done = turn && turn_check_rules(turn, &rules, error);
+    has_work |= rules == RULES_CHANGED; /* which was allowed: the champion's score is out of date */
     *outcome = has_work ? RUN_STALLED : RUN_FINISHED;
-    if (done && may_go_on && has_work) {
+    if (done && rules != RULES_UNKNOWN && has_work) {
         done = work(run, turn, outcome, error);
         if (!done && !turn_has_progressed(turn)) undo_reopening(run);
     }
@@ -208,12 +206,18 @@ static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *e
 /* Even a finished run is asked about its rules, or the same command would give a result that an
  * edited game no longer has. A game with a version says so itself. */
 static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
-    bool has_work = !has_nothing_to_do(run);
-    *outcome = RUN_FINISHED;
+    Work left = work_left(run);
+    bool has_work = left == WORK_LEFT;
+    *outcome = left == WORK_PASSED ? RUN_STALLED : RUN_FINISHED;
     if (!has_work && !mend(run, error)) return false;
+    if (left == WORK_PASSED) {
+        notice("%s has passed that length; --generations %" PRId64 " ends it where it stands",
+               run->folder, run->evolution.reached.generation);
+        return true;
+    }
     if (!has_work && run->setup.world.version) return true;
     if (has_work && !context_has(run->context, "allow-algorithm-change") &&
-        !check_versions(run, error))
+        !check_versions(&run->archive, &run->setup, error))
         return false;
     if (has_work) setup_report_backend(run->context, &run->setup);
     run->evolution.evaluator = crew_open(run->context, &run->setup, error);

@@ -134,11 +134,7 @@ json_t *archive_status(const Archive *archive, forage_error *error) {
     json_auto_t *earlier = settings ? earlier_champions(archive->folder, error) : NULL;
     if (!earlier || !read_champion(archive, &champion, error)) return NULL;
     json_t *status = describe(archive, settings, champion);
-    /* A longer run that was refused has left the present champion there too. */
-    size_t last = json_array_size(earlier) - 1;
-    if (champion && json_equal(json_object_get(json_array_get(earlier, last), "generation"),
-                               json_object_get(champion, "generation")))
-        json_array_remove(earlier, last);
+    drop_last_if_same(earlier, champion);
     if (json_array_size(earlier)) json_object_set(status, "champions", earlier);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/stop.h"
 #include "run/champion.h"
+#include "run/continuity.h"
 #include "run/folder.h"
 #include "run/live.h"
 #include "run/recorder.h"
@@ -115,27 +116,32 @@ static bool end_stage(Turn *turn, forage_error *error) {
     return false;
 }
 
-bool turn_check_rules(Turn *turn, bool *may_go_on, forage_error *error) {
+/* Where no checkpoint vouches for the unfinished games, some of them are played again. */
+static Verdict question_all(Turn *turn, bool change_is_allowed) {
     const Evolution *evolution = turn->evolution;
+    Evaluator *evaluator = evolution->evaluator;
+    Verdict verdict = witnesses_question(&evolution->witnesses, evaluator, evolution->setup,
+                                         evolution->reached.generation, turn->attempt);
+    bool vouched =
+        evolution->reached.generation >= 0 && !(change_is_allowed && verdict == RULES_CHANGED);
+    if (vouched || evolution->setup->world.version) return verdict;
+    Verdict unfinished = unfinished_question(evaluator, evolution->setup, turn->attempt);
+    if (unfinished == RULES_CHANGED) evaluator_forget(evaluator);
+    return unfinished == RULES_UNKNOWN ? unfinished : verdict;
+}
+
+bool turn_check_rules(Turn *turn, Verdict *verdict, forage_error *error) {
     const char *folder = turn->archive->folder;
-    Verdict verdict =
-        witnesses_question(&evolution->witnesses, evolution->evaluator, evolution->setup,
-                           evolution->reached.generation, turn->attempt);
-    turn->checking_games = evaluator_games_played(evolution->evaluator);
-    *may_go_on = verdict == RULES_SAME || verdict == RULES_UNREPEATABLE;
+    bool allowed = context_has(turn->context, "allow-algorithm-change");
+    *verdict = question_all(turn, allowed);
+    turn->checking_games = evaluator_games_played(turn->evolution->evaluator);
     progress_clear(&turn->progress);
-    if (verdict == RULES_UNREPEATABLE)
+    if (*verdict == RULES_UNREPEATABLE)
         notice("%s: the game scores differently each time under one seed, so this run cannot be "
                "repeated, and a change to its rules would not be noticed",
                folder);
-    if (verdict == RULES_CHANGED)
-        return bad_input(
-            error,
-            "%s: the game's rules have changed, as stored games now give other scores; "
-            "choose another --out (with --branch-from to keep the population), or add "
-            "--allow-algorithm-change to mix both kinds of score",
-            folder);
-    return *may_go_on || end_stage(turn, error);
+    if (*verdict == RULES_CHANGED && !allowed) return refuse_changed_rules(folder, error);
+    return *verdict != RULES_UNKNOWN || end_stage(turn, error);
 }
 
 static void show(Turn *turn, double now, bool *warned) {

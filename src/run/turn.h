@@ -16,8 +16,9 @@ void turn_close(Turn *turn);
 
 /* These three fail only on an error. After a stop they succeed, with the work saved. */
 
-/* Refuses to go on if the game no longer scores as it did. Sets *may_go_on unless stopped. */
-bool turn_check_rules(Turn *turn, bool *may_go_on, forage_error *error);
+/* Refuses to go on if the game no longer scores as it did, unless that is allowed. Unfinished games
+ * that were played under other rules are dropped. */
+bool turn_check_rules(Turn *turn, Verdict *verdict, forage_error *error);
 bool turn_evolve(Turn *turn, forage_error *error);
 /* For an evolution that is over. *champion stays NULL if stopped. */
 bool turn_crown(Turn *turn, json_t **champion, forage_error *error);

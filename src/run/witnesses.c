@@ -53,16 +53,16 @@ static bool agree(const Witnesses *witnesses, double games, const double *before
     return true;
 }
 
-Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
-                           int64_t generation, unsigned attempt) {
+/* Only the second game tells changed rules from a game that ignores its seed. */
+static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
+                        unsigned attempt) {
     size_t values = witnesses->count * witnesses->width, known = 0;
     for (size_t i = 0; i < values; i++) known += isfinite(witnesses->tallies[i]) != 0;
     if (!known) return RULES_SAME;
-    Request request = {{witnesses->genomes, witnesses->count,
-                        .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
-                        .game_count = field_games(setup, setup->games)},
-                       .attempt = 2 * attempt};
-    double games = (double)request.batch.game_count;
+    batch.genomes = witnesses->genomes;
+    batch.genome_count = witnesses->count;
+    Request request = {batch, .attempt = 2 * attempt + 1};
+    double games = (double)batch.game_count;
     const double *tallies = evaluate(evaluator, &request);
     if (!tallies) return RULES_UNKNOWN;
     if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
@@ -73,4 +73,24 @@ Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, con
     if (!tallies) return RULES_UNKNOWN;
     if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
     return agree(witnesses, games, first, tallies) ? RULES_CHANGED : RULES_UNREPEATABLE;
+}
+
+Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
+                           int64_t generation, unsigned attempt) {
+    forage_batch batch = {.stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
+                          .game_count = field_games(setup, setup->games)};
+    return question(witnesses, evaluator, batch, attempt);
+}
+
+Verdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt) {
+    forage_batch batch;
+    const double *tally = evaluator_sample(evaluator, &batch);
+    if (!tally) return RULES_CHANGED;
+    Witnesses sample = witnesses_new(setup);
+    sample.count = 1;
+    memcpy(sample.genomes, batch.genomes, sample.genome_bytes);
+    memcpy(sample.tallies, tally, sample.width * sizeof *tally);
+    Verdict verdict = question(&sample, evaluator, batch, attempt);
+    witnesses_free(&sample);
+    return verdict;
 }

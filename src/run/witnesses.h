@@ -30,4 +30,8 @@ typedef enum {
 Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
                            int64_t generation, unsigned attempt);
 
+/* The same for the unfinished games that the evaluator has restored. Those that cannot be checked
+ * count as changed. */
+Verdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt);
+
 #endif

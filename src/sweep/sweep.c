@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/stop.h"
 #include "base/text.h"
+#include "run/continuity.h"
 #include "run/crew.h"
 #include "store/lease.h"
 #include "sweep/grid.h"
@@ -158,12 +159,31 @@ static bool run_race(const Sweep *sweep, const Space *space, Outcome *outcome,
     return sound;
 }
 
+/* New runs must not be ranked with those of other rules. Each group's first run stands for it. With
+ * nothing to do, one group is enough to say that the results are those of another game. */
+static bool check_earlier_runs(const Sweep *sweep, forage_error *error) {
+    const Context *context = sweep->estimator.context;
+    if (context_has(context, "allow-algorithm-change")) return true;
+    json_auto_t *worlds = json_object();
+    const char *name;
+    json_t *group;
+    json_object_foreach (json_object_get(sweep->stored, "groups"), name, group) {
+        json_auto_t *run =
+            json_pack("[sO?]", name, json_array_get(json_object_get(group, "seeds"), 0));
+        AUTO_FREE char *folder = sweep_run_folder(sweep->estimator.folder, run);
+        if (!check_continuity(context, folder, worlds, error)) return false;
+        if (!json_array_size(sweep->tasks)) break;
+    }
+    return true;
+}
+
 bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
     const Context *context = sweep->estimator.context;
     const char *folder = sweep->estimator.folder;
     Space space;
     *outcome = RUN_FINISHED;
-    if (!survey_space(&sweep->estimator, sweep->runs, &space, error) || !record_plan(sweep, error))
+    if (!check_earlier_runs(sweep, error) ||
+        !survey_space(&sweep->estimator, sweep->runs, &space, error) || !record_plan(sweep, error))
         return false;
     bool races = context_has(context, "race");
     size_t count = json_array_size(races ? sweep->runs : sweep->tasks);

@@ -35,8 +35,9 @@ static bool read_fails(const char *path) {
     if (!memmem(path, strlen(path), part, (size_t)(numbers - part))) return false;
     long first = strtol(numbers + 1, &numbers, 10), count = strtol(numbers + 1, NULL, 10);
     long number = reads++;
-    errno = cause;
-    return number >= first && number - first < count;
+    bool fails = number >= first && number - first < count;
+    if (fails) errno = cause;
+    return fails;
 }
 
 SHIM ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset) {

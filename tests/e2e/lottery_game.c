@@ -47,6 +47,7 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
         clock_gettime(CLOCK_MONOTONIC, &now);
         luck = (double)now.tv_nsec / 1e9;
     }
+    if (luck < rules->disaster && edited("not-a-number")) return NAN;
     return rules->offset + (luck < rules->disaster ? -1000 : *(const double *)genome + luck);
 }
 

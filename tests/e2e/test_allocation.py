@@ -38,6 +38,7 @@ TWO = "NumNodes=2 NumCPUs=128 NumTasks=2 CPUs/Task=1 NtasksPerN:B:S:C=0:0:*:*"
     ("TresPerTask=cpu=1,gres/gpu=1", "--gpus-per-task 1"),  # 24.05
     ("MinMemoryNode=187.50G", "--mem 192000M"),
     ("ReqB:S:C:T=0:0:*:1", "--threads-per-core 1"),
+    ("ReqNodeList=(null) ExcNodeList=n[1-3]", "--exclude n[1-3]"),
 ])
 def test_what_a_job_asks_for_again(fields, flags):
     asked = read(record(f"{TWO} {fields}"), '"${request[@]}"')

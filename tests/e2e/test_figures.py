@@ -1,6 +1,7 @@
 """No figure that forage prints is wrong or misleading."""
 import json
 import math
+import os
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,13 @@ def test_a_run_without_a_valid_genome_fails():
     assert "no genome had a finite score" in result.stderr
     assert status("a", program=built("hill"))["best"] is None and not Path("a/best.txt").exists()
     forage("status --check a", program=built("hill"), code=1)
+    forage("sweep", SMALL, "--cliff -20 --out b", program=built("hill"), code=1)
+
+
+def test_a_genome_that_fails_on_fresh_games_is_no_champion():
+    result = forage("run", SMALL, "--disaster 0.001 --final-games 2e4 --out a", program=LOTTERY,
+                    env={**os.environ, "LOTTERY": "not-a-number"}, code=1)
+    assert "no finite score on fresh games" in result.stderr
 
 
 def test_scores_from_different_worlds_say_so():

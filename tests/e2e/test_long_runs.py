@@ -168,3 +168,38 @@ def test_a_setting_added_with_a_default_strands_no_run():
 @pytest.mark.parametrize("mistake", ["open_workspace", "named_genomes", "baseline", "bots", "threads"])
 def test_a_mistake_in_a_game_is_named(mistake):
     assert mistake in refusal("run --out a", **edited(mistake))
+
+
+def test_a_stopped_run_ends_where_it_stands_only_when_told_so():
+    forage("run", SMALL, "--generations 1e8 --max-time 0.05 --out a")
+    reached = status("a")["generation"]
+    passed = forage("resume a --generations 0 --outcome -")
+    assert f"--generations {reached} ends" in passed.stderr and "outcome: stalled" in passed.stdout
+    forage(f"resume a --generations {reached}")
+    forage("resume a --generations 0 --final-games 500")
+    state = status("a")
+    assert (state["last_generation"], state["best"]["games"]) == (reached, 500)
+
+
+@pytest.mark.parametrize("generations_before", [0, 1])
+def test_half_a_generation_under_other_rules_is_dropped(generations_before):
+    run = "run --search ga --population 60 --games 1 --nap 0.004 --threads 1 --out a"
+    run += " --final-games 2"
+    allowed = "--allow-algorithm-change" * generations_before
+    if generations_before:
+        forage(run, "--generations 0", **edited("1000"))
+    for _ in range(2):
+        forage(run, "--generations 1 --max-time 0.04", **edited("1000"))
+    assert status("a", program=LOTTERY)["generation"] == generations_before - 1
+    forage(run, "--generations 1", allowed, program=LOTTERY)
+    assert dataset("a", "fitness")[generations_before:].max() < 100
+    forage("resume a --generations 2", program=LOTTERY)
+    forage("resume a --allow-algorithm-change", **edited("500"))
+    assert status("a", program=LOTTERY)["best"]["mean"] > 500
+
+
+def test_a_sweep_ranks_no_runs_of_other_rules_with_its_own():
+    forage("sweep --population 4,6 --generations 2 --out a", program=LOTTERY)
+    for more in ("--population 4,6", "--population 8", "--population 4 --repeats 2"):
+        assert "rules have changed" in refusal("sweep --generations 2 --out a", more, **edited("9"))
+    assert len(list(Path("a/runs").iterdir())) == 2

@@ -74,9 +74,7 @@ def test_a_refused_resume_leaves_a_finished_run_finished(finished):
     said = forage("resume a --generations 1e8 --keep-every 1 --max-disk 3M --quiet", code=1).stderr
     assert "--keep-every" in said
     forage("status --check a")
-    assert {name: content for name, content in snapshot("a").items()
-            if name.name != "champions.json"} == {
-        name: content for name, content in finished.items() if name.name != "champions.json"}
+    assert snapshot("a") == finished
     assert [each["generation"] for each in status("a")["champions"]] == [3, 6]
 
 

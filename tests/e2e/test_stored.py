@@ -84,6 +84,15 @@ def test_a_game_that_was_mended_continues_only_when_told():
     assert list(dataset("a", "generation")) == list(range(10))
 
 
+def test_a_sweep_adds_no_runs_to_those_of_another_version():
+    copy("format-1-sweep")
+    for run in runs_in("a"):
+        with h5py.File(checkpoints(run)[-1], "r+") as file:
+            file.attrs["game_version"] = 7
+    words = CASES["format-1-sweep"]["command"] + " --generations 6 --repeats 3 --out a"
+    assert "game_version 7" in refusal(words)
+
+
 def test_a_pruned_file_keeps_its_format_and_gives_any_generation():
     copy("format-1-islands")
     whole = forage("export a population --generation 5").stdout

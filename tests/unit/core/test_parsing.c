@@ -72,6 +72,9 @@ static void real_genomes_read_as_people_paste_them(void **state) {
         "generation,c,a,b,mean\n7,0.25,-1.5,1000,3.5\n",
         "     a     b     c\n0 -1.5  1000  0.25\n",
         "{\"objectives\": [0, 0, 0], \"genome\": \"-1.5,1000,0.25\"}",
+        "0,1,2\n-1.5,1000,0.25\n",
+        ",0,1,2\n0,-1.5,1000,0.25\n",
+        "[1] -1.5 1000\n[3] 0.25",
         "Weights of 3 May\n-1.5,1000,0.25"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
@@ -98,7 +101,14 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&reals, "1,0,005", "'005' is neither"},
                  {&reals, "1,-2,0", "'b' is -2"},
                  {&reals, "1;1,000;0", "thousands"},
-                 {&reals, "a,b,a\n1,2,0", "named twice"},
+                 {&reals, "a,b,a\n1,2,0", "no column for the gene 'c'"},
+                 {&reals, "a=1,b=2,a=0", "named twice"},
+                 {&reals, "fit,a,b\n1,2,0", "gene 'c'"},
+                 {&reals, "1,2,0\n1,2\n", "line 2"},
+                 {&reals, "1,2,0\n1,nan,0\n", "line 2"},
+                 {&reals, "nan,1,2,0", "nan"},
+                 {&reals, "[1] 2 0", "has 2 numbers"},
+                 {&reals, "1,2,0\n1,2,9\n", "'c' is 9"},
                  {&reals, "{\"a\": 1, \"b\": 2}", "'c'"},
                  {&reals, "a=1,b=2,d=0", "'d' is neither"},
                  {&reals, "1,2,0,0", "has 4 numbers"},
