@@ -36,6 +36,8 @@ typedef struct {
 typedef struct {
     const uint32_t *places;            /* gene i moves to places[i] */
     uint8_t digits[FORAGE_MAX_DIGITS]; /* and digit d becomes digits[d] */
+    size_t split;                      /* above 0: genes from this one on go by later_digits */
+    uint8_t later_digits[FORAGE_MAX_DIGITS];
 } forage_symmetry;
 
 /* A genome is `length` uint8_t digits, or `length` doubles. */

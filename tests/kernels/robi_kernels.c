@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SKIPPED = 77, RANDOM_WORLDS = 300, STEP_BUDGET = 150000 };
+enum { SKIPPED = 77, RANDOM_WORLDS = 500, STEP_BUDGET = 150000 };
 
 static forage_rng rng = {2027};
 
@@ -22,19 +22,21 @@ static int between(int low, int high) {
 
 /* Mutants of the built-in genomes, random walkers that may pick, and sensible random genomes. */
 static void make_genome(const RobiRules *rules, uint8_t *genome) {
-    uint16_t alleles[ROBI_GENES];
+    RobiEncoding encoding = {.digits = {0, 1, 2, 3, 4, 5, 6}};
+    for (int gene = 0; gene < ROBI_GENES; gene++) encoding.places[gene] = (uint8_t)gene;
+    uint16_t alleles[ROBI_MAX_LENGTH];
     int kind = between(0, 4), odds = 1 << between(2, 8);
-    robi_alleles(rules, true, alleles);
-    robi_named_genome(rules->encoding, (size_t)kind % 3, &rng, genome);
-    for (int gene = 0; gene < ROBI_GENES; gene++) {
-        bool may_pick = robi_situation_of(rules->encoding, gene).here == ROBI_LITTER;
-        if (kind == 3)
-            genome[gene] =
-                robi_digit_of(rules->encoding, may_pick && between(0, 3) ? ROBI_PICK : ROBI_RANDOM);
+    if (kind == 4) robi_alleles(rules, &encoding, true, alleles);
+    robi_named_genome(rules, (size_t)kind % 3, &rng, genome);
+    for (int gene = 0; gene < robi_action_genes(rules); gene++) {
+        bool may_pick = robi_situation_of(gene).here == ROBI_LITTER;
+        if (kind == 3) genome[gene] = may_pick && between(0, 3) ? ROBI_PICK : ROBI_RANDOM;
         while (kind == 4 && !(alleles[gene] >> genome[gene] & 1))
             genome[gene] = (uint8_t)between(0, ROBI_ACTIONS - 1);
         if (!between(0, odds)) genome[gene] = (uint8_t)between(0, ROBI_ACTIONS - 1);
     }
+    for (int gene = robi_action_genes(rules); gene < robi_length(rules); gene++)
+        genome[gene] = (uint8_t)between(0, rules->states - 1);
 }
 
 typedef struct {
@@ -66,8 +68,9 @@ static void compare(const Trial *trial, const forage_batch *batch) {
 
 /* After the first batch, each changes one thing that a workspace may have kept. */
 static void compare_batches(const Trial *trial, size_t genome_count, size_t games) {
-    AUTO_FREE uint8_t *genomes = allocate(genome_count, ROBI_GENES);
-    for (size_t i = 0; i < genome_count; i++) make_genome(&trial->rules, genomes + i * ROBI_GENES);
+    const size_t length = (size_t)robi_length(&trial->rules);
+    AUTO_FREE uint8_t *genomes = allocate(genome_count, length);
+    for (size_t i = 0; i < genome_count; i++) make_genome(&trial->rules, genomes + i * length);
     forage_batch batch = {.genomes = genomes,
                           .genome_count = genome_count,
                           .stream = {forage_rng_bits(&rng), forage_rng_bits(&rng)},
@@ -101,11 +104,16 @@ static void compare_world(forage_backend backend, RobiRules rules, size_t genome
 
 static void compare_random_world(forage_backend backend) {
     const uint64_t densities[] = {0, ROBI_CERTAIN, ROBI_CERTAIN / 2, forage_rng_bits(&rng) >> 32};
-    RobiRules rules = {.width = between(2, 4 << between(0, 4)),
-                       .height = between(2, 4 << between(0, 4)),
-                       .steps = between(1, 4 << between(0, 10)),
-                       .litter = densities[between(0, 1) ? 3 : between(0, 2)],
-                       .encoding = (RobiEncoding)between(0, 1)};
+    int width = between(2, 4 << between(0, 4)), height = between(2, 4 << between(0, 4));
+    RobiRules rules = robi_plain_rules(width, height, between(1, 4 << between(0, 10)), 0);
+    rules.litter = densities[between(0, 1) ? 3 : between(0, 2)];
+    if (!between(0, 3)) rules.litter_range = (ROBI_CERTAIN - rules.litter) >> between(0, 1);
+    if (!between(0, 2)) rules.walls = densities[between(1, 3)] >> between(0, 3);
+    rules.random_start = between(0, 1);
+    if (!between(0, 2)) rules.states = between(2, ROBI_MAX_STATES);
+    int *points[] = {&rules.pick_reward, &rules.miss_penalty, &rules.wall_penalty};
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        if (!between(0, 2)) *points[i] = between(-ROBI_MAX_POINTS, ROBI_MAX_POINTS);
     int plays = STEP_BUDGET / (rules.steps + rules.width * rules.height + 50) + 1;
     int games = between(1, between(0, 1) ? plays / 4 + 1 : 8);
     compare_world(backend, rules, (size_t)between(1, plays / games / 2 + 1), (size_t)games);
@@ -123,15 +131,24 @@ int main(int argc, char **argv) {
         return SKIPPED;
     }
     const uint64_t half = ROBI_CERTAIN / 2;
-    compare_world(backend, (RobiRules){10, 10, 200, half}, 40, 100);
-    compare_world(backend, (RobiRules){10, 10, 200, half}, 600, 1);
-    compare_world(backend, (RobiRules){10, 10, 200, half}, 3, 1100);
+    compare_world(backend, robi_plain_rules(10, 10, 200, half), 40, 100);
+    compare_world(backend, robi_plain_rules(10, 10, 200, half), 600, 1);
+    compare_world(backend, robi_plain_rules(10, 10, 200, half), 3, 1100);
     for (int side = 2; side <= ROBI_MAX_SIDE; side++) {
-        compare_world(backend, (RobiRules){side, 3, 250 + side / 4, half}, 10, 3);
-        compare_world(backend, (RobiRules){3, side, 100 + side / 4, half}, 10, 3);
+        compare_world(backend, robi_plain_rules(side, 3, 250 + side / 4, half), 10, 3);
+        compare_world(backend, robi_plain_rules(3, side, 100 + side / 4, half), 10, 3);
     }
-    compare_world(backend, (RobiRules){ROBI_MAX_SIDE, ROBI_MAX_SIDE, 20000, half}, 20, 2);
-    compare_world(backend, (RobiRules){10, 10, ROBI_MAX_STEPS, half}, 4, 1);
+    /* Boards that just fill one page of planes or all of them, and those that just do not. */
+    for (int width = 2; width <= ROBI_MAX_SIDE; width += 1 + width / 16)
+        for (int cells = 128; cells <= 512; cells *= 4)
+            for (int height = cells / robi_stride(width) - 1, end = height + 2; height < end;
+                 height++) {
+                RobiRules rules = robi_plain_rules(width, height, 150, half);
+                rules.random_start = true;
+                if (height >= 2 && height <= ROBI_MAX_SIDE) compare_world(backend, rules, 4, 20);
+            }
+    compare_world(backend, robi_plain_rules(ROBI_MAX_SIDE, ROBI_MAX_SIDE, 20000, half), 20, 2);
+    compare_world(backend, robi_plain_rules(10, 10, ROBI_MAX_STEPS, half), 4, 1);
     for (int i = 0; i < RANDOM_WORLDS; i++) compare_random_world(backend);
     printf("%s agrees with scalar on %zu games\n", backend_names[backend], games_compared);
     return EXIT_SUCCESS;

@@ -1,4 +1,4 @@
-/* How a game's litter and random moves follow from its stream and its number.
+/* How a game's board and random moves follow from its stream and its number.
  *
  * A block of 64 games shares one generator, whose output is read as rows of 64 bytes, a byte for
  * each game. So a vector kernel deals a row as it stands, and one game can still be dealt alone. */
@@ -8,7 +8,8 @@
 #include <forage/random.h>
 
 enum { ROBI_BLOCK = 64, ROBI_ROW_WORDS = ROBI_BLOCK / 8, ROBI_DRAWS_PER_ROW = 4 };
-enum { ROBI_LITTER_BITS = 32, ROBI_FIRST_DRAW_ROW = 1 << 20 };
+enum { ROBI_LITTER_BITS = 32, ROBI_FIRST_WALL_PATCH = 1 << 10 };
+enum { ROBI_FIRST_FRACTION_ROW = 1 << 19, ROBI_FIRST_DRAW_ROW = 1 << 20 };
 #define ROBI_CERTAIN (UINT64_C(1) << ROBI_LITTER_BITS)
 
 /* Compilers vectorise a loop over a row's words only if they do not unroll it first. */
@@ -42,7 +43,8 @@ FORAGE_INLINE int robi_stride(int width) {
     return width - rest + (rest < 3 ? 3 : rest < 5 ? 5 : 11);
 }
 
-/* A patch is a byte of litter: the eight cells of one colour among 16 successive numbers. */
+/* A patch is a byte of litter or of walls: the eight cells of one colour among 16 successive
+ * numbers. */
 enum { ROBI_PATCH_SPAN = 16 };
 FORAGE_INLINE int robi_patch_of(int cell) { return cell / ROBI_PATCH_SPAN * 2 + cell % 2; }
 FORAGE_INLINE int robi_bit_of(int cell) { return cell / 2 % 8; }
@@ -73,6 +75,13 @@ FORAGE_INLINE uint8_t robi_patch(RobiChance chance, uint64_t density, int patch)
     uint64_t litter;
     robi_deal_patch(chance.block, density, patch, chance.seat / 8, 1, &litter);
     return (uint8_t)(litter >> chance.seat % 8 * 8);
+}
+
+/* A game's own fractions, out of 2^32. */
+enum { ROBI_DENSITY_FRACTION, ROBI_START_FRACTION };
+FORAGE_INLINE uint64_t robi_fraction(RobiChance chance, unsigned which) {
+    return robi_row_word(chance.block, ROBI_FIRST_FRACTION_ROW, which * ROBI_BLOCK + chance.seat) >>
+           32;
 }
 
 FORAGE_INLINE uint32_t robi_draw_row(uint32_t round) {

@@ -10,8 +10,8 @@ extern "C" {
 enum {
     THREADS = ROBI_CELL_SPACING,
     MAX_SHARED_BYTES = 48 << 10, /* larger boards live in the GPU's main memory */
-    LAUNCH_GAMES = 1 << 18,      /* their squared scores fit 64 bits */
-    TASKS_PER_THREAD = 32        /* so that the last to finish holds up little */
+    LAUNCH_GAMES = 1 << 18,
+    TASKS_PER_THREAD = 32 /* so that the last to finish holds up little */
 };
 
 /* Integers, so that the order of the atomic additions does not matter. */
@@ -35,7 +35,7 @@ struct Workspace {
     GpuBuffer genomes, blocks, boards, sums;
 };
 
-template <bool in_shared_memory, RobiEncoding encoding>
+template <bool in_shared_memory>
 static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
     extern __shared__ uint8_t shared_boards[];
     RobiGame game;
@@ -43,12 +43,11 @@ static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
     game.cells =
         (in_shared_memory ? shared_boards : launch.boards + blockIdx.x * launch.board_bytes) +
         threadIdx.x % 32 * 4 + threadIdx.x / 32;
-    RobiRules rules = launch.rules;
-    rules.encoding = encoding;
+    const RobiRules rules = launch.rules;
     for (size_t task = (size_t)blockIdx.x * THREADS + threadIdx.x; task < launch.tasks;
          task += (size_t)gridDim.x * THREADS) {
         size_t genome = task / launch.spread;
-        const uint8_t *digits = launch.genomes + genome * ROBI_GENES;
+        const uint8_t *digits = launch.genomes + genome * robi_length(&rules);
         long long scores = 0;
         unsigned long long squares = 0;
         for (unsigned number = task % launch.spread; number < launch.games;
@@ -64,19 +63,11 @@ static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
     }
 }
 
-typedef void (*Kernel)(Launch);
-
-template <bool in_shared_memory> static Kernel kernel_for(RobiEncoding encoding) {
-    if (encoding == ROBI_ENCODING_ROBI) return play_tasks<in_shared_memory, ROBI_ENCODING_ROBI>;
-    return play_tasks<in_shared_memory, ROBI_ENCODING_MITCHELL>;
-}
-
 static void run(Workspace *workspace, Launch launch, size_t genome_count) {
     const RobiRules *rules = &launch.rules;
     launch.board_bytes = ROBI_BOARD_CELLS(robi_stride(rules->width), rules->height) * THREADS;
     size_t shared_bytes = launch.board_bytes <= MAX_SHARED_BYTES ? launch.board_bytes : 0;
-    Kernel kernel =
-        shared_bytes ? kernel_for<true>(rules->encoding) : kernel_for<false>(rules->encoding);
+    void (*kernel)(Launch) = shared_bytes ? play_tasks<true> : play_tasks<false>;
     size_t blocks = gpu_resident_blocks((const void *)kernel, THREADS, shared_bytes);
     launch.spread =
         min_size(launch.games, divide_up(blocks * TASKS_PER_THREAD, genome_count) * THREADS);
@@ -105,13 +96,15 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
     gpu_enter();
     Launch launch = {};
     launch.rules = workspace->rules;
-    launch.genomes =
-        (const uint8_t *)gpu_upload(&workspace->genomes, batch->genomes, count * ROBI_GENES);
-    for (size_t played = 0; played < batch->game_count; played += LAUNCH_GAMES) {
+    launch.genomes = (const uint8_t *)gpu_upload(&workspace->genomes, batch->genomes,
+                                                 count * robi_length(&launch.rules));
+    const uint64_t limit = robi_score_limit(&launch.rules); /* the squares must fit 64 bits */
+    const size_t at_once = min_size(LAUNCH_GAMES, UINT64_MAX / (limit * limit));
+    for (size_t played = 0; played < batch->game_count; played += at_once) {
         if (forage_batch_stopped(batch)) return;
         uint64_t first_game = batch->first_game + played;
         launch.first_seat = first_game % ROBI_BLOCK;
-        launch.games = min_size(batch->game_count - played, LAUNCH_GAMES);
+        launch.games = min_size(batch->game_count - played, at_once);
         launch.blocks = upload_blocks(workspace, batch->stream, first_game, launch.games);
         launch.sums = (Sums *)gpu_zeroed(&workspace->sums, count * sizeof *sums);
         run(workspace, launch, count);

@@ -1,9 +1,8 @@
 #include "games/robi/genomes.h"
 
-const char *const robi_action_names[] = {"stay",  "up",     "down", "left",
-                                         "right", "random", "pick", NULL};
+#include <forage/toolkit.h>
 
-enum { REFERENCE, SIMPLE };
+enum { REFERENCE, SIMPLE, RANDOM };
 const char *const robi_genome_names[] = {"reference", "simple", "random", NULL};
 
 /* The GA-Robi project's published result after 2000 generations, in the `robi` encoding. */
@@ -12,33 +11,20 @@ static const char reference[ROBI_GENES + 1] =
     "246216134536536116633536416255246146626316546336136636256326154326326426533126536"
     "465316332533616333343516465464616121426346646552441241111416445526626226436621124";
 
-static RobiCell cell_of(RobiEncoding encoding, int gene, int place_value) {
-    return (RobiCell)((gene / place_value + (encoding == ROBI_ENCODING_MITCHELL)) % 3);
+RobiSituation robi_situation_of(int gene) {
+    return (RobiSituation){(RobiCell)(gene / 81 % 3), (RobiCell)(gene / 27 % 3),
+                           (RobiCell)(gene / 9 % 3), (RobiCell)(gene / 3 % 3),
+                           (RobiCell)(gene % 3)};
 }
 
-RobiSituation robi_situation_of(RobiEncoding encoding, int gene) {
-    bool left_first = encoding == ROBI_ENCODING_ROBI;
-    return (RobiSituation){.up = cell_of(encoding, gene, 81),
-                           .down = cell_of(encoding, gene, 27),
-                           .left = cell_of(encoding, gene, left_first ? 9 : 3),
-                           .right = cell_of(encoding, gene, left_first ? 3 : 9),
-                           .here = cell_of(encoding, gene, 1)};
-}
-
-uint8_t robi_digit_of(RobiEncoding encoding, RobiAction action) {
-    uint8_t digit = 0;
-    while (robi_action_of(encoding, digit) != action) digit++;
-    return digit;
-}
-
-static bool fits_between(RobiCell before, RobiCell after, int side) {
+static bool fits_between(const RobiRules *rules, RobiCell before, RobiCell after, int side) {
     int walls = (before == ROBI_WALL) + (after == ROBI_WALL);
-    return walls == 1 || (walls == 0 && side > 2);
+    return walls == 1 || (walls == 0 ? side > 2 : rules->walls > 0);
 }
 
 bool robi_can_occur(const RobiRules *rules, RobiSituation s) {
-    return s.here != ROBI_WALL && fits_between(s.up, s.down, rules->height) &&
-           fits_between(s.left, s.right, rules->width);
+    return s.here != ROBI_WALL && fits_between(rules, s.up, s.down, rules->height) &&
+           fits_between(rules, s.left, s.right, rules->width);
 }
 
 RobiCell robi_target(RobiSituation situation, RobiAction action) {
@@ -56,22 +42,47 @@ static bool sees_litter(RobiSituation s) {
            s.right == ROBI_LITTER || s.here == ROBI_LITTER;
 }
 
-static bool is_sensible(const RobiRules *rules, RobiSituation situation, RobiAction action) {
-    if (!robi_can_occur(rules, situation)) return action == ROBI_RANDOM;
-    if (action == ROBI_PICK) return situation.here == ROBI_LITTER;
-    if (situation.here == ROBI_LITTER && action != ROBI_RANDOM)
-        return robi_target(situation, action) == ROBI_LITTER;
-    return action == ROBI_RANDOM ? !sees_litter(situation)
-                                 : robi_target(situation, action) != ROBI_WALL;
+static bool has_standard_rewards(const RobiRules *rules) {
+    return rules->pick_reward == ROBI_REWARD && rules->miss_penalty == ROBI_MISS_PENALTY &&
+           rules->wall_penalty == ROBI_WALL_PENALTY;
 }
 
-void robi_alleles(const RobiRules *rules, bool sensible, uint16_t alleles[ROBI_GENES]) {
-    for (int gene = 0; gene < ROBI_GENES; gene++) {
-        RobiSituation situation = robi_situation_of(rules->encoding, gene);
-        alleles[gene] = 0;
-        for (RobiAction action = ROBI_UP; action < ROBI_ACTIONS; action++)
-            if (!sensible || is_sensible(rules, situation, action))
-                alleles[gene] |= (uint16_t)(1 << robi_digit_of(rules->encoding, action));
+/* Otherwise some move is at least as good. */
+static bool may_need_to_stay(const RobiRules *rules, RobiSituation s) {
+    bool walled_in =
+        s.up == ROBI_WALL && s.down == ROBI_WALL && s.left == ROBI_WALL && s.right == ROBI_WALL;
+    return !has_standard_rewards(rules) || (walled_in && robi_can_occur(rules, s));
+}
+
+/* Rules of thumb, which hold for a Robi without memory on an open board. */
+static bool is_apt(RobiSituation situation, RobiAction action) {
+    if (action == ROBI_RANDOM) return !sees_litter(situation);
+    return situation.here != ROBI_LITTER || robi_target(situation, action) == ROBI_LITTER;
+}
+
+static bool is_sensible(const RobiRules *rules, RobiSituation situation, RobiAction action) {
+    if (!robi_can_occur(rules, situation)) return action == ROBI_RANDOM;
+    RobiCell target = robi_target(situation, action);
+    if (action == ROBI_PICK && target == ROBI_EMPTY) return rules->miss_penalty <= 0;
+    if (target == ROBI_WALL) return rules->wall_penalty <= 0;
+    return rules->states > 1 || rules->walls || !has_standard_rewards(rules) ||
+           action == ROBI_STAY || is_apt(situation, action);
+}
+
+void robi_alleles(const RobiRules *rules, const RobiEncoding *encoding, bool sensible,
+                  uint16_t *alleles) {
+    for (int gene = 0; gene < robi_length(rules); gene++) {
+        RobiSituation situation = robi_situation_of(gene);
+        int allowed = 0;
+        for (RobiAction action = ROBI_STAY; action < ROBI_ACTIONS; action++)
+            if ((action != ROBI_STAY || may_need_to_stay(rules, situation)) &&
+                (!sensible || is_sensible(rules, situation, action)))
+                allowed |= 1 << encoding->digits[action];
+        if (gene >= robi_action_genes(rules)) {
+            bool held = sensible && !robi_can_occur(rules, situation);
+            allowed = held ? 1 << gene / ROBI_GENES % rules->states : (1 << rules->states) - 1;
+        }
+        alleles[robi_place_of(encoding, gene)] = (uint16_t)allowed;
     }
 }
 
@@ -85,26 +96,34 @@ static RobiAction mirrored(RobiAction action, int mirror) {
     return (RobiAction)(ROBI_UP + (mirror & SWAPS_AXES ? move ^ 2 : move));
 }
 
-void robi_symmetries(const RobiRules *rules, RobiSymmetries *out) {
-    RobiEncoding encoding = rules->encoding;
-    out->count = rules->width == rules->height ? ROBI_MAX_SYMMETRIES : SWAPS_AXES - 1;
-    for (size_t i = 0; i < out->count; i++) {
-        int mirror = (int)i + 1;
-        out->list[i].places = out->places[i];
+static int mirrored_gene(int gene, int mirror) {
+    RobiSituation seen = robi_situation_of(gene);
+    RobiCell cells[ROBI_ACTIONS];
+    for (RobiAction move = ROBI_UP; move <= ROBI_RIGHT; move++)
+        cells[mirrored(move, mirror)] = robi_target(seen, move);
+    return robi_gene_of((RobiSituation){cells[ROBI_UP], cells[ROBI_DOWN], cells[ROBI_LEFT],
+                                        cells[ROBI_RIGHT], seen.here});
+}
+
+void robi_symmetries(const RobiRules *rules, const RobiEncoding *encoding, RobiSymmetries *out) {
+    const int mirrors = rules->width == rules->height ? 2 * SWAPS_AXES : SWAPS_AXES;
+    const int states = rules->states, length = robi_length(rules);
+    out->count = (size_t)(mirrors * states - 1);
+    out->places = allocate(out->count * (size_t)length, sizeof *out->places);
+    for (int i = 0; i < (int)out->count; i++) {
+        const int mirror = (i + 1) % mirrors, shift = (i + 1) / mirrors;
+        uint32_t *places = out->places + (ptrdiff_t)i * length;
+        forage_symmetry *symmetry = &out->list[i];
+        *symmetry = (forage_symmetry){places, .split = (size_t)robi_action_genes(rules)};
         for (RobiAction action = 0; action < ROBI_ACTIONS; action++)
-            out->list[i].digits[robi_digit_of(encoding, action)] =
-                robi_digit_of(encoding, mirrored(action, mirror));
-        for (int gene = 0; gene < ROBI_GENES; gene++) {
-            RobiSituation seen = robi_situation_of(encoding, gene);
-            RobiCell cells[ROBI_ACTIONS];
-            for (RobiAction move = ROBI_UP; move <= ROBI_RIGHT; move++)
-                cells[mirrored(move, mirror)] = robi_target(seen, move);
-            RobiSituation image = {.up = cells[ROBI_UP],
-                                   .down = cells[ROBI_DOWN],
-                                   .left = cells[ROBI_LEFT],
-                                   .right = cells[ROBI_RIGHT],
-                                   .here = seen.here};
-            out->places[i][gene] = (uint32_t)robi_gene_of(encoding, image);
+            symmetry->digits[encoding->digits[action]] = encoding->digits[mirrored(action, mirror)];
+        for (int state = 0; state < states; state++)
+            symmetry->later_digits[state] = (uint8_t)((state + shift) % states);
+        for (int gene = 0; gene < length; gene++) {
+            int table = gene / ROBI_GENES, state = table % states;
+            int image = (table - state + (state + shift) % states) * ROBI_GENES +
+                        mirrored_gene(gene, mirror);
+            places[robi_place_of(encoding, gene)] = (uint32_t)robi_place_of(encoding, image);
         }
     }
 }
@@ -118,14 +137,15 @@ static RobiAction simple_rule(RobiSituation s) {
     return ROBI_RANDOM;
 }
 
-/* Goes through the genes in one order, so that a name is the same player in either encoding. */
-void robi_named_genome(RobiEncoding encoding, size_t index, forage_rng *rng, uint8_t *genome) {
-    for (int gene = 0; gene < ROBI_GENES; gene++) {
-        RobiSituation situation = robi_situation_of(ROBI_ENCODING_ROBI, gene);
-        RobiAction action = index == REFERENCE ? (RobiAction)(reference[gene] - '0')
-                            : index == SIMPLE
-                                ? simple_rule(situation)
-                                : (RobiAction)(ROBI_UP + forage_rng_below(rng, ROBI_ACTIONS - 1));
-        genome[robi_gene_of(encoding, situation)] = robi_digit_of(encoding, action);
-    }
+static int named_digit(const RobiRules *rules, size_t index, int gene, forage_rng *rng) {
+    if (gene >= robi_action_genes(rules))
+        return index == RANDOM ? (int)forage_rng_below(rng, (uint32_t)rules->states) : 0;
+    if (index == RANDOM) return ROBI_UP + (int)forage_rng_below(rng, ROBI_ACTIONS - 1);
+    return index == REFERENCE ? reference[gene % ROBI_GENES] - '0'
+                              : (int)simple_rule(robi_situation_of(gene));
+}
+
+void robi_named_genome(const RobiRules *rules, size_t index, forage_rng *rng, uint8_t *genome) {
+    for (int gene = 0; gene < robi_length(rules); gene++)
+        genome[gene] = (uint8_t)named_digit(rules, index, gene, rng);
 }

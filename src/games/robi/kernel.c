@@ -9,10 +9,10 @@ enum { CHECK_GENOMES = 3, CHECK_GAMES = 70, CHECK_STEPS = 1000 };
 
 static void play_built_in_genomes(const RobiKernel *kernel, RobiRules rules,
                                   forage_tally *tallies) {
-    uint8_t genomes[CHECK_GENOMES][ROBI_GENES];
+    uint8_t genomes[CHECK_GENOMES * ROBI_MAX_LENGTH];
     forage_rng rng = {0};
     for (size_t i = 0; i < CHECK_GENOMES; i++)
-        robi_named_genome(rules.encoding, i, &rng, genomes[i]);
+        robi_named_genome(&rules, i, &rng, genomes + i * (size_t)robi_length(&rules));
     if (rules.steps > CHECK_STEPS) rules.steps = CHECK_STEPS;
     forage_batch batch = {genomes, CHECK_GENOMES, .first_game = 1, .game_count = CHECK_GAMES};
     void *workspace = kernel->open(&rules);

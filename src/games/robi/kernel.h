@@ -1,4 +1,5 @@
-/* The ways of playing a batch of Robi games. All give the same scores, game for game. */
+/* The ways of playing a batch of Robi games. All give the same scores, game for game, and
+ * take genomes in the order of rules.h. */
 #ifndef ROBI_KERNEL_H
 #define ROBI_KERNEL_H
 

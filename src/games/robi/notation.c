@@ -2,18 +2,14 @@
 
 #include "games/robi/genomes.h"
 
-#include <string.h>
-
-const char *const robi_encoding_names[] = {"robi", "mitchell", NULL};
-
 /* Mean scores on the standard board. Read in the wrong encoding, a genome soon walks into a wall or
  * picks up nothing, and then does so for ever. */
 enum { SOME_SKILL = 25, PLAIN_SKILL = 100 };
 enum { TRIAL_GAMES = 64, MOST_TRIAL_STEPS = 1000 };
 
-static int mean_score(RobiRules rules, const uint8_t *genome) {
+static int64_t mean_score(RobiRules rules, const uint8_t *genome) {
     if (rules.steps > MOST_TRIAL_STEPS) rules.steps = MOST_TRIAL_STEPS;
-    int sum = 0;
+    int64_t sum = 0;
     for (uint64_t number = 0; number < TRIAL_GAMES; number++) {
         RobiGame game;
         robi_start(&game, &rules, (forage_stream){0}, number);
@@ -23,14 +19,10 @@ static int mean_score(RobiRules rules, const uint8_t *genome) {
     return sum / TRIAL_GAMES;
 }
 
-static RobiRules standard_rules(RobiEncoding encoding) {
-    return (RobiRules){10, 10, 200, ROBI_CERTAIN / 2, encoding};
-}
-
 static bool is_never_sure_of_a_fine(const RobiRules *rules, const uint8_t *genome) {
-    for (int gene = 0; gene < ROBI_GENES; gene++) {
-        RobiSituation situation = robi_situation_of(rules->encoding, gene);
-        RobiAction action = robi_action_of(rules->encoding, genome[gene]);
+    for (int gene = 0; gene < robi_action_genes(rules); gene++) {
+        RobiSituation situation = robi_situation_of(gene);
+        RobiAction action = (RobiAction)genome[gene];
         RobiCell fined = action == ROBI_PICK ? ROBI_EMPTY : ROBI_WALL;
         if (robi_can_occur(rules, situation) && robi_target(situation, action) == fined)
             return false;
@@ -56,22 +48,25 @@ static bool is_a_player_in_some_order(const uint8_t *genome) {
     return false;
 }
 
-const char *robi_guess_encoding(const RobiRules *rules, const uint8_t *genome) {
-    const char *own = robi_encoding_names[rules->encoding];
-    if (is_never_sure_of_a_fine(rules, genome) ||
-        mean_score(standard_rules(rules->encoding), genome) >= SOME_SKILL)
-        return own;
-    for (RobiEncoding other = 0; robi_encoding_names[other]; other++)
-        if (mean_score(standard_rules(other), genome) >= PLAIN_SKILL)
-            return robi_encoding_names[other];
-    /* It may be bred for this world alone, or not at all. */
-    return mean_score(*rules, genome) >= 0 || !is_a_player_in_some_order(genome) ? own : NULL;
+static const uint8_t *read_as(const RobiRules *rules, const char *name, const uint8_t *written,
+                              uint8_t *genome) {
+    RobiEncoding encoding;
+    forage_error unused; /* every name here has been read before */
+    robi_read_encoding(name, &encoding, &unused);
+    robi_decode(rules, &encoding, written, genome);
+    return genome;
 }
 
-void robi_translate(RobiEncoding from, RobiEncoding to, uint8_t *genome) {
-    uint8_t given[ROBI_GENES];
-    memcpy(given, genome, sizeof given);
-    for (int gene = 0; gene < ROBI_GENES; gene++)
-        genome[robi_gene_of(to, robi_situation_of(from, gene))] =
-            robi_digit_of(to, robi_action_of(from, given[gene]));
+const char *robi_guess_encoding(const RobiRules *rules, const char *own, const uint8_t *written) {
+    RobiRules standard = robi_plain_rules(10, 10, 200, ROBI_CERTAIN / 2);
+    standard.states = rules->states;
+    uint8_t genome[ROBI_MAX_LENGTH], other[ROBI_MAX_LENGTH];
+    read_as(rules, own, written, genome);
+    if (is_never_sure_of_a_fine(rules, genome) || mean_score(standard, genome) >= SOME_SKILL)
+        return own;
+    for (const char *const *name = robi_encoding_names; *name; name++)
+        if (mean_score(standard, read_as(rules, *name, written, other)) >= PLAIN_SKILL)
+            return *name;
+    /* It may be bred for this world alone, or not at all. */
+    return mean_score(*rules, genome) >= 0 || !is_a_player_in_some_order(written) ? own : NULL;
 }

@@ -1,6 +1,6 @@
 #include "games/robi/presets.h"
 
-#include "games/robi/rules.h"
+#include <math.h>
 
 static void suggest_classic(forage_settings *settings) {
     forage_suggest_choice(settings, "alleles", "any");
@@ -25,10 +25,18 @@ static void suggest_default(forage_settings *settings) {
     forage_suggest(settings, "split-every", 1000);
 }
 
+/* What collecting everything is worth, on average. */
+static double worth_of_all_litter(const forage_settings *settings) {
+    double density = forage_settings_real(settings, "litter");
+    if (forage_settings_count(settings, "litter-max"))
+        density = (density + forage_settings_real(settings, "litter-max")) / 2;
+    return fmax(forage_settings_real(settings, "pick-reward"), 0) *
+           forage_settings_real(settings, "width") * forage_settings_real(settings, "height") *
+           density * (1 - forage_settings_real(settings, "walls"));
+}
+
 void robi_suggest(forage_settings *settings) {
-    double all_litter = ROBI_REWARD * forage_settings_real(settings, "width") *
-                        forage_settings_real(settings, "height") *
-                        forage_settings_real(settings, "litter");
+    const double all_litter = worth_of_all_litter(settings);
     forage_suggest(settings, "population", 200);
     forage_suggest(settings, "games", 100);
     forage_suggest(settings, "generations", 1000);

@@ -2,7 +2,7 @@
 #ifndef ROBI_ROBI_H
 #define ROBI_ROBI_H
 
-#include "games/robi/rules.h"
+#include "games/robi/encoding.h"
 
 #include <forage/replay.h>
 
@@ -11,5 +11,6 @@ extern const forage_replay robi_replay;
 
 /* The rules of a world that robi_game opened, for playing a step at a time with rules.h. */
 const RobiRules *robi_rules(const forage_world *world);
+const RobiEncoding *robi_encoding(const forage_world *world);
 
 #endif

@@ -12,12 +12,13 @@ static void *open_scalar(const RobiRules *rules) {
 
 static void play_scalar(void *rules, const forage_batch *batch, forage_tally *tallies) {
     const uint8_t *genomes = batch->genomes;
+    const size_t length = (size_t)robi_length(rules);
     for (size_t i = 0; i < batch->genome_count; i++)
         for (size_t number = 0; number < batch->game_count; number++) {
             if (forage_batch_stopped(batch)) return;
             RobiGame game;
             robi_start(&game, rules, batch->stream, batch->first_game + number);
-            while (!robi_over(&game)) robi_step(&game, genomes + i * ROBI_GENES);
+            while (!robi_over(&game)) robi_step(&game, genomes + i * length);
             tallies[i].sum += game.score;
             tallies[i].squares += (double)game.score * game.score;
         }

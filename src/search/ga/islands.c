@@ -47,8 +47,11 @@ static void hybridise(const Ga *ga, Population strong, Population other, forage_
     AUTO_FREE uint8_t *image = allocate(1, other.genome_bytes);
     for (size_t i = 0; i < hybrids.size; i++) {
         const uint8_t *mate = population_genome(&other, i % other.size);
-        for (size_t gene = 0; symmetry && gene < ga->shape.length; gene++)
-            image[symmetry->places[gene]] = symmetry->digits[mate[gene]];
+        for (size_t gene = 0; symmetry && gene < ga->shape.length; gene++) {
+            bool later = symmetry->split && gene >= symmetry->split;
+            image[symmetry->places[gene]] =
+                (later ? symmetry->later_digits : symmetry->digits)[mate[gene]];
+        }
         genome_cross(&uniform, &ga->shape, population_genome(&strong, i % strong.size),
                      symmetry ? image : mate, rng, population_genome(&hybrids, i));
     }

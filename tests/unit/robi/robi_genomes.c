@@ -1,35 +1,51 @@
 /* The encodings, the alleles and the built-in genomes. */
 #include "base/backend.h"
+#include "base/batch.h"
 #include "games/robi/genomes.h"
 #include "games/robi/robi.h"
 #include "support.h"
 
 #include <string.h>
 
-static void test_genes_and_digits_decode(void **state) {
+static void test_an_encoding_is_a_name_or_spelled_out(void **state) {
     (void)state;
-    const RobiAction book[] = {ROBI_UP,   ROBI_DOWN, ROBI_RIGHT, ROBI_LEFT,
-                               ROBI_STAY, ROBI_PICK, ROBI_RANDOM};
-    const RobiAction own[] = {ROBI_STAY,  ROBI_UP,     ROBI_DOWN, ROBI_LEFT,
-                              ROBI_RIGHT, ROBI_RANDOM, ROBI_PICK};
-    for (int digit = 0; digit < ROBI_ACTIONS; digit++) {
-        assert_int_equal(robi_action_of(ROBI_ENCODING_ROBI, digit), own[digit]);
-        assert_int_equal(robi_action_of(ROBI_ENCODING_MITCHELL, digit), book[digit]);
-        assert_int_equal(robi_digit_of(ROBI_ENCODING_MITCHELL, book[digit]), digit);
+    const uint8_t book[] = {ROBI_UP,   ROBI_DOWN, ROBI_RIGHT, ROBI_LEFT,
+                            ROBI_STAY, ROBI_PICK, ROBI_RANDOM};
+    const int gene =
+        robi_gene_of((RobiSituation){ROBI_WALL, ROBI_LITTER, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER});
+    RobiEncoding encoding;
+    forage_error error;
+    assert_true(robi_read_encoding("robi", &encoding, &error) && encoding.is_robi);
+    assert_true(robi_read_encoding("Mitchell", &encoding, &error) && !encoding.is_robi);
+    assert_memory_equal(encoding.actions, book, sizeof book);
+    assert_true(robi_read_encoding(
+        "here-up-right-down-left/litter-wall-empty/pick-up-right-down-left-stay-random", &encoding,
+        &error));
+    assert_int_equal(encoding.places[gene], 0 * 81 + 1 * 27 + 1 * 9 + 0 * 3 + 2);
+    assert_int_equal(encoding.digits[ROBI_RIGHT], 2);
+
+    const char *const refused[][2] = {
+        {"book", "neither robi nor mitchell"},
+        {"up-down-left-right/", "cells lack 'here'"},
+        {"up-up/", "have 'up' twice"},
+        {"up-down-left-right-here/wall-empty-can/", "'can' is none of the values"},
+        {"up-down-left-right-here/wall-empty-litter", "actions lack 'stay'"}};
+    for (size_t i = 0; i < sizeof refused / sizeof *refused; i++) {
+        assert_false(robi_read_encoding(refused[i][0], &encoding, &error));
+        assert_contains(error.message, refused[i][1]);
     }
-    for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
-        for (int gene = 0; gene < ROBI_GENES; gene++)
-            assert_int_equal(robi_gene_of(encoding, robi_situation_of(encoding, gene)), gene);
 }
 
 /* Against the situations that the first steps of many games really show. */
 static void test_which_situations_can_occur(void **state) {
     (void)state;
-    const int boards[][3] = {{2, 2, 32}, {2, 3, 64}, {3, 2, 64}, {3, 3, 128}};
+    const int boards[][3] = {{2, 2, 32},  {2, 3, 64},  {3, 2, 64},
+                             {3, 3, 128}, {3, 3, 162}, {2, 3, 90}};
     uint8_t wander[ROBI_GENES];
     memset(wander, ROBI_RANDOM, sizeof wander);
-    for (int i = 0; i < 4; i++) {
-        RobiRules rules = {boards[i][0], boards[i][1], 30, ROBI_CERTAIN / 2};
+    for (int i = 0; i < 6; i++) {
+        RobiRules rules = robi_plain_rules(boards[i][0], boards[i][1], 30, ROBI_CERTAIN / 2);
+        rules.walls = i < 4 ? 0 : ROBI_CERTAIN / 4;
         bool seen[ROBI_GENES] = {0};
         RobiGame game;
         for (uint64_t number = 0; number < 1000; number++)
@@ -38,8 +54,7 @@ static void test_which_situations_can_occur(void **state) {
                 seen[robi_gene(&game)] = true;
         int count = 0;
         for (int gene = 0; gene < ROBI_GENES; gene++) {
-            assert_int_equal(robi_can_occur(&rules, robi_situation_of(rules.encoding, gene)),
-                             seen[gene]);
+            assert_int_equal(robi_can_occur(&rules, robi_situation_of(gene)), seen[gene]);
             count += seen[gene];
         }
         assert_int_equal(count, boards[i][2]);
@@ -48,7 +63,7 @@ static void test_which_situations_can_occur(void **state) {
 
 static void expect_alleles(const char *settings, RobiSituation situation, const char *digits) {
     TestWorld world = open_world(&robi_game, settings, FORAGE_SCALAR);
-    int expected = 0, gene = robi_gene_of(robi_rules(&world.world)->encoding, situation);
+    int expected = 0, gene = robi_place_of(robi_encoding(&world.world), robi_gene_of(situation));
     for (; *digits; digits++) expected |= 1 << (*digits - '0');
     assert_int_equal(world.world.genome.alleles[gene], expected);
     close_world(&world);
@@ -73,6 +88,20 @@ static void test_alleles(void **state) {
     expect_alleles("{\"alleles\": \"any\", \"encoding\": \"mitchell\"}", corridor, "012356");
 }
 
+static void test_alleles_follow_the_rules(void **state) {
+    (void)state;
+    const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
+    const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+    const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+    expect_alleles("{\"start\": \"random\", \"litter-max\": 1}", middle, "6");
+    expect_alleles("{\"memory\": 2}", middle, "123456");
+    expect_alleles("{\"walls\": 0.1}", corridor, "3456");
+    expect_alleles("{\"walls\": 0.1}", (RobiSituation){.here = ROBI_EMPTY}, "05");
+    expect_alleles("{\"pick-reward\": -1}", middle, "0123456");
+    expect_alleles("{\"miss-penalty\": -1}", corner, "02456");
+    expect_alleles("{\"wall-penalty\": 0}", corner, "012345");
+}
+
 static uint8_t *image_of(const forage_symmetry *symmetry, const uint8_t *genome, uint8_t *image) {
     for (int gene = 0; gene < ROBI_GENES; gene++)
         image[symmetry->places[gene]] = symmetry->digits[genome[gene]];
@@ -88,13 +117,15 @@ static double mean_score(TestWorld *world, const uint8_t *genome) {
 }
 
 /* In the mirror, every action must lead onto the same kind of cell. */
-static void expect_same_targets(RobiEncoding encoding, const forage_symmetry *symmetry) {
+static void expect_same_targets(const RobiEncoding *encoding, const forage_symmetry *symmetry) {
+    RobiSituation written[ROBI_GENES];
+    for (int gene = 0; gene < ROBI_GENES; gene++)
+        written[encoding->places[gene]] = robi_situation_of(gene);
     for (int gene = 0; gene < ROBI_GENES; gene++)
         for (int digit = 0; digit < ROBI_ACTIONS; digit++)
-            assert_int_equal(
-                robi_target(robi_situation_of(encoding, gene), robi_action_of(encoding, digit)),
-                robi_target(robi_situation_of(encoding, (int)symmetry->places[gene]),
-                            robi_action_of(encoding, symmetry->digits[digit])));
+            assert_int_equal(robi_target(written[gene], encoding->actions[digit]),
+                             robi_target(written[symmetry->places[gene]],
+                                         encoding->actions[symmetry->digits[digit]]));
 }
 
 static void test_symmetries_keep_alleles_and_skill(void **state) {
@@ -111,7 +142,7 @@ static void test_symmetries_keep_alleles_and_skill(void **state) {
             assert_memory_not_equal(image_of(symmetry, reference, image), reference, ROBI_GENES);
             /* Only the swap of the axes keeps the start, and so the score. */
             if (k == 3) assert_near(mean_score(&world, image), 481.9, 1.5);
-            expect_same_targets(robi_rules(&world.world)->encoding, symmetry);
+            expect_same_targets(robi_encoding(&world.world), symmetry);
             for (int gene = 0; gene < ROBI_GENES; gene++)
                 for (int digit = 0; digit < ROBI_ACTIONS; digit++)
                     assert_int_equal(
@@ -122,21 +153,66 @@ static void test_symmetries_keep_alleles_and_skill(void **state) {
     }
 }
 
+/* From the middle of a full board, and each from its own first state. */
+static void test_a_mirrored_genome_with_memory_takes_the_mirrored_steps(void **state) {
+    (void)state;
+    TestWorld world = open_world(
+        &robi_game, "{\"memory\": 3, \"litter\": 1, \"width\": 5, \"height\": 5}", FORAGE_SCALAR);
+    const forage_genome *shape = &world.world.genome;
+    assert_int_equal(shape->length, 6 * ROBI_GENES);
+    assert_int_equal(shape->symmetry_count, 8 * 3 - 1);
+    uint8_t genome[ROBI_MAX_LENGTH], image[ROBI_MAX_LENGTH];
+    forage_rng rng = {4};
+    for (size_t k = 0; k < shape->symmetry_count; k++) {
+        const forage_symmetry *symmetry = &shape->symmetries[k];
+        for (size_t gene = 0; gene < shape->length; gene++) {
+            int certain = shape->alleles[gene] & ~(1 << ROBI_RANDOM);
+            do genome[gene] = (uint8_t)forage_rng_below(&rng, ROBI_ACTIONS);
+            while (certain && !(certain >> genome[gene] & 1));
+            image[symmetry->places[gene]] =
+                (gene < symmetry->split ? symmetry->digits : symmetry->later_digits)[genome[gene]];
+        }
+        RobiGame games[2];
+        for (int i = 0; i < 2; i++) {
+            robi_start(&games[i], robi_rules(&world.world), (forage_stream){0}, 0);
+            games[i].at = robi_index(&games[i], 2, 2);
+        }
+        games[1].state = symmetry->later_digits[0];
+        while (!robi_over(&games[0]))
+            assert_int_equal(symmetry->digits[robi_step(&games[0], genome)],
+                             robi_step(&games[1], image));
+    }
+    close_world(&world);
+}
+
+static void test_a_next_state_that_the_world_lacks_is_refused(void **state) {
+    (void)state;
+    TestWorld world = open_world(&robi_game, "{\"memory\": 2}", FORAGE_SCALAR);
+    uint8_t genome[4 * ROBI_GENES] = {[4 * ROBI_GENES - 1] = 2};
+    Control control = {0};
+    robi_game.play_batch(&world.world, world.workspace,
+                         &(forage_batch){genome, 1, .game_count = 1, .control = &control},
+                         &(forage_tally){0});
+    assert_true(control.failed);
+    assert_contains(control.error.message, "next states, from 0 to 1");
+    close_world(&world);
+}
+
 static void test_a_name_is_the_same_player_in_both_encodings(void **state) {
     (void)state;
+    const char *const worlds[] = {"{\"memory\": 2}", "{\"memory\": 2, \"encoding\": \"mitchell\"}"};
     for (size_t name = 0; robi_genome_names[name]; name++) {
-        uint8_t genomes[2][ROBI_GENES];
-        RobiGame games[2];
-        for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
-            robi_named_genome(encoding, name, &(forage_rng){3}, genomes[encoding]);
-        for (uint64_t number = 0; number < 100; number++) {
-            for (RobiEncoding encoding = 0; encoding <= ROBI_ENCODING_MITCHELL; encoding++)
-                robi_start(&games[encoding], &(RobiRules){6, 5, 80, ROBI_CERTAIN / 2, encoding},
-                           (forage_stream){2}, number);
-            while (!robi_over(&games[0]))
-                assert_int_equal(robi_step(&games[0], genomes[0]),
-                                 robi_step(&games[1], genomes[1]));
+        uint8_t genomes[2][4 * ROBI_GENES];
+        double means[2];
+        for (int i = 0; i < 2; i++) {
+            TestWorld world = open_world(&robi_game, worlds[i], backend_at_most(FORAGE_AVX512));
+            robi_game.make_named_genome(&world.world, name, &(forage_rng){3}, genomes[i]);
+            means[i] = mean_score(&world, genomes[i]);
+            close_world(&world);
         }
+        assert_memory_not_equal(genomes[0], genomes[1], sizeof genomes[0]);
+        assert_near(means[0], means[1], 0);
+        if (!name) assert_near(means[0], 481.9, 1.5);
     }
 }
 
@@ -148,7 +224,7 @@ static void test_the_random_genome_draws_every_action_but_stay(void **state) {
     assert_string_equal(robi_genome_names[2], "random");
     for (int i = 0; i < GENOMES; i++) {
         uint8_t genome[ROBI_GENES];
-        robi_named_genome(ROBI_ENCODING_ROBI, 2, &rng, genome);
+        robi_named_genome(&(RobiRules){.states = 1}, 2, &rng, genome);
         for (int gene = 0; gene < ROBI_GENES; gene++) counts[genome[gene]]++;
     }
     assert_int_equal(counts[ROBI_STAY], 0);
@@ -203,9 +279,12 @@ static void test_a_player_in_a_third_order_fits_neither_encoding(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_genes_and_digits_decode),
+        cmocka_unit_test(test_an_encoding_is_a_name_or_spelled_out),
         cmocka_unit_test(test_which_situations_can_occur),
         cmocka_unit_test(test_alleles),
+        cmocka_unit_test(test_alleles_follow_the_rules),
+        cmocka_unit_test(test_a_mirrored_genome_with_memory_takes_the_mirrored_steps),
+        cmocka_unit_test(test_a_next_state_that_the_world_lacks_is_refused),
         cmocka_unit_test(test_symmetries_keep_alleles_and_skill),
         cmocka_unit_test(test_a_name_is_the_same_player_in_both_encodings),
         cmocka_unit_test(test_the_random_genome_draws_every_action_but_stay),

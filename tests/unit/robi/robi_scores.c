@@ -110,9 +110,10 @@ static void test_scores_at_the_limits(void **state) {
 
 static void test_settings_past_the_limits_are_refused(void **state) {
     (void)state;
-    const char *const refused[] = {"{\"width\": 1}",     "{\"height\": 65}",
-                                   "{\"steps\": 0}",     "{\"steps\": 1000001}",
-                                   "{\"litter\": 1.01}", "{\"encoding\": \"book\"}"};
+    const char *const refused[] = {
+        "{\"width\": 1}",       "{\"height\": 65}",      "{\"steps\": 0}",
+        "{\"steps\": 1000001}", "{\"litter\": 1.01}",    "{\"encoding\": \"book\"}",
+        "{\"memory\": 5}",      "{\"litter-max\": 0.4}", "{\"pick-reward\": 1.5}"};
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
         TestWorld world;
         forage_error error;
@@ -140,7 +141,7 @@ static void play_a_game_late(void *workspace, const forage_batch *batch, forage_
 
 static void test_the_start_up_check_catches_a_wrong_kernel(void **state) {
     (void)state;
-    const RobiRules rules = {10, 10, ROBI_MAX_STEPS, ROBI_CERTAIN / 2};
+    const RobiRules rules = robi_plain_rules(10, 10, ROBI_MAX_STEPS, ROBI_CERTAIN / 2);
     RobiKernel kernel = robi_kernel_scalar;
     forage_error error;
     assert_true(robi_check_kernel(&kernel, &rules, &error));

@@ -27,7 +27,8 @@ static void every_struct_is_laid_out_as_it_was_released(void **state) {
     { typedef forage_gene Struct; SIZE(80); AT(name, 0); AT(min, 8); AT(max, 16);
       AT(start_min, 24); AT(start_max, 32); AT(held, 40); AT(log, 41); AT(type, 44);
       AT(count, 48); AT(choices, 56); }
-    { typedef forage_symmetry Struct; SIZE(24); AT(places, 0); AT(digits, 8); }
+    { typedef forage_symmetry Struct; SIZE(48); AT(places, 0); AT(digits, 8); AT(split, 24);
+      AT(later_digits, 32); }
     { typedef forage_genome Struct; SIZE(72); AT(length, 0); AT(digits, 8); AT(alleles, 16);
       AT(genes, 24); AT(symmetries, 32); AT(symmetry_count, 40); AT(index, 48); }
     { typedef forage_stream Struct; SIZE(16); AT(seed, 0); AT(label, 8); }

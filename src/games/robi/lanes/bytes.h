@@ -21,9 +21,8 @@ enum { LANES = 32 };
 enum { LANES = 16 };
 #endif
 
-enum { FOLDED_BITS = 0x3c };
-
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
+typedef int8_t SignedBytes __attribute__((vector_size(LANES)));
 typedef uint16_t BytePairs __attribute__((vector_size(LANES)));
 
 INLINE Bytes splat(uint8_t byte) { return (Bytes){0} + byte; }
@@ -39,24 +38,26 @@ INLINE Bytes shift_up(Bytes a, int count) { return (Bytes)((BytePairs)a << count
 INLINE Bytes shift_down(Bytes a, int count) { return (Bytes)((BytePairs)a >> count); }
 
 /* Each instruction set defines:
- *   lookup16(table, i)       table[i % 16], for i below 128
- *   lookup64(table, i)       table[i], for i below 64
- *   lookup128(table, i)      table[i], for i below 128
+ *   lookup16(table, i)       table[i % 16] for i below 128, and 0 or table[i % 16] above
+ *   lookup32 to lookup128    table[i], for i below that; with AVX-512, for i modulo that
+ *   lookup_folded(by_fold, by_slot, bits, slot)
+ *                            by_fold[4 * fold + slot % 4], which is by_slot[slot % 4 * 16 + fold],
+ *                            where fold is the exclusive or of the two halves of `bits`
  *   larger(a, b)
  *   choose(mask, a, b)       a in the lanes of the mask, b in the others
  *   only(mask, a)            a there, 0 elsewhere
+ *   inverted_in(mask, a)     ~a there, a elsewhere
  *   add_in(mask, a, b)       a + b there, a elsewhere
- *   count_in(mask, a)        a + 1 there, a elsewhere
- *   mix(bits, a, b)          (a & bits) | (b & ~bits)
- *   with_both(a, b, c)       a | (b & c)
- *   without_both(a, b, c)    a & ~(b & c)
- *   either_but(a, b, c)      (a | b) & ~c
- *   fold(a)                  in the FOLDED_BITS, the exclusive or of the two halves of a
+ *   count_in(mask, a)        a + 1 there, a elsewhere; count_off takes 1 away
+ *   toggled(a, b, c)         a ^ (b & c)
  *   any(mask)
+ *   mask_bits(mask)          a bit for each lane
+ *   top_bits(a)              the lanes where a is 128 or more
+ *   holds(a, bits)           the lanes where a has all those bits
  * and tests that give the lanes, among those `within`, where
  *   overlap(within, a, b)    a & b is not 0
  *   apart(within, a, b)      a & b is 0
- *   above(within, a, b)      a > b
+ *   greater(within, a, b)    a > b, as signed numbers
  *   equal(within, a, b)      a == b
  * A lookup past its range gives some byte or other. */
 
@@ -80,21 +81,18 @@ INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm512_max_epu8((__m512i)a
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
     return (Bytes)_mm512_mask_mov_epi8((__m512i)b, mask, (__m512i)a);
 }
-INLINE Bytes mix(Bytes bits, Bytes a, Bytes b) {
-    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)bits, (__m512i)b, 0xe2);
+INLINE Bytes toggled(Bytes a, Bytes b, Bytes c) {
+    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x78);
 }
-INLINE Bytes with_both(Bytes a, Bytes b, Bytes c) {
-    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0xf8);
+INLINE Bytes lookup32(const uint8_t *table, Bytes i) { return lookup64(table, i & 31); }
+INLINE Bytes lookup_folded(const uint8_t *by_fold, const uint8_t *by_slot, Bytes bits, Bytes slot) {
+    (void)by_slot;
+    __m512i fold =
+        _mm512_gf2p8affine_epi64_epi8((__m512i)bits, _mm512_set1_epi64(0x112244880000), 0);
+    return lookup64(by_fold, toggled((Bytes)fold, slot, splat(3)));
 }
-INLINE Bytes without_both(Bytes a, Bytes b, Bytes c) {
-    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x70);
-}
-INLINE Bytes either_but(Bytes a, Bytes b, Bytes c) {
-    return (Bytes)_mm512_ternarylogic_epi64((__m512i)a, (__m512i)b, (__m512i)c, 0x54);
-}
-INLINE Bytes fold(Bytes a) {
-    return (Bytes)_mm512_gf2p8affine_epi64_epi8((__m512i)a, _mm512_set1_epi64(0x112244880000), 0);
-}
+INLINE uint64_t mask_bits(Mask mask) { return mask; }
+INLINE Mask top_bits(Bytes a) { return _mm512_movepi8_mask((__m512i)a); }
 INLINE bool any(Mask mask) { return mask; }
 INLINE Mask overlap(Mask within, Bytes a, Bytes b) {
     return _mm512_mask_test_epi8_mask(within, (__m512i)a, (__m512i)b);
@@ -102,13 +100,21 @@ INLINE Mask overlap(Mask within, Bytes a, Bytes b) {
 INLINE Mask apart(Mask within, Bytes a, Bytes b) {
     return _mm512_mask_testn_epi8_mask(within, (__m512i)a, (__m512i)b);
 }
-INLINE Mask above(Mask within, Bytes a, Bytes b) {
-    return _mm512_mask_cmpgt_epu8_mask(within, (__m512i)a, (__m512i)b);
+INLINE Mask greater(Mask within, Bytes a, Bytes b) {
+    return _mm512_mask_cmpgt_epi8_mask(within, (__m512i)a, (__m512i)b);
 }
 INLINE Mask equal(Mask within, Bytes a, Bytes b) {
     return _mm512_mask_cmpeq_epu8_mask(within, (__m512i)a, (__m512i)b);
 }
 INLINE Bytes count_in(Mask mask, Bytes counts) { return choose(mask, counts + 1, counts); }
+INLINE Bytes count_off(Mask mask, Bytes counts) { return choose(mask, counts - 1, counts); }
+INLINE Mask holds(Bytes a, uint8_t bits) {
+    return bits & (bits - 1) ? apart(ALL_LANES, ~a, splat(bits))
+                             : overlap(ALL_LANES, a, splat(bits));
+}
+INLINE Bytes inverted_in(Mask mask, Bytes a) {
+    return (Bytes)_mm512_mask_sub_epi8((__m512i)a, mask, (__m512i)splat(255), (__m512i)a);
+}
 INLINE Bytes add_in(Mask mask, Bytes a, Bytes b) { return choose(mask, a + b, a); }
 INLINE Bytes only(Mask mask, Bytes a) { return choose(mask, a, splat(0)); }
 
@@ -117,37 +123,52 @@ INLINE Bytes only(Mask mask, Bytes a) { return choose(mask, a, splat(0)); }
 typedef Bytes Mask; /* 0 or 255 in each lane */
 #define ALL_LANES splat(255)
 
-INLINE Bytes mix(Bytes bits, Bytes a, Bytes b) { return (a & bits) | (b & ~bits); }
-INLINE Bytes with_both(Bytes a, Bytes b, Bytes c) { return a | (b & c); }
-INLINE Bytes without_both(Bytes a, Bytes b, Bytes c) { return a & ~(b & c); }
-INLINE Bytes either_but(Bytes a, Bytes b, Bytes c) { return (a | b) & ~c; }
-INLINE Bytes fold(Bytes a) { return shift_up(a, 2) ^ shift_down(a, 2); }
+INLINE Bytes toggled(Bytes a, Bytes b, Bytes c) { return a ^ (b & c); }
+INLINE Bytes fold(Bytes a) { return (a ^ shift_down(a, 4)) & 15; }
 INLINE Mask equal(Mask within, Bytes a, Bytes b) { return within & (Mask)(a == b); }
-INLINE Mask above(Mask within, Bytes a, Bytes b) { return within & (Mask)(a > b); }
+INLINE Mask greater(Mask within, Bytes a, Bytes b) {
+    return within & (Mask)((SignedBytes)a > (SignedBytes)b);
+}
+INLINE Mask top_bits(Bytes a) { return greater(ALL_LANES, splat(0), a); }
+INLINE Mask holds(Bytes a, uint8_t bits) { return equal(ALL_LANES, a & bits, splat(bits)); }
 INLINE Mask apart(Mask within, Bytes a, Bytes b) { return equal(within, a & b, splat(0)); }
 INLINE Mask overlap(Mask within, Bytes a, Bytes b) { return within & ~apart(ALL_LANES, a, b); }
 INLINE Bytes count_in(Mask mask, Bytes counts) { return counts - mask; }
+INLINE Bytes count_off(Mask mask, Bytes counts) { return counts + mask; }
 INLINE Bytes add_in(Mask mask, Bytes a, Bytes b) { return a + (mask & b); }
 INLINE Bytes only(Mask mask, Bytes a) { return mask & a; }
+INLINE Bytes inverted_in(Mask mask, Bytes a) { return mask ^ a; }
 
 #if defined(__AVX2__)
 
 INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm256_max_epu8((__m256i)a, (__m256i)b); }
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
-    return (Bytes)_mm256_blendv_epi8((__m256i)b, (__m256i)a, (__m256i)mask);
+    Bytes chosen; /* for the intrinsic, GCC 12 adds a needless comparison */
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"(b), "xm"(a), "x"(mask));
+    return chosen;
 }
 INLINE bool any(Mask mask) { return _mm256_movemask_epi8((__m256i)mask); }
 INLINE Bytes lookup16(const uint8_t *table, Bytes i) {
     return (Bytes)_mm256_shuffle_epi8(
         _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table)), (__m256i)i);
 }
+INLINE uint64_t mask_bits(Mask mask) { return (uint32_t)_mm256_movemask_epi8((__m256i)mask); }
+/* A blend reads the top bit alone. */
+INLINE Bytes lookup32(const uint8_t *table, Bytes i) {
+    return choose(shift_up(i, 3), lookup16(table + 16, i), lookup16(table, i));
+}
 INLINE Bytes lookup64(const uint8_t *table, Bytes i) {
-    Bytes odd = shift_up(i, 3), high = shift_up(i, 2); /* a blend reads the top bit alone */
-    return choose(high, choose(odd, lookup16(table + 48, i), lookup16(table + 32, i)),
-                  choose(odd, lookup16(table + 16, i), lookup16(table, i)));
+    return choose(shift_up(i, 2), lookup32(table + 32, i), lookup32(table, i));
 }
 INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
     return choose(i + i, lookup64(table + 64, i), lookup64(table, i));
+}
+INLINE Bytes lookup_folded(const uint8_t *by_fold, const uint8_t *by_slot, Bytes bits, Bytes slot) {
+    (void)by_fold;
+    Bytes i = fold(bits), odd = shift_up(slot, 7);
+    return choose(shift_up(slot, 6),
+                  choose(odd, lookup16(by_slot + 48, i), lookup16(by_slot + 32, i)),
+                  choose(odd, lookup16(by_slot + 16, i), lookup16(by_slot, i)));
 }
 
 #else
@@ -160,7 +181,22 @@ INLINE Bytes lookup64(const uint8_t *table, Bytes i) { return vqtbl4q_u8(vld1q_u
 INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
     return vqtbx4q_u8(lookup64(table, i), vld1q_u8_x4(table + 64), i - 64);
 }
+INLINE Bytes lookup32(const uint8_t *table, Bytes i) { return vqtbl2q_u8(vld1q_u8_x2(table), i); }
+INLINE Bytes lookup_folded(const uint8_t *by_fold, const uint8_t *by_slot, Bytes bits, Bytes slot) {
+    (void)by_fold;
+    return lookup64(by_slot, fold(bits) | (slot & 3) << 4);
+}
+INLINE uint64_t mask_bits(Mask mask) {
+    Bytes bits = mask & (Bytes){1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
 
 #endif
 #endif
+
+INLINE Bytes lookup256(const uint8_t *table, Bytes i) {
+    Bytes low = LANES == 64 ? i : i & 127;
+    return choose(top_bits(i), lookup128(table + 128, low), lookup128(table, low));
+}
+
 #endif

@@ -5,8 +5,8 @@
 #ifndef ROBI_LANES_DEAL_H
 #define ROBI_LANES_DEAL_H
 
-#include "games/robi/lanes/bytes.h"
-#include "games/robi/lanes/layout.h"
+#include "games/robi/lanes/planes.h"
+#include "games/robi/lanes/strips.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
@@ -20,6 +20,8 @@ enum {
     MAX_KEPT_SPELLS = 16
 };
 
+enum { START_SLOT, START_COLOUR, START_X, START_Y, START_COLUMN, START_ROWS };
+
 typedef struct {
     forage_stream stream;
     uint64_t first_game;
@@ -27,19 +29,25 @@ typedef struct {
     size_t skip, pitch; /* bytes before a row's first game, and from row to row */
     size_t block_count;
     forage_rng blocks[DEAL_BLOCKS];
-    uint8_t *patches, *draws;
+    uint8_t *rows, *draws; /* the patches of litter, those of open cells, then the START_ROWS */
+    size_t layer_rows;     /* of litter */
+    uint16_t starts[DEAL_BLOCKS * ROBI_BLOCK];
+    uint8_t *boards; /* in strips, by game */
     size_t kept_spells;
     size_t kept[MAX_KEPT_SPELLS]; /* which spell each part of `draws` holds, counting from 1 */
 } Deal;
 
 static void open_deal(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
     deal->kept_spells = min_size(2 * (size_t)rules->steps / SPELL_ROUNDS + 1, MAX_KEPT_SPELLS);
-    deal->patches = allocate(2 * (size_t)layout->planes, MAX_PITCH);
+    deal->layer_rows = (size_t)(2 * (layout->kind == ONE_PAGE ? PAGE_PLANES : layout->planes));
+    deal->rows = allocate(2 * deal->layer_rows + START_ROWS, MAX_PITCH);
+    if (layout->kind == STRIPS) deal->boards = allocate(DEAL_GAMES, layout->board_bytes);
     deal->draws = allocate(deal->kept_spells * SPELL_ROUNDS, MAX_PITCH);
 }
 
 static void close_deal(Deal *deal) {
-    free(deal->patches);
+    free(deal->rows);
+    free(deal->boards);
     free(deal->draws);
 }
 
@@ -50,16 +58,77 @@ static void wrap_rows(const Deal *deal, uint8_t *rows, size_t count) {
             store(rows + row * deal->pitch + filled, load(rows + row * deal->pitch));
 }
 
-static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
-    for (int patch = 0; patch < 2 * layout->planes; patch++)
-        for (size_t block = 0; block < deal->block_count; block++) {
-            uint64_t litter[ROBI_ROW_WORDS];
-            robi_deal_patch(deal->blocks[block], rules->litter, patch, 0, ROBI_ROW_WORDS, litter);
-            uint8_t *to = deal->patches + (size_t)patch * deal->pitch + block * ROBI_BLOCK;
-            for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES)
-                store(to + seat, load(litter + seat / 8) & layout->on_board[patch]);
+static inline uint8_t *row_of(const Deal *deal, size_t row) {
+    return deal->rows + row * deal->pitch;
+}
+
+static inline uint8_t *start_row(const Deal *deal, int which) {
+    return row_of(deal, 2 * deal->layer_rows + (size_t)which);
+}
+
+static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
+    memset(start_row(deal, 0), 0, START_ROWS * deal->pitch);
+    for (size_t i = deal->skip; rules->random_start && i < deal->skip + deal->games; i++) {
+        const int cell =
+            robi_start_cell(rules, (RobiChance){deal->blocks[i / ROBI_BLOCK], i % ROBI_BLOCK});
+        const int x = cell % layout->stride;
+        const int facts[START_ROWS] = {(cell + 1) / 2, cell % 2, x, cell / layout->stride,
+                                       x % STRIP_COLUMNS};
+        deal->starts[i] = (uint16_t)cell;
+        for (int row = 0; row < START_ROWS; row++) start_row(deal, row)[i] = (uint8_t)facts[row];
+    }
+    wrap_rows(deal, start_row(deal, 0), START_ROWS);
+}
+
+static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *layout, size_t block) {
+    const forage_rng rng = deal->blocks[block];
+    const size_t first = block * ROBI_BLOCK;
+    uint64_t densities[ROBI_BLOCK];
+    for (unsigned seat = 0; rules->litter_range && seat < ROBI_BLOCK; seat++)
+        densities[seat] = robi_density(rules, (RobiChance){rng, seat});
+    for (int patch = 0; patch < (int)deal->layer_rows; patch++) {
+        union {
+            uint64_t words[ROBI_ROW_WORDS];
+            uint8_t seats[ROBI_BLOCK];
+        } litter = {{0}}, walls = {{0}};
+        const uint8_t on_board = layout->on_board[patch];
+        if (on_board && !rules->litter_range)
+            robi_deal_patch(rng, rules->litter, patch, 0, ROBI_ROW_WORDS, litter.words);
+        for (unsigned seat = 0; on_board && rules->litter_range && seat < ROBI_BLOCK; seat++)
+            litter.seats[seat] = robi_patch((RobiChance){rng, seat}, densities[seat], patch);
+        if (on_board && layout->walls) {
+            robi_deal_patch(rng, rules->walls, ROBI_FIRST_WALL_PATCH + patch, 0, ROBI_ROW_WORDS,
+                            walls.words);
+            for (size_t seat = 0; seat < ROBI_BLOCK; seat++)
+                walls.seats[seat] &= robi_but_start(deal->starts[first + seat], patch);
         }
-    wrap_rows(deal, deal->patches, 2 * (size_t)layout->planes);
+        for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES) {
+            Bytes open = ~load(walls.seats + seat) & on_board;
+            store(row_of(deal, (size_t)patch) + first + seat, load(litter.seats + seat) & open);
+            if (layout->walls)
+                store(row_of(deal, deal->layer_rows + (size_t)patch) + first + seat, open);
+        }
+    }
+}
+
+static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
+    const size_t layers = layout->walls ? 2 : 1;
+    deal_starts(deal, rules, layout);
+    for (size_t block = 0; block < deal->block_count; block++)
+        deal_block(deal, rules, layout, block);
+    for (size_t layer = 0; layer < layers; layer++)
+        for (size_t game = 0; game < deal->games; game += LANES) {
+            uint8_t *patches = row_of(deal, layer * deal->layer_rows) + deal->skip + game;
+            const size_t offset =
+                (1 + layer * (size_t)layout->strips) * (size_t)layout->strip_bytes;
+            if (layout->kind == STRIPS)
+                cut_strips(layout, patches, deal->pitch,
+                           deal->boards + game * layout->board_bytes + offset);
+            else if (!WIDE)
+                for (size_t colour = 0; colour < 2; colour++)
+                    make_terms(patches + colour * deal->pitch, 2 * deal->pitch);
+        }
+    if (layout->kind != STRIPS) wrap_rows(deal, deal->rows, layers * deal->layer_rows);
 }
 
 /* Takes up to DEAL_GAMES games, and does nothing if they are the ones already dealt. */

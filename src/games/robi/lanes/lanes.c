@@ -1,21 +1,13 @@
 /* The vector kernel, compiled once for each instruction set. Every genome's games, one after
- * another, fill the lanes of a few vectors that play side by side to hide each other's latency. */
+ * another, fill the lanes of a group. */
 #include "games/robi/kernel.h"
-#include "games/robi/lanes/deal.h"
-#include "games/robi/lanes/round.h"
+#include "games/robi/lanes/group.h"
 
 #include <forage/backend.h>
 
-enum { VECTORS = 4, GROUP_LANES = VECTORS * LANES, SPELLS_BETWEEN_POLLS = 256 };
-
-typedef struct {
-    Policy policies[GROUP_LANES];
-    int32_t steps[GROUP_LANES], scores[GROUP_LANES]; /* steps left */
-    Robots robots[VECTORS];
-    Players players[VECTORS];
-    size_t first_game[VECTORS]; /* within the deal */
-    Bytes *planes;              /* by vector, colour and plane */
-} Group;
+enum { SPELLS_BETWEEN_POLLS = 256 };
+/* With no more games a genome, a load for each lane beats a lookup for each genome. */
+enum { CROWDED_GAMES = WIDE ? 0 : 5 };
 
 typedef struct {
     RobiLayout layout;
@@ -25,25 +17,53 @@ typedef struct {
     unsigned spells_played;
 } Workspace;
 
-INLINE Bytes *planes_of(const Group *group, int pages, int vector, int colour) {
-    return group->planes + (2 * vector + colour) * pages * PAGE_PLANES;
-}
-
 static void *open_lanes(const RobiRules *rules) {
     Workspace *workspace = allocate(1, sizeof *workspace);
+    const RobiLayout *layout = &workspace->layout;
     workspace->rules = *rules;
-    robi_lay_out(rules, &workspace->layout);
-    open_deal(&workspace->deal, rules, &workspace->layout);
-    workspace->group.planes =
-        allocate((size_t)workspace->layout.pages * PAGE_PLANES * 2 * VECTORS, sizeof(Bytes));
+    robi_lay_out(rules, WIDE, &workspace->layout);
+    open_deal(&workspace->deal, rules, layout);
+    workspace->group.policies = allocate(GROUP_LANES, policy_bytes(layout));
+    if (layout->kind == STRIPS)
+        workspace->group.boards = allocate(GROUP_LANES + 1, layout->board_bytes);
     return workspace;
 }
 
 static void close_lanes(void *opened) {
     Workspace *workspace = opened;
     close_deal(&workspace->deal);
-    free(workspace->group.planes);
+    free(workspace->group.policies);
+    free(workspace->group.boards);
     free(workspace);
+}
+
+static void seat_in_planes(Workspace *workspace, int vector, const uint8_t *row) {
+    const RobiLayout *layout = &workspace->layout;
+    const Deal *deal = &workspace->deal;
+    const Form form = {layout->kind, layout->planes, layout->states, layout->walls};
+    Bytes *planes[2] = {planes_of(&workspace->group, form, vector, 0),
+                        planes_of(&workspace->group, form, vector, 1)};
+    for (size_t i = 0; i < deal->layer_rows * (layout->walls ? 2 : 1); i++, row += deal->pitch)
+        planes[i % 2][i / 2] = load(row);
+    /* A look from the other colour, at the same slot, takes in the start if that has colour 0. */
+    Robots *robots = &workspace->group.robots[vector];
+    robots->window = visit(layout, form, planes[0], robots->slot, false, splat(0));
+}
+
+static void seat_in_strips(Workspace *workspace, int vector, size_t game, size_t lanes) {
+    const RobiLayout *layout = &workspace->layout;
+    const Deal *deal = &workspace->deal;
+    Group *group = &workspace->group;
+    const size_t bytes = layout->board_bytes, first = (size_t)vector * LANES;
+    const uint8_t *x = start_row(deal, START_X) + deal->skip + game,
+                  *y = start_row(deal, START_Y) + deal->skip + game;
+    for (size_t lane = 0; lane < LANES; lane++)
+        group->places[first + lane] = (int32_t)((first + lane) * bytes) +
+                                      (1 + x[lane] / STRIP_COLUMNS) * layout->strip_bytes + y[lane];
+    for (size_t lane = 0, count; lane < lanes; lane += count, game = 0) {
+        count = min_size(lanes - lane, deal->games - game);
+        memcpy(group->boards + (first + lane) * bytes, deal->boards + game * bytes, count * bytes);
+    }
 }
 
 /* Gives a vector `lanes` games, starting `first` games into those of the group's first genome. */
@@ -55,109 +75,102 @@ static void seat_vector(Workspace *workspace, int vector, size_t first, size_t l
     Bytes lane_numbers;
     for (int lane = 0; lane < LANES; lane++) lane_numbers[lane] = (uint8_t)lane;
 
-    players->policies = group->policies + (lanes ? first / deal->games : 0);
+    players->policy_bytes = policy_bytes(&workspace->layout);
+    players->policies = group->policies + (lanes ? first / deal->games : 0) * players->policy_bytes;
     players->others = 0;
-    for (size_t lane = deal->games - game; lane < lanes; lane += deal->games)
-        players->takes_over[players->others++] =
-            above(ALL_LANES, lane_numbers, splat((uint8_t)(lane - 1)));
-
-    const int pages = workspace->layout.pages, patches = 2 * workspace->layout.planes;
-    const uint8_t *row = deal->patches + deal->skip + game;
-    for (int patch = 0; patch < patches; patch++, row += deal->pitch)
-        planes_of(group, pages, vector, patch % 2)[patch / 2] = load(row);
-    group->robots[vector] = (Robots){.window = planes_of(group, pages, vector, 0)[0]};
-}
-
-INLINE void play_round(const RobiLayout *layout, bool paged, int colour, const Group *group,
-                       Robots *robots, const uint8_t *draws) {
-    Bytes views[VECTORS], turns[VECTORS];
-    int pages = paged ? layout->pages : 1;
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
-        views[v] = observe(layout, paged, colour, &robots[v], planes_of(group, pages, v, !colour));
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) turns[v] = decide(&group->players[v], views[v]);
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
-        act(layout, paged, colour, &robots[v], turns[v], load(draws + group->first_game[v]));
-}
-
-/* Returns whether any game is still going. */
-INLINE bool play_rounds(const RobiLayout *layout, bool paged, Group *group, const uint8_t *draws,
-                        size_t pitch) {
-    Robots robots[VECTORS];
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) robots[v] = group->robots[v];
-    bool going = true;
-    for (int round = 0; going && round < SPELL_ROUNDS; round += 2, draws += 2 * pitch) {
-        play_round(layout, paged, 0, group, robots, draws);
-        play_round(layout, paged, 1, group, robots, draws + pitch);
-        going = false;
-        UNROLLED_FOR (int v = 0; v < VECTORS; v++)
-            going = going || any(playing(&robots[v], ALL_LANES));
+    for (size_t lane = 0, offset = 0, next = deal->games - game; group->crowded && lane < LANES;
+         lane++) {
+        if (lane == next && lane < lanes) offset += players->policy_bytes, next += deal->games;
+        players->offsets[lane] = (uint32_t)offset;
     }
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) group->robots[v] = robots[v];
-    return going;
+    for (size_t lane = deal->games - game; !group->crowded && lane < lanes; lane += deal->games)
+        players->takes_over[players->others++] =
+            greater(ALL_LANES, lane_numbers, splat((uint8_t)(lane - 1)));
+
+    /* A robot that starts on colour 1 rests for the first round. */
+    const size_t seat = deal->skip + game;
+    group->robots[vector] =
+        (Robots){.slot = load(start_row(deal, START_SLOT) + seat),
+                 .x = load(start_row(deal, START_X) + seat),
+                 .y = load(start_row(deal, START_Y) + seat),
+                 .column = load(start_row(deal, START_COLUMN) + seat),
+                 .resting = holds(load(start_row(deal, START_COLOUR) + seat), 1)};
+    if (workspace->layout.kind == STRIPS) seat_in_strips(workspace, vector, game, lanes);
+    else seat_in_planes(workspace, vector, deal->rows + deal->skip + game);
 }
 
 /* Bytes count within a spell; whole numbers carry the totals from one to the next. */
 static void begin_spell(Group *group, uint8_t granted[GROUP_LANES]) {
     for (int lane = 0; lane < GROUP_LANES; lane++) {
         int32_t steps = group->steps[lane] < 0 ? 0 : group->steps[lane];
-        granted[lane] = (uint8_t)(steps > UINT8_MAX ? UINT8_MAX : steps);
+        granted[lane] = (uint8_t)(NO_STEPS + (steps > MOST_STEPS ? MOST_STEPS : steps));
     }
     for (int v = 0; v < VECTORS; v++) {
-        group->robots[v].steps = load(granted + v * LANES);
-        group->robots[v].picks = group->robots[v].bumps = splat(0);
+        Robots *robots = &group->robots[v];
+        robots->steps = load(granted + v * LANES);
+        robots->picks = splat(NO_STEPS);
+        robots->bumps = robots->misses = splat(0);
     }
 }
 
-static void end_spell(Group *group, const uint8_t granted[GROUP_LANES]) {
-    uint8_t spent[GROUP_LANES], picks[GROUP_LANES], bumps[GROUP_LANES];
+static void end_spell(const RobiRules *rules, Group *group, const uint8_t granted[GROUP_LANES]) {
+    uint8_t spent[GROUP_LANES], picks[GROUP_LANES], bumps[GROUP_LANES], misses[GROUP_LANES];
     for (int v = 0; v < VECTORS; v++) {
         const Robots *robots = &group->robots[v];
-        store(spent + v * LANES, load(granted + v * LANES) - robots->steps + robots->picks);
-        store(picks + v * LANES, robots->picks);
+        store(spent + v * LANES,
+              load(granted + v * LANES) - robots->steps + robots->picks - NO_STEPS);
+        store(picks + v * LANES, robots->picks - NO_STEPS);
         store(bumps + v * LANES, robots->bumps);
+        store(misses + v * LANES, robots->misses);
     }
+    const int16_t reward = (int16_t)rules->pick_reward, bump = (int16_t)rules->wall_penalty,
+                  miss = (int16_t)rules->miss_penalty;
     for (int lane = 0; lane < GROUP_LANES; lane++) {
         group->steps[lane] -= spent[lane];
-        group->scores[lane] += (int16_t)(ROBI_REWARD * picks[lane] - ROBI_BUMP_FINE * bumps[lane]);
+        group->scores[lane] += reward * picks[lane] - bump * bumps[lane];
     }
+    for (int lane = 0; rules->states > 1 && lane < GROUP_LANES; lane++)
+        group->scores[lane] -= miss * misses[lane];
 }
 
 static bool play_spell(Workspace *workspace, size_t spell) {
     Group *group = &workspace->group;
-    const RobiLayout *layout = &workspace->layout;
     const uint8_t *draws = spell_draws(&workspace->deal, spell);
     uint8_t granted[GROUP_LANES];
     begin_spell(group, granted);
-    bool going = layout->paged ? play_rounds(layout, true, group, draws, workspace->deal.pitch)
-                               : play_rounds(layout, false, group, draws, workspace->deal.pitch);
-    end_spell(group, granted);
+    bool going = play_rounds(&workspace->layout, group, draws, workspace->deal.pitch);
+    end_spell(&workspace->rules, group, granted);
     return going;
 }
 
-/* Fines a stuck robot for that turn and all its steps left, and pardons a bump past the end. */
-static void settle_scores(Group *group) {
-    uint8_t fine[GROUP_LANES], pardon[GROUP_LANES];
-    for (int v = 0; v < VECTORS; v++) {
-        Bytes turn = group->robots[v].turn;
-        Mask stuck = overlap(ALL_LANES, turn, splat(TURN_STUCK));
-        Mask bumped = apart(ALL_LANES, turn, splat(TURN_WAYS));
-        store(fine + v * LANES, only(stuck, turn & TURN_FINE));
-        store(pardon + v * LANES, only(bumped, splat(ROBI_BUMP_FINE)));
-    }
+/* Fines a stuck robot for that turn and all its steps left, and pardons a fine past the end. */
+static void settle_scores(const RobiRules *rules, Group *group) {
+    uint8_t turns[GROUP_LANES];
+    for (int v = 0; v < VECTORS; v++)
+        store(turns + v * LANES, group->robots[v].turn & (uint8_t)~TURN_PICKS);
+    const int32_t bump = rules->wall_penalty, miss = rules->miss_penalty;
     for (int lane = 0; lane < GROUP_LANES; lane++) {
-        int32_t steps = group->steps[lane];
-        group->scores[lane] += (steps < 0) * pardon[lane] - (steps + 1) * fine[lane];
+        const int32_t steps = group->steps[lane], turn = turns[lane];
+        int32_t fine = (bump & -(turn == STUCK_TURN(STUCK_BUMPING))) |
+                       (miss & -(turn == STUCK_TURN(STUCK_MISSING)));
+        int32_t paid = (bump & -((turn & ~TURN_CERTAIN) == 0)) | (miss & -(turn == TURN_MISSES));
+        group->scores[lane] += (paid & -(steps < 0)) - (steps + 1) * fine;
     }
 }
 
-static void add_scores(const int32_t *scores, size_t count, forage_tally *tally) {
-    int64_t sum = 0, squares = 0;
+/* Squares that a double may round are added in the order of the games, as the scalar game does. */
+static void add_scores(const RobiRules *rules, const int32_t *scores, size_t count,
+                       forage_tally *tally) {
+    int64_t sum = 0;
+    uint64_t squares = 0;
     for (size_t i = 0; i < count; i++) {
         sum += scores[i];
-        squares += (int64_t)scores[i] * scores[i];
+        squares += (uint64_t)((int64_t)scores[i] * scores[i]);
     }
     tally->sum += (double)sum;
-    tally->squares += (double)squares;
+    if (robi_score_limit(rules) < 1 << 16) tally->squares += (double)squares;
+    else
+        for (size_t i = 0; i < count; i++) tally->squares += (double)scores[i] * scores[i];
 }
 
 /* Plays `lanes` games, from game `first` of the deal for the first of the genomes onwards.
@@ -165,9 +178,11 @@ static void add_scores(const int32_t *scores, size_t count, forage_tally *tally)
 static bool play_group(Workspace *workspace, const forage_batch *batch, const uint8_t *genomes,
                        size_t first, size_t lanes, forage_tally *tallies) {
     Group *group = &workspace->group;
+    const size_t length = (size_t)robi_length(&workspace->rules);
     size_t games = workspace->deal.games, genome_count = divide_up(first + lanes, games);
     for (size_t i = 0; i < genome_count; i++)
-        compile_policy(&workspace->layout, genomes + i * ROBI_GENES, &group->policies[i]);
+        compile_policy(&workspace->layout, genomes + i * length,
+                       group->policies + i * policy_bytes(&workspace->layout));
     for (int v = 0; v < VECTORS; v++) {
         size_t seated = min_size((size_t)v * LANES, lanes);
         seat_vector(workspace, v, first + seated, min_size(lanes - seated, LANES));
@@ -181,10 +196,10 @@ static bool play_group(Workspace *workspace, const forage_batch *batch, const ui
             return false;
         going = play_spell(workspace, spell);
     }
-    settle_scores(group);
+    settle_scores(&workspace->rules, group);
     for (size_t i = 0, lane = 0; i < genome_count; i++) {
         size_t end = min_size((i + 1) * games - first, lanes);
-        add_scores(group->scores + lane, end - lane, &tallies[i]);
+        add_scores(&workspace->rules, group->scores + lane, end - lane, &tallies[i]);
         lane = end;
     }
     return true;
@@ -193,12 +208,14 @@ static bool play_group(Workspace *workspace, const forage_batch *batch, const ui
 static void play_lanes(void *opened, const forage_batch *batch, forage_tally *tallies) {
     Workspace *workspace = opened;
     const uint8_t *genomes = batch->genomes;
+    const size_t length = (size_t)robi_length(&workspace->rules);
     for (size_t dealt = 0; dealt < batch->game_count; dealt += DEAL_GAMES) {
         size_t games = min_size(batch->game_count - dealt, DEAL_GAMES);
+        workspace->group.crowded = games <= CROWDED_GAMES && workspace->layout.kind != PAGES;
         deal_games(&workspace->deal, &workspace->rules, &workspace->layout, batch->stream,
                    batch->first_game + dealt, games);
         for (size_t done = 0, all = batch->genome_count * games; done < all; done += GROUP_LANES)
-            if (!play_group(workspace, batch, genomes + done / games * ROBI_GENES, done % games,
+            if (!play_group(workspace, batch, genomes + done / games * length, done % games,
                             min_size(all - done, GROUP_LANES), tallies + done / games))
                 return;
     }

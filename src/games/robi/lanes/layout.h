@@ -1,55 +1,75 @@
 /* The lanes kernel plays a game in each byte of a vector. These tables map a world onto that.
  *
- * The board. Robi's four neighbours have the other colour of the chessboard (see chance.h), and a
- * plane is a vector that holds one patch of every lane's board. Each neighbour has a bit position
- * of its own, so masking that colour's planes and merging them fetches all four. Eight planes are a
- * page. A board of at most seven planes a colour needs no page numbers or coordinates: the slot,
- * which is Robi's halved cell number within its page, says everything.
- *
- * The genome. Only 64 views of the neighbours can occur, so a genome is two tables of 64 turns. */
+ * A view is a number for what Robi sees, so a genome is a short table of turns by view. A small
+ * board is kept in vectors (planes.h), and a large one in memory (strips.h). */
 #ifndef ROBI_LANES_LAYOUT_H
 #define ROBI_LANES_LAYOUT_H
 
 #include "games/robi/rules.h"
 
-enum { PAGE_PLANES = 8, SLOTS = 8 * PAGE_PLANES, VIEWS = 64 };
-enum { MAX_PATCHES = 2 * PAGE_PLANES * (ROBI_MAX_STRIDE * ROBI_MAX_SIDE / (2 * SLOTS) + 1) };
+enum {
+    PAGE_PLANES = 8,
+    PAGE_SLOTS = 8 * PAGE_PLANES,
+    MAX_PAGES = 4,
+    SLOTS = MAX_PAGES * PAGE_SLOTS
+};
+enum { SLOT_BITS = 5 }; /* that number a plane */
+enum { STRIP_COLUMNS = 6 };
+enum { MAX_PATCHES = 2 * (ROBI_MAX_STRIDE * ROBI_MAX_SIDE / ROBI_PATCH_SPAN + 1) };
 
-/* A turn is an optional pick, then one other action. */
+/* Views from an empty cell, without inner walls and with them. Those from litter come after. */
+enum { VIEWS = 64, WALLED_VIEWS = 81, TABLE_BYTES = 256 };
+
+enum { UP, DOWN, LEFT, RIGHT, WAYS };
+
+/* A turn is an optional pick of litter, then one other action. */
 enum {
     TURN_WAYS = 0x0f, /* up, down, left, right: the way it goes, or those open to chance */
     TURN_PICKS = 0x10,
     TURN_DRAW = 0x30,    /* with one way, a draw: more than any random turn, less than any other */
-    TURN_CERTAIN = 0x40, /* not a random move */
-    TURN_STUCK = 0x20,   /* changes nothing, so repeats for ever; in place of ways, 8 + its fine */
-    TURN_FINE = 0x07
+    TURN_CERTAIN = 0x40, /* not a random move; with no way, a bump */
+    TURN_STUCK = 0x20,   /* changes nothing, so repeats for ever */
+    /* Only a Robi with memory gets over these. */
+    TURN_STAYS = 0x80,
+    TURN_MISSES = 0xc0
 };
-#define STUCK_TURN(fine) (TURN_CERTAIN | TURN_STUCK | 8 | (fine))
+
+/* In place of ways, a stuck turn has the kind of its action. */
+enum { STUCK_BUMPING = 9, STUCK_STAYING, STUCK_MISSING };
+#define STUCK_TURN(kind) (TURN_CERTAIN | TURN_STUCK | (kind))
+
+typedef enum { ONE_PAGE, PAGES, STRIPS } BoardKind;
 
 typedef struct {
     /* By slot. A bit of these bytes speaks of the neighbour that has that bit position. */
-    _Alignas(64) uint8_t in_plane[PAGE_PLANES][SLOTS]; /* whether it is in that plane of a page */
-    uint8_t in_parity[2][SLOTS], pair_bit[2][SLOTS];   /* the same, as that number's three bits */
-    uint8_t in_page[3][SLOTS];                         /* the page before, this one or the next */
-    uint8_t own_bit[2][SLOTS];                         /* by colour: Robi's own bit position */
+    _Alignas(64) uint8_t plane_bit[SLOT_BITS][SLOTS]; /* one bit of the number of its plane */
+    uint8_t in_plane[PAGE_PLANES][PAGE_SLOTS];        /* whether it is in that plane of some page */
+    uint8_t walls_view[2][SLOTS];                     /* by colour: the outer walls' part */
+    uint8_t own_bit[2][PAGE_SLOTS], neighbours[16];
 
-    /* A view is the sum of a part for the litter and a part for the walls. */
-    uint8_t litter_view[64]; /* by 4 * the neighbours folded into four bits + slot % 4 */
-    uint8_t walls_view[2][SLOTS];
-    uint8_t column_view[ROBI_MAX_SIDE], row_view[ROBI_MAX_SIDE];
+    /* A cell's part of a view, by RobiCell, the neighbours that have it folded into four bits, and
+     * slot % 4; in both orders. */
+    _Alignas(64) uint8_t part_by_fold[3][64], part_by_slot[3][64];
 
-    uint8_t gene[2][VIEWS];   /* by litter underfoot and view */
-    uint8_t open_ways[VIEWS]; /* those with no wall */
-    uint8_t turn[16];         /* by digit, as if there were no walls and no litter underfoot */
-    uint8_t pick_digit;
+    uint8_t gene[2][2 * VIEWS];   /* by litter underfoot and view */
+    uint8_t open_ways[2 * VIEWS]; /* those with no wall */
+    uint8_t weight[WAYS][3];      /* a view is the sum of these, by RobiCell, */
+    uint8_t views;                /* and of this for litter underfoot */
 
-    uint8_t slot_step[2][16], x_step[16], y_step[16]; /* by colour and way */
+    uint8_t slot_step[2][16]; /* by colour and way */
+    uint8_t strip_step[16];   /* by one more than the column that a move leads to */
 
     uint8_t on_board[MAX_PATCHES]; /* the bits that are cells */
-    int planes, pages;             /* of each colour */
-    bool paged;
+    BoardKind kind;
+    int width, height, stride;
+    int planes; /* of each colour; in several pages, whole halves of them */
+    int strips, strip_bytes;
+    size_t board_bytes; /* in strips */
+    int states;
+    bool walls;
 } RobiLayout;
 
-void robi_lay_out(const RobiRules *rules, RobiLayout *layout);
+/* A `wide` vector looks up 64 bytes at once, and only then do several pages pay. */
+void robi_lay_out(const RobiRules *rules, bool wide, RobiLayout *layout);
 
 #endif

@@ -1,44 +1,75 @@
-/* A genome compiled for the lanes kernel. */
+/* A genome compiled for the lanes kernel: a table of turns by view or, with memory, one of turns
+ * and one of next states for each state. */
 #ifndef ROBI_LANES_POLICY_H
 #define ROBI_LANES_POLICY_H
 
 #include "games/robi/lanes/bytes.h"
 #include "games/robi/lanes/layout.h"
 
-typedef struct {
-    _Alignas(64) uint8_t turns[2 * VIEWS]; /* for each view, on an empty cell and then on litter */
-} Policy;
-
-INLINE Bytes digits_at(const uint8_t *genome, Bytes genes) {
-    static const uint8_t starts[] = {0, 64, 128, ROBI_GENES - 64}; /* reads nothing past the end */
-    Bytes digits = splat(0);
-    UNROLLED_FOR (size_t i = 0; i < sizeof starts; i++) {
-        Bytes offsets = genes - starts[i];
-        digits = choose(above(ALL_LANES, splat(64), offsets), lookup64(genome + starts[i], offsets),
-                        digits);
-    }
-    return digits;
+static inline size_t policy_bytes(const RobiLayout *layout) {
+    if (layout->states > 1) return 2 * (size_t)layout->states * TABLE_BYTES;
+    return layout->walls ? TABLE_BYTES : 2 * VIEWS;
 }
 
-INLINE Bytes turns_for(const RobiLayout *layout, Bytes digits, Bytes open_ways) {
-    Bytes turns = lookup16(layout->turn, digits);
-    Bytes walled = turns & (open_ways | (uint8_t)~TURN_WAYS);
-    walled = choose(apart(ALL_LANES, walled, splat(TURN_WAYS)), splat(STUCK_TURN(ROBI_BUMP_FINE)),
-                    walled);
-    return choose(apart(ALL_LANES, turns, splat(TURN_STUCK)), walled, turns);
+INLINE size_t turns_at(int state) { return 2 * (size_t)state * TABLE_BYTES; }
+INLINE size_t nexts_at(int state) { return turns_at(state) + TABLE_BYTES; }
+
+INLINE Bytes digits_at(const uint8_t *table, Bytes genes) {
+    enum { LATER = ROBI_GENES - 128 }; /* reads nothing past the end */
+    return choose(top_bits(genes), lookup128(table + LATER, genes - LATER),
+                  lookup128(table, genes));
 }
 
-static void compile_policy(const RobiLayout *layout, const uint8_t *genome, Policy *policy) {
-    for (int view = 0; view < VIEWS; view += LANES) {
-        Bytes open_ways = load(layout->open_ways + view);
-        Bytes on_empty =
-            turns_for(layout, digits_at(genome, load(layout->gene[0] + view)), open_ways);
-        Bytes digits = digits_at(genome, load(layout->gene[1] + view));
-        Mask picks = equal(ALL_LANES, digits, splat(layout->pick_digit));
-        store(policy->turns + view, on_empty);
-        store(policy->turns + VIEWS + view,
-              choose(picks, on_empty | TURN_PICKS, turns_for(layout, digits, open_ways)));
+/* `stays_put` are the lanes whose state does not change. */
+INLINE Bytes turns_for(Bytes actions, Bytes open_ways, Mask stays_put) {
+    static const uint8_t by_action[16] = {
+        [ROBI_STAY] = TURN_STAYS,        [ROBI_UP] = TURN_CERTAIN | 1,
+        [ROBI_DOWN] = TURN_CERTAIN | 2,  [ROBI_LEFT] = TURN_CERTAIN | 4,
+        [ROBI_RIGHT] = TURN_CERTAIN | 8, [ROBI_RANDOM] = TURN_WAYS,
+        [ROBI_PICK] = TURN_MISSES};
+    static const uint8_t stuck[16] = {
+        [ROBI_STAY] = STUCK_TURN(STUCK_STAYING),  [ROBI_UP] = STUCK_TURN(STUCK_BUMPING),
+        [ROBI_DOWN] = STUCK_TURN(STUCK_BUMPING),  [ROBI_LEFT] = STUCK_TURN(STUCK_BUMPING),
+        [ROBI_RIGHT] = STUCK_TURN(STUCK_BUMPING), [ROBI_RANDOM] = STUCK_TURN(STUCK_BUMPING),
+        [ROBI_PICK] = STUCK_TURN(STUCK_MISSING)};
+    Bytes turns = lookup16(by_action, actions) & (open_ways | (uint8_t)~TURN_WAYS);
+    return choose(apart(stays_put, turns, splat(TURN_WAYS)), lookup16(stuck, actions), turns);
+}
+
+/* A pick of litter goes on with the turn of the state that it leads to, from the emptied cell. So
+ * the views from an empty cell are compiled first. */
+INLINE void compile_views(const RobiLayout *layout, int states, const uint8_t *genome, int state,
+                          bool on_litter, uint8_t *policy) {
+    const uint8_t *own = genome + state * ROBI_GENES;
+    for (int view = 0; view < layout->views; view += LANES) {
+        Bytes genes = load(layout->gene[on_litter] + view), actions = digits_at(own, genes);
+        Bytes nexts = states > 1 ? digits_at(own + states * ROBI_GENES, genes) : splat(0);
+        Bytes turns = turns_for(actions, load(layout->open_ways + view),
+                                equal(ALL_LANES, nexts, splat((uint8_t)state)));
+        const Mask picks = equal(ALL_LANES, actions, splat(ROBI_PICK));
+        const Bytes after_pick = nexts;
+        for (int next = 0; on_litter && next < states; next++) {
+            Mask goes_on = equal(picks, after_pick, splat((uint8_t)next));
+            turns = choose(goes_on, load(policy + turns_at(next) + view) | TURN_PICKS, turns);
+            if (states > 1) nexts = choose(goes_on, load(policy + nexts_at(next) + view), nexts);
+        }
+        const int place = on_litter * layout->views + view;
+        store(policy + turns_at(state) + place, turns);
+        if (states > 1) store(policy + nexts_at(state) + place, nexts);
     }
+}
+
+INLINE void compile_states(const RobiLayout *layout, int states, const uint8_t *genome,
+                           uint8_t *policy) {
+    for (int state = 0; state < states; state++)
+        compile_views(layout, states, genome, state, false, policy);
+    for (int state = 0; state < states; state++)
+        compile_views(layout, states, genome, state, true, policy);
+}
+
+static void compile_policy(const RobiLayout *layout, const uint8_t *genome, uint8_t *policy) {
+    if (layout->states == 1) compile_states(layout, 1, genome, policy);
+    else compile_states(layout, layout->states, genome, policy);
 }
 
 #endif

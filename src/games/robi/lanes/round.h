@@ -1,132 +1,159 @@
-/* One round of a vector of games.
+/* One round of a vector of games, but for the board.
  *
- * A round is a turn: an optional pick, then a move. So every lane changes colour every round, and
- * only one colour's planes are touched. A random move into a wall keeps its slot, which under the
- * other colour names a cell beside Robi's; the lane rests there for a round and so comes back. */
+ * A round is a turn: an optional pick, then a move. So every lane changes colour every round. One
+ * that does not move keeps its slot, which under the other colour names a cell beside Robi's; the
+ * lane rests there for a round and so comes back. */
 #ifndef ROBI_LANES_ROUND_H
 #define ROBI_LANES_ROUND_H
 
 #include "games/robi/lanes/policy.h"
 
-/* What changes from round to round, but for the board. */
+/* A few vectors play side by side, to hide each other's latency. */
+enum { VECTORS = LANES == 64 ? 3 : 4, GROUP_LANES = VECTORS * LANES };
+
+/* What the code of a round is compiled for. Where they are constant, most of it falls away. */
 typedef struct {
-    Bytes slot, page, x, y; /* a board without pages needs only the slot */
-    Bytes window;           /* the litter around the last cell, Robi's own included */
-    Bytes taken;            /* the last cell's bit if it was picked, and is still to be cleared */
-    Bytes turn;             /* the last one taken, with its way decided */
-    Bytes steps;            /* those left for this spell, before taking off the picks */
-    Bytes picks, bumps;     /* in this spell */
+    BoardKind board;
+    int planes, states;
+    bool walls;
+    bool crowded; /* a vector holds many genomes */
+} Form;
+
+/* Robots.steps and Robots.picks count from this, so that a signed comparison serves for up to 254.
+ */
+enum { NO_STEPS = 0x81, MOST_STEPS = 254 };
+
+typedef struct {
+    Bytes slot;         /* on a board in planes */
+    Bytes window;       /* the litter around the last cell, Robi's own included */
+    Bytes taken;        /* the last cell's bit if it was picked, and is still to be cleared */
+    Bytes x, y, column; /* on a board in strips; the column is within its strip */
+    Bytes state;
+    Bytes turn;                 /* the last one taken, with its way decided */
+    Bytes common;               /* the bits that all turns of this lap have had */
+    Bytes steps;                /* those left for this spell, before taking off the picks */
+    Bytes picks, bumps, misses; /* in this spell */
     Mask resting;
 } Robots;
 
+/* Only what the form uses, so that the rest needs no register. */
+INLINE void copy_robots(Form form, Robots *to, const Robots *from) {
+    if (form.board == STRIPS) to->x = from->x, to->y = from->y, to->column = from->column;
+    else to->slot = from->slot, to->window = from->window, to->taken = from->taken;
+    to->state = from->state, to->misses = from->misses;
+    to->turn = from->turn, to->resting = from->resting;
+    to->steps = from->steps, to->picks = from->picks, to->bumps = from->bumps;
+}
+
 /* The genomes of a vector's lanes: a first, and others that each take over from some lane on. */
 typedef struct {
-    const Policy *policies;
-    size_t others;
+    const uint8_t *policies;
+    size_t others, policy_bytes;
     Mask takes_over[LANES - 1];
+    uint32_t offsets[LANES]; /* if crowded, in place of those: where each lane's policy is */
 } Players;
 
-/* The bits of one plane of a page that are the robots' neighbours. */
-INLINE Bytes neighbours_in(const RobiLayout *layout, Bytes slot, const Bytes pair_bit[2],
-                           int plane) {
-    if (LANES == 64) return lookup64(layout->in_plane[plane], slot); /* cheap only at this width */
-    return lookup16(layout->in_parity[plane % 2], slot) & (plane & 2 ? pair_bit[0] : ~pair_bit[0]) &
-           (plane & 4 ? pair_bit[1] : ~pair_bit[1]);
+typedef struct {
+    Bytes turn, next;
+} Decision;
+
+INLINE Bytes at_view(Form form, const uint8_t *table, Bytes view) {
+    Bytes entry = lookup128(table, view);
+    return form.walls ? choose(top_bits(view), lookup64(table + 128, view & 63), entry) : entry;
 }
 
-/* Clears the neighbours that are `taken`, and returns the others. */
-INLINE Bytes visit_page(Bytes *planes, int count, const Bytes *neighbours, Bytes taken) {
-    Bytes seen[2] = {0}; /* two short chains of dependent operations, not one long one */
-    UNROLLED_FOR (int i = 0; i < PAGE_PLANES; i++) {
-        if (i >= count) break;
-        Bytes plane = planes[i];
-        seen[i % 2] = i < 2 ? plane & neighbours[i] : with_both(seen[i % 2], plane, neighbours[i]);
-        planes[i] = without_both(plane, neighbours[i], taken);
+INLINE Decision decision_by(Form form, const uint8_t *policy, Bytes state, Bytes view) {
+    Decision decision = {at_view(form, policy, view)};
+    if (form.states > 1) decision.next = at_view(form, policy + nexts_at(0), view);
+    for (int i = 1; i < form.states; i++) {
+        Mask in_state = equal(ALL_LANES, state, splat((uint8_t)i));
+        decision.turn = choose(in_state, at_view(form, policy + turns_at(i), view), decision.turn);
+        decision.next = choose(in_state, at_view(form, policy + nexts_at(i), view), decision.next);
     }
-    return either_but(seen[0], seen[1], taken);
+    return decision;
 }
 
-INLINE Bytes visit_pages(const RobiLayout *layout, const Robots *robots, Bytes *planes,
-                         const Bytes *neighbours) {
-    Bytes in_page[3], window = splat(0), distance = robots->page;
-    UNROLLED_FOR (int i = 0; i < 3; i++) in_page[i] = lookup64(layout->in_page[i], robots->slot);
-    Mask before = (Mask){0}, here = equal(ALL_LANES, distance, splat(0));
-    for (int left = layout->planes; left > 0; left -= PAGE_PLANES, planes += PAGE_PLANES) {
-        distance -= 1;
-        Mask after = equal(ALL_LANES, distance, splat(0));
-        if (any(before | here | after)) {
-            Bytes near =
-                only(after, in_page[0]) | only(here, in_page[1]) | only(before, in_page[2]);
-            window =
-                with_both(window, near, visit_page(planes, left, neighbours, robots->taken & near));
-        }
-        before = here;
-        here = after;
+INLINE Decision decide_lane_by_lane(Form form, const Players *players, Bytes state, Bytes view) {
+    /* Volatile, since reading a lane from memory is cheaper than extracting it. */
+    volatile union {
+        Bytes all;
+        uint8_t lanes[LANES];
+    } states, views;
+    uint8_t turns[LANES], nexts[LANES];
+    views.all = view;
+    if (form.states > 1) states.all = state;
+    UNROLLED_FOR (int lane = 0; lane < LANES; lane++) {
+        const uint8_t *entry = players->policies + players->offsets[lane] + views.lanes[lane];
+        if (form.states == 1) turns[lane] = *entry;
+        else
+            turns[lane] = entry[turns_at(states.lanes[lane])],
+            nexts[lane] = entry[nexts_at(states.lanes[lane])];
     }
-    return window;
+    return (Decision){load(turns), form.states > 1 ? load(nexts) : state};
 }
 
-/* The litter around each robot. `planes` are those of the colour that it does not stand on. */
-INLINE Bytes look(const RobiLayout *layout, bool paged, const Robots *robots, Bytes *planes) {
-    Bytes slot = robots->slot, neighbours[PAGE_PLANES];
-    Bytes pair_bit[2] = {lookup64(layout->pair_bit[0], slot), lookup64(layout->pair_bit[1], slot)};
-    UNROLLED_FOR (int i = 0; i < PAGE_PLANES; i++)
-        neighbours[i] = neighbours_in(layout, slot, pair_bit, i);
-    return paged ? visit_pages(layout, robots, planes, neighbours)
-                 : visit_page(planes, PAGE_PLANES - 1, neighbours, robots->taken);
+INLINE Decision decide(Form form, const Players *players, Bytes state, Bytes view) {
+    if (form.crowded) return decide_lane_by_lane(form, players, state, view);
+    const uint8_t *policy = players->policies;
+    Decision decision = decision_by(form, policy, state, view);
+    for (size_t i = 0; i < players->others; i++) {
+        Decision other = decision_by(form, policy += players->policy_bytes, state, view);
+        decision.turn = choose(players->takes_over[i], other.turn, decision.turn);
+        decision.next = choose(players->takes_over[i], other.next, decision.next);
+    }
+    return decision;
 }
 
-/* Looks around, and returns each robot's place in its policy. */
-INLINE Bytes observe(const RobiLayout *layout, bool paged, int colour, Robots *robots,
-                     Bytes *planes) {
-    Bytes slot = robots->slot;
-    Bytes view =
-        paged ? lookup64(layout->column_view, robots->x) + lookup64(layout->row_view, robots->y)
-              : lookup64(layout->walls_view[colour], slot);
-    Bytes own_bit = lookup16(layout->own_bit[colour], slot);
-    view = add_in(overlap(ALL_LANES, robots->window, own_bit), view, splat(VIEWS));
-    robots->window = look(layout, paged, robots, planes);
-    robots->taken = own_bit; /* act keeps it for those that pick */
-    return view +
-           lookup64(layout->litter_view, mix(splat(FOLDED_BITS), fold(robots->window), slot));
+INLINE Mask active_in(const Robots *robots, Mask within) {
+    return greater(apart(within, robots->turn, splat(TURN_STUCK)), robots->steps, robots->picks);
 }
 
-INLINE Bytes decide(const Players *players, Bytes view) {
-    const Policy *policies = players->policies;
-    Bytes turn = lookup128(policies[0].turns, view);
-    for (size_t i = 0; i < players->others; i++)
-        turn = choose(players->takes_over[i], lookup128(policies[i + 1].turns, view), turn);
-    return turn;
-}
+/* What the board must be told. */
+typedef struct {
+    Mask picks;
+    Bytes way;
+} Outcome;
 
-INLINE Mask playing(const Robots *robots, Mask within) {
-    return above(apart(within, robots->turn, splat(TURN_STUCK)), robots->steps, robots->picks);
-}
-
-INLINE void move(const RobiLayout *layout, bool paged, int colour, Robots *robots, Mask active,
-                 Bytes way) {
-    robots->slot += only(active, lookup16(layout->slot_step[colour], way));
-    if (!paged) return;
-    static const uint8_t carry[16] = {0, 1, 0, UINT8_MAX}; /* by the slot's top two bits */
-    robots->page += lookup16(carry, shift_down(robots->slot, 6) & 3);
-    robots->slot &= SLOTS - 1;
-    robots->x += only(active, lookup16(layout->x_step, way));
-    robots->y += only(active, lookup16(layout->y_step, way));
-}
-
-/* A last step that picks is charged for its move too; the final score puts that right. */
-INLINE void act(const RobiLayout *layout, bool paged, int colour, Robots *robots, Bytes turn,
-                Bytes draw) {
-    Mask active = playing(robots, ~robots->resting);
-    Mask picks = overlap(active, turn, splat(TURN_PICKS));
-    turn &= larger(turn, draw); /* a random turn keeps the drawn way, if it is open */
+/* A last step that picks is charged for the rest of its turn too; the final score puts that right.
+ */
+INLINE Outcome act(Form form, Robots *robots, Decision decision, Bytes draw) {
+    Mask active = active_in(robots, ~robots->resting);
+    /* A random turn keeps the drawn way, if it is open. */
+    Bytes turn = decision.turn & only(active, larger(decision.turn, draw));
+    Mask picks = holds(turn, TURN_PICKS),
+         bumps = robots->resting = apart(active, turn, splat(TURN_WAYS));
+    if (form.states > 1) {
+        robots->state = choose(active, decision.next, robots->state);
+        robots->misses = count_in(holds(turn, TURN_MISSES), robots->misses);
+        bumps = apart(bumps, turn, splat(TURN_STAYS));
+    }
     robots->turn = choose(active, turn, robots->turn);
-    robots->resting = apart(active, turn, splat(TURN_WAYS));
-    robots->taken = only(picks, robots->taken);
-    robots->steps = choose(active, robots->steps - 1, robots->steps);
+    robots->common &= turn;
+    robots->steps = count_off(active, robots->steps);
     robots->picks = count_in(picks, robots->picks);
-    robots->bumps = count_in(robots->resting, robots->bumps);
-    move(layout, paged, colour, robots, active, turn);
+    robots->bumps = count_in(bumps, robots->bumps);
+    return (Outcome){picks, turn};
+}
+
+/* Two of these differ if the robot has since moved, changed its state or picked. */
+typedef struct {
+    Bytes across, down, state, picks;
+} Mark;
+
+INLINE Mark mark_of(Form form, const Robots *robots) {
+    const bool in_strips = form.board == STRIPS;
+    return (Mark){in_strips ? robots->x : robots->slot, in_strips ? robots->y : splat(0),
+                  form.states > 1 ? robots->state : splat(0), robots->picks};
+}
+
+/* A robot that has come back by certain moves, and picked nothing, circles like that for ever. */
+INLINE void retire_circlers(Form form, Mark before, Robots *robots) {
+    const Mark now = mark_of(form, robots);
+    Bytes changes = (now.across ^ before.across) | (now.down ^ before.down) |
+                    (now.state ^ before.state) | (now.picks ^ before.picks);
+    Mask circles = equal(holds(robots->common, TURN_CERTAIN), changes, splat(0));
+    robots->turn = choose(active_in(robots, circles & ~robots->resting),
+                          splat(STUCK_TURN(STUCK_STAYING)), robots->turn);
 }
 
 #endif

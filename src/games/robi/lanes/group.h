@@ -1,0 +1,136 @@
+/* The rounds of a group of vectors. */
+#ifndef ROBI_LANES_GROUP_H
+#define ROBI_LANES_GROUP_H
+
+#include "games/robi/lanes/deal.h"
+
+enum { LAP_ROUNDS = 8 }; /* between looks at whether any game goes on */
+
+typedef struct {
+    Robots robots[VECTORS];
+    Players players[VECTORS];
+    _Alignas(64) int32_t steps[GROUP_LANES], scores[GROUP_LANES]; /* steps left */
+    int32_t places[GROUP_LANES];                                  /* in `boards` */
+    size_t first_game[VECTORS];                                   /* within the deal */
+    Bytes planes[2 * VECTORS * MAX_PAGES * PAGE_PLANES];
+    uint8_t *boards, *policies;
+    bool crowded;
+} Group;
+
+/* Packed, since a load waits for a store that lies a multiple of 4096 bytes away. */
+INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
+    const int planes = form.board == PAGES ? form.planes : PAGE_PLANES * (1 + form.walls);
+    return group->planes + (colour * VECTORS + vector) * planes;
+}
+
+INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Group *group,
+                           Robots *robots, const uint8_t *draws) {
+    __asm__("" ::: "memory"); /* else the compiler copies every table and plane to the stack */
+    Bytes views[VECTORS];
+    Decision decisions[VECTORS];
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+        views[v] =
+            observe_planes(layout, form, colour, &robots[v], planes_of(group, form, v, !colour));
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+        decisions[v] = decide(form, &group->players[v], robots[v].state, views[v]);
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+        Outcome outcome = act(form, &robots[v], decisions[v], load(draws + group->first_game[v]));
+        robots[v].slot += lookup16(layout->slot_step[colour], outcome.way);
+        robots[v].taken = only(outcome.picks, robots[v].taken);
+    }
+}
+
+/* In stages, since a vector's load waits for all the narrow stores that it covers. */
+INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Robots *robots,
+                           const uint8_t *draws) {
+    Surroundings around[2];
+    _Alignas(64) uint8_t columns[GROUP_LANES];
+    _Alignas(64) int8_t moves[GROUP_LANES];
+    uint64_t picks[(GROUP_LANES + 63) / 64] = {0};
+    fetch_surroundings(group->boards, group->places, &around[0]);
+    if (form.walls)
+        fetch_surroundings(group->boards + layout->strips * layout->strip_bytes, group->places,
+                           &around[1]);
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+        const int first = v * LANES;
+        Bytes view = observe_strips(layout, form, &robots[v], around, first);
+        Decision decision = decide(form, &group->players[v], robots[v].state, view);
+        Outcome outcome = act(form, &robots[v], decision, load(draws + group->first_game[v]));
+        picks[first / 64] |= mask_bits(outcome.picks) << first % 64;
+        store(columns + first, robots[v].column);
+        store(moves + first, move_in_strips(layout, &robots[v], outcome.way));
+    }
+    for (int lane = 0; lane < GROUP_LANES; lane += 64)
+        pick_in_strips(layout, group->boards, group->places + lane, columns + lane,
+                       picks[lane / 64]);
+    for (int lane = 0; lane < GROUP_LANES; lane++) group->places[lane] += moves[lane];
+}
+
+INLINE void play_lap(const RobiLayout *layout, Form form, Group *group, Robots *robots,
+                     const uint8_t *draws, size_t pitch) {
+#pragma GCC unroll 1
+    for (int round = 0; round < LAP_ROUNDS; round += form.board == STRIPS ? 1 : 2) {
+        const uint8_t *row = draws + (size_t)round * pitch;
+        if (form.board == STRIPS) play_in_strips(layout, form, group, robots, row);
+        else {
+            play_in_planes(layout, form, 0, group, robots, row);
+            play_in_planes(layout, form, 1, group, robots, row + pitch);
+        }
+    }
+}
+
+/* Returns whether any game is still going. */
+INLINE bool play_laps(const RobiLayout *layout, Form form, Group *group, const uint8_t *draws,
+                      size_t pitch) {
+    Robots robots[VECTORS];
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &robots[v], &group->robots[v]);
+    bool going = true;
+    for (int round = 0; going && round < SPELL_ROUNDS;
+         round += LAP_ROUNDS, draws += LAP_ROUNDS * pitch) {
+        Mark marks[VECTORS];
+        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+            marks[v] = mark_of(form, &robots[v]);
+            robots[v].common = splat(TURN_CERTAIN);
+        }
+        play_lap(layout, form, group, robots, draws, pitch);
+        Mask active = {0};
+        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+            retire_circlers(form, marks[v], &robots[v]);
+            active |= active_in(&robots[v], ALL_LANES);
+        }
+        going = any(active);
+    }
+    UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &group->robots[v], &robots[v]);
+    return going;
+}
+
+/* Each form is compiled as a function of its own. */
+#define PLAY_AS(name, ...)                                                                         \
+    static __attribute__((noinline)) bool name(const RobiLayout *layout, Group *group,             \
+                                               const uint8_t *draws, size_t pitch) {               \
+        return play_laps(layout, (Form){__VA_ARGS__}, group, draws, pitch);                        \
+    }
+PLAY_AS(play_plain, ONE_PAGE, PAGE_PLANES - 1, 1, false)
+PLAY_AS(play_walled, ONE_PAGE, PAGE_PLANES - 1, 1, true)
+PLAY_AS(play_two_states, ONE_PAGE, PAGE_PLANES - 1, 2, false)
+PLAY_AS(play_crowd, ONE_PAGE, PAGE_PLANES - 1, 1, false, true)
+PLAY_AS(play_any_page, ONE_PAGE, PAGE_PLANES - 1, layout->states, layout->walls, group->crowded)
+PLAY_AS(play_pages, PAGES, layout->planes, 1, false)
+PLAY_AS(play_plain_strips, STRIPS, 0, 1, false)
+PLAY_AS(play_any_strips, STRIPS, 0, layout->states, layout->walls, group->crowded)
+
+static inline bool play_rounds(const RobiLayout *layout, Group *group, const uint8_t *draws,
+                               size_t pitch) {
+    const bool walls = layout->walls, forgets = layout->states == 1;
+    if (WIDE && layout->kind == PAGES) return play_pages(layout, group, draws, pitch);
+    if (layout->kind == STRIPS)
+        return (forgets && !walls && !group->crowded ? play_plain_strips : play_any_strips)(
+            layout, group, draws, pitch);
+    if (!WIDE && group->crowded)
+        return (forgets && !walls ? play_crowd : play_any_page)(layout, group, draws, pitch);
+    if (forgets) return (walls ? play_walled : play_plain)(layout, group, draws, pitch);
+    return (layout->states == 2 && !walls ? play_two_states : play_any_page)(layout, group, draws,
+                                                                             pitch);
+}
+
+#endif

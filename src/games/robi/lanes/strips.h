@@ -1,0 +1,132 @@
+/* Large boards. Each lane has one of its own in memory, so a step costs the same on any size.
+ *
+ * A strip is six columns and one more on each side, a byte for each row. So one load of four bytes
+ * has all that Robi sees, and a cell is in at most two strips. A board is a spare strip, those of
+ * the litter and, with inner walls, those of the open cells. */
+#ifndef ROBI_LANES_STRIPS_H
+#define ROBI_LANES_STRIPS_H
+
+#include "games/robi/lanes/round.h"
+
+/* The four cells of one colour from `cell` on, in the even bits. `patches` lie `pitch` apart. */
+INLINE Bytes four_cells(const uint8_t *patches, size_t pitch, int cell) {
+    static const uint8_t spread[16] = {0, 1, 4, 5, 16, 17, 20, 21, 64, 65, 68, 69, 80, 81, 84, 85};
+    const int later = cell + ROBI_PATCH_SPAN, bit = robi_bit_of(later);
+    const uint8_t *next = patches + (size_t)robi_patch_of(later) * pitch;
+    Bytes low =
+        cell < 0 ? splat(0) : shift_down(load(next - 2 * pitch), bit) & (uint8_t)(0xff >> bit);
+    return lookup16(spread,
+                    (low | (shift_up(load(next), 8 - bit) & (uint8_t)(0xff00 >> bit))) & 15);
+}
+
+/* One row of one strip, for a vector of games. Row 0 is the wall at the top. */
+INLINE Bytes strip_row(const RobiLayout *layout, const uint8_t *patches, size_t pitch, int strip,
+                       int row) {
+    const int left = strip * STRIP_COLUMNS - 1, first = (row - 1) * layout->stride + left;
+    if (row < 1 || row > layout->height) return splat(0);
+    const int cells = layout->width - left < 8 ? layout->width - left : 8;
+    Bytes odd = four_cells(patches, pitch, first + 1);
+    return (four_cells(patches, pitch, first) | (odd + odd)) & (uint8_t)((1 << cells) - 1);
+}
+
+/* Recuts a layer of a vector of games, whose boards lie one after another. */
+static void cut_strips(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
+                       uint8_t *boards) {
+    const size_t board_bytes = layout->board_bytes;
+    for (int strip = 0; strip < layout->strips; strip++)
+        for (int row = 0; row < layout->strip_bytes; row += 4, boards += 4) {
+            uint8_t rows[4][LANES], words[LANES][4];
+            for (int i = 0; i < 4; i++)
+                store(rows[i], strip_row(layout, patches, pitch, strip, row + i));
+            for (int lane = 0; lane < LANES; lane++)
+                for (int i = 0; i < 4; i++) words[lane][i] = rows[i][lane];
+            UNROLLED_FOR (size_t lane = 0; lane < LANES; lane++)
+                memcpy(boards + lane * board_bytes, words[lane], 4);
+        }
+}
+
+/* The row above each robot, its own and the one below. `places` are offsets of the first. */
+typedef struct {
+    _Alignas(64) uint8_t rows[3][GROUP_LANES];
+} Surroundings;
+
+INLINE void fetch_surroundings(const uint8_t *boards, const int32_t *places,
+                               Surroundings *restrict out) {
+    _Alignas(64) uint32_t words[GROUP_LANES];
+    UNROLLED_FOR (int lane = 0; lane < GROUP_LANES; lane++) {
+        uint32_t word;
+        memcpy(&word, boards + places[lane], sizeof word);
+        __asm__("" : "+r"(word)); /* a compiler's gather would be slower */
+        words[lane] = word;
+    }
+    uint8_t(*bytes)[4] = (uint8_t(*)[4])words;
+    for (int lane = 0; lane < GROUP_LANES; lane++)
+        for (int i = 0; i < 3; i++) out->rows[i][lane] = bytes[lane][i];
+}
+
+INLINE Bytes own_bit_in_strip(Bytes column) {
+    static const uint8_t bits[16] = {2, 4, 8, 16, 32, 64};
+    return lookup16(bits, column);
+}
+
+/* Adds the weight of each neighbour that is set in this layer, for walls that of each that is not.
+ */
+INLINE Bytes add_neighbours(const RobiLayout *layout, RobiCell cell, const Surroundings *around,
+                            int first, Bytes bit, Bytes view) {
+    const Bytes bits[WAYS] = {bit, bit, shift_down(bit, 1), bit + bit};
+    UNROLLED_FOR (int way = 0; way < WAYS; way++) {
+        Bytes row = load(around->rows[way == UP ? 0 : way == DOWN ? 2 : 1] + first);
+        view = add_in((cell == ROBI_WALL ? apart : overlap)(ALL_LANES, row, bits[way]), view,
+                      splat(layout->weight[way][cell]));
+    }
+    return view;
+}
+
+INLINE Bytes observe_strips(const RobiLayout *layout, Form form, const Robots *robots,
+                            const Surroundings around[2], int first) {
+    const Bytes bit = own_bit_in_strip(robots->column);
+    Bytes view = form.walls ? add_neighbours(layout, ROBI_WALL, &around[1], first, bit, splat(0))
+                            : only(equal(ALL_LANES, robots->x, splat(0)),
+                                   splat(layout->weight[LEFT][ROBI_WALL]));
+    if (!form.walls) {
+        view = add_in(equal(ALL_LANES, robots->x, splat((uint8_t)(layout->width - 1))), view,
+                      splat(layout->weight[RIGHT][ROBI_WALL]));
+        view = add_in(equal(ALL_LANES, robots->y, splat(0)), view,
+                      splat(layout->weight[UP][ROBI_WALL]));
+        view = add_in(equal(ALL_LANES, robots->y, splat((uint8_t)(layout->height - 1))), view,
+                      splat(layout->weight[DOWN][ROBI_WALL]));
+    }
+    view =
+        add_in(overlap(ALL_LANES, load(around->rows[1] + first), bit), view, splat(layout->views));
+    return add_neighbours(layout, ROBI_LITTER, around, first, bit, view);
+}
+
+/* Returns how far each robot's place moves. */
+INLINE Bytes move_in_strips(const RobiLayout *layout, Robots *robots, Bytes way) {
+    static const uint8_t x_step[16] = {[1 << LEFT] = UINT8_MAX, [1 << RIGHT] = 1};
+    static const uint8_t y_step[16] = {[1 << UP] = UINT8_MAX, [1 << DOWN] = 1};
+    static const uint8_t wrapped[16] = {STRIP_COLUMNS - 1, 0, 1, 2, 3, 4, 5, 0};
+    const Bytes across = lookup16(x_step, way), down = lookup16(y_step, way),
+                next = robots->column + across + 1;
+    robots->x += across;
+    robots->y += down;
+    robots->column = lookup16(wrapped, next);
+    return down + lookup16(layout->strip_step, next);
+}
+
+/* For 64 lanes, which stand in those columns of their strips. */
+INLINE void pick_in_strips(const RobiLayout *layout, uint8_t *boards, const int32_t *places,
+                           const uint8_t *columns, uint64_t picks) {
+    static const uint8_t kept[2][8] = {{0xfd, 0xfb, 0xf7, 0xef, 0xdf, 0xbf},
+                                       {0x7f, 0xff, 0xff, 0xff, 0xff, 0xfe}};
+    const ptrdiff_t strip = layout->strip_bytes,
+                    twins[8] = {-strip, strip, strip, strip, strip, strip};
+    for (; picks; picks &= picks - 1) {
+        const size_t lane = (size_t)__builtin_ctzll(picks), column = columns[lane];
+        uint8_t *row = boards + places[lane] + 1;
+        *row &= kept[0][column];
+        row[twins[column]] &= kept[1][column];
+    }
+}
+
+#endif
