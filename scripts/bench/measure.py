@@ -35,11 +35,6 @@ class Run:
         return float(sum(self.status["seconds"].values()))
 
     @property
-    def serial_seconds(self) -> float:
-        """The part of the loop that one thread does while the others wait."""
-        return self.loop_seconds - float(self.status["spread_seconds"])
-
-    @property
     def moves(self) -> float:
         """Robi's steps, or AdaptIO's ticks."""
         settings = self.status["settings"]

@@ -5,6 +5,7 @@
 #include <forage/toolkit.h>
 #include <omp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <time.h>
 
 /* Longer than the gaps between the loops of a short generation, and short beside a time slice. */
@@ -45,11 +46,13 @@ static void relax(void) {
 #endif
 }
 
-static void spin_then_sleep(sem_t *wake_up) {
+static void give_way(void) { sched_yield(); }
+
+static void spin_then_sleep(sem_t *wake_up, void (*pause)(void)) {
     enum { SPINS_PER_CLOCK_READ = 16 };
     double until = 0;
     for (int spins = 1; sem_trywait(wake_up); spins++) {
-        relax();
+        pause();
         if (spins % SPINS_PER_CLOCK_READ) continue;
         if (until == 0) until = clock_seconds() + SPIN_SECONDS;
         if (clock_seconds() > until && !sem_wait(wake_up)) return;
@@ -74,9 +77,11 @@ static void leave(Loop *loop) {
     if (atomic_fetch_sub(&loop->inside, 1) == 1) sem_post(wake_up);
 }
 
+/* On a core that it shares, it gives way between loops, where nobody waits for it. Otherwise it
+ * would lose the core in the middle of one. */
 static void work_for_ever(PoolThread *thread) {
     for (;;) {
-        spin_then_sleep(&thread->wake_up);
+        spin_then_sleep(&thread->wake_up, give_way);
         Loop *loop = atomic_exchange(&thread->offer, NULL);
         if (!loop) continue;
         work_through(loop, thread->slot);
@@ -105,7 +110,7 @@ static PoolThread *new_team(int size) {
     sem_init(&request.started, 0, 0);
     for (int i = 0; i < size; i++) sem_init(&request.threads[i].wake_up, 0, 0);
     thread_start(lead_team, &request);
-    spin_then_sleep(&request.started);
+    spin_then_sleep(&request.started, give_way);
     for (int i = 1; i < request.size; i++)
         request.threads[i].next = &request.threads[(i + 1) % request.size];
     return &request.threads[1 % request.size];
@@ -135,7 +140,7 @@ void loop_join(Loop *loop) {
     work_through(loop, 0);
     for (PoolThread *thread = loop->hired; thread; thread = thread->next_hired)
         if (atomic_exchange(&thread->offer, NULL)) leave(loop);
-    spin_then_sleep(loop->wake_up);
+    spin_then_sleep(loop->wake_up, relax);
 }
 
 void loop_end(Loop *loop) {

@@ -93,8 +93,8 @@ static void blank_ledger(Evaluator *evaluator, Tiling tiling) {
     Ledger *ledger = &evaluator->ledger;
     ledger->tiling = tiling;
     if (ledger_bytes(ledger) > evaluator->ledger_room) {
-        free(ledger->cells);
-        ledger->cells = allocate(evaluator->ledger_room = ledger_bytes(ledger), 1);
+        evaluator->ledger_room = ledger_bytes(ledger);
+        ledger->cells = reallocate(ledger->cells, evaluator->ledger_room, 1);
     }
     memset(ledger->cells, 0, ledger_bytes(ledger));
     evaluator->games_done = 0;

@@ -238,7 +238,8 @@ static bool collect_elsewhere(Scheduler *scheduler, bool keep) {
 }
 
 bool scheduler_wait(Scheduler *scheduler) {
-    bool news = collect_here(scheduler) | collect_elsewhere(scheduler, true);
+    bool news = collect_here(scheduler);
+    news |= collect_elsewhere(scheduler, true);
     if (!scheduler->playing_here && !scheduler->playing_elsewhere) return true;
     double now = clock_seconds();
     if (news || scheduler->news == 0) {

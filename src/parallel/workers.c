@@ -201,22 +201,22 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
         parallel_for(workers->threads, side_tasks->count, side_tasks->body, side_tasks->context);
 }
 
-void workers_copy_cells(Workers *workers, int index) {
-    Seat *seat = &workers->seats[index];
+void workers_copy_cells(Workers *workers, int seat_number) {
+    Seat *seat = &workers->seats[seat_number];
     if (!seat->is_taken || !seat->callers_cells) return;
-    Worker *first = &workers->by_slot[index];
+    Worker *first = &workers->by_slot[seat_number];
     for (int i = 0; i < seat->share.threads; i++) pthread_mutex_lock(&first[i].lock);
     memcpy(seat->callers_cells, seat->cells, cell_bytes(seat));
     for (int i = 0; i < seat->share.threads; i++) pthread_mutex_unlock(&first[i].lock);
 }
 
-ShareState workers_collect(Workers *workers, int index, double *seconds) {
-    Seat *seat = &workers->seats[index];
+ShareState workers_collect(Workers *workers, int seat_number, double *seconds) {
+    Seat *seat = &workers->seats[seat_number];
     if (!seat->is_taken) return SHARE_NONE;
     if (seat->callers_cells) {
         if (!loop_is_over(&seat->loop)) return SHARE_PLAYING;
         loop_end(&seat->loop);
-        workers_copy_cells(workers, index);
+        workers_copy_cells(workers, seat_number);
         seat->end = clock_seconds();
     }
     seat->is_taken = false;

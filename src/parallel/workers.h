@@ -48,9 +48,9 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
 
 /* A share that has ended is reported once, with the time it took, and its cells are then up to
  * date. */
-ShareState workers_collect(Workers *workers, int seat, double *seconds);
+ShareState workers_collect(Workers *workers, int seat_number, double *seconds);
 /* Brings the cells of a share that is still playing up to date. */
-void workers_copy_cells(Workers *workers, int seat);
+void workers_copy_cells(Workers *workers, int seat_number);
 /* Sleeps until a share ends, or for that long at most. */
 void workers_wait(Workers *workers, double seconds);
 

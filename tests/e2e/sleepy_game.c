@@ -24,7 +24,8 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     (void)world;
     bool hangs = access("hang", F_OK) == 0;
     note(hangs ? "hang" : "start");
-    while (hangs) pause();
+    if (hangs)
+        for (;;) pause();
     const char *milliseconds = getenv("SLEEPY_MS");
     if (milliseconds) usleep(1000 * (useconds_t)strtol(milliseconds, NULL, 10));
     note("end");

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import FORAGE, assert_same_run, checkpoints, forage, messages, start, status, wait_until
+from harness import (FORAGE, assert_same_run, checkpoints, forage, messages, start, status,
+                     wait_until)
 
 SLEEPY = Path(FORAGE).with_name("sleepy")
 RUN = "run --population 24 --games 1 --generations 2 --threads 2"
