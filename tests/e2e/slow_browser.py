@@ -43,6 +43,20 @@ def test_a_robi_replay_steps_to_the_score_that_the_engine_gives(page):
     assert left["right"] < right["left"] and left["top"] == right["top"]
 
 
+def test_a_robi_with_memory_shows_the_table_of_its_state(page):
+    forage("run --out r --memory 3 --walls 0.2 --start random --steps 8 --generations 0 --games 2")
+    genome = status("r")["best"]["genome"]
+    page.open_report("r")
+    state = "0"
+    for _ in range(8):
+        gene, action = re.fullmatch(r"gene (\d+): (.*)", page.texts(".tile.lit")[0]).groups()
+        following = genome[3 * 243 + int(gene)]
+        assert (str(int(gene) // 243), action) == (state, page.texts(".next b")[0])
+        assert re.findall(r"\d", page.texts(".memory")[0]) == [state, following]
+        state = following
+        page.press("Step forward")
+
+
 @pytest.mark.parametrize("agent, heading",
                          [("octet", "Direction scores"), ("planner", "Next step")])
 def test_an_adaptio_replay_shows_weights_sight_and_directions(page, agent, heading):
@@ -120,6 +134,10 @@ def test_a_run_says_why_it_stopped_and_how_to_go_on(page):
     forage("run --out bored --population 4 --games 2 --patience 2")
     paste(go_on(page, "bored", "--patience 2") + " --generations 3 --out branch")
     assert status("elsewhere/branch")["generation"] == 3
+
+    checkpoints("late")[-1].write_bytes(b"not a checkpoint")
+    page.open_report("late")
+    page.expect(".warning", "newest checkpoint is damaged")
 
     with endless_run("ended"):
         wait_until(lambda: checkpoints("ended") and "live" in status("ended")

@@ -119,6 +119,14 @@ def test_a_users_game_gets_all_but_the_replay(program):
     assert status(again)["settings"]["motto"] == motto
 
 
+def test_the_commands_of_a_timed_run():
+    forage("run --out r --evolve-for 0.05", TINY)
+    run = report("r")["run"]
+    assert_same_run("r", paste(run["command"]))
+    paste(run["onward"])
+    assert status("r")["generation"] == max(10, 2 * run["generation"])
+
+
 def test_a_wide_sweep_has_curves_for_its_best_only():
     rates = ",".join(str(rate / 100) for rate in range(70))
     forage("sweep --out s --generations 1 --mutation-rate", rates, TINY)

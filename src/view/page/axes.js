@@ -43,14 +43,17 @@ export function countAxis(values, label, width, logarithmic) {
 export function valueAxis(values, label, count, logarithmic = false) {
   const [low, high] = extent(values);
   if (logarithmic && high > low) {
-    const domain = low > 0 ? [low / 1.2, high * 1.2] : [low * 1.2, high / 1.2];
+    const room = (high / low) ** (1 / 25);
+    const domain = [low / room, high * room];
     return { type: 'log', domain, ticks: logarithmicTicks(domain, count), label };
   }
   const isFlat = high - low <= Math.abs(high) * 1e-13;
   const margin = isFlat ? Math.abs(high) / 10 || 1 : high / 25 - low / 25;
   const domain = low > high ? [0, 1] :
     [low >= 0 ? Math.max(0, low - margin) : low - margin, high + margin];
-  return { type: 'linear', domain, ticks: d3.ticks(...domain, count), label };
+  const isCount = values.every(value => Number.isInteger(value || 0)) && !isFlat && low < high;
+  const ticks = d3.ticks(...domain, count).filter(isCount ? Number.isInteger : () => true);
+  return { type: 'linear', domain, ticks, label };
 }
 
 /**
@@ -78,6 +81,6 @@ export function frame(x, y, width, height) {
     marginLeft: Math.max(58, 28 + widthOf(y.ticks.map(tickFormat))),
     marginRight: Math.max(16, widthOf(x.ticks.map(tickFormat)) / 2),
     x: { ...common, ...x },
-    y: { ...common, ...y, grid: true, tickSize: 0 },
+    y: { ...common, ...y, grid: true, tickSize: 0, inset: 2 },
   };
 }

@@ -17,7 +17,7 @@ function proof(sweep, best) {
   const unscored = rivals.filter(group => group.tied_with_best === null && !group.dropped);
   const more = sweep.contests[best.contest].more_repeats;
   const doubts = [
-    tied.length && `${tied.length} of its ${rivals.length} rivals cannot be told from it`,
+    tied.length && `it is tied with ${tied.length} of the other ${rivals.length}`,
     dropped.length && `the race dropped ${dropped.length} before testing them`,
     unscored.length && `${unscored.length} have no score`].filter(Boolean);
   if (!doubts.length) return rivals.length ? 'Proven better than each of its rivals.' : null;

@@ -43,6 +43,14 @@ export function measureName({ contests }) {
 }
 
 /**
+ * With several objectives, a curve shows the first.
+ * @param {Sweep} sweep
+ */
+export function curveLabel({ shared: { objective = 'fitness' } }) {
+  return `best ${objective.split(/[: ]/)[0]} in training`;
+}
+
+/**
  * @param {Sweep} sweep
  * @param {Group} group
  */

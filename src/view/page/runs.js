@@ -1,7 +1,7 @@
 // The runs of one of a sweep's combinations, and two runs side by side.
 import { createChart } from 'chart.js';
 import { button, card, copyable, html, note, refill, table } from 'dom.js';
-import { groupName, measureName, rankedRuns } from 'groups.js';
+import { curveLabel, groupName, measureName, rankedRuns } from 'groups.js';
 import { brief, readable, whole } from 'numbers.js';
 import { scoreText } from 'scores.js';
 import { address } from 'server.js';
@@ -59,7 +59,7 @@ function createComparison() {
         y === null ? [] : [/** @type {Point} */ ([sweep.games[place], y])])),
     }));
     const view = { logX: true };
-    chart.show({ view, xLabel: 'games played', yLabel: 'best in training', series });
+    chart.show({ view, xLabel: 'games played', yLabel: curveLabel(sweep), series });
   }
   return { element, update };
 }

@@ -11,7 +11,7 @@ const NOT_MEASURES = ['mean', 'stderr', 'games', 'generation', 'finals_games'];
  */
 export function scoreText(mean, error, kind = '') {
   const { value, margin } = estimate(mean, error);
-  return html('span', { class: `score ${kind}` }, html('b', {}, value), ' ',
+  return html('span', { class: `score ${kind}${value.length > 8 ? ' long' : ''}` }, html('b', {}, value), ' ',
     html('small', {}, margin));
 }
 
@@ -40,12 +40,14 @@ export function verdict(best) {
     return [headline, note('Its fitness in training, which flatters it. The champion is chosen ' +
       'and measured on fresh games when the run ends.')];
   }
+  const games = `${whole(best.games || 0)} fresh game${best.games === 1 ? '' : 's'}`;
   const baselines = Object.entries(best.baselines || {});
   const measures = Object.entries(best)
     .filter(([name, value]) => typeof value === 'number' && !NOT_MEASURES.includes(name));
   return [
     headline,
-    note(`True score: the mean of ${whole(best.games || 0)} fresh games, ± one standard error.`),
+    note(best.stderr ? `True score: the mean of ${games}, ± one standard error.` :
+      `True score, from ${games}${best.stderr === 0 ? ' that all gave the same' : ''}.`),
     baselines.length > 0 && scoreBars([['champion', best], ...baselines]),
     measures.length > 0 && facts(measures.map(([name, value]) => [name, rounded(value, 3)])),
   ];

@@ -2,7 +2,7 @@
 import { createChart, needsLog, viewTools } from 'chart.js';
 import { conclusionCard } from 'conclusion.js';
 import { card, html, note, refill } from 'dom.js';
-import { groupName, shortName } from 'groups.js';
+import { curveLabel, groupName, shortName } from 'groups.js';
 import { createHeatmap } from 'heatmap.js';
 import { createRuns } from 'runs.js';
 import { settingsCard } from 'settings.js';
@@ -72,7 +72,7 @@ function createCurves(sweep, changed) {
       points: (group.curve || []).map(([x, y, margin, count]) => /** @type {Point} */ (
         [x, y, margin, count < group.repeats ? `(${count} of ${group.repeats})` : ''])),
     }));
-    chart.show({ view, xLabel: 'games played', yLabel: 'best in training', series });
+    chart.show({ view, xLabel: 'games played', yLabel: curveLabel(sweep), series });
     caption.textContent = curvesCaption(sweep);
   }
   const element = card('curves wide', 'Fitness for the games spent',
