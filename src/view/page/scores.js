@@ -11,8 +11,8 @@ const NOT_MEASURES = ['mean', 'stderr', 'games', 'generation', 'finals_games'];
  */
 export function scoreText(mean, error, kind = '') {
   const { value, margin } = estimate(mean, error);
-  return html('span', { class: `score ${kind}${value.length > 8 ? ' long' : ''}` }, html('b', {}, value), ' ',
-    html('small', {}, margin));
+  return html('span', { class: `score ${kind}${value.length > 8 ? ' long' : ''}` },
+    html('b', {}, value), ' ', html('small', {}, margin));
 }
 
 /**

@@ -1,4 +1,4 @@
-"""What forage report puts in its page. slow_browser.py tests what the page makes of it."""
+"""What forage report puts in its page. slow_browser*.py test what the page makes of it."""
 import re
 import os
 from pathlib import Path
