@@ -49,12 +49,16 @@ def test_a_robi_with_memory_shows_the_table_of_its_state(page):
     page.open_report("r")
     state = "0"
     for _ in range(8):
-        gene, action = re.fullmatch(r"gene (\d+): (.*)", page.texts(".tile.lit")[0]).groups()
+        (title,) = page.query(".tile.lit", "e.firstChild.textContent")
+        gene, action = re.fullmatch(r"gene (\d+): (.*)", title).groups()
         following = genome[3 * 243 + int(gene)]
         assert (str(int(gene) // 243), action) == (state, page.texts(".next b")[0])
         assert re.findall(r"\d", page.texts(".memory")[0]) == [state, following]
         state = following
         page.press("Step forward")
+    page.choose("table", "state 2")
+    tiles = page.query(".tile", "[Number(e.dataset.gene), e.lastChild.textContent]")
+    assert tiles and all(gene // 243 == 2 and after == genome[729 + gene] for gene, after in tiles)
 
 
 @pytest.mark.parametrize("agent, heading",

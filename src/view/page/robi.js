@@ -1,6 +1,6 @@
 // How Robi looks, and its genome as one small picture for each situation.
 import { drawCells } from 'board.js';
-import { html, note, refill, svg } from 'dom.js';
+import { html, menu, note, refill, svg } from 'dom.js';
 
 /** @type {Record<string, string>} */
 const ACTION_ICONS = {
@@ -41,12 +41,14 @@ function actionBadge(action) {
 /**
  * @param {Situation} situation
  * @param {string} action
+ * @param {string | undefined} nextState
  */
-function situationTile({ gene, up, down, left, right, here }, action) {
+function situationTile({ gene, up, down, left, right, here }, action, nextState) {
   return svg('svg', { class: 'tile', viewBox: '-.3 -.3 3.6 4.9', 'data-gene': gene },
     svg('title', {}, `gene ${gene}: ${action}`),
     ...drawCells([[1, 0, up], [1, 2, down], [0, 1, left], [2, 1, right], [1, 1, here]], largeCan),
-    svg('g', { transform: 'translate(1.5 3.78) scale(.118)' }, ...actionBadge(action)));
+    svg('g', { transform: 'translate(1.5 3.78) scale(.118)' }, ...actionBadge(action)),
+    nextState && svg('text', { x: 2.3, y: 4.2 }, nextState));
 }
 
 /** @param {string[]} actions */
@@ -61,11 +63,21 @@ function actionKey(actions) {
  */
 function situationsPanel({ actions, situations, states = 1 }, { text }) {
   const tableSize = text.length / (states > 1 ? 2 * states : 1);
-  const memory = html('p', { class: 'memory' });
+  const memory = html('span', { class: 'memory' });
+  let [chosen, redraw] = [-1, () => {}];
+  const names = Array.from({ length: states }, (_, state) => `state ${state}`);
+  const choice = menu('table', ['current state', ...names], 0, index => {
+    chosen = index - 1;
+    redraw();
+  });
   const halves = html('div', { class: 'halves' });
-  const element = html('div', {}, memory, halves, actionKey(actions),
+  const element = html('div', {}, states > 1 && html('header', {}, memory, choice), halves,
+    actionKey(actions),
     note('Each picture is what Robi sees, with the action that its genome answers. The current ' +
-      'situation is lit; those that this game never meets are faint.'));
+      'situation is lit; those that this game never meets are faint.',
+    states > 1 && ' The digit is the next state.'));
+
+  const after = (/** @type {number} */ gene) => text[states * tableSize + gene];
 
   /** @param {number} state */
   function table(state) {
@@ -73,18 +85,19 @@ function situationsPanel({ actions, situations, states = 1 }, { text }) {
       html('h3', {}, title), html('div', { class: 'tiles' }, ...situations
         .filter(situation => situation.here === here).map(situation => {
           const gene = state * tableSize + situation.gene;
-          return situationTile({ ...situation, gene }, actions[Number(text[gene])]);
+          return situationTile({ ...situation, gene }, actions[Number(text[gene])], after(gene));
         }))));
   }
 
   /** @param {Moment} moment */
-  function show({ recording, step }) {
+  function show({ recording, step, cells }) {
     const met = new Set(recording.frames.map(frame => frame[3]));
     const deciding = Number(recording.frames[step][3]);
     const state = Math.floor(deciding / tableSize);
-    refill(halves, state, () => table(state));
-    memory.textContent = states > 1 ?
-      `The table of state ${state}; next comes state ${text[states * tableSize + deciding]}.` : '';
+    const shown = chosen < 0 ? state : chosen;
+    redraw = () => show({ recording, step, cells });
+    refill(halves, shown, () => table(shown));
+    memory.textContent = `In state ${state}; next comes ${after(deciding)}.`;
     for (const tile of halves.querySelectorAll('.tile')) {
       const gene = Number(tile.getAttribute('data-gene'));
       tile.classList.toggle('unmet', !met.has(gene));
