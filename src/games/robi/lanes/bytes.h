@@ -39,7 +39,8 @@ INLINE Bytes shift_down(Bytes a, int count) { return (Bytes)((BytePairs)a >> cou
 
 /* Each instruction set defines:
  *   lookup16(table, i)       table[i % 16] for i below 128, and 0 or table[i % 16] above
- *   lookup32 to lookup128    table[i], for i below that; with AVX-512, for i modulo that
+ *   lookup32(table, i)       table[i % 32], for i below 128
+ *   lookup64, lookup128      table[i], for i below that; with AVX-512, for i modulo that
  *   lookup_folded(by_fold, by_slot, bits, slot)
  *                            by_fold[4 * fold + slot % 4], which is by_slot[slot % 4 * 16 + fold],
  *                            where fold is the exclusive or of the two halves of `bits`
@@ -181,7 +182,9 @@ INLINE Bytes lookup64(const uint8_t *table, Bytes i) { return vqtbl4q_u8(vld1q_u
 INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
     return vqtbx4q_u8(lookup64(table, i), vld1q_u8_x4(table + 64), i - 64);
 }
-INLINE Bytes lookup32(const uint8_t *table, Bytes i) { return vqtbl2q_u8(vld1q_u8_x2(table), i); }
+INLINE Bytes lookup32(const uint8_t *table, Bytes i) {
+    return vqtbl2q_u8(vld1q_u8_x2(table), i & 31);
+}
 INLINE Bytes lookup_folded(const uint8_t *by_fold, const uint8_t *by_slot, Bytes bits, Bytes slot) {
     (void)by_fold;
     return lookup64(by_slot, fold(bits) | (slot & 3) << 4);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 enum {
-    DEAL_GAMES = 512,
+    DEAL_GAMES = 768, /* whole groups, at any width */
     DEAL_BLOCKS = DEAL_GAMES / ROBI_BLOCK + 1,
     MAX_PITCH = (DEAL_BLOCKS + 1) * ROBI_BLOCK,
     /* Draws are dealt a spell of rounds at a time. Two steps a round must fit a byte. */

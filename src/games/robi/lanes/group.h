@@ -17,7 +17,6 @@ typedef struct {
     bool crowded;
 } Group;
 
-/* Packed, since a load waits for a store that lies a multiple of 4096 bytes away. */
 INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
     const int planes = form.board == PAGES ? form.planes : PAGE_PLANES * (1 + form.walls);
     return group->planes + (colour * VECTORS + vector) * planes;

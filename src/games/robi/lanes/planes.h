@@ -15,13 +15,13 @@
 
 enum { WIDE = LANES == 64 };
 
-/* Turns a page's planes, which lie `apart` bytes apart, into its terms. */
-INLINE void make_terms(uint8_t *planes, size_t apart) {
+/* Turns a page's planes, which lie `pitch` bytes apart, into its terms. */
+INLINE void make_terms(uint8_t *planes, size_t pitch) {
     for (size_t bit = 1; bit < PAGE_PLANES; bit *= 2)
         for (size_t i = 0; i < PAGE_PLANES; i++)
             if (i & bit)
-                store(planes + i * apart,
-                      load(planes + i * apart) ^ load(planes + (i - bit) * apart));
+                store(planes + i * pitch,
+                      load(planes + i * pitch) ^ load(planes + (i - bit) * pitch));
 }
 
 /* A bit of a plane's number is inverted half its period on. */
@@ -30,7 +30,7 @@ INLINE Bytes plane_bit_of(const RobiLayout *layout, Bytes slot, int bit) {
     if (bit == 0) return lookup16(table, slot);
     if (bit == 3) return lookup128(table, slot);
     Bytes bits = bit == 1   ? lookup16(table, slot)
-                 : bit == 2 ? lookup32(table, slot & (LANES == 32 ? 255 : 31))
+                 : bit == 2 ? lookup32(table, slot)
                             : lookup128(table, slot);
     return inverted_in(top_bits(shift_up(slot, 4 - bit)), bits);
 }
@@ -87,19 +87,22 @@ INLINE Bytes view_part(const RobiLayout *layout, RobiCell cell, Bytes bits, Byte
     return lookup_folded(layout->part_by_fold[cell], layout->part_by_slot[cell], bits, slot);
 }
 
+INLINE Bytes walls_part(const RobiLayout *layout, Form form, int colour, Bytes slot,
+                        Bytes *open_cells) {
+    if (form.board == PAGES) return lookup256(layout->walls_view[colour], slot);
+    if (!form.walls) return lookup64(layout->walls_view[colour], slot);
+    Bytes open = visit(layout, form, open_cells, slot, false, splat(0));
+    return view_part(layout, ROBI_WALL, lookup16(layout->neighbours, slot) ^ open, slot);
+}
+
 /* Looks around, and returns each robot's view. `pages` are those of the colour that it does not
  * stand on: the litter's, and then with inner walls the open cells'. */
 INLINE Bytes observe_planes(const RobiLayout *layout, Form form, int colour, Robots *robots,
                             Bytes *pages) {
     const Bytes slot = robots->slot;
-    Bytes view =
-        form.walls            ? view_part(layout, ROBI_WALL,
-                                          lookup16(layout->neighbours, slot) ^
-                                              visit(layout, form, pages + PAGE_PLANES, slot, false, splat(0)),
-                                          slot)
-        : form.board == PAGES ? lookup256(layout->walls_view[colour], slot)
-                              : lookup64(layout->walls_view[colour], slot);
-    Bytes own_bit = (WIDE ? lookup64 : lookup16)(layout->own_bit[colour], slot);
+    Bytes view = walls_part(layout, form, colour, slot, pages + PAGE_PLANES);
+    Bytes own_bit =
+        WIDE ? lookup64(layout->own_bit[colour], slot) : lookup16(layout->own_bit[colour], slot);
     view = add_in(overlap(ALL_LANES, robots->window, own_bit), view,
                   splat(form.walls ? WALLED_VIEWS : VIEWS));
     robots->window = visit(layout, form, pages, slot, true, robots->taken);

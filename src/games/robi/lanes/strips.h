@@ -76,8 +76,8 @@ INLINE Bytes add_neighbours(const RobiLayout *layout, RobiCell cell, const Surro
     const Bytes bits[WAYS] = {bit, bit, shift_down(bit, 1), bit + bit};
     UNROLLED_FOR (int way = 0; way < WAYS; way++) {
         Bytes row = load(around->rows[way == UP ? 0 : way == DOWN ? 2 : 1] + first);
-        view = add_in((cell == ROBI_WALL ? apart : overlap)(ALL_LANES, row, bits[way]), view,
-                      splat(layout->weight[way][cell]));
+        Mask set = overlap(ALL_LANES, row, bits[way]);
+        view = add_in(cell == ROBI_WALL ? ~set : set, view, splat(layout->weight[way][cell]));
     }
     return view;
 }
