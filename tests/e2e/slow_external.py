@@ -113,6 +113,40 @@ def test_sigkill_leaves_no_child_grandchild_or_file(way, tmp_path):
     assert not list(Path("tmp").iterdir())
 
 
+def test_killing_all_that_mentions_forage_leaves_the_keepers_to_clean_up():
+    with start("run", WAYS["command"], hanging_project(), "--out a") as run:
+        wait_until(lambda: len(lines_of("work/hanging")) == 2)
+        threads = Path(f"/proc/{run.pid}/task").iterdir()
+        keepers = [pid for each in threads for pid in (each / "children").read_text().split()]
+        assert len(keepers) == 2
+        for keeper in keepers:
+            assert b"forage" not in Path(f"/proc/{keeper}/cmdline").read_bytes()
+        run.kill()
+    assert_all_end("work")
+
+
+def test_a_simulator_that_suspends_its_group_times_out():
+    project(BOWL)
+    write("sim.sh", "[ $1 != 0.25 ] || kill -STOP 0; echo 1")
+    result = forage("score 0.25,0 --command 'sh sim.sh {x}' --genes genes.json",
+                    "--games 1 --retries 0 --timeout 0.5")
+    assert "no result within --timeout 0.5" in result.stderr
+
+
+def test_quick_crashes_do_not_end_the_run_while_a_slow_game_is_under_way():
+    """The first game alone works, and ends only after the other thread's own and its 24 trials."""
+    project(BOWL)
+    write("sim.sh", """
+        if mkdir first; then echo "$1" >good; until [ $(wc -l <calls) -ge 25 ]; do sleep 0.05; done
+            sleep 0.2; fi
+        [ "$1" = "$(cat good)" ] && exec echo 1
+        echo >>calls; exit 1
+        """)
+    Path("calls").touch()
+    forage("run --command 'sh sim.sh {x},{y}' --retries 0", BRIEF, "--generations 0 --out a")
+    assert status("a")["best"]["mean"] == 1 and status("a")["invalid_genomes"] == 7
+
+
 def test_a_hung_simulator_does_not_hold_up_a_stop():
     flags = hanging_project()
     with start("run", WAYS["python"], flags, "--out a") as run:

@@ -1,5 +1,6 @@
 """The Python package, from the checkout. slow_wheel.py installs it."""
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -118,8 +119,29 @@ def test_a_changed_function_is_refused_and_the_folder_keeps_its_own():
     forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.BadInput):
         forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)
+    with pytest.raises(forage.Error, match="ZeroDivisionError"):
+        forage.run(lambda genes, seed: 1 / 0, PLANE, "a", **BRIEF)
     program("resume a --generations 5")
     assert (dataset("a", "fitness") == dataset("a", "genomes")[..., 0]).all()
+
+
+def test_a_run_that_is_refused_midway_keeps_its_function():
+    def play(genes, seed):
+        return {} if os.path.exists("outage") and any(Path("a").glob("*/gen-*.h5")) else genes["x"]
+
+    Path("outage").touch()
+    with pytest.raises(forage.BadInput, match="no 'score'"):
+        forage.run(play, PLANE, "a", **{**BRIEF, "generations": 10 ** 8}, checkpoint_seconds=0.01)
+    Path("outage").unlink()
+    program(f"resume a --generations {status('a')['generation'] + 1}")
+    assert status("a")["state"] == "finished"
+
+
+def test_draws_that_were_imported_by_name_follow_the_seed():
+    gauss, rand = random.gauss, np.random.rand
+    forage.run(lambda genes, seed: gauss(0, 1) + rand(), PLANE, "a", **BRIEF)
+    forage.run(lambda genes, seed: random.gauss(0, 1) + np.random.rand(), PLANE, "b", **BRIEF)
+    assert_same_run("a", "b")
 
 
 def test_a_script_without_a_guard_runs_once_and_its_run_outlives_a_move():

@@ -104,6 +104,38 @@ def test_objectives_and_constraints_come_by_name():
     assert 0.5 <= status("a")["best_genes"]["x"] < 0.55
 
 
+def test_a_bare_nan_is_invalid_whatever_the_objectives():
+    project("""
+        def play(genes, seed):
+            return float("nan") if genes["x"] > 0 else {"a": genes["x"], "b": genes["y"], "c": 0}
+        """)
+    forage("run --python sim.py:play --objective a --objective b:min --constraint c", BRIEF,
+           "--generations 0 --out a")
+    assert 0 < status("a")["invalid_genomes"] == (dataset("a", "genomes")[0, :, 0] > 0).sum()
+
+
+def test_a_forked_copy_of_python_leaves_with_its_status_and_never_answers():
+    project("""
+        import os, sys
+        def status_of_copy():
+            return os.waitstatus_to_exitcode(os.waitpid(os.fork() or sys.exit(3), 0)[1])
+        at_import = status_of_copy()
+        def play(genes, seed): return at_import + status_of_copy()
+        """)
+    assert score("0,0 --python sim.py:play --genes genes.json --games 3")["mean"] == 6
+
+
+def test_a_workers_late_extra_result_is_not_retried_away():
+    """The second line for a game comes only once the next has been asked for."""
+    project(BOWL)
+    write("late.sh", """
+        read -r game; echo 1
+        read -r game; printf '2\\n3\\n'; cat >/dev/null
+        """)
+    assert "just one" in refusal("score 0,0 --worker 'sh late.sh' --genes genes.json --games 2",
+                                 "--threads 1")
+
+
 @pytest.mark.parametrize("flags, code, said", [
     ("--python sim.py:broken", 1, "NameError: name 'typo' is not defined"),
     ("--python sim.py:nothing", 1, "must be a number, not None"),
@@ -118,7 +150,7 @@ def test_objectives_and_constraints_come_by_name():
     ("--command true", 1, "no result"),
     ("--command 'sh -c \"echo 1; exit 3\"'", 1, "exited with status 3"),
     ("--command 'echo 1' --workdir absent", 1, "cannot enter absent"),
-    ("--worker 'sh -c \"while read a; do printf \\\"1\\\\n2\\\\n\\\"; done\"'", 1, "just one"),
+    ("--worker 'sh -c \"while read a; do printf \\\"1\\\\n2\\\\n\\\"; done\"'", 2, "just one"),
 ])
 def test_a_broken_simulator_ends_the_run_and_seals_nothing(flags, code, said):
     project("""

@@ -151,6 +151,7 @@ def serve(job: Dict[str, Any]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb", 1 << 16), os.fdopen(os.dup(1), "wb", 0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    os.register_at_fork(after_in_child=replies.close)  # a copy of this process must not answer
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     faulthandler.enable()
     draws = GlobalDraws()
@@ -158,6 +159,8 @@ def serve(job: Dict[str, Any]) -> None:
         play = load_function(job["function"])
         decode, size = decoder_of(job["genes"])
     except BaseException as error:
+        if replies.closed:
+            raise
         replies.write(b"\n" + report(error))
         return
     keys = job["keys"]
@@ -166,6 +169,8 @@ def serve(job: Dict[str, Any]) -> None:
         try:
             return reply_of(play(decode(request), seed), keys)
         except BaseException as error:
+            if replies.closed:
+                raise
             return report(error)
 
     replies.write(b"\nforage ready\n")

@@ -3,16 +3,19 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import json
 import os
 import pickle
+import random
 import shutil
 import sys
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import cloudpickle  # type: ignore
+from numpy.random import mtrand
 
-from ._program import BadInput
+from ._program import BadInput, Error, ask
 
 FOLDER = ".function"
 SETTING = f"{FOLDER}/function.py:play"
@@ -20,7 +23,11 @@ SETTING = f"{FOLDER}/function.py:play"
 
 class Pickler(cloudpickle.CloudPickler):  # type: ignore
     def reducer_override(self, value: Any) -> Any:
-        """A script's cached function would go by a name that no worker could look up."""
+        # `from random import gauss` would bring along a copy of the generator, which no game seeds.
+        for module, name in (random, "_inst"), (mtrand, "_rand"):
+            if value is getattr(module, name):
+                return getattr, (module, name)
+        # A script's cached function would go by a name that no worker could look up.
         if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
             parameters = getattr(value, "cache_parameters")()
             return lambda plain: functools.lru_cache(**parameters)(plain), (value.__wrapped__,)
@@ -39,14 +46,22 @@ def write(play: Callable[..., Any], home: Path, path: Path) -> None:
                            "make that inside the function, or move both to a module") from error
 
 
+def games_saved(out: Path) -> int:
+    with contextlib.suppress(Error):
+        return int(json.loads(ask("status", "--json", out.absolute())).get("training_games", 0))
+    return 0
+
+
 @contextlib.contextmanager
 def stored(play: Callable[..., Any], out: Path) -> Iterator[None]:
-    """If the program refuses the run, the folder keeps the function that it had."""
+    """A folder keeps the function that played its games, if the program refuses this one or ends
+    before saving anything."""
     home = out / FOLDER
     home.mkdir(parents=True, exist_ok=True)
     current, new, old = (home / f"function.{end}" for end in
                          ("pickle", f"new{os.getpid()}", f"old{os.getpid()}"))
     had_one = current.exists()
+    games = games_saved(out) if had_one else 0
     try:
         write(play, home, new)
         shutil.copyfile(Path(__file__).with_name("_stored.py"), home / "function.py")
@@ -54,11 +69,12 @@ def stored(play: Callable[..., Any], out: Path) -> Iterator[None]:
             shutil.copyfile(current, old)
         new.replace(current)
         yield
-    except BadInput:
-        if not had_one:
-            shutil.rmtree(home)
-        elif old.exists():
+    except BaseException as error:
+        refused = isinstance(error, BadInput)
+        if old.exists() and (refused or 0 < games == games_saved(out)):
             old.replace(current)
+        elif refused and not had_one and not games_saved(out):
+            shutil.rmtree(home)
         raise
     finally:
         new.unlink(missing_ok=True)
