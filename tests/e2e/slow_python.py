@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from harness import FORAGE, ROOT, SMALL, assert_same_run, dataset, status, wait_until
 from harness import forage as program
-from simulators import EVERY_KIND, PLANE, assert_all_end, lines_of, project, write
+from simulators import EVERY_KIND, PLANE, assert_all_end, lines_of, project, working_in, write
 
 SOURCE = str(ROOT / "src" / "python")
 os.environ["FORAGE"] = FORAGE
@@ -180,4 +180,30 @@ def test_the_run_saves_and_stops_with_python(stop):
     assert "\033" not in line and ("KeyboardInterrupt" in said) == (stop == signal.SIGINT)
     wait_until(lambda: status("a")["state"] == "stopped")
     assert status("a")["generation"] >= 0
+    assert_all_end("work")
+
+
+@pytest.mark.parametrize("launcher", ["", "/usr/bin/env"])
+def test_an_interrupt_of_python_alone_does_not_await_a_long_game(launcher):
+    """Under a launcher, it takes a second one."""
+    Path("work").mkdir()
+    code = f"""if True:
+        import forage, time
+        def play(genes, seed): open("begun", "w"), time.sleep(1000)
+        forage.run(play, {PLANE}, "../a", launcher="{launcher}", quiet=True)
+        """
+
+    def has_ended():
+        if launcher:
+            script.send_signal(signal.SIGINT)
+        return not working_in("a")  # where the keepers are
+
+    script = python("-c", code, cwd="work")
+    try:
+        wait_until(Path("work/begun").exists)
+        script.send_signal(signal.SIGINT)
+        wait_until(has_ended)
+    finally:
+        script.kill()
+        script.communicate()
     assert_all_end("work")

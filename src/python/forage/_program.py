@@ -100,8 +100,13 @@ def work(launcher: Sequence[str], command: str, config: str) -> None:
             errors.close()
             said = relay(channel)
         except BaseException:
-            process.send_signal(signal.SIGUSR1)  # launchers pass this on; INT makes them kill
-            relay(channel)
+            # Launchers pass USR1 on, and answer TERM by killing. But USR1 awaits a turn's first
+            # games, so a second Ctrl-C sends TERM all the same.
+            process.send_signal(signal.SIGUSR1 if launcher else signal.SIGTERM)
+            try:
+                relay(channel)
+            except KeyboardInterrupt:
+                process.terminate()
             raise
         finally:
             process.wait()
