@@ -22,14 +22,26 @@ double goal_sign(const forage_settings *settings) {
     return sign;
 }
 
+/* Its place, or `count`. */
+static size_t find_measure(const char *const *measures, size_t count, const char *name,
+                           int (*compare)(const char *, const char *)) {
+    size_t place = 0;
+    while (place < count && compare(measures[place], name) != 0) place++;
+    return place;
+}
+
 static bool add_aim(const char *setting, const char *name, double sign, const char *const *measures,
                     size_t measure_count, Goal *goal, forage_error *error) {
-    size_t measure = 0, count = goal->objectives + goal->constraints;
-    while (measure < measure_count && strcmp(measures[measure], name) != 0) measure++;
-    if (measure == measure_count && strcmp(name, SCORE) != 0) {
+    size_t count = goal->objectives + goal->constraints;
+    size_t measure = find_measure(measures, measure_count, name, strcmp);
+    if (measure == measure_count && strcmp(name, SCORE) != 0)
+        measure = find_measure(measures, measure_count, name, strcasecmp);
+    if (measure == measure_count && strcasecmp(name, SCORE) != 0) {
         AUTO_FREE char *known = formatted("%s", SCORE);
         for (size_t i = 0; i < measure_count; i++) append(&known, ", %s", measures[i]);
-        return bad_input(error, "--%s must be one of %s, not '%.60s'", setting, known, name);
+        return bad_input(error, "--%s must be one of %s, not '%.60s'%s", setting, known, name,
+                         strchr(name, ':') ? "; an objective's name may be followed by :min or :max"
+                                           : "");
     }
     Aim aim = measure < measure_count ? (Aim){measures[measure], TALLY_MEASURES + measure, sign}
                                       : (Aim){SCORE, TALLY_SUM, sign};

@@ -93,6 +93,8 @@ def test_hypervolume_is_measured_to_a_given_point():
     ("--problem zdt1 --mutation inversion", "needs a permutation"),
     ("--population 10 --elite 10", "below the 10 genomes of the population"),
     ("--island-size 10 --merge-at 30 --split-every 20", "--split-every needs a --merge-at"),
+    ("--objective f1:minimize", "may be followed by :min or :max"),
+    ("--objective f1 --constraint F1", "an objective or a constraint already"),
     ("--search nsga2", "takes two objectives or more; use ga"),
     (TWO + " --search ga", "takes one objective; use nsga2")])
 def test_settings_that_do_not_fit_name_the_cause(flags, cause):
