@@ -62,7 +62,7 @@ static double cost_of(const Numbers *numbers, const double *x, forage_rng *rng) 
     int length = numbers->length;
     double apart[LONGEST], sum = 0, before = 0;
     if (numbers->cost == SWING) return -swing_up(x, rng);
-    if (numbers->cost == FREE) return (x[0] - 1) * (x[0] - 1) + x[length - 1] * x[length - 1];
+    if (numbers->cost == FREE) return fabs(x[0] - 1) + fabs(x[length - 1] - 2);
     for (int i = 0; i < length; i++) apart[i] = x[i] - numbers->best[i];
     for (int i = 0; i < length; i++) {
         double y = dot(numbers->turn + i * length, apart, length), bend = before * (before + 2) - y;

@@ -5,6 +5,7 @@
 #include <pagmo/algorithms/sade.hpp>
 #include <pagmo/algorithms/sga.hpp>
 
+#include <cmath>
 #include <cstdio>
 #include <ctime>
 #include <string>
@@ -14,7 +15,7 @@ using namespace pagmo;
 struct Free {
     size_t genes;
     vector_double fitness(const vector_double &x) const {
-        return {(x.front() - 1) * (x.front() - 1) + x.back() * x.back()};
+        return {std::abs(x.front() - 1) + std::abs(x.back() - 2)};
     }
     std::pair<vector_double, vector_double> get_bounds() const {
         return {vector_double(genes, -5), vector_double(genes, 5)};
