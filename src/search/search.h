@@ -57,6 +57,8 @@ typedef struct {
                  int threads);
     /* Optional: after `tell`, a value for each of `gauges`. */
     void (*read_gauges)(const void *self, const Population *population, double *values);
+    /* Optional: the history's diversity, from 0 to 1, in place of the one that suits any genome. */
+    double (*diversity)(const Problem *problem, const Population *population);
 
     /* Optional: the genomes from which a champion or a front is chosen, with their training
      * fitness, if that is not just the newest population. The caller frees them. */

@@ -26,7 +26,8 @@ static bool counts(const Population *population, size_t member) {
     return isfinite(population->fitness[member]) && population_violation(population, member) == 0;
 }
 
-Statistics population_statistics(const Problem *problem, const Population *population) {
+static Statistics with_diversity(const Problem *problem, const Population *population,
+                                 double measured) {
     double best = -INFINITY, worst = INFINITY, sum = 0, squares = 0;
     size_t counted = 0;
     int64_t invalid = 0;
@@ -43,7 +44,7 @@ Statistics population_statistics(const Problem *problem, const Population *popul
                              .mean = NAN,
                              .spread = NAN,
                              .worst = NAN,
-                             .diversity = diversity(problem, population),
+                             .diversity = measured,
                              .invalid = invalid};
     if (!counted) return statistics;
     double mean = sum / (double)counted;
@@ -57,4 +58,15 @@ Statistics population_statistics(const Problem *problem, const Population *popul
     statistics.mean = sign * mean;
     statistics.spread = sqrt(squares / (double)counted);
     return statistics;
+}
+
+Statistics population_statistics(const Problem *problem, const Population *population) {
+    return with_diversity(problem, population, diversity(problem, population));
+}
+
+Statistics search_statistics(const Search *search, const Problem *problem,
+                             const Population *population) {
+    return search->diversity
+               ? with_diversity(problem, population, search->diversity(problem, population))
+               : population_statistics(problem, population);
 }

@@ -168,8 +168,8 @@ static Population finalists(const void *self, int64_t generation, const Populati
     bool noisy = strategy->keeper.counts.noisy;
     Population all = keeper_finalists(&strategy->keeper, population, noisy ? 2 : 0);
     if (noisy) {
-        space_genome(&strategy->space, strategy->average, population_genome(&all, 0));
-        space_genome(&strategy->space, strategy->gaussian.mean, population_genome(&all, 1));
+        space_genome(&strategy->space, strategy->average, population_genome(&all, 1));
+        space_genome(&strategy->space, strategy->gaussian.mean, population_genome(&all, 2));
     }
     return all;
 }
@@ -177,7 +177,8 @@ static Population finalists(const void *self, int64_t generation, const Populati
 #define EITHER_CMA                                                                                 \
     .settings = cma_settings, .gauges = {"step_size", "restarts", "samples", "elongation"},        \
     .open = open_strategy, .close = close_strategy, .state = state, .players = player_count,       \
-    .ask = ask, .tell = tell, .read_gauges = read_gauges, .finalists = finalists
+    .ask = ask, .tell = tell, .read_gauges = read_gauges, .diversity = space_diversity,            \
+    .finalists = finalists
 
 const Search cma_search = {.name = "cma",
                            .summary = "CMA-ES, which learns how numbers depend on each other",

@@ -184,4 +184,5 @@ const Search de_search = {.name = "de",
                           .ask = ask,
                           .tell = tell,
                           .read_gauges = read_gauges,
+                          .diversity = space_diversity,
                           .finalists = finalists};

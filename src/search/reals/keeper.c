@@ -10,10 +10,13 @@ enum { MOST_KEPT = 4, REPLAY_EVERY = 64 };
 Keeper keeper_new(const Problem *problem) {
     Population model = {.genome_bytes = genome_bytes(&problem->shape),
                         .outcome_count = goal_outcome_count(&problem->goal)};
-    return (Keeper){population_like(&model, MOST_KEPT)};
+    return (Keeper){population_like(&model, MOST_KEPT), population_like(&model, 1)};
 }
 
-void keeper_free(Keeper *keeper) { population_free(&keeper->kept); }
+void keeper_free(Keeper *keeper) {
+    population_free(&keeper->kept);
+    population_free(&keeper->sound);
+}
 
 static void add(Arrays *arrays, NamedArray array) {
     NamedArray *next = arrays->items;
@@ -35,8 +38,9 @@ void add_population(Arrays *arrays, const Population *population, const char *ge
 }
 
 void add_keeper(Arrays *arrays, Keeper *keeper) {
-    add(arrays, (NamedArray){"kept_counts", ARRAY_INTEGERS, 2, &keeper->counts});
+    add(arrays, (NamedArray){"kept_counts", ARRAY_INTEGERS, 3, &keeper->counts});
     ADD_POPULATION(arrays, "kept", &keeper->kept);
+    ADD_POPULATION(arrays, "sound", &keeper->sound);
 }
 
 static bool has_record(const Keeper *keeper) {
@@ -55,9 +59,19 @@ void keeper_ask(const Keeper *keeper, int64_t generation, const Population *play
                players->genome_bytes);
 }
 
+static bool is_as_sound(const Keeper *keeper, const Population *population, size_t member) {
+    return isfinite(population->fitness[member]) &&
+           (!keeper->counts.sound ||
+            population_violation(population, member) <= population_violation(&keeper->sound, 0));
+}
+
 void keeper_tell(Keeper *keeper, int64_t generation, const Population *players, size_t leader) {
     const Population *kept = &keeper->kept;
     size_t last = players->size - 1;
+    if (is_as_sound(keeper, players, leader)) {
+        population_copy(&keeper->sound, 0, players, leader);
+        keeper->counts.sound = 1;
+    }
     if (keeper_replays(keeper, generation) &&
         (population_beats(kept, 0, players, last) || population_beats(players, last, kept, 0)))
         keeper->counts.noisy = 1;
@@ -101,14 +115,16 @@ void keeper_retire(Keeper *keeper, const void *genome, const Population *populat
 }
 
 Population keeper_finalists(const Keeper *keeper, const Population *population, size_t hopefuls) {
-    size_t kept = keeper->counts.noisy ? (size_t)keeper->counts.kept : 0, first_kept = hopefuls + 1;
+    size_t kept = keeper->counts.noisy ? (size_t)keeper->counts.kept : 0, next = 0;
     size_t leader = population_leader(population);
+    bool falls_back = keeper->counts.sound && !is_as_sound(keeper, population, leader);
     Population finalists = population_like(population, hopefuls + kept + population->size);
-    for (size_t i = 0; i < first_kept + kept; i++)
-        population_copy(&finalists, i, population, leader);
-    memcpy(population_genome(&finalists, first_kept), keeper->kept.genomes,
+    while (next < 1 + hopefuls + kept)
+        population_copy(&finalists, next++, falls_back ? &keeper->sound : population,
+                        falls_back ? 0 : leader);
+    memcpy(population_genome(&finalists, 1 + hopefuls), keeper->kept.genomes,
            kept * population->genome_bytes);
-    for (size_t i = 0, next = first_kept + kept; i < population->size; i++)
+    for (size_t i = 0; i < population->size; i++)
         if (i != leader) population_copy(&finalists, next++, population, i);
     return finalists;
 }

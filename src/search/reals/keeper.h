@@ -9,8 +9,9 @@
  * would be mere luck, and each start's result is kept instead. */
 typedef struct {
     Population kept;
+    Population sound; /* the newest leader that was valid and feasible, or the nearest to that */
     struct {
-        int64_t kept, noisy;
+        int64_t kept, sound, noisy;
     } counts;
 } Keeper;
 
@@ -43,9 +44,9 @@ bool keeper_finds_flat(const Keeper *keeper, const Population *population, size_
 void keeper_retire(Keeper *keeper, const void *genome, const Population *population,
                    size_t typical);
 
-/* `hopefuls` blank places, the population's leader, what is kept, and the other members. All but
- * the last have the leader's fitness, since luck on other games says little and only the finals can
- * tell. */
+/* A leader that has played, `hopefuls` blank places, what is kept, and the other members. All but
+ * the last have that leader's results, since luck on other games says little and only the finals
+ * can tell. */
 Population keeper_finalists(const Keeper *keeper, const Population *population, size_t hopefuls);
 
 #endif

@@ -4,6 +4,7 @@
 #include "genome/genome.h"
 #include "genome/operators.h"
 
+#include <float.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
@@ -37,6 +38,27 @@ void suggest_effort(forage_settings *settings, const Problem *problem, size_t po
     double generations = genomes / forage_settings_real(settings, "population");
     forage_suggest(settings, "generations",
                    fmax(10 * ceil(generations / 10), problem->costly ? 30 : 100));
+}
+
+double space_diversity(const Problem *problem, const Population *population) {
+    enum { MOST_PAIRS = 12, MOST_GENES = 16 };
+    size_t length = problem->shape.length, pairs = min_size(population->size / 2, MOST_PAIRS);
+    /* Many held genes could hide the free ones from a sample. */
+    size_t step = 2 * problem->free_genes > length ? divide_up(length, MOST_GENES) : 1, count = 0;
+    double sum = 0;
+    for (size_t pair = 0; pair < pairs; pair++) {
+        const double *a = population_genome(population, pair);
+        const double *b = population_genome(population, pair + population->size / 2);
+        for (size_t i = pair % step; i < length; i += step) {
+            const forage_gene *gene = &problem->shape.genes[i];
+            if (!can_change(gene)) continue;
+            sum += gene->log ? fabs(forage_log(a[i]) - forage_log(b[i])) /
+                                   (forage_log(gene->max) - forage_log(gene->min) + DBL_MIN)
+                             : fabs(a[i] - b[i]) / (gene->max - gene->min);
+            count++;
+        }
+    }
+    return sum / (double)max_size(count, 1);
 }
 
 double axis_place(const Axis *axis, double value) { return axis->log ? forage_log(value) : value; }

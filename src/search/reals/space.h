@@ -27,6 +27,9 @@ size_t space_dimensions(const forage_genome *shape);
 /* Suggests --population, and as many generations as a space of this size usually needs. */
 void suggest_effort(forage_settings *settings, const Problem *problem, size_t population);
 
+/* The mean difference of two genomes' free genes as a share of their bounds, on a small sample. */
+double space_diversity(const Problem *problem, const Population *population);
+
 /* Held genes keep the first founder's values, if there is one. */
 Space space_new(const forage_genome *shape, const Population *founders);
 void space_free(Space *space);

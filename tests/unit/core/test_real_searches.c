@@ -128,6 +128,41 @@ static void odd_genes_and_scores_give_valid_genomes(void **state) {
         }
 }
 
+static void late_failure(const forage_genome *shape, const void *genome, int64_t generation,
+                         double *values) {
+    noisy_bumps(shape, genome, generation, values);
+    if (generation == 30) values[0] = NAN;
+    if (generation > 30) values[1] = 1;
+}
+
+static void a_bad_ending_leaves_a_sound_finalist_first(void **state) {
+    (void)state;
+    for (const char *const *search = each_search; *search; search++) {
+        Trial *trial = trial_open((forage_genome){3, .genes = three}, 1, 1, late_failure, *search);
+        for (trial_run(trial, 30); trial->generation < 35;) {
+            trial_run(trial, 1);
+            Population all =
+                trial->search->finalists(trial->self, trial->generation - 1, &trial->population);
+            const double *first = population_genome(&all, 0);
+            assert_true(isfinite(all.fitness[0]) && population_violation(&all, 0) == 0);
+            assert_true(first[0] + first[1] <= 0);
+            population_free(&all);
+        }
+        trial_close(trial);
+    }
+}
+
+static void diversity_falls_from_a_third_to_nothing(void **state) {
+    (void)state;
+    const forage_gene genes[] = {{"x", -5, 5, .count = 40}, {"ratio", 1e-3, 1e3, .log = true}};
+    Trial *trial = trial_open((forage_genome){41, .genes = genes}, 1, 0, bowl, "'population':24");
+    trial_run(trial, 1);
+    assert_near(space_diversity(&trial->problem, &trial->population), 1.0 / 3, 0.06);
+    trial_run(trial, 300);
+    assert_near(space_diversity(&trial->problem, &trial->population), 0, 1e-4);
+    trial_close(trial);
+}
+
 static void reopen(Trial *trial) {
     void *fresh = trial->search->open(trial->settings, &trial->problem, &trial->founders);
     Arrays from = trial->search->state(trial->self), to = trial->search->state(fresh);
@@ -256,6 +291,8 @@ int main(void) {
         cmocka_unit_test(each_finds_the_top),
         cmocka_unit_test(cma_learns_a_slant_quickly),
         cmocka_unit_test(odd_genes_and_scores_give_valid_genomes),
+        cmocka_unit_test(a_bad_ending_leaves_a_sound_finalist_first),
+        cmocka_unit_test(diversity_falls_from_a_third_to_nothing),
         cmocka_unit_test(the_state_is_all_that_a_search_carries),
         cmocka_unit_test(a_point_and_its_genome_lead_to_each_other),
         cmocka_unit_test(the_factor_is_right_and_the_same_on_every_cpu),
