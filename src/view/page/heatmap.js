@@ -4,7 +4,7 @@ import { createFigure, widthOf } from 'figure.js';
 import { compareValues, contestName, measureName, shortfall, standing } from 'groups.js';
 import { estimate, extent, readable } from 'numbers.js';
 
-const CELL_HEIGHT = 54;
+const [LOWEST_CELL, TALLEST_CELL, USUAL_HEIGHT] = [54, 80, 320];
 const PHONE_WIDTH = 560;
 const LONGEST_LABEL = 22;
 
@@ -91,7 +91,7 @@ function drawMap(sweep, axes, room, chosen) {
   return {
     options: {
       width: Math.max(room, marginLeft + narrowest * columns.length),
-      height: CELL_HEIGHT * rows.length + 44,
+      height: 44 + d3.median([LOWEST_CELL * rows.length, USUAL_HEIGHT, TALLEST_CELL * rows.length]),
       marginLeft, marginRight: 0, marginTop: 2, marginBottom: 42,
       x: { ...common, domain: columns, label: axes[0] || null },
       y: { ...common, domain: rows, label: axes[1] || null },
