@@ -48,7 +48,7 @@ FORAGE_INLINE uint64_t forage_rng_bits(forage_rng *rng) {
 
 /* Uniform in [0, 1). */
 FORAGE_INLINE double forage_rng_uniform(forage_rng *rng) {
-    return (double)(forage_rng_bits(rng) >> 11) * 0x1p-53;
+    return (double)(forage_rng_bits(rng) >> 11) / 9007199254740992.0; /* 2^53 */
 }
 
 /* Uniform over 0 to count - 1; the bias is below count / 2^64. */

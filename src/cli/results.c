@@ -32,8 +32,10 @@ void print_score(const char *label, int label_width, json_t *score, const char *
            json_integer_at(score, "games"));
     const char *name;
     json_t *value;
-    json_object_foreach (score, name, value) {
-        if (json_is_real(value) && strcmp(name, "mean") != 0 && strcmp(name, "stderr") != 0)
+    json_t *measures = json_object_get(score, "measures");
+    json_object_foreach (measures ? measures : score, name, value) {
+        if (json_is_real(value) &&
+            (measures || (strcmp(name, "mean") != 0 && strcmp(name, "stderr") != 0)))
             printf(fabs(json_real_value(value)) < 0.1 ? "  %s %.3g" : "  %s %.3f", name,
                    json_real_value(value));
     }
@@ -85,6 +87,11 @@ static void print_result(const Invocation *invocation, const json_t *status) {
         return;
     }
     print_score("champion", LABEL_WIDTH, best, "");
+    AUTO_FREE char *broken = setting_text(json_object_get(best, "broken"));
+    make_printable(broken);
+    if (json_object_get(best, "broken"))
+        printf("%-*s on those games, though not in the finals: %s\n", LABEL_WIDTH, "infeasible",
+               broken);
     const char *name;
     json_t *score;
     json_object_foreach (json_object_get(best, "baselines"), name, score)

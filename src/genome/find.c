@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,23 +21,8 @@
 typedef struct {
     const forage_genome *shape;
     Found *found;
+    forage_error spoilt; /* why a bracketed piece with the right number of genes was no genome */
 } Finder;
-
-static bool add_piece(Finder *finder, const char *start, const char *end) {
-    if ((size_t)(end - start) < finder->shape->length) return false;
-    AUTO_FREE char *piece = formatted("%.*s", (int)(end - start), start);
-    forage_error ignored;
-    return add_exactly(finder->shape, piece, finder->found, &ignored);
-}
-
-static bool add_parts(Finder *finder, const char *text, const char *separators) {
-    bool any = false;
-    for (const char *end; *text; text = end + (*end != '\0')) {
-        end = text + strcspn(text, separators);
-        any |= add_piece(finder, text, end);
-    }
-    return any;
-}
 
 static bool is_not_finite(const char *word, size_t length) {
     size_t sign = *word == '-' || *word == '+';
@@ -52,6 +38,36 @@ static size_t genes_in(const forage_genome *shape, const char *word, size_t leng
     while (digits < length && word[digits] >= '0' && word[digits] < '0' + shape->digits) digits++;
     if (digits == length) return singly && length > 1 ? 0 : length;
     return digits == 1 && parse_number(word, length, &value) && value == word[0] - '0';
+}
+
+static bool has_just_enough(const forage_genome *shape, const char *text) {
+    size_t genes = 0;
+    for (size_t length; (length = strcspn(text += strspn(text, SEPARATORS), SEPARATORS));
+         text += length) {
+        size_t more = genes_in(shape, text, length, false);
+        if (!more) return false;
+        genes += more;
+    }
+    return genes == shape->length;
+}
+
+static bool add_piece(Finder *finder, const char *start, const char *end) {
+    if ((size_t)(end - start) < finder->shape->length) return false;
+    AUTO_FREE char *piece = formatted("%.*s", (int)(end - start), start);
+    forage_error error;
+    if (add_exactly(finder->shape, piece, finder->found, &error)) return true;
+    if (*end && strchr(BRACKETS, *end) && has_just_enough(finder->shape, piece))
+        finder->spoilt = error;
+    return false;
+}
+
+static bool add_parts(Finder *finder, const char *text, const char *separators) {
+    bool any = false;
+    for (const char *end; *text; text = end + (*end != '\0')) {
+        end = text + strcspn(text, separators);
+        any |= add_piece(finder, text, end);
+    }
+    return any;
 }
 
 /* Tries each stretch of words that could be genes, and returns the most genes in one that failed.
@@ -71,14 +87,23 @@ static size_t add_stretches(Finder *finder, const char *text, bool singly) {
     }
 }
 
-/* A row of `export population` without its header: the generation, the index and the fitness. */
+/* A row of `export population` without its header: the generation, the index and the fitness, and
+ * then any objectives, of which the first repeats the fitness, or the violation, which is mostly 0.
+ */
 static bool add_exported_row(Finder *finder, const char *text) {
+    const char *fitness = text, *end = text + strlen(text);
     for (int field = 0; field < 3; field++) {
+        fitness = text;
         size_t length = field < 2 ? strspn(text, "0123456789") : strcspn(text, ",");
         if (!length || text[length] != ',') return false;
         text += length + 1;
     }
-    return !finder->shape->digits && add_piece(finder, text, text + strlen(text));
+    size_t commas = 0;
+    for (const char *c = text; *c; c++) commas += *c == ',';
+    double next = fabs(strtod(text, NULL));
+    if (next == fabs(strtod(fitness, NULL)) || (next == 0 && commas == finder->shape->length))
+        for (; commas >= finder->shape->length; commas--) text += strcspn(text, ",") + 1;
+    return !finder->shape->digits && add_piece(finder, text, end);
 }
 
 /* Returns the most genes in a stretch that is no genome, or 0 if it found any. */
@@ -162,9 +187,14 @@ static bool find_in_pieces(const forage_genome *shape, const char *text, Found *
     AUTO_FREE char *lines = tidied(text);
     AUTO_FREE char *whole = tidied(text);
     if (!add_lines(&finder, lines, error)) return false;
+    if (found->count && finder.spoilt.status) {
+        *error = finder.spoilt;
+        return false;
+    }
     if (found->count || add_exactly(shape, text, found, error)) return true;
     size_t spoilt = add_parts(&finder, whole, BRACKETS) ? 0 : add_stretches(&finder, whole, false);
-    if (found->count && !is_doubtful(shape, spoilt)) return true;
+    if (finder.spoilt.status) *error = finder.spoilt;
+    else if (found->count && !is_doubtful(shape, spoilt)) return true;
     explain_by_brackets(shape, text, error);
     return false;
 }

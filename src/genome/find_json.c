@@ -16,13 +16,17 @@ static json_t *genes_among(const forage_genome *shape, const json_t *object) {
     return json_incref(genes);
 }
 
-static bool add_value(const forage_genome *shape, const json_t *value, Found *found,
-                      forage_error *error) {
-    if (json_is_string(value)) return add_exactly(shape, json_string_value(value), found, error);
+typedef enum { NO_GENOME, GENOME, SPOILT_GENOME } Finding;
+
+static Finding add_value(const forage_genome *shape, const json_t *value, Found *found,
+                         forage_error *error) {
+    if (json_is_string(value))
+        return add_exactly(shape, json_string_value(value), found, error) ? GENOME : NO_GENOME;
     json_auto_t *genes = json_is_object(value) ? genes_among(shape, value) : NULL;
-    if (!genes && json_array_size(value) != shape->length) return false;
+    if (!genes && json_array_size(value) != shape->length) return NO_GENOME;
     AUTO_FREE char *text = json_dumps(genes ? genes : value, 0);
-    return text && add_exactly(shape, text, found, error);
+    if (text && add_exactly(shape, text, found, error)) return GENOME;
+    return genes || json_is_number(json_array_get(value, 0)) ? SPOILT_GENOME : NO_GENOME;
 }
 
 /* An object that says which of its members is the genome is taken at its word. */
@@ -35,19 +39,26 @@ static json_t *named_part(const json_t *object) {
     return NULL;
 }
 
-/* Jansson bounds the depth. */
+/* Fails at a spoilt genome. Jansson bounds the depth. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void walk(const forage_genome *shape, json_t *value, Found *found, forage_error *error) {
-    if (add_value(shape, value, found, error)) return;
-    json_t *part = named_part(value);
+static bool walk(const forage_genome *shape, json_t *value, Found *found, forage_error *error) {
+    Finding finding = add_value(shape, value, found, error);
+    if (finding != NO_GENOME) return finding == GENOME;
+    json_t *part = named_part(value), *member;
     size_t before = found->count, i;
-    if (part) walk(shape, part, found, error);
-    if (found->count > before) return;
+    if (part && !walk(shape, part, found, error)) return false;
+    if (found->count > before) return true;
+    if (part && part == json_object_get(value, "genome")) {
+        AUTO_FREE char *text = json_dumps(part, JSON_ENCODE_ANY);
+        return add_exactly(shape, json_is_string(part) ? json_string_value(part) : text, found,
+                           error);
+    }
+    bool sound = true;
     const char *key;
-    json_t *member;
-    json_array_foreach (value, i, member) walk(shape, member, found, error);
+    json_array_foreach (value, i, member) sound = sound && walk(shape, member, found, error);
     json_object_foreach (value, key, member)
-        if (member != part) walk(shape, member, found, error);
+        sound = sound && (member == part || walk(shape, member, found, error));
+    return sound;
 }
 
 bool find_in_json(const forage_genome *shape, const char *text, Found *found, bool *applies,
@@ -62,7 +73,8 @@ bool find_in_json(const forage_genome *shape, const char *text, Found *found, bo
             break;
         }
         size_t before = found->count;
-        walk(shape, value, found, error);
+        *applies = true;
+        if (!walk(shape, value, found, error)) return false;
         records++;
         if (found->count == before && !empty) empty = records;
     }

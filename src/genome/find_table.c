@@ -42,13 +42,14 @@ static void read_header(const forage_genome *shape, char *line, const char *labe
                         : strchr(line, ';') ? ';'
                         : strchr(line, ',') ? ','
                                             : ' ';
-    json_auto_t *columns = json_object();
+    json_auto_t *columns = json_object(), *exact = json_object();
     size_t numbers = 0, counted = 0;
     double number;
     header->columns = header->named = 0;
     for (char *cell; (cell = next_cell(&line, header->separator)); header->columns++) {
         if (parse_number(cell, strlen(cell), &number))
             counted += number == (double)numbers++ && !strchr(cell, '.');
+        json_object_set_new(exact, cell, json_integer((json_int_t)header->columns));
         json_object_set_new(columns, lower_case(cell), json_integer((json_int_t)header->columns));
     }
     /* A data frame numbers its columns. Whole genes could count up by themselves. */
@@ -60,7 +61,8 @@ static void read_header(const forage_genome *shape, char *line, const char *labe
          gene < shape->length && (numbered || !numbers) && header->columns >= shape->length;
          gene++) {
         AUTO_FREE char *name = numbered ? formatted("%zu", gene) : gene_name(shape, gene);
-        const json_t *column = json_object_get(columns, lower_case(name));
+        const json_t *column = json_object_get(exact, name);
+        if (!column) column = json_object_get(columns, lower_case(name));
         header->column_of[gene] = (size_t)json_integer_value(column);
         header->named += column != NULL;
         if (!column) header->missing = gene;
@@ -71,17 +73,21 @@ static void read_header(const forage_genome *shape, char *line, const char *labe
 
 static bool add_row(const forage_genome *shape, const Header *header, char *line, Found *found,
                     forage_error *error) {
-    AUTO_FREE char *genes = allocate(strlen(line) + 2, 1);
+    AUTO_FREE char *genes = allocate(strlen(line) + 3 * shape->length + 1, 1);
     AUTO_FREE const char **cells = allocate(header->columns + 1, sizeof *cells);
     size_t count = 0, length = 0;
     for (const char *cell; (cell = next_cell(&line, header->separator)); count++)
         if (count <= header->columns) cells[count] = cell;
     /* A printed data frame has an index with no heading. */
     size_t shift = count == header->columns + 1 && *cells[header->columns];
-    if (count < header->columns || count > header->columns + 1)
+    if (count < header->columns || count > header->columns + 1 || (shift && strchr(cells[0], '.')))
         return bad_input(error, "it has %zu cells, and the header %zu", count, header->columns);
-    for (size_t gene = 0; gene < shape->length; gene++)
-        length += (size_t)sprintf(genes + length, "%s;", cells[header->column_of[gene] + shift]);
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        const char *cell = cells[header->column_of[gene] + shift];
+        bool needs_quotes =
+            strpbrk(cell, ",;#") && !strchr("[{", *cell) && cell[strspn(cell, "0123456789,+-eE")];
+        length += (size_t)sprintf(genes + length, needs_quotes ? "\"%s\";" : "%s;", cell);
+    }
     if (header->label != SIZE_MAX) {
         free(found->label);
         found->label = formatted("%s", cells[header->label + shift]);

@@ -23,23 +23,31 @@ typedef struct {
     const forage_gene **choices;
 } Reading;
 
-static bool spells(const Word *word, const char *name) {
+typedef int Comparison(const char *, const char *, size_t);
+
+static bool spells(const Word *word, const char *name, Comparison *compare) {
     size_t quotes = *word->typed == '"' && word->length > 1, length = word->length - 2 * quotes;
-    return !strncasecmp(name, word->typed + quotes, length) && !name[length];
+    return !compare(name, word->typed + quotes, length) && !name[length];
 }
 
-/* The gene or the array with that name; the span has no kind if there is none. */
-static Span genes_named(Reading *reading, const Word *word) {
+static Span genes_spelt(Reading *reading, const Word *word, Comparison *compare) {
     const forage_genome *shape = reading->shape;
     for (size_t i = 0; i < shape->length && !shape->digits; i++) {
         size_t gene = (reading->next_gene + i) % shape->length;
         const Row *row = gene_row(shape, gene);
-        bool whole = gene == row->span.first && spells(word, row->declared.name);
-        if (!whole && !spells(word, shape->genes[gene].name)) continue;
+        bool whole = gene == row->span.first && spells(word, row->declared.name, compare);
+        if (!whole && !spells(word, shape->genes[gene].name, compare)) continue;
         reading->next_gene = whole ? row->span.end : gene + 1;
         return (Span){row->span.kind, gene, reading->next_gene};
     }
     return (Span){0};
+}
+
+/* The gene or the array with that name; the span has no kind if there is none. T and t may both be
+ * genes. */
+static Span genes_named(Reading *reading, const Word *word) {
+    Span exact = genes_spelt(reading, word, strncmp);
+    return exact.kind ? exact : genes_spelt(reading, word, strncasecmp);
 }
 
 /* How much at `text` is part of one word, whatever it holds: a choice, a name in quotes, or the [3]

@@ -3,19 +3,18 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "genome/genome.h"
+#include "run/chance.h"
+#include "run/finals.h"
 #include "run/front.h"
 #include "run/notation.h"
-#include "run/score.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
-#include <string.h>
 
 /* Shares of the run's training games, which stop growing where more would tell nothing new. */
 static const double FINALS_SHARE = 0.03, CHAMPION_SHARE = 0.01, BASELINE_SHARE = 0.0025;
 static const double MOST_TRAINING_GAMES = 1e9;
 
-enum { MOST_FINALISTS = 256, KEPT_ONE_IN = 4 };
 enum { FEWEST_SCORING_GAMES = 100, FEWEST_COSTLY_GAMES = 16 };
 
 static size_t share_of_training(const Evolution *evolution, double share) {
@@ -25,57 +24,6 @@ static size_t share_of_training(const Evolution *evolution, double share) {
 
 static forage_stream stream_at_end(const Evolution *evolution, StreamPurpose purpose) {
     return stream_for(evolution->setup->seed, purpose, (uint64_t)evolution->reached.generation);
-}
-
-static size_t rounds_for(size_t finalists) {
-    size_t rounds = 0;
-    for (; finalists > 1; finalists = divide_up(finalists, KEPT_ONE_IN)) rounds++;
-    return rounds;
-}
-
-/* As many as can play twice a generation's games in the first round. */
-static size_t finalist_count(const Evolution *evolution, size_t candidates, size_t budget) {
-    size_t count = min_size(candidates, MOST_FINALISTS);
-    while (count > 2 && count * rounds_for(count) * 2 * evolution->setup->games > budget) count--;
-    return count;
-}
-
-/* Judges the finalists by their tallies so far, and keeps the best quarter of both. */
-static void knock_out(const Goal *goal, size_t width, Population *finalists, double *totals) {
-    goal_judge(goal, totals, width, 1, finalists);
-    AUTO_FREE Ranked *ranking = population_ranking(finalists);
-    AUTO_FREE double *all = allocate(finalists->size, width * sizeof *all);
-    memcpy(all, totals, finalists->size * width * sizeof *all);
-    population_keep_best(finalists, divide_up(finalists->size, KEPT_ONE_IN));
-    for (size_t i = 0; i < finalists->size; i++)
-        memcpy(totals + i * width, all + ranking[i].index * width, width * sizeof *all);
-}
-
-/* Leaves the winner alone in `finalists`. In self-play, all meet the run's last set of rivals. */
-static bool play_finals(const Evolution *evolution, Population *finalists, size_t *games_played) {
-    const Setup *setup = evolution->setup;
-    size_t budget = share_of_training(evolution, FINALS_SHARE);
-    size_t width = evaluator_tally_width(evolution->evaluator);
-    population_keep_best(finalists, finalist_count(evolution, finalists->size, budget));
-    size_t games_per_round = budget / max_size(rounds_for(finalists->size), 1);
-    AUTO_FREE double *totals = allocate(finalists->size, width * sizeof *totals);
-    forage_batch batch = {.stream = stream_at_end(evolution, STREAM_FINALS)};
-    while (finalists->size > 1) {
-        size_t games = max_size(games_per_round / finalists->size, setup->games);
-        batch.genomes = finalists->genomes;
-        batch.genome_count = finalists->size;
-        batch.game_count = field_games(setup, games);
-        const double *tallies = evaluate(evolution->evaluator, &(Request){batch});
-        if (!tallies) return false;
-        for (size_t i = 0; i < finalists->size * width; i++) totals[i] += tallies[i];
-        if (!rivals_add_games(&evolution->rivals, evolution->evaluator,
-                              evolution->reached.generation, &batch, games, totals))
-            return false;
-        batch.first_game += games;
-        *games_played += batch.genome_count * games;
-        knock_out(&setup->problem.goal, width, finalists, totals);
-    }
-    return true;
 }
 
 static size_t scoring_games(const Evolution *evolution, double share) {
@@ -122,28 +70,22 @@ static json_t *without_champion(const Evolution *evolution, const Population *fi
                                                        : NULL;
 }
 
-/* Two fresh games tell whether the leader's fitness owes anything to chance. `score` gets them if
- * it does not, since more would then teach nothing. */
-static bool try_for_chance(const Evolution *evolution, const Population *finalists, Score *score) {
-    const Setup *setup = evolution->setup;
-    const Goal *goal = &setup->problem.goal;
-    size_t leader = population_leader(finalists);
-    Request request = {{population_genome(finalists, leader), 1,
-                        .stream = stream_at_end(evolution, STREAM_CHANCE), .game_count = 2},
-                       .block_games = 1};
-    if (!score_request(evolution->evaluator, setup, &request, score)) return false;
-    bool certain = shows_no_chance(score, goal->aims, finalists->fitness[leader]);
-    for (size_t i = 1; i < goal->objectives + goal->constraints; i++)
-        certain &= score_error(score, goal->aims[i].column) == 0;
-    if (!certain) *score = (Score){0};
-    return true;
+/* A noisy constraint that held in the finals may yet fail on the scoring games. */
+static void note_broken(const Goal *goal, json_t *record) {
+    json_auto_t *broken = json_array();
+    for (size_t i = goal->objectives; i < goal->objectives + goal->constraints; i++)
+        if (json_measure_at(json_object_get(record, "measures"), goal->aims[i].name) > 0)
+            json_array_append_new(broken, json_label(goal->aims[i].name));
+    if (json_array_size(broken)) json_object_set(record, "broken", broken);
 }
 
 static json_t *crown_one(const Evolution *evolution, Population *finalists, const Score *certain) {
     const Setup *setup = evolution->setup;
     size_t finals_games = 0;
     if (certain->games) population_keep_best(finalists, 1);
-    if (!play_finals(evolution, finalists, &finals_games)) return NULL;
+    if (!play_finals(evolution, share_of_training(evolution, FINALS_SHARE), finalists,
+                     &finals_games))
+        return NULL;
     json_t *record = without_champion(evolution, finalists, WINNER_INVALID);
     if (record) return record;
     Contestant player = {finalists->genomes, 0};
@@ -160,6 +102,7 @@ static json_t *crown_one(const Evolution *evolution, Population *finalists, cons
     json_object_update_missing(record, score);
     json_object_set_new(record, "finals_games", json_integer((json_int_t)finals_games));
     json_object_set_new(record, "baselines", baselines);
+    note_broken(&setup->problem.goal, record);
     return record;
 }
 
@@ -189,8 +132,9 @@ static json_t *crown(const Evolution *evolution, Population *finalists) {
     bool several = setup->problem.goal.objectives > 1;
     json_t *record = without_champion(evolution, finalists, NONE_VALID);
     Score certain = {0};
-    if (record ||
-        ((several || setup->world.costly) && !try_for_chance(evolution, finalists, &certain)))
+    if (record || ((several || setup->world.costly) &&
+                   !look_for_chance(evolution->evaluator, setup,
+                                    stream_at_end(evolution, STREAM_CHANCE), finalists, &certain)))
         return record;
     return several ? crown_front(evolution, finalists, certain.games > 0)
                    : crown_one(evolution, finalists, &certain);

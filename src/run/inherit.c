@@ -62,7 +62,14 @@ bool inherit_from_source(json_t *settings, json_t *stored, forage_error *error) 
         json_auto_t *status = run_status(folder ? folder : source, error);
         if (!status) return false;
         json_t *base = json_object_get(status, "settings");
-        inherit_settings(settings, base, branches && keeps_search(settings, base));
+        json_auto_t *wanted = json_copy(base);
+        bool same_search = keeps_search(settings, base);
+        if (branches && !same_search && !json_object_get(settings, "preset")) {
+            /* A population suits a search, and a number of games suits the game. */
+            json_object_del(wanted, "population");
+            forage_suggest(settings, "games", forage_settings_real(base, "games"));
+        }
+        inherit_settings(settings, wanted, branches && same_search);
     }
     return true;
 }

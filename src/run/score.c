@@ -71,19 +71,24 @@ double score_error(const Score *score, size_t column) {
 }
 
 json_t *score_json(const Setup *setup, const Score *score) {
+    /* By the records that a score becomes part of. */
+    static const char *const taken[] = {
+        "mean",    "stderr",      "games",     "measures",     "genome",      "generation",
+        "front",   "no_champion", "baselines", "finals_games", "provisional", "length",
+        "backend", "seconds",     "world",     "broken",       NULL};
     size_t column = setup->problem.goal.aims[0].column;
     json_t *object =
         json_pack("{so so sI}", "mean", json_measure(score_mean(score, column)), "stderr",
                   json_measure(score_error(score, column)), "games", (json_int_t)score->games);
+    json_auto_t *measures = json_object();
+    bool nested = json_object_get(setup->settings, "objective") || setup->problem.goal.constraints;
     for (size_t i = 0; i < measure_count(setup->game, &setup->world); i++) {
         const char *name = measure_names(setup->game, &setup->world)[i];
-        if (!json_object_get(object, name))
-            json_object_set_new(object, name, json_measure(score_mean(score, TALLY_MEASURES + i)));
+        json_t *mean = json_measure(score_mean(score, TALLY_MEASURES + i));
+        json_object_set_new(measures, name, mean);
+        if (name_index(taken, name) < 0) json_object_set(object, name, mean);
+        else nested = true;
     }
+    if (nested && json_object_size(measures)) json_object_set(object, "measures", measures);
     return object;
-}
-
-bool shows_no_chance(const Score *score, const Aim *aim, double merit) {
-    double mean = aim->sign * score_mean(score, aim->column);
-    return score_error(score, aim->column) == 0 && fabs(mean - merit) <= 1e-12 * fabs(merit);
 }

@@ -26,10 +26,8 @@ bool score_add_games(Evaluator *evaluator, const Setup *setup, const Contestant 
 double score_mean(const Score *score, size_t column);
 double score_error(const Score *score, size_t column); /* the mean's; NaN for one game */
 
-/* Whether every game gave what the genome had in training, turned so that higher is better. */
-bool shows_no_chance(const Score *score, const Aim *aim, double merit);
-
-/* {"mean", "stderr", "games"} for the first objective, and the mean of each of the measures. */
+/* {"mean", "stderr", "games"} for the first objective, and the mean of each measure: beside those,
+ * or under "measures" where a goal names them or a name is taken. */
 json_t *score_json(const Setup *setup, const Score *score);
 
 #endif

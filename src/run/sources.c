@@ -30,9 +30,10 @@ static char *best_of_run(const char *folder, const json_t *status, forage_error 
     const char *genome = json_text_at(json_object_get(status, "best"), "genome");
     if (*genome) return formatted("%s", genome);
     if (json_object_get(status, "front"))
-        forage_error_set(error, FORAGE_BAD_INPUT,
-                         "%s has a front and no one champion; pick a row of export DIR front",
-                         folder);
+        forage_error_set(
+            error, FORAGE_BAD_INPUT,
+            "%s has a front and no one champion; name its Nth member as %s/" CHAMPION_FILE ":N",
+            folder, folder);
     else if (json_object_get(status, "no_champion"))
         forage_error_set(error, FORAGE_BAD_INPUT, "%s has no champion: %s", folder,
                          json_text_at(status, "no_champion"));

@@ -1,7 +1,7 @@
 #include "run/target.h"
 
 #include "base/random.h"
-#include "run/score.h"
+#include "run/chance.h"
 
 #include <forage/maths.h>
 #include <forage/toolkit.h>
@@ -13,7 +13,7 @@ static const double RISK = 0.005;
 /* No sample shows a disaster that it has not met, so nothing is confirmed on fewer games than meet
  * one of 1 in 1000, or for a costly game of 1 in 100, with a chance of 99.99%. */
 enum { FEWEST_GAMES = 10240, FEWEST_COSTLY_GAMES = 1024, LOOKS = 4 };
-enum { BLOCK_GAMES = 64, FIRST_COSTLY_GAMES = 2 };
+enum { BLOCK_GAMES = 64, FIRST_COSTLY_GAMES = 2, GAMES_AGAINST_LUCK = 32 };
 
 /* Bernstein's bound, which allows for skew. Trial k gets the share 1 / (k (k + 1)) of the risk. */
 static double margin(const Score *score, size_t column, const TargetRecord *record) {
@@ -52,9 +52,13 @@ bool try_target(Evaluator *evaluator, const Setup *setup, int64_t generation,
         if (!score_request(evaluator, setup, &request, &score)) return false;
         double mean = aim->sign * score_mean(&score, aim->column);
         if (!isfinite(mean) || !is_feasible(&setup->problem.goal, &score)) break;
-        after.deepest = fmax(after.deepest, mean - score.worst_block);
+        bool repeats = repeats_training(&setup->problem.goal, &score, players, leader);
+        if (!repeats)
+            after.deepest =
+                fmax(after.deepest, fmax(mean, costly ? fitness : mean) - score.worst_block);
         if (mean < target) break;
-        if (costly && shows_no_chance(&score, aim, fitness)) {
+        if (costly && repeats && after.deepest == 0 &&
+            (score.games >= GAMES_AGAINST_LUCK || !may_be_luck(fitness, setup->games))) {
             after.confirmed = true;
         } else if (score.games >= fewest) {
             after.trials += !looks++;

@@ -75,6 +75,7 @@ static void real_genomes_read_as_people_paste_them(void **state) {
         "0,1,2\n-1.5,1000,0.25\n",
         ",0,1,2\n0,-1.5,1000,0.25\n",
         "[1] -1.5 1000\n[3] 0.25",
+        "7,0,-3.5,3.5,2,0,-1.5,1000,0.25",
         "Weights of 3 May\n-1.5,1000,0.25"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
@@ -107,6 +108,10 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&reals, "1,2,0\n1,2\n", "line 2"},
                  {&reals, "1,2,0\n1,nan,0\n", "line 2"},
                  {&reals, "nan,1,2,0", "nan"},
+                 {&reals, "{\"genome\": [1, 2], \"sigma\": [1, 1, 1]}", "has 2 numbers"},
+                 {&reals, "[[1, 2, 0], [1, 2, 9]]", "'c' is 9"},
+                 {&reals, "best [1, 2, 9] std [1, 1, 1]", "'c' is 9"},
+                 {&reals, "a,b,c\n0.5,1,0,1", "4 cells"},
                  {&reals, "[1] 2 0", "has 2 numbers"},
                  {&reals, "1,2,0\n1,2,9\n", "'c' is 9"},
                  {&reals, "{\"a\": 1, \"b\": 2}", "'c'"},
@@ -127,6 +132,19 @@ static void bad_genomes_name_the_cause(void **state) {
             fail_msg("%s was accepted", cases[i].text);
         assert_int_equal(error.status, FORAGE_BAD_INPUT);
         assert_contains(error.message, cases[i].cause);
+    }
+}
+
+static void names_that_differ_only_in_case_are_told_apart(void **state) {
+    (void)state;
+    static const forage_gene both[] = {{"T", 0, 9}, {"t", 0, 9}};
+    static const char *const forms[] = {"t=1,T=3", "{\"t\": 1, \"T\": 3}", "n,t,T\n0,1,3\n"};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        double genome[2];
+        forage_error error;
+        assert_true(
+            forage_genome_parse(&(forage_genome){2, .genes = both}, forms[i], genome, &error));
+        assert_memory_equal(genome, ((double[]){3, 1}), sizeof genome);
     }
 }
 
@@ -219,6 +237,7 @@ int main(void) {
         cmocka_unit_test(digit_genomes_read_as_people_paste_them),
         cmocka_unit_test(real_genomes_read_as_people_paste_them),
         cmocka_unit_test(bad_genomes_name_the_cause),
+        cmocka_unit_test(names_that_differ_only_in_case_are_told_apart),
         cmocka_unit_test(real_genomes_survive_being_text),
         cmocka_unit_test(settings_read_numbers_exactly_or_not_at_all),
         cmocka_unit_test(slips_get_a_suggestion),
