@@ -6,6 +6,7 @@
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <time.h>
 
 /* Longer than the gaps between the loops of a short generation, and short beside a time slice. */
@@ -31,11 +32,26 @@ static ThreadPlacer *placer;
 
 void threads_place(ThreadPlacer *place) { placer = place; }
 
-void thread_start(void *(*body)(void *), void *context) {
+static void start_with_stack(void *(*body)(void *), void *context, size_t stack_bytes) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    if (stack_bytes) pthread_attr_setstacksize(&attributes, stack_bytes);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, body, context))
+    if (pthread_create(&thread, &attributes, body, context))
         fatal("cannot start a thread; lower --threads, or raise ulimit -u or -v");
-    pthread_detach(thread);
+    pthread_attr_destroy(&attributes);
+}
+
+void thread_start(void *(*body)(void *), void *context) { start_with_stack(body, context, 0); }
+
+/* A team's first thread plays in place of the main one, and needs as deep a stack. The default
+ * follows ulimit -s, but is small where that is unlimited. */
+static size_t first_stack_bytes(void) {
+    struct rlimit stack, memory;
+    getrlimit(RLIMIT_STACK, &stack);
+    getrlimit(RLIMIT_AS, &memory);
+    return stack.rlim_cur == RLIM_INFINITY ? min_size(1 << 30, memory.rlim_cur / 64) : 0;
 }
 
 static void relax(void) {
@@ -109,7 +125,7 @@ static PoolThread *new_team(int size) {
     NewTeam request = {allocate((size_t)size, sizeof(PoolThread)), size};
     sem_init(&request.started, 0, 0);
     for (int i = 0; i < size; i++) sem_init(&request.threads[i].wake_up, 0, 0);
-    thread_start(lead_team, &request);
+    start_with_stack(lead_team, &request, first_stack_bytes());
     spin_then_sleep(&request.started, give_way);
     for (int i = 1; i < request.size; i++)
         request.threads[i].next = &request.threads[(i + 1) % request.size];

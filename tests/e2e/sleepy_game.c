@@ -2,7 +2,9 @@
  * of a run's settings:
  *   log      gets a line, with process and rank, as each game starts, hangs or ends
  *   hang     while it exists, a game that starts never ends
- *   fail-N   a game on rank N fails; only with SLEEPY_BATCHES set, which plays by play_batch */
+ *   fail-N   a game on rank N fails; only with SLEEPY_BATCHES set, which plays by play_batch
+ * SLEEPY_MS is a game's length, and with SLEEPY_DEEP it takes 16 MB of stack. */
+#include <alloca.h>
 #include <fcntl.h>
 #include <forage/forage.h>
 #include <stdio.h>
@@ -28,6 +30,8 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
         for (;;) pause();
     const char *milliseconds = getenv("SLEEPY_MS");
     if (milliseconds) usleep(1000 * (useconds_t)strtol(milliseconds, NULL, 10));
+    for (size_t page = getenv("SLEEPY_DEEP") ? 4000 : 0; page > 0; page--)
+        *(volatile char *)alloca(4096) = 0;
     note("end");
     return *(const uint8_t *)genome + forage_rng_uniform(rng);
 }

@@ -1,5 +1,6 @@
 """Slow, stuck and failing games, and frozen ranks."""
 import os
+import resource
 import signal
 import time
 from pathlib import Path
@@ -136,6 +137,12 @@ def test_a_frozen_rank_ends_the_job(launch, frozen):
     if frozen:
         assert_sealed_and_released()
         assert status("a", program=SLEEPY)["generation"] >= 1
+
+
+def test_one_thread_has_the_stack_that_ulimit_gives():
+    most = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    forage(RUN, "--threads 1 --out a", program=SLEEPY, env={**os.environ, "SLEEPY_DEEP": "1"},
+           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (most, most)))
 
 
 def cpu_seconds(process):
