@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "run/evolution.h"
+#include "run/resolve.h"
 #include "run/version.h"
 #include "store/checkpoint.h"
 

@@ -6,8 +6,9 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "cli/results.h"
-#include "run/crew.h"
+#include "run/entrants.h"
 #include "run/folder.h"
+#include "run/orders.h"
 #include "run/settings.h"
 #include "run/sources.h"
 
@@ -84,7 +85,7 @@ static bool score_entrant(const Context *context, const Entrant *entrant, size_t
                     ? max_size(DEFAULT_COSTLY_GAMES, setup->games)
                     : min_size(TIMES_TRAINING_GAMES * setup->games, MOST_DEFAULT_GAMES);
     setup_report_backend(context, setup);
-    Evaluator *evaluator = crew_open(context, setup, error);
+    Evaluator *evaluator = order_play(context, setup, error);
     if (!evaluator) return false;
     bool played = true;
     for (size_t i = 0; i < entrant->all.count && played; i++) {

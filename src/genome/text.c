@@ -233,10 +233,7 @@ char *genome_format(const forage_genome *shape, const void *genome) {
     if (!out) fatal("out of memory");
     for (size_t gene = 0; gene < shape->length; gene++) {
         if (gene && !shape->digits) putc_unlocked(',', out);
-        (shape->index    ? gene_kind(shape, gene)
-         : shape->digits ? &digit_kind
-                         : &real_kind)
-            ->print(shape, gene, genome, out);
+        gene_kind(shape, gene)->print(shape, gene, genome, out);
     }
     if (fclose(out)) fatal("out of memory");
     return text;

@@ -1,14 +1,11 @@
 #include "run/contestant.h"
 
 #include "genome/genome.h"
-#include "run/inherit.h"
-#include "run/sources.h"
-#include "run/status.h"
+#include "run/notation.h"
 
 #include <forage/toolkit.h>
-#include <string.h>
 
-static bool read_built_in(const Setup *setup, const char *name, Contestant *player) {
+bool contestant_named(const Setup *setup, const char *name, Contestant *player) {
     *player = (Contestant){allocate(1, genome_bytes(&setup->problem.shape)),
                            1 + name_index(setup->game->bots, name)};
     return player->bot || make_named_genome(setup, name, player->genome);
@@ -16,96 +13,6 @@ static bool read_built_in(const Setup *setup, const char *name, Contestant *play
 
 bool contestant_read(const Setup *setup, const char *text, Contestant *player,
                      forage_error *error) {
-    return read_built_in(setup, text, player) ||
+    return contestant_named(setup, text, player) ||
            parse_genome_source(setup, text, text, player->genome, error);
-}
-
-static const forage_game *game_with_player(Games games, const char *name) {
-    while (*games && name_index((*games)->bots, name) < 0 &&
-           name_index((*games)->named_genomes, name) < 0)
-        games++;
-    return *games;
-}
-
-static char *run_named_by(Games games, const char *argument) {
-    int64_t generation;
-    return argument && !game_with_player(games, argument) ? run_reference(argument, &generation)
-                                                          : NULL;
-}
-
-/* Takes over the player's genome and the name. */
-static void add_contestant(Contestants *all, Contestant player, char *name) {
-    all->players = reallocate(all->players, all->count + 1, sizeof *all->players);
-    all->names = reallocate(all->names, all->count + 1, sizeof *all->names);
-    all->players[all->count] = player;
-    all->names[all->count++] = name;
-}
-
-bool contestants_read(const Context *context, const Setup *setup, const char *argument,
-                      Contestants *all, forage_error *error) {
-    *all = (Contestants){0};
-    Contestant player;
-    if (read_built_in(setup, argument, &player)) {
-        add_contestant(all, player, formatted("%s", argument));
-        return true;
-    }
-    free(player.genome);
-    AUTO_FREE char *text = genome_source_text(context, argument, setup->settings, error);
-    Found found = {0};
-    bool read = text && find_in_source(setup, argument, text, &found, error);
-    size_t bytes = genome_bytes(&setup->problem.shape);
-    for (size_t i = 0; read && i < found.count; i++)
-        add_contestant(
-            all, (Contestant){memcpy(allocate(1, bytes), found.genomes + i * bytes, bytes)},
-            found.count > 1 ? formatted("%s:%zu", argument, i + 1) : formatted("%s", argument));
-    found_free(&found);
-    return read;
-}
-
-void contestants_free(Contestants *all) {
-    for (size_t i = 0; i < all->count; i++) {
-        free(all->players[i].genome);
-        free(all->names[i]);
-    }
-    free(all->players);
-    free(all->names);
-}
-
-bool contestants_open(const Context *context, json_t *given, const char *argument,
-                      const char *companion, Setup *setup, Contestants *all, forage_error *error) {
-    json_auto_t *settings = json_copy(given);
-    AUTO_FREE char *run = run_named_by(context->games, argument);
-    if (!run) run = run_named_by(context->games, companion);
-    if (run) {
-        json_auto_t *status = run_status(run, error);
-        if (!status) return false;
-        inherit_settings(settings, json_object_get(status, "settings"), false);
-    }
-    const forage_game *owner = game_with_player(context->games, argument);
-    if (owner) forage_suggest_choice(settings, "game", owner->name);
-    if (!setup_open(context, settings, NULL, setup, error)) return false;
-    setup->notation_is_given &= json_object_get(given, setup->game->notation) != NULL;
-    if (contestants_read(context, setup, argument, all, error)) return true;
-    if (context->games[1] && !json_object_get(settings, "game") && setup->game == context->games[0])
-        forage_error_set(error, error->status, "%s (the game is %s; --game names another)",
-                         error->message, setup->game->name);
-    contestants_free(all);
-    setup_close(setup);
-    return false;
-}
-
-bool contestant_open(const Context *context, json_t *given, const char *argument,
-                     const char *companion, Setup *setup, Contestant *player, forage_error *error) {
-    Contestants all;
-    if (!contestants_open(context, given, argument, companion, setup, &all, error)) return false;
-    bool single = check_single(&(Found){all.count}, error);
-    if (single) {
-        *player = all.players[0];
-        all.players[0].genome = NULL;
-    } else {
-        error_add_context(error, argument);
-        setup_close(setup);
-    }
-    contestants_free(&all);
-    return single;
 }

@@ -1,4 +1,4 @@
-/* Somebody to play, from a GENOME argument. */
+/* Somebody to play. */
 #ifndef RUN_CONTESTANT_H
 #define RUN_CONTESTANT_H
 
@@ -10,29 +10,11 @@ typedef struct {
     int bot;      /* as in forage_batch */
 } Contestant;
 
+/* False if the game has no built-in player of that name. The caller frees player->genome. */
+bool contestant_named(const Setup *setup, const char *name, Contestant *player);
+
 /* From a built-in name or the genome itself, and never from a file. The caller frees
  * player->genome, also on failure. */
 bool contestant_read(const Setup *setup, const char *text, Contestant *player, forage_error *error);
-
-/* Opens the setup for a GENOME argument, and reads the player. Settings that are not given come
- * from the argument if it is a run, or else from `companion` (optional) if that is one. A name that
- * only another game has selects that game. On failure there is nothing to free. */
-bool contestant_open(const Context *context, json_t *given, const char *argument,
-                     const char *companion, Setup *setup, Contestant *player, forage_error *error);
-
-/* All the players that one argument names: several, for a file that holds several genomes. */
-typedef struct {
-    size_t count;
-    Contestant *players;
-    char **names; /* the argument, or FILE:N */
-} Contestants;
-
-/* In a setup that is open. Call contestants_free whether or not it succeeds. */
-bool contestants_read(const Context *context, const Setup *setup, const char *argument,
-                      Contestants *all, forage_error *error);
-/* As contestant_open. */
-bool contestants_open(const Context *context, json_t *given, const char *argument,
-                      const char *companion, Setup *setup, Contestants *all, forage_error *error);
-void contestants_free(Contestants *all);
 
 #endif

@@ -65,8 +65,7 @@ bool check_continuity(const Context *context, const char *folder, json_t *worlds
                               ? archive_status(&archive, &ignored)
                               : NULL;
     bool continuous = true;
-    if (status &&
-        setup_open(context, json_object_get(status, "settings"), NULL, &setup, &ignored)) {
+    if (status && setup_reopen(context, json_object_get(status, "settings"), &setup, &ignored)) {
         continuous = check_setup(context, &archive, &setup, worlds, error);
         setup_close(&setup);
     }

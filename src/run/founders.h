@@ -1,14 +1,30 @@
-/* The genomes that a run starts from: --start-from's, or the population of --branch-from. */
+/* The genomes that a run starts from: --start-from's, or a branch's population. A branch's settings
+ * hold only a digest of that, and its folder a copy. */
 #ifndef RUN_FOUNDERS_H
 #define RUN_FOUNDERS_H
 
 #include "run/setup.h"
 
-/* The last step of opening a setup. It reads a branch's population only if its digest is not known
- * yet. */
-bool founders_open(const Context *context, Setup *setup, forage_error *error);
+/* Reads the genome of --start-from, if there is one. */
+bool founders_read_start(Setup *setup, forage_error *error);
 
-/* Reads that population if it is still needed: from a copy (branch.h), or else from the source. */
-bool founders_fetch(const Context *context, const char *folder, Setup *setup, forage_error *error);
+/* "GENERATION DIGEST", as in the settings' inputs. The caller frees it. */
+char *founders_digest(int64_t generation, const Population *population);
+/* The setup's; NULL unless it is a branch whose population has ever been read. */
+const char *founders_input(const Setup *setup);
+
+/* Takes the founders from setup->branch. */
+void founders_choose(Setup *setup);
+/* The same if that population has the settings' digest; otherwise forgets it. */
+bool founders_accept(Setup *setup);
+
+/* Reads them if they are still needed; a population from the run's folder, a folder beside it, or
+ * that of
+ * --config. */
+bool founders_load(const Context *context, const char *folder, Setup *setup, forage_error *error);
+
+/* Copies it to the run's folder, unless it is there. */
+bool founders_store(const char *folder, const Setup *setup, forage_error *error);
+void founders_remove(const char *folder, const Setup *setup);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "run/migrate.h"
+#include "run/resolve.h"
 #include "run/settings.h"
 #include "run/setup.h"
 #include "run/status.h"

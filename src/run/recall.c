@@ -5,9 +5,9 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "genome/genome.h"
-#include "run/branch.h"
-#include "run/crew.h"
 #include "run/evolution.h"
+#include "run/founders.h"
+#include "run/orders.h"
 #include "run/progress.h"
 #include "run/status.h"
 
@@ -18,7 +18,7 @@
 
 static bool play_on(const Context *context, Evolution *evolution, int64_t generation,
                     forage_error *error) {
-    evolution->evaluator = crew_open(context, evolution->setup, error);
+    evolution->evaluator = order_play(context, evolution->setup, error);
     if (!evolution->evaluator) return false;
     Progress progress = progress_start("rebuilding generation", evolution->reached.generation,
                                        generation, context_has(context, "quiet"));
@@ -52,7 +52,7 @@ static bool rebuild_in(const Context *context, const Archive *archive, Setup *se
                          "play its games again from the last that was",
                          recalled->generation);
     if (!archive_read_statistics(archive, recalled->generation, &stored, error) ||
-        !branch_load(context, archive->folder, setup, error))
+        !founders_load(context, archive->folder, setup, error))
         return false;
     Evolution evolution = evolution_new(setup, context_threads(context));
     bool rebuilt = evolution_restore(&evolution, archive, recalled->generation, error) &&
@@ -69,7 +69,7 @@ static bool rebuild(const Context *context, const Archive *archive, Recalled *re
     json_auto_t *settings = json_copy(recalled->settings);
     json_object_del(settings, "target"); /* its games change no population */
     Setup setup;
-    if (!setup_open(context, settings, NULL, &setup, error)) return false;
+    if (!setup_reopen(context, settings, &setup, error)) return false;
     bool rebuilt = rebuild_in(context, archive, &setup, recalled, error);
     setup_close(&setup);
     return rebuilt;

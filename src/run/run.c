@@ -7,10 +7,11 @@
 #include "run/branch.h"
 #include "run/champions.h"
 #include "run/continuity.h"
-#include "run/crew.h"
 #include "run/folder.h"
 #include "run/founders.h"
 #include "run/migrate.h"
+#include "run/orders.h"
+#include "run/resolve.h"
 #include "run/settings.h"
 #include "run/status.h"
 #include "run/turn.h"
@@ -66,7 +67,7 @@ static bool open_folder(Run *run, json_t *given, forage_error *error) {
 }
 
 static bool restore(Run *run, forage_error *error) {
-    if (!run->archive.count && !founders_fetch(run->context, run->folder, &run->setup, error))
+    if (!run->archive.count && !branch_fetch(run->context, run->folder, &run->setup, error))
         return false;
     run->evolution = evolution_new(&run->setup, context_threads(run->context));
     AUTO_FREE char *gaps = archive_gaps(&run->archive, GAPS_QUICKLY);
@@ -135,7 +136,7 @@ static bool reopen(Run *run, forage_error *error) {
     return (json_equal(run->stored, run->setup.settings) ||
             write_settings(run, run->setup.settings, error)) &&
            workdir_remember(run->folder, run->setup.settings, error) &&
-           branch_store(run->folder, &run->setup, error);
+           founders_store(run->folder, &run->setup, error);
 }
 
 /* A turn that fails before it has saved anything leaves the run as it found it: still finished, or
@@ -147,7 +148,7 @@ static void undo_reopening(const Run *run) {
         write_settings(run, settings_before(run), &ignored);
         if (run->champion) reinstate_champion(run->folder, run->champion);
     } else {
-        branch_remove(run->folder, &run->setup);
+        founders_remove(run->folder, &run->setup);
         remove_from_folder(run->folder, WORKDIR_FILE);
         remove_from_folder(run->folder, SETTINGS_FILE);
     }
@@ -220,7 +221,7 @@ static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
         !check_versions(&run->archive, &run->setup, error))
         return false;
     if (has_work) setup_report_backend(run->context, &run->setup);
-    run->evolution.evaluator = crew_open(run->context, &run->setup, error);
+    run->evolution.evaluator = order_play(run->context, &run->setup, error);
     if (!run->evolution.evaluator) return false;
     bool done = take_turn(run, has_work, outcome, error);
     evaluator_close(run->evolution.evaluator);

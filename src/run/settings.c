@@ -56,6 +56,13 @@ json_t *input_of(const json_t *settings, const char *key) {
     return json_object_get(json_object_get(settings, INPUTS_KEY), key);
 }
 
+void set_input(json_t *settings, const char *setting, const char *content) {
+    AUTO_FREE char *key = input_key(setting, json_text_at(settings, setting));
+    if (!json_object_get(settings, INPUTS_KEY))
+        json_object_set_new(settings, INPUTS_KEY, json_object());
+    json_object_set_new(json_object_get(settings, INPUTS_KEY), key, json_string(content));
+}
+
 static json_t *content_of(const json_t *settings, const char *name, json_t *value) {
     if (!json_is_string(value)) return value;
     AUTO_FREE char *key = input_key(name, json_string_value(value));

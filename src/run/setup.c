@@ -6,10 +6,9 @@
 #include "base/text.h"
 #include "base/threads.h"
 #include "genome/genome.h"
-#include "run/founders.h"
 #include "run/game_check.h"
-#include "run/inputs.h"
 #include "run/migrate.h"
+#include "run/settings.h"
 #include "run/workdir.h"
 
 #include <forage/toolkit.h>
@@ -96,7 +95,7 @@ double setup_memory_bytes(const Setup *setup) {
            population * (COPIES_OF_A_GENOME * bytes + OTHER_BYTES_PER_GENOME) + founders * bytes;
 }
 
-static bool check_size(const Setup *setup, forage_error *error) {
+bool setup_check_size(const Setup *setup, forage_error *error) {
     double needed = setup_memory_bytes(setup);
     if (needed > memory_limit_bytes())
         return bad_input(error, "--population %zu needs about %s of memory, and there is %s",
@@ -162,30 +161,28 @@ static bool complete_length(json_t *settings, const json_t *given, forage_error 
     return complete;
 }
 
-static bool open_all(const Context *context, json_t *stored, Setup *setup, forage_error *error) {
-    json_t *settings = setup->settings;
-    json_auto_t *typed = json_copy(settings);
-    if (!inherit_from_source(settings, stored, error)) return false;
-    json_auto_t *given = json_copy(settings);
-    json_object_set(settings, DEFAULTS_KEY, json_object_get(stored, DEFAULTS_KEY));
-    if (!choose_game(context->games, setup, error) || !check_names(context->games, setup, error) ||
-        !complete_settings(setup->game, settings, error))
+bool setup_begin(Games games, Setup *setup, forage_error *error) {
+    if (!choose_game(games, setup, error) || !check_names(games, setup, error) ||
+        !complete_settings(setup->game, setup->settings, error))
         return false;
-    setup->notation_is_given = json_object_get(typed, setup->game->notation);
-    workdir_resolve(settings);
-    return load_inputs(context, setup->game, settings, stored, error) &&
-           open_world(context, setup, error) && open_search(given, setup, error) &&
-           complete_length(settings, given, error) && check_size(setup, error) &&
-           founders_open(context, setup, error) && check_size(setup, error);
+    workdir_resolve(setup->settings);
+    return true;
 }
 
-bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
-                forage_error *error) {
-    *setup = (Setup){.settings = json_copy(given)};
-    bool opened = open_all(context, stored, setup, error);
-    if (opened) put_in_table_order(setup);
-    else setup_close(setup);
-    return opened;
+bool setup_finish(const Context *context, const json_t *given, Setup *setup, forage_error *error) {
+    if (!open_world(context, setup, error) || !open_search(given, setup, error) ||
+        !complete_length(setup->settings, given, error))
+        return false;
+    put_in_table_order(setup);
+    return setup_check_size(setup, error);
+}
+
+bool setup_reopen(const Context *context, json_t *settings, Setup *setup, forage_error *error) {
+    *setup = (Setup){.settings = json_copy(settings), .notation_is_given = true};
+    if (setup_begin(context->games, setup, error) && setup_finish(context, settings, setup, error))
+        return true;
+    setup_close(setup);
+    return false;
 }
 
 void setup_close(Setup *setup) {

@@ -1,4 +1,5 @@
-/* From the settings that were given to all that a run needs. */
+/* A game and a search, opened under complete settings. resolve.h makes one from what a user gave.
+ */
 #ifndef RUN_SETUP_H
 #define RUN_SETUP_H
 
@@ -19,10 +20,18 @@ typedef struct {
     size_t population, games; /* of generation 0 */
 } Setup;
 
-/* `stored` (optional) are the settings of the run being continued; see load_inputs. The back end
- * is that of the context's options. On failure there is nothing to close. */
-bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
-                forage_error *error);
+/* From settings that were complete before, with their inputs. It reads no file, and so leaves out
+ * the founders. On failure there is nothing to close. */
+bool setup_reopen(const Context *context, json_t *settings, Setup *setup, forage_error *error);
+
+/* The two halves of that, between which inputs can be loaded: choosing the game and completing its
+ * settings, and opening its world and the search. `given` are the settings that are no defaults. */
+bool setup_begin(Games games, Setup *setup, forage_error *error);
+bool setup_finish(const Context *context, const json_t *given, Setup *setup, forage_error *error);
+
+/* Refuses a run that is too large for the memory, or too long or short. */
+bool setup_check_size(const Setup *setup, forage_error *error);
+
 void setup_close(Setup *setup);
 
 /* Says so if the world does not fit the back end that was chosen. */

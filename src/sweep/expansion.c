@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "genome/genome.h"
 #include "run/migrate.h"
+#include "run/resolve.h"
 #include "run/settings.h"
 #include "run/setup.h"
 #include "run/workdir.h"

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "run/evolution.h"
 #include "run/inherit.h"
+#include "run/resolve.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

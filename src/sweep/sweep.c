@@ -4,7 +4,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "run/continuity.h"
-#include "run/crew.h"
+#include "run/orders.h"
 #include "store/lease.h"
 #include "sweep/grid.h"
 #include "sweep/rounds.h"
@@ -200,7 +200,7 @@ bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
 
 int serve_root(Games games, const Team *team) {
     for (;;) {
-        json_auto_t *order = crew_wait(games, team);
+        json_auto_t *order = await_order(games, team);
         const json_t *details = json_object_get(order, "details");
         if (!forage_settings_is(order, "kind", "sweep")) return (int)json_integer_value(details);
         join_job(&(Context){games, team, json_object_get(order, "options")}, details);
@@ -208,5 +208,5 @@ int serve_root(Games games, const Team *team) {
 }
 
 void dismiss_ranks(const Context *context, int status) {
-    crew_order(context, "exit", json_integer(status));
+    send_order(context, "exit", json_integer(status));
 }

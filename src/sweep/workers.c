@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/text.h"
-#include "run/crew.h"
 #include "run/disk.h"
+#include "run/orders.h"
 #include "run/progress.h"
 #include "store/lease.h"
 #include "sweep/grid.h"
@@ -115,13 +115,13 @@ static bool work_on(const Context *context, const json_t *details, Outcome *outc
                  .mutex = PTHREAD_MUTEX_INITIALIZER};
     size_t total = json_array_size(part.tasks);
     if (team_rank(team)) {
-        json_decref(crew_wait(context->games, team));
+        json_decref(await_order(context->games, team));
     } else {
         part.progress =
             progress_start("run", 0, (int64_t)total, group || context_has(context, "quiet"));
         side_by_side(context_threads(context), part.workers, work_through_tasks, &part);
         progress_clear(&part.progress);
-        crew_order(&part.context, "done", NULL);
+        send_order(&part.context, "done", NULL);
     }
     team_free(team);
 
@@ -163,7 +163,7 @@ bool do_job(const Context *context, const Job *job, Outcome *outcome, forage_err
     json_auto_t *details = json_pack("{ss sO sO sb sI sI}", "folder", job->folder, "grid",
                                      job->grid, "tasks", job->tasks, "shared", job->shared,
                                      "groups", (json_int_t)groups, "workers", (json_int_t)workers);
-    crew_order(context, "sweep", json_incref(details));
+    send_order(context, "sweep", json_incref(details));
     return work_on(context, details, outcome, error);
 }
 

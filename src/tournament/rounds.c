@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "run/crew.h"
+#include "run/orders.h"
 #include "run/progress.h"
 
 #include <math.h>
@@ -121,7 +121,7 @@ bool play_rounds(const Context *context, const Setup *setup, const Entrant *entr
                          count, games, bytes_text(standings_bytes(count, rounds)).text,
                          bytes_text(memory_limit_bytes()).text);
     *standings = standings_new(count, rounds, turn);
-    Evaluator *evaluator = crew_open(context, setup, error);
+    Evaluator *evaluator = order_play(context, setup, error);
     if (!evaluator) return false;
     Chunk chunk = {setup, entrants, standings,
                    .progress =

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "run/folder.h"
+#include "run/resolve.h"
 #include "run/settings.h"
 #include "run/status.h"
 #include "run/version.h"

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/stop.h"
 #include "run/champion.h"
+#include "run/resolve.h"
 #include "run/settings.h"
 #include "view/history.h"
 #include "view/players.h"

@@ -1,10 +1,10 @@
-#include "run/crew.h"
+#include "run/orders.h"
 
 #include "base/json.h"
 
 #include <forage/toolkit.h>
 
-void crew_order(const Context *context, const char *kind, json_t *details) {
+void send_order(const Context *context, const char *kind, json_t *details) {
     json_auto_t *order =
         json_pack("{ss so? sO?}", "kind", kind, "details", details, "options", context->options);
     if (team_size(context->team) == 1) return;
@@ -12,8 +12,8 @@ void crew_order(const Context *context, const char *kind, json_t *details) {
     free(team_broadcast(context->team, text));
 }
 
-Evaluator *crew_open(const Context *context, const Setup *setup, forage_error *error) {
-    crew_order(context, "play", json_incref(setup->settings));
+Evaluator *order_play(const Context *context, const Setup *setup, forage_error *error) {
+    send_order(context, "play", json_incref(setup->settings));
     if (!team_agree(context->team, true, error)) return NULL;
     return evaluator_open(context->team, setup->game, &setup->world, context_threads(context));
 }
@@ -21,12 +21,12 @@ Evaluator *crew_open(const Context *context, const Setup *setup, forage_error *e
 static void play(const Context *context, json_t *settings) {
     Setup setup;
     forage_error error;
-    if (team_agree(context->team, setup_open(context, settings, NULL, &setup, &error), &error))
+    if (team_agree(context->team, setup_reopen(context, settings, &setup, &error), &error))
         evaluator_serve(context->team, setup.game, &setup.world, context_threads(context));
     setup_close(&setup);
 }
 
-json_t *crew_wait(Games games, const Team *team) {
+json_t *await_order(Games games, const Team *team) {
     for (;;) {
         AUTO_FREE char *text = team_broadcast(team, NULL);
         json_auto_t *order = json_loads(text, 0, NULL);

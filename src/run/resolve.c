@@ -1,0 +1,34 @@
+#include "run/resolve.h"
+
+#include "run/branch.h"
+#include "run/founders.h"
+#include "run/inputs.h"
+
+#include <forage/toolkit.h>
+
+static bool open_founders(const Context *context, Setup *setup, forage_error *error) {
+    if (!json_object_get(setup->settings, "branch-from")) return founders_read_start(setup, error);
+    if (json_object_get(setup->settings, "start-from"))
+        return bad_input(error, "give --start-from or --branch-from, not both");
+    return branch_open(context, setup, error) && setup_check_size(setup, error);
+}
+
+static bool resolve(const Context *context, const json_t *typed, json_t *stored, Setup *setup,
+                    forage_error *error) {
+    json_t *settings = setup->settings;
+    if (!inherit_from_source(settings, stored, error)) return false;
+    json_auto_t *given = json_copy(settings);
+    json_object_set(settings, DEFAULTS_KEY, json_object_get(stored, DEFAULTS_KEY));
+    if (!setup_begin(context->games, setup, error)) return false;
+    setup->notation_is_given = json_object_get(typed, setup->game->notation);
+    return load_inputs(context, setup->game, settings, stored, error) &&
+           setup_finish(context, given, setup, error) && open_founders(context, setup, error);
+}
+
+bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
+                forage_error *error) {
+    *setup = (Setup){.settings = json_copy(given)};
+    if (resolve(context, given, stored, setup, error)) return true;
+    setup_close(setup);
+    return false;
+}

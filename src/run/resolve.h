@@ -1,0 +1,14 @@
+/* From the settings that were given, and the files and runs that they name, to all that a run
+ * needs.
+ */
+#ifndef RUN_RESOLVE_H
+#define RUN_RESOLVE_H
+
+#include "run/setup.h"
+
+/* `stored` (optional) are the settings of the run being continued; see load_inputs. The back end
+ * is that of the context's options. On failure there is nothing to close. */
+bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
+                forage_error *error);
+
+#endif
