@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/stop.h"
 #include "genome/genome.h"
+#include "run/distinct.h"
 #include "run/migrate.h"
 
 #include <forage/toolkit.h>
@@ -46,7 +47,11 @@ static bool play(Evolution *evolution, int64_t generation, const SideTasks *side
                         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
                         .game_count = field_games(setup, setup->games)},
                        .side_tasks = side_tasks};
-    const double *tallies = evaluate(evolution->evaluator, &request);
+    AUTO_FREE double *shared =
+        setup->world.costly
+            ? evaluate_distinct(evolution->evaluator, &request, players->genome_bytes)
+            : NULL;
+    const double *tallies = setup->world.costly ? shared : evaluate(evolution->evaluator, &request);
     if (!tallies) return false;
     goal_judge(&setup->problem.goal, tallies, evolution->witnesses.width, request.batch.game_count,
                players);

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import forage, score, status
+from harness import dataset, forage, score, status
 
 SIMULATOR = """
 import random
@@ -14,6 +14,11 @@ def coin(genes, seed):
 
 def race(genes, seed):
     return {"cost": genes["x"], "gain": genes["x"] * random.gauss(1, 0.5)}
+
+def count(genes, seed):
+    with open("calls", "a") as calls:
+        print(seed, genes["x"], file=calls)
+    return genes["x"] / 7
 
 def edge(genes, seed):
     return {"seconds": genes["x"], "front": 0.5 - genes["x"] + random.gauss(0, 0.1)}
@@ -39,6 +44,14 @@ def test_a_streak_of_wins_confirms_no_target():
 def test_a_front_with_one_quiet_end_is_scored_on_fresh_games():
     front = run("race", "--objective cost:min --objective gain --budget 2000")["front"]
     assert all(member["stderr"][1] > 0 for member in front if member["objectives"][0] > 0)
+
+
+def test_equal_genomes_play_a_game_once():
+    Path("genes.json").write_text('[{"name": "x", "type": "integer", "min": 0, "max": 3}]')
+    run("count", "--population 20 --generations 4")
+    calls = Path("calls").read_text().splitlines()
+    assert len(calls) == len(set(calls)) <= 5 * 4 + 2
+    assert (dataset("a", "fitness") == dataset("a", "genomes")[:, :, 0] / 7).all()
 
 
 @pytest.mark.parametrize("seed", range(1, 5))
