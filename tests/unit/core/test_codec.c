@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "store/checkpoint.h"
 #include "store/codec.h"
 
 #include <forage/toolkit.h>
@@ -42,7 +43,34 @@ static void zlib_reads_what_either_effort_writes(void **state) {
     }
 }
 
+/* With no games between the generations, compressing is all the time there is to save. */
+static double bytes_written(bool may_hurry) {
+    enum { GENOMES = 600, GENES = 243, GENERATIONS = 40 };
+    Population population = population_like(&(Population){.genome_bytes = GENES}, GENOMES);
+    forage_rng rng = {2};
+    uint8_t *genes = population.genomes;
+    for (size_t i = 0; i < GENOMES * GENES; i++)
+        genes[i] = i >= GENES && forage_rng_below(&rng, 20) ? genes[i - GENES]
+                                                            : (uint8_t)forage_rng_below(&rng, 7);
+    CheckpointWriter *writer = checkpoint_begin("haste.h5", (Layout){GENOMES, GENES}, NULL);
+    checkpoint_allow_haste(writer, may_hurry);
+    for (int generation = 0; generation < GENERATIONS; generation++)
+        checkpoint_add_population(writer, generation, &population, 1);
+    double bytes = checkpoint_bytes(writer);
+    checkpoint_abandon(writer);
+    population_free(&population);
+    return bytes;
+}
+
+static void a_writer_that_holds_its_run_up_hurries_only_if_it_may(void **state) {
+    (void)state;
+    store_start();
+    assert_true(bytes_written(true) > 1.3 * bytes_written(false));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(zlib_reads_what_either_effort_writes)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(zlib_reads_what_either_effort_writes),
+        cmocka_unit_test(a_writer_that_holds_its_run_up_hurries_only_if_it_may)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
