@@ -32,7 +32,7 @@ static inline size_t reevaluation_players(Reevaluation reevaluation, size_t popu
     return reevaluation.replaying ? 2 * population : population;
 }
 
-/* Puts the parents after the children. Until noise is seen, `auto` instead puts the leader in the
+/* Puts the parents after the children. Until noise is seen, `auto` instead puts one parent in the
  * last child's place now and then. */
 void reevaluation_seat(Reevaluation reevaluation, int64_t generation, const Population *parents,
                        const Population *players);

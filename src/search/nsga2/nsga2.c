@@ -44,6 +44,8 @@ static int suitability(const Problem *problem, forage_error *why_not) {
 static bool prepare(forage_settings *settings, const Problem *problem, SearchPlan *plan,
                     forage_error *error) {
     forage_suggest(settings, "population", 100);
+    if (problem->costly)
+        forage_suggest(settings, "generations", clamp(4 * (double)problem->free_genes, 20, 100));
     forage_suggest(settings, "mutation-rate", fmin(0.25, 1 / (double)problem->shape.length));
     forage_suggest(settings, "crossover-rate", 0.9);
     forage_suggest(settings, "neighbour-rate",

@@ -125,11 +125,30 @@ static void nsga2_is_the_default_and_finds_the_front(void **state) {
     trial_close(trial);
 }
 
+/* Only where the first objective is best is there no noise. */
+static void stake(const forage_genome *shape, const void *genome, int64_t generation,
+                  double *values) {
+    (void)shape;
+    double bet = fmax(*(const double *)genome, 0);
+    values[0] = -bet;
+    values[1] = bet * (double)(generation + 1);
+}
+
+static void noise_is_found_away_from_the_leader(void **state) {
+    (void)state;
+    const forage_gene gene = {"bet", -0.1, 1};
+    Trial *trial = trial_open((forage_genome){1, .genes = &gene}, 2, 0, stake, "");
+    trial_run(trial, 5);
+    assert_int_equal(trial->players.size, 200);
+    trial_close(trial);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_front_is_one_behind_the_last_that_dominates),
         cmocka_unit_test(hypervolume_counts_the_dominated_cells),
         cmocka_unit_test(thinning_a_front_keeps_its_ends_and_leaves_no_hole),
+        cmocka_unit_test(noise_is_found_away_from_the_leader),
         cmocka_unit_test(nsga2_is_the_default_and_finds_the_front)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
