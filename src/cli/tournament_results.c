@@ -48,15 +48,18 @@ static json_t *player_json(const Field *field, const Standings *standings, const
                      "tied_with", tied, "beats", beats, "ahead", ahead);
 }
 
+/* A player at a time, since the whole grows with the square of the field. */
 void print_standings_json(const Field *field, const Standings *standings, json_t *world) {
     AUTO_FREE Ranked *ranking = rank_by_size(standings);
-    json_t *players = json_array();
-    for (size_t place = 0; place < field->count; place++)
-        json_array_append_new(players, player_json(field, standings, ranking, place));
-    json_auto_t *all =
-        json_pack("{sI sI sO so}", "games", (json_int_t)standings_games(standings), "rounds",
-                  (json_int_t)standings->rounds, "settings", world, "players", players);
-    print_json_line(all);
+    AUTO_FREE char *settings = json_line(world);
+    printf("{\"games\": %zu, \"rounds\": %zu, \"settings\": %s, \"players\": [",
+           standings_games(standings), standings->rounds, settings);
+    for (size_t place = 0; place < field->count; place++) {
+        json_auto_t *player = player_json(field, standings, ranking, place);
+        AUTO_FREE char *text = json_line(player);
+        printf("%s%s", place ? ", " : "", text);
+    }
+    puts("]}");
 }
 
 /* "2,4-7" from a list of ranks in order. The caller frees it. */

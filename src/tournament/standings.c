@@ -20,10 +20,27 @@ double standings_bytes(size_t players, size_t rounds) {
            ((double)players / 2 * sizeof(Duel) + (double)rounds * FIGURES * sizeof(double));
 }
 
+/* Student's test, with Bonferroni's correction. */
+static bool is_significant(double t, double rounds, size_t players) {
+    return 2 * student_tail(t, rounds - 1) * (double)pair_count(players) < SIGNIFICANCE_LEVEL;
+}
+
+static double least_significant(double rounds, size_t players) {
+    double low = 0, high = 1e15;
+    for (int i = 0; i < 100; i++) {
+        double middle = (low + high) / 2;
+        *(is_significant(middle, rounds, players) ? &high : &low) = middle;
+    }
+    return high;
+}
+
 Standings standings_new(size_t players, size_t rounds, size_t table_games) {
-    return (Standings){players, rounds, table_games,
+    return (Standings){players,
+                       rounds,
+                       table_games,
                        allocate(FIGURES * players * rounds, sizeof(double)),
-                       allocate(pair_count(players), sizeof(Duel))};
+                       allocate(pair_count(players), sizeof(Duel)),
+                       least_significant((double)rounds, players)};
 }
 
 void standings_free(Standings *standings) {
@@ -75,14 +92,14 @@ Figure standings_figure(const Standings *standings, size_t player, int figure) {
     return (Figure){mean / games, sqrt(sample.variance / sample.count) / games, margin};
 }
 
-/* Student's test of a sum over rounds, with Bonferroni's correction. */
+/* Whether a sum over some rounds is proven not to be 0. */
 static bool is_proven(const Standings *standings, double sum, double squares, double rounds,
                       double least_variance) {
     if (rounds < 2 || sum == 0) return false;
     double variance = (squares - sum * sum / rounds) * rounds / (rounds - 1);
     double t = fabs(sum) / sqrt(fmax(variance, least_variance));
-    return t > 1 && 2 * student_tail(t, rounds - 1) * (double)pair_count(standings->players) <
-                        SIGNIFICANCE_LEVEL;
+    return t >= standings->least_t &&
+           (rounds == (double)standings->rounds || is_significant(t, rounds, standings->players));
 }
 
 /* Round by round, since what one of the two eats, the other cannot. */

@@ -13,6 +13,7 @@ typedef struct {
     size_t players, rounds, table_games;
     double *figures; /* by figure, player and round: the sum over that round's games */
     Duel *duels;
+    double least_t; /* that proves a difference, over all the rounds */
 } Standings;
 
 double standings_bytes(size_t players, size_t rounds);

@@ -48,6 +48,10 @@ static size_t rival_games(const World *world, size_t games) {
 
 static bool open_game(const forage_settings *settings, forage_backend backend, forage_world *opened,
                       forage_error *error) {
+    size_t games = (size_t)forage_settings_integer(settings, "games");
+    if (plays_itself(settings) && games < 2)
+        return bad_input(error,
+                         "--opponent self needs --games of 2 or more, for rivals and for bots");
     World *world = world_open(settings, error);
     if (!world) return false;
     if (!kernel_choose(world, &backend, error)) {
@@ -61,8 +65,7 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
                              .version = version_of(world)};
     if (plays_itself(settings)) {
         opened->rivals = RIVALS;
-        opened->rival_games =
-            rival_games(world, (size_t)forage_settings_integer(settings, "games"));
+        opened->rival_games = rival_games(world, games);
     }
     /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
     size_t lanes = kernel_for(backend)->lanes;
