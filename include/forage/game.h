@@ -40,9 +40,10 @@ typedef struct {
     const char *const *measures; /* NULL-terminated; in place of forage_game.measures */
     /* Self-play: a run keeps this many of its earlier leaders, and the last `rival_games` of each
      * generation's --games come with them. The other games are the fixed field, which alone makes
-     * the history and every reported score. */
-    size_t rivals, rival_games;
-    void *reserved[2];
+     * the history and every reported score. For `warm_up` generations, the two shares are swapped.
+     */
+    size_t rivals, rival_games, warm_up;
+    void *reserved[1];
 } forage_world;
 
 /* Every one of the genomes plays each of the games. */

@@ -57,9 +57,12 @@ def adaptio(bench: Bench) -> None:
                   bench.score_rate(f"{OCTET} {flags} --games {100000 // share}", 300), plain)
     for label, flags in (("classic", "--preset classic --generations 500"),
                          ("three rivals that are genomes", f"--opponent {OCTET} --generations 5"),
+                         ("self-play", "--opponent self --warm-up 0 --generations 20"),
                          ("the planner", "--agent planner --generations 5")):
         run = bench.run(f"{bench.adaptio} --threads 1 {flags}")
         speed_row(f"training, {label}", run.rate, plain)
+    table = bench.best(f"tournament {f'{OCTET} ' * 4}{bench.adaptio} --games 1e5 --threads 1")
+    speed_row("a tournament of four genomes", 1e5 * 300 / table.wall, plain)
     row("the whole default run on two cores", seconds(bench.run_once("--game adaptio").timing.wall))
 
 

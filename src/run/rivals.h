@@ -1,6 +1,8 @@
-/* Self-play: a run's earlier leaders, for a game that asks to meet them (forage_world.rivals). They
- * are spread evenly over the whole run, since one that met only its latest would go in circles.
- * Without such a game, there are none and nothing here does anything. */
+/* Self-play: a run's earlier leaders, for a game that asks to meet them (forage_world.rivals). Some
+ * are spread evenly over the whole run, since one that met only its latest would go in circles. The
+ * others are the last of the warm-up, and stay: they play as those who train on the fixed field do,
+ * whose faults self-play would soon breed out and then forget how to exploit. Without such a game,
+ * there are none and nothing here does anything. */
 #ifndef RUN_RIVALS_H
 #define RUN_RIVALS_H
 
@@ -9,9 +11,10 @@
 
 typedef struct {
     const Setup *setup;
-    Population leaders; /* the oldest first */
-    double *tallies;    /* of the generation in hand, over all its games */
-    Statistics field;   /* of the newest generation's players, against the fixed field */
+    Population leaders; /* those of the warm-up, and then the spread; each oldest first */
+    size_t from_warm_up;
+    double *tallies;  /* of the generation in hand, over all its games */
+    Statistics field; /* of the newest generation's players, against the fixed field */
 } Rivals;
 
 Rivals rivals_new(const Setup *setup);
@@ -23,12 +26,12 @@ Arrays rivals_with_state(const Rivals *rivals, Arrays state);
 /* How many of `games`, the first ones, are played against the fixed field. */
 size_t field_games(const Setup *setup, size_t games);
 
-/* Takes the genomes of `field` on to `games` games, against the leaders up to that generation, and
- * adds those to their tallies. False if cut short. */
+/* Takes the genomes of `played` on to `games` games, against the leaders up to that
+ * generation, and adds those to their tallies. False if cut short. */
 bool rivals_add_games(const Rivals *rivals, Evaluator *evaluator, int64_t generation,
-                      const forage_batch *field, size_t games, double *tallies);
+                      const forage_batch *played, size_t games, double *tallies);
 
-/* The same for a generation's players, who have these tallies against the fixed field. */
+/* Plays the rest of a generation's games, whose players have these tallies from `field`. */
 bool rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
                  const forage_batch *field, const double *tallies);
 

@@ -7,7 +7,7 @@
 #include <forage/backend.h>
 #include <stdlib.h>
 
-enum { RIVALS = 32, FIELD_ONE_IN = 6 }; /* of self-play */
+enum { RIVALS = 48, FIELD_ONE_IN = 12 }; /* of self-play */
 
 static const char *const falloffs[] = {"free", "held", NULL};
 static const char *const baselines[] = {"hunter", "naive", NULL};
@@ -23,6 +23,8 @@ const forage_setting adaptio_settings[] = {
      "a bot, a genome, or self for the run's earlier leaders; fewer than three repeat to fill the "
      "seats",
      .choices = opponent_choices, .repeats = SEATS - 1},
+    {"warm-up", FORAGE_INTEGER, NULL, "with --opponent self, generations that meet mostly bots", 0,
+     1e9, .shapes_player = true},
     {"growth-scale", FORAGE_REAL, "0.05", "times a cell's rate, its chance to grow", 0, 1000},
     {"ticks", FORAGE_INTEGER, "300", "the length of a game", 1, MAX_TICKS},
     {"falloff", FORAGE_CHOICE, NULL, "whether the octet agent's falloff evolves or is held at 1",
@@ -66,6 +68,7 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
     if (plays_itself(settings)) {
         opened->rivals = RIVALS;
         opened->rival_games = rival_games(world, games);
+        opened->warm_up = (size_t)forage_settings_integer(settings, "warm-up");
     }
     /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
     size_t lanes = kernel_for(backend)->lanes;

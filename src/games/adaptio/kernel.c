@@ -21,7 +21,9 @@ const Kernel *kernel_for(forage_backend backend) {
     }
 }
 
-/* Every genome meets the same rivals in a game. They are drawn apart from its deal. */
+/* Every genome meets the same rivals in a game. They are drawn apart from its deal. Half the tables
+ * seat copies of one rival, since agents that were trained alike open alike, and that can be used.
+ */
 static Seating seating_of_genome(const GameList *list, size_t pair) {
     const forage_batch *batch = list->batch;
     const Player *field = list->world->opponents;
@@ -31,10 +33,14 @@ static Seating seating_of_genome(const GameList *list, size_t pair) {
                        &list->tallies[genome]};
     if (!batch->rival_count) return seating;
     forage_rng rng = forage_rng_open(batch->stream, ~seating.game);
-    for (int i = 1; i < SEATS; i++)
-        if (list->world->is_open[i])
-            seating.players[i] =
-                &list->rivals[forage_rng_below(&rng, (uint32_t)batch->rival_count)];
+    bool alike = forage_rng_below(&rng, 2);
+    const Player *rival = NULL;
+    for (int i = 1; i < SEATS; i++) {
+        if (!list->world->is_open[i]) continue;
+        if (!rival || !alike)
+            rival = &list->rivals[forage_rng_below(&rng, (uint32_t)batch->rival_count)];
+        seating.players[i] = rival;
+    }
     return seating;
 }
 

@@ -2,6 +2,8 @@
 
 #include "games/adaptio/setup.h"
 
+enum { OCTET_ROUND = 200 };
+
 /* The GA of the octet agent's authors. */
 static void suggest_classic(forage_settings *settings) {
     forage_suggest(settings, "population", 10);
@@ -19,17 +21,26 @@ static void suggest_classic(forage_settings *settings) {
 }
 
 /* A single population settles on a poor peak on some maps, such as hunting at any cost. */
-static void suggest_octet(forage_settings *settings) {
+static void suggest_octet(forage_settings *settings, int round) {
     forage_suggest(settings, "population", 192);
     forage_suggest(settings, "games", 60);
-    forage_suggest(settings, "generations", 200);
+    forage_suggest(settings, "generations", round);
     forage_suggest(settings, "island-size", 16);
     forage_suggest(settings, "refound-every", 40);
     if (forage_settings_count(settings, "merge-at") ||
         forage_settings_count(settings, "split-every"))
         return;
     forage_suggest(settings, "merge-at", 150);
-    forage_suggest(settings, "split-every", 200);
+    forage_suggest(settings, "split-every", round);
+}
+
+/* One round against the bots, and as long again against its leaders. What beats those lies in genes
+ * that bots leave near 0, and that small steps would not bring back. */
+static void suggest_octet_self_play(forage_settings *settings) {
+    forage_suggest(settings, "warm-up", OCTET_ROUND);
+    suggest_octet(settings, 2 * OCTET_ROUND);
+    forage_suggest(settings, "mutation-rate", 0.25);
+    forage_suggest(settings, "mutation-step", 0.6);
 }
 
 /* Its games take forty times as long. */
@@ -44,7 +55,8 @@ void adaptio_suggest(forage_settings *settings) {
     if (plays_itself(settings)) forage_suggest_choice(settings, "parent-fitness", "replay");
     if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
     else if (forage_settings_is(settings, "agent", "planner")) suggest_planner(settings);
-    else suggest_octet(settings);
+    else if (plays_itself(settings)) suggest_octet_self_play(settings);
+    else suggest_octet(settings, OCTET_ROUND);
     forage_suggest_choice(settings, "search", "ga");
     forage_suggest_choice(settings, "mutation", "nudge"); /* its genes differ in scale */
     forage_suggest_choice(settings, "falloff", "free");

@@ -13,7 +13,8 @@ static void every_struct_is_laid_out_as_it_was_released(void **state) {
     { typedef forage_error Struct; SIZE(1028); AT(status, 0); AT(message, 4); }
     { typedef forage_world Struct; SIZE(152); AT(data, 0); AT(genome, 8); AT(backend, 80);
       AT(batch_genomes, 88); AT(batch_games, 96); AT(whole_scores, 104); AT(costly, 105);
-      AT(version, 108); AT(measures, 112); AT(rivals, 120); AT(rival_games, 128); }
+      AT(version, 108); AT(measures, 112); AT(rivals, 120); AT(rival_games, 128);
+      AT(warm_up, 136); }
     { typedef forage_batch Struct; SIZE(80); AT(genomes, 0); AT(genome_count, 8); AT(bot, 16);
       AT(stream, 24); AT(first_game, 40); AT(game_count, 48); AT(control, 56); AT(rivals, 64);
       AT(rival_count, 72); }
