@@ -3,7 +3,6 @@
 
 #include "base/random.h"
 
-#include <float.h>
 #include <forage/maths.h>
 #include <forage/toolkit.h>
 #include <math.h>
@@ -75,24 +74,48 @@ void cross_uniformly(const Mating *mating, Span span, forage_rng *rng) {
         ((double *)mating->child)[gene] = (forage_rng_bits(rng) & 1 ? second : first)[gene];
 }
 
-/* Equal parents give their very value, on either scale. */
-static inline double mixed(const forage_gene *gene, double first, double second, double share) {
-    double value =
-        gene->log ? second * forage_pow(first / second, share) : second + share * (first - second);
-    /* Unlike clamp, this compiles to no branch, which would be mispredicted near a bound. */
+/* Unlike clamp, this compiles to no branch, which would be mispredicted near a bound. */
+static inline double bounded(const forage_gene *gene, double value) {
     value = gene->min > value ? gene->min : value;
     return gene->max < value ? gene->max : value;
 }
 
+/* Equal parents give their very value, on either scale. */
+static inline double mixed(const forage_gene *gene, double first, double second, double share) {
+    return bounded(gene, gene->log ? second * forage_pow(first / second, share)
+                                   : second + share * (first - second));
+}
+
+/* Such a loop is compiled for wide vectors too. Its genes are independent, so no bit changes. */
+#ifdef __x86_64__
+#define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define WIDE
+#endif
+
+static double share_at(const Crossover *rule, forage_rng rng, size_t draw) {
+    rng.state += draw * FORAGE_RNG_STRIDE;
+    return blend_share(rule, &rng);
+}
+
+WIDE static void blend_unbounded(Crossover rule, forage_rng rng, const double *first,
+                                 const double *second, size_t count, double *restrict child) {
+    for (size_t i = 0; i < count; i++)
+        child[i] = second[i] + share_at(&rule, rng, i) * (first[i] - second[i]);
+}
+
 static void blend(const Mating *mating, Span span, forage_rng *rng) {
-    const double *first = mating->first, *second = mating->second;
-    const Crossover rule = *mating->rule;
-    const forage_gene *genes = mating->shape->genes;
-    double *child = mating->child;
-    forage_rng own = *rng; /* stays in a register */
-    for (size_t gene = span.first; gene < span.end; gene++)
-        child[gene] = mixed(&genes[gene], first[gene], second[gene], blend_share(&rule, &own));
-    *rng = own;
+    const double *first = (const double *)mating->first + span.first;
+    const double *second = (const double *)mating->second + span.first;
+    const forage_gene *genes = mating->shape->genes + span.first;
+    double *child = (double *)mating->child + span.first;
+    size_t count = span.end - span.first;
+    blend_unbounded(*mating->rule, *rng, first, second, count, child);
+    for (size_t i = 0; i < count; i++)
+        child[i] = __builtin_expect(genes[i].log, 0)
+                       ? mixed(&genes[i], first[i], second[i], share_at(mating->rule, *rng, i))
+                       : bounded(&genes[i], child[i]);
+    rng->state += count * FORAGE_RNG_STRIDE;
 }
 
 /* Simulated binary crossover (Deb and Agrawal, 1995) on half the genes: the two children lie
@@ -122,16 +145,20 @@ static void cross(const Mating *mating, Span span, forage_rng *rng) {
     else cross_uniformly(mating, span, rng);
 }
 
+WIDE static double sum_apart(const double *a, const double *b, size_t count) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        double size = fabs(a[i]) + fabs(b[i]);
+        sum += fabs(a[i] - b[i]) / (size + (size == 0));
+    }
+    return sum;
+}
+
 static double distance(const forage_genome *shape, Span span, const void *first,
                        const void *second) {
     (void)shape;
-    const double *a = first, *b = second;
-    double sum = 0;
-    for (size_t i = span.first; i < span.end; i++) {
-        double size = fabs(a[i]) + fabs(b[i]);
-        sum += fabs(a[i] - b[i]) / (size > DBL_TRUE_MIN ? size : DBL_TRUE_MIN);
-    }
-    return sum;
+    return sum_apart((const double *)first + span.first, (const double *)second + span.first,
+                     span.end - span.first);
 }
 
 static bool validate(const forage_genome *shape, Span span, const void *genome,
