@@ -113,13 +113,14 @@ bool rivals_play(Rivals *rivals, Evaluator *evaluator, int64_t generation,
 void rivals_judge(Rivals *rivals, int64_t generation, const Population *players) {
     const Setup *setup = rivals->setup;
     if (!rivals->leaders.size) return;
-    rivals->field = population_statistics(&setup->problem, players);
+    rivals->field = search_statistics(setup->search, &setup->problem, players);
     goal_judge(&setup->problem.goal, rivals->tallies, tally_width(setup->game, &setup->world),
                setup->games, players);
     admit(rivals, (size_t)generation, population_genome(players, population_leader(players)));
 }
 
 Statistics rivals_statistics(const Rivals *rivals, const Population *population) {
+    const Setup *setup = rivals->setup;
     return rivals->leaders.size ? rivals->field
-                                : population_statistics(&rivals->setup->problem, population);
+                                : search_statistics(setup->search, &setup->problem, population);
 }

@@ -41,9 +41,10 @@ SHORTS_INLINE Shorts combined(const Stencil *stencil, Shorts a, Shorts b, Shorts
 
 SHORTS_INLINE Shorts abreast(Stencil *stencil, ptrdiff_t i) {
     const uint16_t *cell = stencil->cells + i;
-    Shorts left = load_shorts(cell - WINDOW), right = load_shorts(cell + WINDOW);
-    if (3 * SHORTS == 2 * WINDOW) { /* such a load straddles two cache lines, so it is done once */
-        left = stencil->behind[0];
+    const bool reuses = 3 * SHORTS == 2 * WINDOW; /* such a load straddles two cache lines */
+    Shorts left = reuses ? stencil->behind[0] : load_shorts(cell - WINDOW);
+    Shorts right = load_shorts(cell + WINDOW);
+    if (reuses) {
         stencil->behind[0] = stencil->behind[1];
         stencil->behind[1] = stencil->behind[2];
         stencil->behind[2] = right;

@@ -86,7 +86,7 @@ static inline void cut_window(const Chart *chart, const Window *window, uint8_t 
                 image = higher_byte(image, column.images[i][y] & holds[i]);
             uint8_t guess = image ? image : UNKNOWN;
             uint8_t value = column.own[y] ? latest : guess;
-            known[y] = (latest == WALL) | (image == FIRST_WALL) ? CLOSED : value;
+            known[y] = ((latest == WALL) | (image == FIRST_WALL)) ? CLOSED : value;
         }
         known[0] = CLOSED;
         memcpy(seen_at, layers.seen_at + start, WINDOW * sizeof *seen_at);
