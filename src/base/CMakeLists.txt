@@ -1,3 +1,3 @@
-forage_module(base backend.c batch.c elementary.c error.c files.c json.c maths.c memory.c
+forage_module(base backend.c batch.c checksum.c elementary.c error.c files.c json.c memory.c
   normal.c pool.c population.c random.c settings.c stop.c text.c threads.c ticks.c)
-target_link_libraries(forage_base PRIVATE Random123 Sleef OpenMP::OpenMP_C)
+target_link_libraries(forage_base PRIVATE Random123 Sleef ZLIB::ZLIB OpenMP::OpenMP_C)

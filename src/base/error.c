@@ -1,9 +1,7 @@
-#include "base/maths.h"
 #include "base/text.h"
 
 #include <forage/toolkit.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,14 +35,16 @@ void notice(const char *format, ...) {
 }
 
 void notice_once(const char *format, ...) {
-    static _Atomic uint64_t last;
-    char line[2048];
+    static char last[2048];
+    char line[sizeof last];
     va_list arguments;
     va_start(arguments, format);
     format_line(line, sizeof line, format, arguments);
     va_end(arguments);
-    uint64_t digest = hash_bytes(line, strlen(line));
-    if (atomic_exchange(&last, digest) != digest) notice("%s", line);
+    flockfile(stderr);
+    if (strcmp(line, last) != 0) notice("%s", line);
+    memcpy(last, line, strlen(line) + 1);
+    funlockfile(stderr);
 }
 
 void fatal(const char *message) {

@@ -1,6 +1,6 @@
 #include "base/json.h"
 
-#include "base/maths.h"
+#include "base/checksum.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

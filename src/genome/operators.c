@@ -1,6 +1,6 @@
 #include "genome/operators.h"
 
-#include "base/maths.h"
+#include "base/checksum.h"
 #include "genome/kind.h"
 
 #include <forage/toolkit.h>

@@ -1,7 +1,7 @@
 #include "run/founders.h"
 
+#include "base/checksum.h"
 #include "base/json.h"
-#include "base/maths.h"
 #include "genome/genome.h"
 #include "run/folder.h"
 #include "run/migrate.h"

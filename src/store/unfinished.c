@@ -1,7 +1,7 @@
 #include "store/unfinished.h"
 
+#include "base/checksum.h"
 #include "base/files.h"
-#include "base/maths.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "sweep/contest.h"
 
+#include "base/checksum.h"
 #include "base/json.h"
-#include "base/maths.h"
 #include "run/settings.h"
 #include "run/status.h"
 #include "search/goal.h"

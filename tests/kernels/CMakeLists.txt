@@ -5,7 +5,7 @@
 function(forage_kernel_test game)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "VECTOR;PLAIN")
   set(name ${game}_kernels)
-  set(base backend.c batch.c error.c maths.c memory.c random.c stop.c text.c)
+  set(base backend.c batch.c error.c memory.c random.c stop.c text.c)
   list(TRANSFORM base PREPEND ${PROJECT_SOURCE_DIR}/src/base/)
   list(TRANSFORM arg_PLAIN PREPEND ${PROJECT_SOURCE_DIR}/src/games/${game}/)
   list(TRANSFORM arg_VECTOR PREPEND ${PROJECT_SOURCE_DIR}/src/games/${game}/)

@@ -1,8 +1,9 @@
 #include "support.h"
 
-#include "base/maths.h"
+#include "base/checksum.h"
 #include "base/random.h"
 
+#include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
@@ -51,7 +52,7 @@ static void functions_keep_their_bits(void **state) {
                               forage_pow(size, x)};
         memcpy(values[i], row, sizeof row);
     }
-    assert_int_equal(hash_bytes(values, sizeof values), 0x27eb403ea30a1ffc);
+    assert_int_equal(hash_bytes(values, sizeof values), 0x8f5a9329da86f63);
 }
 
 /* The first word of Random123's known answer for Philox 2x64-10 on zeros, and the first draw of

@@ -2,8 +2,9 @@
  * may change only along with the version that the search reports for those settings. */
 #include "trial.h"
 
-#include "base/maths.h"
+#include "base/checksum.h"
 
+#include <forage/toolkit.h>
 #include <inttypes.h>
 
 static const uint16_t alleles[20] = {0x7e, 0x20, 0x42, 0x7f, 0x06, 0x7e, 0x7e, 0x7e, 0x7e, 0x7e,
@@ -44,36 +45,36 @@ static const struct {
     const char *settings;
     size_t more_objectives, constraints;
 } pins[] = {
-    {DIGITS, 0x64f30c48, "'selection': 'tournament'"},
-    {DIGITS, 0xf34e6964, "'selection': 'roulette'"},
-    {DIGITS, 0x976af3a7, "'selection': 'rank'"},
-    {DIGITS, 0x3fdf61f8, "'selection': 'threshold', 'threshold-low': 20, 'threshold-high': 60"},
-    {DIGITS, 0x0af696b7, "'crossover': 'one-point'"},
-    {DIGITS, 0x126b2adc, "'survival': 'plus'"},
-    {DIGITS, 0x0652a342, "'survival': 'plus', 'parent-fitness': 'keep'"},
-    {DIGITS, 0xaeff6b50, ISLANDS "'merge-at': 7"},
-    {REALS, 0xc0f9d858, BLENDED "'mutation': 'nudge'"},
-    {REALS, 0xa1c37c84, BLENDED "'mutation': 'scale'"},
-    {REALS, 0x9bd79e31, "'crossover': 'uniform', 'mutation': 'redraw'"},
-    {DIGITS, 0xfbaf5db7, "'crossover': 'two-point'"},
-    {DIGITS, 0xb5eb97d5, "'crossover': 'none'"},
-    {DIGITS, 0xd8858059, "'crossover-rate': 0.5"},
-    {DIGITS, 0x66dbdfc3, "'elite': 3"},
-    {DIGITS, 0xd159e334, "'clones': 'mutate', 'crossover': 'none'"},
-    {DIGITS, 0x6d0c6153, "'survival': 'plus', 'parent-fitness': 'auto'"},
-    {DIGITS, 0x6c22d372, ISLANDS "'survival': 'plus'"},
-    {DIGITS, 0x56003885, ISLANDS "'merge-at': 5, 'split-every': 5"},
-    {DIGITS, 0x9f149fe5, "'selection': 'roulette'", 0, 1},
-    {DIGITS, 0x4a3ace9c, ISLANDS "'selection': 'rank'", 0, 1},
-    {REALS, 0x2608b701, BLENDED "'mutation': 'gaussian'"},
-    {MIXED, 0x88b6e6f3, BLENDED "'mutation': 'nudge'"},
-    {MIXED, 0xe7700581, "'crossover': 'line', 'mutation': 'gaussian'"},
-    {MIXED, 0xd6656839, "'crossover': 'uniform', 'mutation': 'redraw'"},
-    {MIXED, 0xf49f65d0, "'crossover': 'one-point', 'mutation': 'scale'"},
-    {MIXED, 0x6182fc36, "'search': 'ga', 'niche-size': 1, 'mutation-rate': 0"},
-    {ORDER, 0xf51aa2e0, "'crossover': 'order', 'mutation': 'inversion'"},
-    {MIXED, 0xd3e9b639, "'crossover': 'sbx'", 1},
-    {MIXED, 0xb8ee6cba, "'crossover': 'sbx'", 2, 1},
+    {DIGITS, 0x465ac7f1, "'selection': 'tournament'"},
+    {DIGITS, 0x71a0b1cd, "'selection': 'roulette'"},
+    {DIGITS, 0xd5a45bbd, "'selection': 'rank'"},
+    {DIGITS, 0x934e4dce, "'selection': 'threshold', 'threshold-low': 20, 'threshold-high': 60"},
+    {DIGITS, 0xea3ff1a1, "'crossover': 'one-point'"},
+    {DIGITS, 0x2cda81cb, "'survival': 'plus'"},
+    {DIGITS, 0x0d44a8ab, "'survival': 'plus', 'parent-fitness': 'keep'"},
+    {DIGITS, 0x6d8ff43b, ISLANDS "'merge-at': 7"},
+    {REALS, 0xa40d80ff, BLENDED "'mutation': 'nudge'"},
+    {REALS, 0x3e6e813e, BLENDED "'mutation': 'scale'"},
+    {REALS, 0x23ca61fc, "'crossover': 'uniform', 'mutation': 'redraw'"},
+    {DIGITS, 0x893ac5c2, "'crossover': 'two-point'"},
+    {DIGITS, 0x24e007af, "'crossover': 'none'"},
+    {DIGITS, 0xca7b6741, "'crossover-rate': 0.5"},
+    {DIGITS, 0x465fde6e, "'elite': 3"},
+    {DIGITS, 0xfb3ad54d, "'clones': 'mutate', 'crossover': 'none'"},
+    {DIGITS, 0x83c14cea, "'survival': 'plus', 'parent-fitness': 'auto'"},
+    {DIGITS, 0x134a21e0, ISLANDS "'survival': 'plus'"},
+    {DIGITS, 0x1232d08c, ISLANDS "'merge-at': 5, 'split-every': 5"},
+    {DIGITS, 0x0d82751f, "'selection': 'roulette'", 0, 1},
+    {DIGITS, 0x40a2a9de, ISLANDS "'selection': 'rank'", 0, 1},
+    {REALS, 0xb6a0db56, BLENDED "'mutation': 'gaussian'"},
+    {MIXED, 0x587403e6, BLENDED "'mutation': 'nudge'"},
+    {MIXED, 0x624c5754, "'crossover': 'line', 'mutation': 'gaussian'"},
+    {MIXED, 0x2a57b2c0, "'crossover': 'uniform', 'mutation': 'redraw'"},
+    {MIXED, 0x2d1e2d52, "'crossover': 'one-point', 'mutation': 'scale'"},
+    {MIXED, 0x7166d0d5, "'search': 'ga', 'niche-size': 1, 'mutation-rate': 0"},
+    {ORDER, 0x8fa4d47f, "'crossover': 'order', 'mutation': 'inversion'"},
+    {MIXED, 0x087a9f12, "'crossover': 'sbx'", 1},
+    {MIXED, 0xe2261a47, "'crossover': 'sbx'", 2, 1},
 };
 
 static void every_operator_gives_its_pinned_bits(void **state) {
