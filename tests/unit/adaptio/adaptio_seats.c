@@ -24,9 +24,9 @@ static double size_in(const TestWorld *test, const double *rivals, size_t count,
 
 /* The opponent takes the middle seat, between two naive bots. */
 static TestWorld open_against(const char *opponent) {
-    AUTO_FREE char *json = formatted(
-        "{\"opponent\": [\"naive\", \"%s\"], \"inputs\": {\"first\": %s, \"second\": %s}}",
-        opponent, QUOTED(RIVAL_GENES), QUOTED(GOOD_GENES));
+    AUTO_FREE char *json = formatted("{\"games\": 60, \"opponent\": [\"naive\", \"%s\"], "
+                                     "\"inputs\": {\"first\": %s, \"second\": %s}}",
+                                     opponent, QUOTED(RIVAL_GENES), QUOTED(GOOD_GENES));
     return open_world(&adaptio_game, json, backend_at_most(FORAGE_AVX512));
 }
 
