@@ -92,11 +92,12 @@ static void print_terms(const json_t *contest) {
 
 /* For the contest whose groups start at *next, which moves past them. */
 static void print_conclusion(const json_t *summary, size_t index, size_t *next) {
-    size_t rivals = 0, tied = 0, untested = 0, dropped = 0;
+    size_t rivals = 0, tied = 0, untested = 0, dropped = 0, unscored = 0;
     for (const json_t *group; (group = json_array_get(json_object_get(summary, "groups"), *next)) &&
                               (size_t)json_integer_at(group, "contest") == index;
          ++*next) {
         dropped += has(group, "dropped");
+        unscored += !has(group, "dropped") && isnan(json_measure_at(group, "mean"));
         if (has(group, "best") || !json_is_boolean(json_object_get(group, "tied_with_best")))
             continue;
         rivals++;
@@ -110,7 +111,10 @@ static void print_conclusion(const json_t *summary, size_t index, size_t *next) 
     if (has(contest, "lowest_first")) printf("lowest is best; ");
     if (dropped) printf("the race dropped %zu%s", dropped, rivals ? "; " : "\n");
     if (!rivals) return;
-    if (!tied) puts("the best is shown to be better than the rest");
+    if (!tied && (unscored || dropped))
+        printf("the best is shown to be better than %zu of the other %zu\n", rivals,
+               rivals + unscored + dropped);
+    else if (!tied) puts("the best is shown to be better than the rest");
     else if (untested) puts("a comparison needs at least 2 repeats of each");
     else if (more)
         printf("%zu tied with the best; about %lld more repeats would settle it\n", tied, more);
@@ -122,6 +126,7 @@ static void print_notes(const json_t *summary) {
     for (size_t index = 0, next = 0; index < contests; index++)
         print_conclusion(summary, index, &next);
     if (contests > 1) puts("scores from different worlds or lengths are not ranked together");
+    if (*json_text_at(summary, "advice")) puts(json_text_at(summary, "advice"));
     bool earlier = false;
     json_t *item;
     json_array_foreach (json_object_get(summary, "groups"), i, item)

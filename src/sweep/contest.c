@@ -28,13 +28,27 @@ char *contest_key(const json_t *grid, json_t *settings) {
     return formatted("%016" PRIx64 " %s", hash_bytes(identity, strlen(identity)), length_text);
 }
 
+bool is_parted_by_default_lengths(const json_t *grid) {
+    json_auto_t *chosen = chosen_settings(grid), *lengths = length_setting(chosen);
+    if (json_object_size(lengths)) return false;
+    json_auto_t *worlds = json_object(), *contests = json_object();
+    const char *name;
+    json_t *group;
+    json_object_foreach (json_object_get(grid, "groups"), name, group) {
+        AUTO_FREE char *key = contest_key(grid, json_object_get(group, "settings"));
+        json_object_set_new(contests, key, json_true());
+        key[strcspn(key, " ")] = '\0';
+        json_object_set_new(worlds, key, json_true());
+    }
+    return json_object_size(contests) > json_object_size(worlds);
+}
+
 double score_sign(const json_t *settings) { return has_fronts(settings) ? 1 : goal_sign(settings); }
 
 /* A repeat that finished without a score leaves the group without one: a mean of the rest would
- * flatter it. */
-static Sample add_figures(json_t *group) {
+ * flatter it. Fills `scores`, turned so that higher is better. */
+static Sample add_figures(json_t *group, double *scores) {
     const json_t *runs = json_object_get(group, "runs");
-    AUTO_FREE double *scores = allocate(json_array_size(runs), sizeof *scores);
     size_t done = 0, i;
     json_int_t games = 0;
     bool dropped = false;
@@ -51,9 +65,9 @@ static Sample add_figures(json_t *group) {
         json_measure(interval), "median", json_measure(median_of(scores, done)), "training_games",
         games, "dropped", dropped, "best", false, "p_value", "tied_with_best", "more_repeats");
     json_object_update(group, figures);
-    Sample sample = sample_of(scores, done);
-    sample.mean *= score_sign(json_object_get(group, "settings"));
-    return sample;
+    double sign = score_sign(json_object_get(group, "settings"));
+    for (i = 0; i < done; i++) scores[i] *= sign;
+    return sample_of(scores, done);
 }
 
 static json_t *count_or_null(double count) {
@@ -99,8 +113,13 @@ json_t *judge_contest(const json_t *groups, bool is_only_contest, json_t *ranked
     AUTO_FREE Sample *samples = allocate(count, sizeof *samples);
     AUTO_FREE Sample *sorted_samples = allocate(count, sizeof *samples);
     AUTO_FREE double *means = allocate(count, sizeof *means);
-    for (size_t i = 0; i < count; i++) {
-        samples[i] = add_figures(json_array_get(groups, i));
+    size_t runs = 0;
+    for (size_t i = 0; i < count; i++)
+        runs += forage_settings_count(json_array_get(groups, i), "runs");
+    AUTO_FREE double *scores = allocate(runs, sizeof *scores);
+    for (size_t i = 0, used = 0; i < count; i++) {
+        samples[i] = add_figures(json_array_get(groups, i), scores + used);
+        used += (size_t)samples[i].count;
         means[i] = fmax(samples[i].mean, -INFINITY);
     }
     AUTO_FREE Ranked *ranking = rank_by_fitness(means, count);

@@ -11,7 +11,7 @@ Sample sample_of(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++) sum += values[i] - values[0]; /* equal values stay exact */
     double mean = count ? values[0] + sum / n : NAN;
     for (size_t i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
-    return (Sample){n, mean, count > 1 ? squares / (n - 1) : NAN};
+    return (Sample){n, mean, count > 1 ? squares / (n - 1) : NAN, values};
 }
 
 double median_of(const double *values, size_t count) {
@@ -85,20 +85,69 @@ double chance_of_lead(Sample leader, Sample other) {
     return student_tail((leader.mean - other.mean) / sqrt(a + b), freedom);
 }
 
-static Sample with_more(Sample sample, double repeats) {
-    sample.count += repeats;
-    return sample;
+/* A sample's lead over another, with the variance of single scores between their two means. */
+typedef struct {
+    Sample leader, other;
+    double variance, freedom;
+    double step; /* between the two values that their scores take; 0 if there are more */
+} Gap;
+
+static double step_between(Sample leader, Sample other) {
+    double first = leader.values[0], second = first;
+    for (size_t i = 0, split = (size_t)leader.count; i < split + (size_t)other.count; i++) {
+        double value = i < split ? leader.values[i] : other.values[i - split];
+        if (value == first || value == second) continue;
+        if (second != first) return 0;
+        second = value;
+    }
+    return fabs(first - second);
 }
 
-/* The fewest more repeats of both that would bring the chance below `level`, if their means and
- * spreads stayed as they are. */
-static double repeats_to_settle(Sample leader, Sample other, double level) {
+/* A few repeats may all get stuck, or all escape, and so show no spread. Other combinations whose
+ * scores fall on both sides of the gap reveal that. Scores are clamped to the gap, so that one wild
+ * combination cannot hide every difference. A large field is sampled evenly. */
+static Gap gap_between(const Sample *samples, size_t count, size_t best, size_t other) {
+    enum { MOST_POOLED = 256 };
+    double low = samples[other].mean, high = samples[best].mean, squares = 0, freedom = 0;
+    for (size_t i = 0; i < count; i += divide_up(count, MOST_POOLED)) {
+        size_t repeats = (size_t)samples[i].count;
+        if (repeats < 2) continue;
+        AUTO_FREE double *clamped = allocate(repeats, sizeof *clamped);
+        for (size_t j = 0; j < repeats; j++) clamped[j] = clamp(samples[i].values[j], low, high);
+        squares += sample_of(clamped, repeats).variance * (samples[i].count - 1);
+        freedom += samples[i].count - 1;
+    }
+    return (Gap){samples[best], samples[other], squares / freedom, freedom,
+                 step_between(samples[best], samples[other])};
+}
+
+/* The more cautious of Welch's test and the pooled one, after `more` repeats of both with the same
+ * means and spreads. Means of two-valued scores move in jumps, so a lead loses half of one. */
+static double chance_of_gap(Gap gap, double more) {
+    gap.leader.count += more;
+    gap.other.count += more;
+    double weight = 1 / gap.leader.count + 1 / gap.other.count;
+    gap.leader.mean -= gap.step * weight / 4;
+    double welch = chance_of_lead(gap.leader, gap.other);
+    if (isnan(welch) || !(gap.variance > 0)) return welch;
+    double error = sqrt(gap.variance * weight);
+    double lead = gap.leader.mean - gap.other.mean;
+    return fmax(welch, student_tail(lead / error, gap.freedom + 2 * more));
+}
+
+/* However wide the gap, a coin tossed for each run could have parted the two so. */
+static double least_p_value(Gap gap, double more) {
+    return ldexp(2, -(int)(gap.leader.count + gap.other.count + 2 * more));
+}
+
+/* The fewest more repeats of both that would make the gap significant. */
+static double repeats_to_settle(Gap gap, double ways) {
     enum { MOST = 1 << 16 };
     int too_few = 0, enough = MOST;
     while (enough - too_few > 1) {
         int middle = (too_few + enough) / 2;
-        bool settles = chance_of_lead(with_more(leader, middle), with_more(other, middle)) < level;
-        *(settles ? &enough : &too_few) = middle;
+        double p_value = fmax(chance_of_gap(gap, middle) * ways, least_p_value(gap, middle));
+        *(p_value < SIGNIFICANCE_LEVEL ? &enough : &too_few) = middle;
     }
     return enough < MOST ? (double)enough : NAN;
 }
@@ -109,9 +158,11 @@ static double repeats_to_settle(Sample leader, Sample other, double level) {
 void compare_with_best(const Sample *samples, size_t count, size_t best, size_t field,
                        Verdict *verdicts) {
     AUTO_FREE double *clearness = allocate(count, sizeof *clearness);
-    for (size_t i = 0; i < count; i++)
-        clearness[i] =
-            i == best ? -INFINITY : fmax(-chance_of_lead(samples[best], samples[i]), -INFINITY);
+    AUTO_FREE Gap *gaps = allocate(count, sizeof *gaps);
+    for (size_t i = 0; i < count; i++) {
+        gaps[i] = gap_between(samples, count, best, i);
+        clearness[i] = i == best ? -INFINITY : fmax(-chance_of_gap(gaps[i], 0), -INFINITY);
+    }
     AUTO_FREE Ranked *order = rank_by_fitness(clearness, count);
     double p_value = 0;
     for (size_t step = 0; step < count; step++) {
@@ -120,10 +171,9 @@ void compare_with_best(const Sample *samples, size_t count, size_t best, size_t 
         if (isinf(clearness[i])) continue;
         double ways = (double)(field - step) * (double)(field - 1);
         p_value = clamp(-clearness[i] * ways, p_value, 1);
-        verdicts[i].p_value = p_value;
-        if (p_value >= SIGNIFICANCE_LEVEL)
-            verdicts[i].more_repeats =
-                repeats_to_settle(samples[best], samples[i], SIGNIFICANCE_LEVEL / ways);
+        verdicts[i].p_value = fmax(p_value, least_p_value(gaps[i], 0));
+        if (verdicts[i].p_value >= SIGNIFICANCE_LEVEL)
+            verdicts[i].more_repeats = repeats_to_settle(gaps[i], ways);
     }
     if (field > 1 && samples[best].count > 1) verdicts[best].p_value = 1;
 }

@@ -9,6 +9,7 @@
 /* NaN where there are too few values, or one is NaN. */
 typedef struct {
     double count, mean, variance;
+    const double *values; /* borrowed */
 } Sample;
 
 Sample sample_of(const double *values, size_t count);
@@ -30,7 +31,7 @@ typedef struct {
 
 /* Compares each sample with samples[best], which has the highest mean. The p-values hold for all
  * the comparisons at once, among `field` combinations in all (at least `count`), and allow for the
- * best having been picked from them. */
+ * best having been picked from them, and for repeats that all got stuck by chance. */
 void compare_with_best(const Sample *samples, size_t count, size_t best, size_t field,
                        Verdict *verdicts);
 

@@ -200,7 +200,7 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
     show_standing_scores(&table);
     json_t *groups = json_array(), *contests = judge(&table, groups);
     tell_contests_apart(contests, grid, chosen);
-    return json_pack("{ss sI sI sI sI sI so so so so so}", "state",
+    return json_pack("{ss sI sI sI sI sI so so so so so ss?}", "state",
                      table.finished + table.dropped == table.runs ? "finished"
                      : table.running                              ? "running"
                                                                   : "stopped",
@@ -208,5 +208,6 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
                      table.running, "runs_dropped", table.dropped, "training_games",
                      table.training_games, "varying", varying_settings(groups, chosen), "shared",
                      shared_settings(groups), "damaged", table.damaged, "contests", contests,
-                     "groups", groups);
+                     "groups", groups, "advice",
+                     is_parted_by_default_lengths(grid) ? BUDGET_ADVICE : NULL);
 }

@@ -6,6 +6,7 @@
 #include "run/continuity.h"
 #include "run/orders.h"
 #include "store/lease.h"
+#include "sweep/contest.h"
 #include "sweep/grid.h"
 #include "sweep/rounds.h"
 #include "sweep/workers.h"
@@ -65,6 +66,7 @@ bool sweep_open(const Context *context, const char *folder, json_t *given, Shard
         notice("%zu runs are longer than this already, and stay so, in rows of their own; list "
                "both lengths to have every repeat at each",
                sweep->plan.longer);
+    if (is_parted_by_default_lengths(sweep->plan.grid)) notice(BUDGET_ADVICE);
     return true;
 }
 

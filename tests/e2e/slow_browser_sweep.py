@@ -130,6 +130,8 @@ def test_axes_are_what_was_swept_and_worlds_are_not_ranked(page, name, values, r
     assert page.texts(".heatmap [aria-label='x-axis tick label'] text") == values
     assert_shared_settings(page, "s")
     assert ("★" in page.texts(".flags text")) == ("Best combination" in page.texts("h2")) == ranked
+    assert page.texts(".contest h3") == [f"{name} {value}" for value in (
+        group["settings"][name] for group in status("s")["groups"] if not ranked)]
 
 
 def test_each_column_sorts_by_itself(page):

@@ -43,14 +43,16 @@ def test_verdicts_agree_with_scipy():
     def chance(group, repeats):
         ours, theirs = ((np.mean(scores(g)), np.std(scores(g), ddof=1), repeats)
                         for g in (best, group))
-        return stats.ttest_ind_from_stats(*ours, *theirs, equal_var=False,
-                                          alternative="greater").pvalue
+        welch = stats.ttest_ind_from_stats(*ours, *theirs, equal_var=False, alternative="greater")
+        clamped = np.clip([scores(g) for g in summary["groups"]], theirs[0], ours[0])
+        error = np.sqrt(clamped.var(axis=1, ddof=1).mean() * 2 / repeats)
+        return max(welch.pvalue, stats.t.sf((ours[0] - theirs[0]) / error, 25 + 2 * (repeats - 6)))
 
     corrected = 0
     for step, group in enumerate(sorted(others, key=lambda group: chance(group, 6))):
         ways = (5 - step) * 4
         corrected = min(1, max(corrected, ways * chance(group, 6)))
-        assert group["p_value"] == pytest.approx(corrected, rel=1e-9)
+        assert group["p_value"] == pytest.approx(max(corrected, 2 ** -11), rel=1e-9)
         assert group["tied_with_best"] == (corrected >= 0.05) and not group["best"]
         assert group["median"] == pytest.approx(np.median(scores(group)))
         if group["tied_with_best"]:
@@ -261,3 +263,22 @@ def test_searches_are_an_axis():
         alone = table(run, "history")
         assert [{name: row[name] for name in alone[0]} for row in rows
                 if row["run"] == run.name] == alone
+
+
+def test_default_lengths_that_differ_lead_to_a_budget():
+    flags = "--preset default,classic --game adaptio --ticks 5 --population 4 --games 1"
+    assert "--budget" in forage("sweep", flags, "--dry-run").stderr
+    assert "--budget" in forage("sweep", flags, "--out a").stdout
+    assert "--budget" in status("a")["advice"]
+    for other in "--budget 40", "--generations 2,3":
+        assert "default lengths" not in forage("sweep", flags, other, "--dry-run").stderr
+    assert "default lengths" not in forage("sweep --game robi,adaptio --dry-run").stderr
+
+
+def test_the_best_is_not_said_to_beat_one_that_has_no_score():
+    forage("sweep --population 20 --games 10 --generations 30 --repeats 6",
+           "--mutation-rate 0.02,0.5,0.9 --out a")
+    assert "better than the rest" in forage("status a").stdout
+    for run in Path("a/runs").glob("*rate=0.9*"):
+        shutil.rmtree(run)
+    assert "better than 1 of the other 2" in forage("status a").stdout

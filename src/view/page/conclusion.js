@@ -50,8 +50,10 @@ function winner(sweep, best) {
 function worlds(sweep, bests) {
   return [note('These differ in their world or their length, so their scores are not ranked ' +
     'against each other.'),
+  sweep.advice && note(`${sweep.advice.replace(/^./, first => first.toUpperCase())}.`),
   ...bests.slice(0, MOST_NAMED).map(best => html('div', { class: 'contest' },
-    html('h3', {}, contestName(sweep.contests[best.contest])),
+    html('h3', {}, rivalsOf(sweep, best).length ? contestName(sweep.contests[best.contest]) :
+      groupName(sweep, best)),
     scoreText(best.mean, best.interval),
     rivalsOf(sweep, best).length > 0 &&
       note(`With ${groupName(sweep, best)}. `, proof(sweep, best)))),
@@ -60,7 +62,9 @@ function worlds(sweep, bests) {
 
 /** @param {Sweep} sweep */
 export function conclusionCard(sweep) {
-  const bests = sweep.groups.filter(group => group.best);
+  // The first of each contest: one that has no rivals is not marked as best.
+  const bests = sweep.groups.filter((group, i) => group.mean !== null && !group.dropped &&
+    (!i || group.contest !== sweep.groups[i - 1].contest));
   const isOne = sweep.contests.length < 2;
   const { damaged, runs, runs_finished: finished, runs_dropped: dropped } = sweep;
   const result = !bests.length ? [note('No run has finished with a score yet.')] :

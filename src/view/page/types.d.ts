@@ -164,6 +164,7 @@ interface Sweep {
   shared: Settings;
   damaged: { run: string; problem: string }[];
   contests: Contest[];
+  advice: string | null;
   /** By contest, and then the best first. */
   groups: Group[];
   /** The numbers of games at which curves have their points. */

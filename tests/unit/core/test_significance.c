@@ -41,13 +41,13 @@ static void the_tail_of_t_matches_its_closed_forms(void **state) {
 }
 
 static bool claims_a_difference(Draw *draw, forage_rng *rng, size_t groups, size_t repeats) {
-    Sample samples[MOST_GROUPS];
+    Sample samples[MOST_GROUPS] = {0};
     Verdict verdicts[MOST_GROUPS];
+    double scores[MOST_GROUPS][MOST_REPEATS];
     size_t best = 0;
     for (size_t i = 0; i < groups; i++) {
-        double scores[MOST_REPEATS];
-        for (size_t j = 0; j < repeats; j++) scores[j] = draw(rng, i);
-        samples[i] = sample_of(scores, repeats);
+        for (size_t j = 0; j < repeats; j++) scores[i][j] = draw(rng, i);
+        samples[i] = sample_of(scores[i], repeats);
         if (samples[i].mean > samples[best].mean) best = i;
     }
     double least = 1;
@@ -59,16 +59,31 @@ static bool claims_a_difference(Draw *draw, forage_rng *rng, size_t groups, size
 static void equal_combinations_are_seldom_told_apart(void **state) {
     (void)state;
     Draw *const draws[] = {normal, unequal_spreads, often_stuck, solved_or_not};
-    const size_t shapes[][2] = {{2, 2}, {2, 12}, {6, 3}, {6, 5}, {24, 5}};
+    /* Combinations, repeats and trials. Two combinations use the level in full, so they are allowed
+     * the chance error of the count. */
+    const size_t shapes[][3] = {{2, 2, 1000}, {2, 12, 2000}, {6, 2, 200}, {6, 3, 300},
+                                {6, 12, 300}, {24, 3, 100},  {24, 5, 100}};
     forage_rng rng = {1};
-    for (size_t d = 0; d < COUNT_OF(draws); d++) {
-        int claims = 0;
-        for (size_t trial = 0; trial < TRIALS; trial++) {
-            const size_t *shape = shapes[trial % COUNT_OF(shapes)];
-            claims += claims_a_difference(draws[d], &rng, shape[0], shape[1]);
+    for (size_t d = 0; d < COUNT_OF(draws); d++)
+        for (size_t s = 0; s < COUNT_OF(shapes); s++) {
+            size_t claims = 0, groups = shapes[s][0], trials = shapes[s][2];
+            for (size_t trial = 0; trial < trials; trial++)
+                claims += claims_a_difference(draws[d], &rng, groups, shapes[s][1]);
+            assert_in_range(claims, 0, trials * (groups == 2 ? 6 : 5) / 100);
         }
-        assert_in_range(claims, 1, TRIALS * SIGNIFICANCE_LEVEL);
-    }
+}
+
+static void a_wild_combination_hides_no_clear_difference(void **state) {
+    (void)state;
+    const double scores[][3] = {{-1, -1.1, -0.9}, {-5, -5.1, -4.9}, {-1e3, -1e9, -1e6}};
+    Sample samples[3];
+    Verdict verdicts[3];
+    for (size_t i = 0; i < 3; i++) samples[i] = sample_of(scores[i], 3);
+    compare_with_best(samples, 3, 0, 3, verdicts);
+    assert_true(verdicts[1].p_value < SIGNIFICANCE_LEVEL);
+    for (size_t i = 0; i < 3; i++) samples[i] = sample_of(scores[i], 2);
+    compare_with_best(samples, 3, 0, 3, verdicts);
+    assert_true(verdicts[1].p_value == 0.125 && verdicts[1].more_repeats == 1);
 }
 
 typedef struct {
@@ -143,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tail_of_t_matches_its_closed_forms),
         cmocka_unit_test(equal_combinations_are_seldom_told_apart),
+        cmocka_unit_test(a_wild_combination_hides_no_clear_difference),
         cmocka_unit_test(a_race_is_cheap_and_keeps_the_best),
         cmocka_unit_test(a_race_of_equals_seldom_drops_any),
         cmocka_unit_test(a_candidate_without_a_score_goes_unless_all_are_so)};
