@@ -9,6 +9,10 @@ from viewing import (ADAPTIO, ENDLESS, HILL, MARKUP, board_score, endless_run, p
 
 pytest_plugins = ["browser"]
 
+HOLD_RECORDINGS = """window.real = fetch; window.held = [];
+    window.fetch = (url, options) => (!String(url).includes('/recording') ? real(url, options) :
+      new Promise(release => held.push(release)).then(() => real(url, options)))"""
+
 GENOME = "5" * 243
 
 
@@ -145,7 +149,10 @@ def test_a_live_run_keeps_its_time_and_leader_current(page):
         with serving("r") as site:
             page.open(site.url)
             page.expect(".readout", "0 / 200")
+            page.script(HOLD_RECORDINGS)  # so the viewer starts while a newer game is on its way
+            wait_until(lambda: page.script("return held.length"), 60)
             page.press("Step forward")
+            page.script("window.fetch = window.real; held.forEach(release => release())")
             first, time, sealed = generation(page), page.fact("time"), len(checkpoints("r"))
             wait_until(lambda: generation(page) > first and page.fact("time") != time)
             assert len(checkpoints("r")) == sealed

@@ -203,6 +203,8 @@ def test_a_race_marks_what_it_dropped_and_claims_no_proof(page):
     assert page.all(".partial > *") == []
     assert f"race dropped {dropped}" in page.texts(".proof")[0]
     assert "Proven" not in page.texts(".proof")[0]
+    page.expect(".runs .note", "standard error")
+    page.expect(".comparison .note", "one standard error")
 
 
 def test_a_heat_map_that_is_wider_than_a_phone_scrolls_under_its_read_out(page):

@@ -195,6 +195,15 @@ def test_a_sweep_fits_a_small_max_array_size(cluster):
     assert said.startswith("0 runs to do") and "Submitted" not in said
 
 
+def test_a_race_runs_as_a_throttled_array(cluster):
+    flags = ("--race --population 10,20 --mutation-rate 0.02,0.3,0.6 --games 10 --generations 40 "
+             "--repeats 6")
+    array = cluster.submit(SWEEP, "--array=0-2%2", "--cpus-per-task=1", "--", *flags.split())
+    assert [array.task(index).end() for index in range(3)] == [("COMPLETED", 0)] * 3
+    forage("sweep", flags, "--out local")
+    assert status("runs/sweep") == status("local") and status("local")["runs_dropped"]
+
+
 def test_the_manuals_sweep_finishes(cluster):
     page = (ROOT / "docs" / "cluster.md").read_text()
     submit, follow = re.findall(r"^```sh\n(jobs/sweep.sh|build/forage status)(.*?)^```", page,

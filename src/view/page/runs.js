@@ -35,7 +35,8 @@ function differences(sweep, pair) {
     [measureName(sweep), ...pair.map(({ run }) => runScore(run))]])),
   !isLike ? note('Their worlds or lengths differ, so their scores do not compare.') :
     pair.every(({ run }) => run.mean !== null) && note('A minus B is ', scoreText(lead, error),
-      '. That compares two champions; it takes repeats to compare their settings.')];
+      ' (one standard error). That compares two champions; it takes repeats to compare their ' +
+      'settings.')];
 }
 
 function createComparison() {
@@ -119,6 +120,8 @@ export function createRuns({ served }, sweep) {
       group.runs ? html('div', { class: 'scroll' }, table(
         ['seed', measureName(sweep), 'compare', 'state', 'generation', 'run'],
         group.runs.map(run => row(run, pair)))) : note('Too many to list: export the summary.'),
+      group.runs && group.runs.some(run => run.stderr) &&
+        note('For a single run, ± is the standard error of its champion\'s score.'),
       best && !served && html('h3', {}, 'For a run\'s own page, with its replays'),
       best && !served && copyable(`${sweep.report_command}/${shellWord(best.run)}`));
   }

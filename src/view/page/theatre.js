@@ -70,8 +70,11 @@ function createReplays(art, costly) {
   let asked = [];
   let loading = 0;
 
-  /** @param {Player[]} players */
-  async function fetchGames(players) {
+  /**
+   * @param {Player[]} players
+   * @param {boolean} yields to a game that the viewer has begun to watch meanwhile
+   */
+  async function fetchGames(players, yields) {
     asked = players;
     loading++;
     /** @type {Recording[]} */
@@ -82,13 +85,22 @@ function createReplays(art, costly) {
         throw error;
       }).finally(() => loading--);
     if (asked !== players) return;
+    if (yields && screen.isInUse()) {
+      offerNewest();
+      return;
+    }
     place.textContent = `Board ${games[0].board}${games[0].title && `: ${games[0].title}`}`;
     screen.load(players.map((player, i) => createStage(art, player, games[i])));
   }
 
-  function load() {
+  function load(yields = false) {
     fill(offer);
-    return attempt(alert, () => fetchGames(cast.current()));
+    return attempt(alert, () => fetchGames(cast.current(), yields));
+  }
+
+  function offerNewest() {
+    fill(offer, 'This game is of an earlier leader. ',
+      button('Show the newest', () => load(), { class: 'small' }));
   }
 
   // A new leader does not interrupt the game that is being watched.
@@ -98,12 +110,14 @@ function createReplays(art, costly) {
     if (!chosen && !differ('text') && !differ('label')) return;
     if (costly) {
       refill(offer, players.map(({ text }) => text), () => [
-        'A game of this world may take minutes. ', button('Play it', load, { class: 'small' })]);
-    } else if (chosen || differ('label') || !(loading || screen.isInUse())) {
+        'A game of this world may take minutes. ',
+        button('Play it', () => load(), { class: 'small' })]);
+    } else if (chosen || differ('label')) {
       load();
+    } else if (!loading && !screen.isInUse()) {
+      load(true);
     } else if (!loading && !offer.firstChild) {
-      fill(offer, 'This game is of an earlier leader. ',
-        button('Show the newest', load, { class: 'small' }));
+      offerNewest();
     }
   });
 
