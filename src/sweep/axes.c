@@ -25,9 +25,12 @@ static bool is_number(const forage_setting *setting) {
     return setting->type == FORAGE_INTEGER || setting->type == FORAGE_REAL;
 }
 
+/* Text that offers choices is a choice with room for more. Other text may hold commas. */
 static bool takes_list(const forage_setting *setting) {
-    return !setting->repeats && (is_number(setting) || setting->type == FORAGE_CHOICE ||
-                                 setting->type == FORAGE_DURATION);
+    bool is_choice =
+        setting->type == FORAGE_CHOICE || (setting->type == FORAGE_TEXT && setting->choices);
+    return !setting->repeats &&
+           (is_number(setting) || is_choice || setting->type == FORAGE_DURATION);
 }
 
 static bool read_field(char **rest, double *value) {
