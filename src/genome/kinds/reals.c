@@ -87,8 +87,10 @@ static inline double mixed(const forage_gene *gene, double first, double second,
 }
 
 /* Such a loop is compiled for wide vectors too. Its genes are independent, so no bit changes. */
-#ifdef __x86_64__
+#if defined(__x86_64__) && __GNUC__ >= 12
 #define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#elif defined(__x86_64__)
+#define WIDE __attribute__((target_clones("avx2", "default")))
 #else
 #define WIDE
 #endif
