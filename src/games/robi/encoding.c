@@ -41,8 +41,8 @@ static bool read_spelling(char *rest, RobiEncoding *encoding, forage_error *erro
         !read_order(rest, robi_action_names, "actions", encoding->digits, error))
         return false;
     encoding->is_robi = true;
-    for (uint8_t action = 0; action < ROBI_ACTIONS; action++) {
-        encoding->actions[encoding->digits[action]] = action;
+    for (int action = 0; action < ROBI_ACTIONS; action++) {
+        encoding->actions[encoding->digits[action]] = (uint8_t)action;
         encoding->is_robi &= encoding->digits[action] == action;
     }
     for (int gene = 0; gene < ROBI_GENES; gene++) {

@@ -10,6 +10,12 @@ static void suggest_classic(forage_settings *settings) {
     forage_suggest_choice(settings, "survival", "generational");
 }
 
+/* More genes need a larger population, and each must change less often. */
+static void suggest_for_memory(forage_settings *settings, double states) {
+    forage_suggest(settings, "population", 400);
+    forage_suggest(settings, "mutation-rate", 0.01 / states);
+}
+
 static void suggest_default(forage_settings *settings) {
     forage_suggest_choice(settings, "alleles", "sensible");
     forage_suggest_choice(settings, "selection", "tournament");
@@ -37,11 +43,14 @@ static double worth_of_all_litter(const forage_settings *settings) {
 
 void robi_suggest(forage_settings *settings) {
     const double all_litter = worth_of_all_litter(settings);
+    const double states = forage_settings_real(settings, "memory");
+    const bool classic = forage_settings_is(settings, "preset", "classic");
+    if (states > 1 && !classic) suggest_for_memory(settings, states);
     forage_suggest(settings, "population", 200);
     forage_suggest(settings, "games", 100);
     forage_suggest(settings, "generations", 1000);
     forage_suggest(settings, "threshold-high", all_litter);
     forage_suggest(settings, "threshold-low", 0.8 * all_litter);
-    if (forage_settings_is(settings, "preset", "classic")) suggest_classic(settings);
+    if (classic) suggest_classic(settings);
     else suggest_default(settings);
 }
