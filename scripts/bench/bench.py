@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
+from corners import corners
 from functions import functions
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from problems import problems
@@ -134,7 +135,7 @@ def commands(bench: Bench) -> None:
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated,
-                    sweep, race, forecast, sizes, growth,
+                    sweep, race, forecast, sizes, corners, growth,
                     commands, functions, problems,
                     evaluations, rugged, overhead)}
 
