@@ -12,7 +12,8 @@ from typing import Iterator
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 
 # A folder may include its own layer and those before it, as in docs/architecture.md.
-LAYERS = ["base", "genome", "search", "parallel", "store", "run", "sweep", "games",
+LAYERS = ["base", "genome", "search", "parallel", "store", "setup",
+          "run", "sweep", "games",
           "live", "tournament", "view", "cli"]
 # These know less than their place would allow.
 ONLY: dict[str, set[str]] = {

@@ -12,7 +12,7 @@
 
 FORAGE_BEGIN
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof(__typeof__(*(array))))
 
 /* Frees a pointer when it leaves its scope. */
 #define AUTO_FREE __attribute__((cleanup(free_pointee)))

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "run/settings.h"
 #include "search/search.h"
+#include "setup/settings.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "store/checkpoint.h"
 #include "sweep/sweep.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 typedef struct {
     Context context;

@@ -4,9 +4,9 @@
 #include "cli/csv.h"
 #include "cli/export_members.h"
 #include "cli/sweep_export.h"
-#include "run/folder.h"
-#include "run/settings.h"
 #include "run/status.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 

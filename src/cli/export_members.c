@@ -5,9 +5,9 @@
 #include "cli/results.h"
 #include "genome/genome.h"
 #include "run/recall.h"
-#include "run/settings.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_EXPORT_MEMBERS_H
 #define CLI_EXPORT_MEMBERS_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* Of the option "generation", or else the newest. */
 bool export_population(const Context *context, const char *folder, forage_error *error);

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "run/folder.h"
+#include "setup/folder.h"
 #include "store/archive.h"
 #include "store/lease.h"
 #include "sweep/grid.h"

@@ -4,9 +4,9 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "run/champion.h"
-#include "run/folder.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "setup/folder.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

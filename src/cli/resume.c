@@ -1,10 +1,10 @@
 #include "base/json.h"
 #include "cli/results.h"
-#include "run/folder.h"
-#include "run/migrate.h"
-#include "run/settings.h"
 #include "run/status.h"
-#include "run/workdir.h"
+#include "setup/folder.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/workdir.h"
 
 #include <forage/toolkit.h>
 

@@ -7,10 +7,10 @@
 #include "base/text.h"
 #include "cli/results.h"
 #include "run/entrants.h"
-#include "run/folder.h"
 #include "run/orders.h"
-#include "run/settings.h"
 #include "run/sources.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

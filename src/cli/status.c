@@ -1,7 +1,7 @@
 #include "run/status.h"
 #include "cli/results.h"
-#include "run/folder.h"
-#include "run/settings.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 #include "sweep/summary.h"
 
 #include <forage/toolkit.h>

@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "cli/csv.h"
-#include "run/folder.h"
-#include "run/settings.h"
 #include "run/status.h"
 #include "search/search.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 #include "sweep/member.h"
 #include "sweep/summary.h"
 

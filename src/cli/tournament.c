@@ -2,13 +2,13 @@
 #include "cli/command.h"
 #include "cli/tournament_results.h"
 #include "games/adaptio/adaptio.h"
-#include "run/contestant.h"
 #include "run/entrants.h"
 #include "run/inherit.h"
 #include "run/resolve.h"
-#include "run/settings.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "setup/contestant.h"
+#include "setup/settings.h"
 #include "tournament/rounds.h"
 
 #include <forage/toolkit.h>

@@ -2,11 +2,11 @@
 
 #include "base/json.h"
 #include "genome/genome.h"
-#include "run/founders.h"
-#include "run/migrate.h"
 #include "run/recall.h"
-#include "run/settings.h"
 #include "run/sources.h"
+#include "setup/founders.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 

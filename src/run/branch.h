@@ -2,7 +2,7 @@
 #ifndef RUN_BRANCH_H
 #define RUN_BRANCH_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* Reads it and notes its digest, unless the settings have one already. */
 bool branch_open(const Context *context, Setup *setup, forage_error *error);

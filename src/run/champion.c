@@ -6,7 +6,7 @@
 #include "run/chance.h"
 #include "run/finals.h"
 #include "run/front.h"
-#include "run/notation.h"
+#include "setup/notation.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

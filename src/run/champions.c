@@ -1,9 +1,9 @@
 #include "run/champions.h"
 
 #include "base/json.h"
-#include "run/folder.h"
-#include "run/length.h"
-#include "run/notation.h"
+#include "setup/folder.h"
+#include "setup/length.h"
+#include "setup/notation.h"
 
 #include <forage/toolkit.h>
 

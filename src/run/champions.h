@@ -3,7 +3,7 @@
 #ifndef RUN_CHAMPIONS_H
 #define RUN_CHAMPIONS_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "store/archive.h"
 
 /* *champion is the record in champion.json if it belongs to the newest generation, or else NULL. */

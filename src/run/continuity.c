@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "run/evolution.h"
-#include "run/settings.h"
 #include "run/status.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 

@@ -2,7 +2,7 @@
 #ifndef RUN_CONTINUITY_H
 #define RUN_CONTINUITY_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "store/archive.h"
 
 bool check_versions(const Archive *archive, const Setup *setup, forage_error *error);

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "run/settings.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

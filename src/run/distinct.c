@@ -6,26 +6,25 @@
 
 typedef struct {
     const uint8_t *genome;
-    size_t bytes;
+    size_t bytes, index;
 } Member;
 
 /* Of equal genomes, the earliest comes first. */
 static int by_content(const void *left, const void *right) {
     const Member *a = left, *b = right;
     int order = memcmp(a->genome, b->genome, a->bytes);
-    return order ? order : (a->genome > b->genome) - (a->genome < b->genome);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
 /* For each genome, the first that equals it. The caller frees the result. */
 static size_t *first_equals(const uint8_t *genomes, size_t count, size_t bytes) {
     AUTO_FREE Member *sorted = allocate(count, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) sorted[i] = (Member){genomes + i * bytes, bytes};
+    for (size_t i = 0; i < count; i++) sorted[i] = (Member){genomes + i * bytes, bytes, i};
     qsort(sorted, count, sizeof *sorted, by_content);
     size_t *first = allocate(count, sizeof *first);
     for (size_t i = 0, head = 0; i < count; i++) {
         if (memcmp(sorted[i].genome, sorted[head].genome, bytes) != 0) head = i;
-        first[(size_t)(sorted[i].genome - genomes) / bytes] =
-            (size_t)(sorted[head].genome - genomes) / bytes;
+        first[sorted[i].index] = sorted[head].index;
     }
     return first;
 }

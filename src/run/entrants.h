@@ -2,7 +2,7 @@
 #ifndef RUN_ENTRANTS_H
 #define RUN_ENTRANTS_H
 
-#include "run/contestant.h"
+#include "setup/contestant.h"
 
 /* Opens the setup for a GENOME argument, and reads the player. Settings that are not given come
  * from the argument if it is a run, or else from `companion` (optional) if that is one. A name that

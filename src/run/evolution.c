@@ -5,7 +5,7 @@
 #include "base/stop.h"
 #include "genome/genome.h"
 #include "run/distinct.h"
-#include "run/migrate.h"
+#include "setup/migrate.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -2,10 +2,10 @@
 #ifndef RUN_EVOLUTION_H
 #define RUN_EVOLUTION_H
 
-#include "run/length.h"
 #include "run/rivals.h"
 #include "run/target.h"
 #include "run/witnesses.h"
+#include "setup/length.h"
 #include "store/archive.h"
 
 /* Raise this with any change outside the games and searches, which have versions of their own, that

@@ -3,7 +3,7 @@
 #define RUN_FRONT_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* With no games in a stage, the genomes keep what they have. */
 typedef struct {

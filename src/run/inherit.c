@@ -1,9 +1,9 @@
 #include "run/inherit.h"
 
 #include "base/json.h"
-#include "run/settings.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

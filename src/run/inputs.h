@@ -2,9 +2,9 @@
 #ifndef RUN_INPUTS_H
 #define RUN_INPUTS_H
 
-#include "run/context.h"
 #include "run/inherit.h"
-#include "run/settings.h"
+#include "setup/context.h"
+#include "setup/settings.h"
 
 /* Makes "inputs" hold exactly what the settings name; for a branch, see founders.h. Content that is
  * there already stays. `stored` (optional) are the settings of the run being continued: its copy

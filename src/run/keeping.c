@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/maths.h"
 #include "base/text.h"
-#include "run/length.h"
+#include "setup/length.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "run/naming.h"
 
 #include "base/json.h"
-#include "run/migrate.h"
 #include "run/resolve.h"
-#include "run/settings.h"
-#include "run/setup.h"
 #include "run/status.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/setup.h"
 
 #include <forage/toolkit.h>
 #include <glob.h>

@@ -2,7 +2,7 @@
 #ifndef RUN_NAMING_H
 #define RUN_NAMING_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* A folder under runs/ that is the same whenever the run is. The caller frees it. */
 char *default_run_folder(const Context *context, json_t *given, forage_error *error);

@@ -4,7 +4,7 @@
 #define RUN_ORDERS_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* On the root: has every rank open the same world. evaluator_close ends their part. */
 Evaluator *order_play(const Context *context, const Setup *setup, forage_error *error);

@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "genome/genome.h"
 #include "run/evolution.h"
-#include "run/founders.h"
 #include "run/orders.h"
 #include "run/progress.h"
 #include "run/status.h"
+#include "setup/founders.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 #define RUN_RECALL_H
 
 #include "base/population.h"
-#include "run/context.h"
+#include "setup/context.h"
 
 typedef struct {
     int64_t generation;

@@ -1,8 +1,8 @@
 #include "run/resolve.h"
 
 #include "run/branch.h"
-#include "run/founders.h"
 #include "run/inputs.h"
+#include "setup/founders.h"
 
 #include <forage/toolkit.h>
 

@@ -4,7 +4,7 @@
 #ifndef RUN_RESOLVE_H
 #define RUN_RESOLVE_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* `stored` (optional) are the settings of the run being continued; see load_inputs. The back end
  * is that of the context's options. On failure there is nothing to close. */

@@ -7,7 +7,7 @@
 #define RUN_RIVALS_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 typedef struct {
     const Setup *setup;

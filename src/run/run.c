@@ -7,15 +7,15 @@
 #include "run/branch.h"
 #include "run/champions.h"
 #include "run/continuity.h"
-#include "run/folder.h"
-#include "run/founders.h"
-#include "run/migrate.h"
 #include "run/orders.h"
 #include "run/resolve.h"
-#include "run/settings.h"
 #include "run/status.h"
 #include "run/turn.h"
-#include "run/workdir.h"
+#include "setup/folder.h"
+#include "setup/founders.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/workdir.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>

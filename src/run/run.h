@@ -2,7 +2,7 @@
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 typedef enum {
     RUN_STALLED,    /* stopped before it finished a game */

@@ -3,7 +3,7 @@
 #define RUN_SCORE_H
 
 #include "parallel/evaluator.h"
-#include "run/contestant.h"
+#include "setup/contestant.h"
 
 enum { MAX_TALLY_WIDTH = TALLY_MEASURES + FORAGE_MAX_MEASURES };
 

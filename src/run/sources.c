@@ -2,9 +2,9 @@
 
 #include "base/json.h"
 #include "genome/genome.h"
-#include "run/folder.h"
 #include "run/recall.h"
 #include "run/status.h"
+#include "setup/folder.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>

@@ -2,7 +2,7 @@
 #ifndef RUN_SOURCES_H
 #define RUN_SOURCES_H
 
-#include "run/notation.h"
+#include "setup/notation.h"
 
 /* The PATH of PATH[:NUMBER], which the caller frees. The number is -1 if none is given. */
 char *split_number(const char *argument, int64_t *number);

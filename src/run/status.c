@@ -3,10 +3,10 @@
 #include "base/json.h"
 #include "genome/genome.h"
 #include "run/champions.h"
-#include "run/folder.h"
-#include "run/migrate.h"
-#include "run/settings.h"
-#include "run/workdir.h"
+#include "setup/folder.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/workdir.h"
 #include "store/lease.h"
 
 #include <forage/toolkit.h>

@@ -3,7 +3,7 @@
 #define RUN_TARGET_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* What the run's earlier trials bear on the next. */
 typedef struct {

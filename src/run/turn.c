@@ -5,10 +5,10 @@
 #include "base/stop.h"
 #include "run/champion.h"
 #include "run/continuity.h"
-#include "run/folder.h"
 #include "run/live.h"
 #include "run/recorder.h"
-#include "run/settings.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 #include "store/unfinished.h"
 
 #include <forage/toolkit.h>

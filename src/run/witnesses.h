@@ -4,7 +4,7 @@
 #define RUN_WITNESSES_H
 
 #include "parallel/evaluator.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 typedef struct {
     size_t count, genome_bytes, width;

@@ -80,7 +80,7 @@ static const Search *default_search(const json_t *settings, const json_t *given,
     for (const Search *const *search = searches; *search; search++) {
         int merit = suitability(*search, given, problem, error);
         if (!merit) append(&reasons, "%s%s", reasons ? "; " : "", error->message);
-        else if (*search == search_of(settings)) merit += IS_SUGGESTED;
+        else if (forage_settings_is(settings, "search", (*search)->name)) merit += IS_SUGGESTED;
         else if (!foreign_setting(*search, settings)) merit += FITS_SUGGESTIONS;
         if (merit <= best_merit) continue;
         best = *search;

@@ -1,8 +1,8 @@
 #include "sweep/axes.h"
 
 #include "base/json.h"
-#include "run/settings.h"
-#include "run/setup.h"
+#include "setup/settings.h"
+#include "setup/setup.h"
 
 #include <forage/maths.h>
 #include <forage/toolkit.h>

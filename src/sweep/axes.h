@@ -2,7 +2,7 @@
 #ifndef SWEEP_AXES_H
 #define SWEEP_AXES_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 enum { MAX_SWEEP_RUNS = 100000 };
 

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/population.h"
-#include "run/settings.h"
 #include "search/search.h"
+#include "setup/settings.h"
 #include "sweep/grid.h"
 #include "sweep/probe.h"
 #include "sweep/tasks.h"

@@ -2,8 +2,8 @@
 #ifndef SWEEP_ESTIMATE_H
 #define SWEEP_ESTIMATE_H
 
-#include "run/context.h"
 #include "run/disk.h"
+#include "setup/context.h"
 
 typedef struct {
     const Context *context;

@@ -2,11 +2,11 @@
 
 #include "base/json.h"
 #include "genome/genome.h"
-#include "run/migrate.h"
 #include "run/resolve.h"
-#include "run/settings.h"
-#include "run/setup.h"
-#include "run/workdir.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/setup.h"
+#include "setup/workdir.h"
 #include "sweep/axes.h"
 #include "sweep/grid.h"
 

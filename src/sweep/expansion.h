@@ -2,7 +2,7 @@
 #ifndef SWEEP_EXPANSION_H
 #define SWEEP_EXPANSION_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 typedef struct {
     json_t *base, *chosen, *player_settings; /* as in a grid */

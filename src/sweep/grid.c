@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "base/stop.h"
-#include "run/folder.h"
-#include "run/migrate.h"
-#include "run/settings.h"
 #include "search/search.h"
+#include "setup/folder.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
 #include "store/lease.h"
 
 #include <forage/toolkit.h>

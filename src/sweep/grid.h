@@ -10,7 +10,7 @@
 #ifndef SWEEP_GRID_H
 #define SWEEP_GRID_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* The folder's grid, if it is a sweep's; otherwise true with NULL. */
 bool read_grid(const char *folder, json_t **grid, forage_error *error);

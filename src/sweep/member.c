@@ -1,9 +1,9 @@
 #include "sweep/member.h"
 
 #include "base/json.h"
-#include "run/folder.h"
-#include "run/settings.h"
 #include "run/status.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 #include "sweep/grid.h"
 
 #include <forage/toolkit.h>

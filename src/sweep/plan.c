@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/population.h"
-#include "run/settings.h"
+#include "setup/settings.h"
 #include "sweep/grid.h"
 #include "sweep/member.h"
 #include "sweep/varying.h"

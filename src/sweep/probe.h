@@ -2,7 +2,7 @@
 #ifndef SWEEP_PROBE_H
 #define SWEEP_PROBE_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* For each genome that plays in a generation, on one core. Evolved genomes differ from random ones
  * in how long they play and how well they compress, so the first generations are told apart. */

@@ -1,9 +1,9 @@
 #include "sweep/summary.h"
 
 #include "base/json.h"
-#include "run/folder.h"
-#include "run/settings.h"
 #include "run/status.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 #include "sweep/contest.h"
 #include "sweep/grid.h"
 #include "sweep/member.h"

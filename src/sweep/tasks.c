@@ -1,8 +1,8 @@
 #include "sweep/tasks.h"
 
 #include "base/json.h"
-#include "run/migrate.h"
-#include "run/settings.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
 #include "sweep/grid.h"
 #include "sweep/member.h"
 

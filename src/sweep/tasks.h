@@ -3,7 +3,7 @@
 #ifndef SWEEP_TASKS_H
 #define SWEEP_TASKS_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 typedef struct {
     size_t index, count;

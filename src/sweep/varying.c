@@ -1,9 +1,9 @@
 #include "sweep/varying.h"
 
 #include "base/json.h"
-#include "run/settings.h"
-#include "run/workdir.h"
 #include "search/search.h"
+#include "setup/settings.h"
+#include "setup/workdir.h"
 #include "sweep/expansion.h"
 
 #include <forage/toolkit.h>

@@ -4,7 +4,7 @@
 #ifndef TOURNAMENT_ROUNDS_H
 #define TOURNAMENT_ROUNDS_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "tournament/standings.h"
 
 /* Gives each player at least `games` games, in two rounds or more, on all the ranks. The setup is

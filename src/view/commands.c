@@ -2,9 +2,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "run/folder.h"
-#include "run/settings.h"
 #include "run/status.h"
+#include "setup/folder.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 

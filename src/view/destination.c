@@ -1,6 +1,6 @@
 #include "view/destination.h"
 
-#include "run/folder.h"
+#include "setup/folder.h"
 #include "store/archive.h"
 
 #include <fnmatch.h>

@@ -2,7 +2,7 @@
 #ifndef VIEW_RUN_DATA_H
 #define VIEW_RUN_DATA_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* Safe while the run goes on. It needs nothing of the run's game. */
 json_t *read_run_data(const char *folder, const char *program, forage_error *error);

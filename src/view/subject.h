@@ -2,7 +2,7 @@
 #ifndef VIEW_SUBJECT_H
 #define VIEW_SUBJECT_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 typedef struct {
     char *folder;  /* NULL if there is none */

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/settings.h"
-#include "run/folder.h"
 #include "run/status.h"
+#include "setup/folder.h"
 #include "sweep/summary.h"
 
 #include <forage/toolkit.h>

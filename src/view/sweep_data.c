@@ -1,8 +1,8 @@
 #include "view/sweep_data.h"
 
 #include "base/json.h"
-#include "run/folder.h"
 #include "run/status.h"
+#include "setup/folder.h"
 #include "sweep/summary.h"
 #include "view/commands.h"
 #include "view/players.h"

@@ -20,19 +20,21 @@ typedef struct {
     double disaster, offset, nap;
 } Rules;
 
-static bool edited(const char *word) {
-    return getenv("LOTTERY") && !strcmp(getenv("LOTTERY"), word);
+static const char *edit(void) {
+    const char *text = getenv("LOTTERY");
+    return text ? text : "";
 }
+
+static bool edited(const char *word) { return !strcmp(edit(), word); }
 
 static bool open_world(const forage_settings *given, forage_backend backend, forage_world *world,
                        forage_error *error) {
     (void)backend;
     Rules *rules = world->data = malloc(sizeof *rules);
     if (!rules) return forage_fail(error, FORAGE_FAILED, "out of memory");
-    double edit = getenv("LOTTERY") ? strtod(getenv("LOTTERY"), NULL) : 0;
-    *rules =
-        (Rules){forage_settings_real(given, "disaster"),
-                forage_settings_real(given, "offset") + edit, forage_settings_real(given, "nap")};
+    *rules = (Rules){forage_settings_real(given, "disaster"),
+                     forage_settings_real(given, "offset") + strtod(edit(), NULL),
+                     forage_settings_real(given, "nap")};
     return true;
 }
 

@@ -11,7 +11,8 @@ HUNTER = "hunter --games 20 --map"
 
 
 def scores(*words, **options):
-    return [json.loads(line) for line in forage("score --json", *words, **options).stdout.splitlines()]
+    printed = forage("score --json", *words, **options).stdout
+    return [json.loads(line) for line in printed.splitlines()]
 
 
 @pytest.mark.parametrize("program, world, search", [
@@ -62,7 +63,8 @@ def test_a_stray_byte_in_a_comment_refuses_nothing():
 
 @pytest.mark.skipif(not SHARED.exists(), reason="the folder of outside data is absent")
 @pytest.mark.parametrize("words, clean, pattern", [
-    ("--games 1000", "clean-genome.txt", "[abc][137]-*"), (HUNTER, "clean-map.txt", "[ef][123]-*.[jt]*")])
+    ("--games 1000", "clean-genome.txt", "[abc][137]-*"),
+    (HUNTER, "clean-map.txt", "[ef][123]-*.[jt]*")])
 def test_collected_forms_read_as_the_clean_one(words, clean, pattern):
     cases = list((SHARED / "cases").glob(pattern))
     assert len(cases) >= 3

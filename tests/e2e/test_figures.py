@@ -49,8 +49,10 @@ def test_scores_from_different_worlds_say_so():
         forage("run", SMALL, flags, "--out", folder)
     result = forage("score a b", QUICK)
     assert "not comparable" in result.stderr
-    assert [line.split("  in ")[1] for line in result.stdout.splitlines()] == ["width 10", "width 5"]
-    assert json.loads(forage("score a b --json", QUICK).stdout.splitlines()[1])["world"] == {"width": 5}
+    worlds = [line.split("  in ")[1] for line in result.stdout.splitlines()]
+    assert worlds == ["width 10", "width 5"]
+    second = forage("score a b --json", QUICK).stdout.splitlines()[1]
+    assert json.loads(second)["world"] == {"width": 5}
     assert not forage("score a c", QUICK).stderr and not forage("score a b --width 7", QUICK).stderr
 
 
@@ -64,7 +66,8 @@ def test_final_games_score_the_champion_and_can_be_changed():
 
 def test_a_long_genome_is_not_printed_whole():
     Path("genes.json").write_text('[{"name": "w", "min": 0, "max": 1, "count": 500}]')
-    printed = forage("run --command 'echo 1' --genes genes.json --population 4 --generations 0 --out a")
+    printed = forage("run --command 'echo 1' --genes genes.json --population 4",
+                     "--generations 0 --out a")
     assert len(printed.stdout) < 1000 and "best.txt" in printed.stdout
 
 

@@ -162,10 +162,12 @@ def test_a_setting_added_with_a_default_strands_no_run():
     forage("resume", folder, "--generations 12", **edited("new-setting"))
     assert json.loads((folder / "settings.json").read_text())["wind"] == 0
     assert status(folder, **edited("new-setting"))["last_generation"] == 12
-    assert "wind 0, not 3" in refusal("run", SMALL, "--wind 3 --out", folder, **edited("new-setting"))
+    assert "wind 0, not 3" in refusal("run", SMALL, "--wind 3 --out", folder,
+                                      **edited("new-setting"))
 
 
-@pytest.mark.parametrize("mistake", ["open_workspace", "named_genomes", "baseline", "bots", "threads"])
+@pytest.mark.parametrize("mistake",
+                         ["open_workspace", "named_genomes", "baseline", "bots", "threads"])
 def test_a_mistake_in_a_game_is_named(mistake):
     assert mistake in refusal("run --out a", **edited(mistake))
 

@@ -1,6 +1,6 @@
 """Runs that released versions stored. Add to tests/stored, but never change what is there.
 
-continued.json has the command that began each, and what its own release made of it by generation 14.
+continued.json has the command that began each, and its own release's bits at generation 14.
 """
 import csv
 import io

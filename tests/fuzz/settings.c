@@ -4,7 +4,7 @@
 #include "games/adaptio/adaptio.h"
 #include "games/robi/robi.h"
 #include "run/resolve.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 #include "sweep/axes.h"
 #include "sweep/expansion.h"
 

@@ -4,7 +4,7 @@
 #include "base/stop.h"
 #include "run/champion.h"
 #include "run/resolve.h"
-#include "run/settings.h"
+#include "setup/settings.h"
 #include "view/history.h"
 #include "view/players.h"
 #include "view/run_data.h"

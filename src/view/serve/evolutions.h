@@ -4,7 +4,7 @@
 #ifndef VIEW_SERVE_EVOLUTIONS_H
 #define VIEW_SERVE_EVOLUTIONS_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 typedef struct Evolutions Evolutions;
 

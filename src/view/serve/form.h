@@ -2,7 +2,7 @@
 #ifndef VIEW_SERVE_FORM_H
 #define VIEW_SERVE_FORM_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 extern const forage_setting pace_field;
 

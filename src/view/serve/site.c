@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/stop.h"
-#include "run/folder.h"
 #include "run/version.h"
+#include "setup/folder.h"
 #include "view/page.h"
 #include "view/serve/evolutions.h"
 #include "view/serve/form.h"

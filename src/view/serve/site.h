@@ -2,7 +2,7 @@
 #ifndef VIEW_SERVE_SITE_H
 #define VIEW_SERVE_SITE_H
 
-#include "run/context.h"
+#include "setup/context.h"
 
 /* Prints the address, and serves the folder or, without one, the world of `settings`, until the
  * process is told to stop. */

@@ -2,7 +2,7 @@
 #ifndef VIEW_SERVE_TRIAL_H
 #define VIEW_SERVE_TRIAL_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* Its Player with a quick score. The request's "seed" picks among random genomes. */
 json_t *try_player(const Setup *setup, const json_t *request, forage_error *error);

@@ -19,7 +19,7 @@ static Population scattered(size_t size, size_t objectives, uint32_t levels, for
 
 static bool dominates(const Population *points, size_t i, size_t j) {
     const double *a = population_outcomes(points, i), *b = population_outcomes(points, j);
-    if (population_violation(points, i) || population_violation(points, j))
+    if (population_violation(points, i) > 0 || population_violation(points, j) > 0)
         return population_beats(points, i, points, j) ||
                (i < j && !population_beats(points, j, points, i));
     bool no_worse = true, better = i < j;
@@ -43,7 +43,7 @@ static void a_front_is_one_behind_the_last_that_dominates(void **state) {
             for (size_t i = 0; i < points.size; i++)
                 if (dominates(&points, i, j)) expected = max_size(expected, numbers[i] + 1);
             assert_int_equal(numbers[j], expected);
-            first += !expected && !population_violation(&points, j);
+            first += !expected && population_violation(&points, j) == 0;
         }
         Population front = front_of(&points);
         assert_int_equal(front.size, first);
@@ -59,7 +59,7 @@ static double cells_dominated(const Population *points, size_t objectives) {
     for (int cell = 0; cell < pow(LEVELS, (double)objectives); cell++) {
         bool dominated = false;
         for (size_t i = 0; i < points->size && !dominated; i++) {
-            dominated = !population_violation(points, i);
+            dominated = population_violation(points, i) == 0;
             for (int k = 0, rest = cell; k < (int)objectives; k++, rest /= LEVELS)
                 dominated &= population_outcomes(points, i)[k] > rest % LEVELS + 1;
         }

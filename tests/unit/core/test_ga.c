@@ -59,9 +59,11 @@ static void two_point_swaps_one_stretch_anywhere(void **state) {
 static void an_elite_keeps_the_best_through_any_mutation(void **state) {
     (void)state;
     Trial *trial = trial_open(digits, 1, 0, digit_sum, "'elite': 1, 'mutation-rate': 1");
-    for (double best = 0; trial->generation < 20; best = trial_best(trial)) {
+    double best = 0;
+    while (trial->generation < 20) {
         trial_run(trial, 1);
         assert_true(trial_best(trial) >= best);
+        best = trial_best(trial);
     }
     trial_close(trial);
 }

@@ -73,8 +73,8 @@ static void text_keeps_types_and_reads_as_people_paste_it(void **state) {
                               "\"tour\":[3,0,2,1],\"net\":16,\"size\":7}");
     static const char *const forms[] = {
         "0.5 -2.0 cast iron [0.25 1] [3 0 2 1] 16.0 7", "0,5;-2;cast iron;0,25;1;3;0;2;1;16;7",
-        "Best of May\nsize=7 tour=3,0,2,1 w[1]=1 w[0]=.25 net=16 n=-2 rate=.5\n"
-        "\"the metal\": cast iron # as built"};
+        ("Best of May\nsize=7 tour=3,0,2,1 w[1]=1 w[0]=.25 net=16 n=-2 rate=.5\n"
+         "\"the metal\": cast iron # as built")};
     for (size_t i = 0; i < COUNT_OF(forms); i++) expect_read(&declared, forms[i], genome);
 }
 

@@ -42,7 +42,7 @@ static inline Trial *trial_open(forage_genome declared, size_t objectives, size_
     assert_non_null(given);
     trial->settings = json_copy(given);
     trial->search = search_prepare(trial->settings, given, problem, &trial->plan, &error);
-    if (!trial->search) fail_msg("%s: %s", settings, error.message);
+    if (!trial->search) fatal(formatted("%s: %s", settings, error.message));
     trial->self = trial->search->open(trial->settings, problem, &trial->founders);
     trial->judge = judge;
     trial->population = trial->players =

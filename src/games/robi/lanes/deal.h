@@ -39,7 +39,8 @@ typedef struct {
 
 static void open_deal(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
     deal->kept_spells = min_size(2 * (size_t)rules->steps / SPELL_ROUNDS + 1, MAX_KEPT_SPELLS);
-    deal->layer_rows = 2 * (size_t)(layout->kind == ONE_PAGE ? PAGE_PLANES : layout->planes);
+    deal->layer_rows =
+        2 * (layout->kind == ONE_PAGE ? (size_t)PAGE_PLANES : (size_t)layout->planes);
     deal->rows = allocate(2 * deal->layer_rows + START_ROWS, MAX_PITCH);
     if (layout->kind == STRIPS) deal->boards = allocate(DEAL_GAMES, layout->board_bytes);
     deal->draws = allocate(deal->kept_spells * SPELL_ROUNDS, MAX_PITCH);

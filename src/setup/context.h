@@ -1,6 +1,6 @@
 /* What a command works with, besides its settings. */
-#ifndef RUN_CONTEXT_H
-#define RUN_CONTEXT_H
+#ifndef SETUP_CONTEXT_H
+#define SETUP_CONTEXT_H
 
 #include "parallel/team.h"
 

@@ -1,12 +1,12 @@
-#include "run/founders.h"
+#include "setup/founders.h"
 
 #include "base/checksum.h"
 #include "base/json.h"
 #include "genome/genome.h"
-#include "run/folder.h"
-#include "run/migrate.h"
-#include "run/notation.h"
-#include "run/settings.h"
+#include "setup/folder.h"
+#include "setup/migrate.h"
+#include "setup/notation.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <glob.h>

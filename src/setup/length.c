@@ -1,4 +1,4 @@
-#include "run/length.h"
+#include "setup/length.h"
 
 #include "base/json.h"
 #include "base/text.h"

@@ -1,8 +1,8 @@
 /* Somebody to play. */
-#ifndef RUN_CONTESTANT_H
-#define RUN_CONTESTANT_H
+#ifndef SETUP_CONTESTANT_H
+#define SETUP_CONTESTANT_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* A genome, or one of the game's bots. */
 typedef struct {

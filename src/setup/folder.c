@@ -1,4 +1,4 @@
-#include "run/folder.h"
+#include "setup/folder.h"
 
 #include "store/archive.h"
 #include "store/lease.h"

@@ -1,9 +1,9 @@
 /* The genomes that a run starts from: --start-from's, or a branch's population. A branch's settings
  * hold only a digest of that, and its folder a copy. */
-#ifndef RUN_FOUNDERS_H
-#define RUN_FOUNDERS_H
+#ifndef SETUP_FOUNDERS_H
+#define SETUP_FOUNDERS_H
 
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* Reads the genome of --start-from, if there is one. */
 bool founders_read_start(Setup *setup, forage_error *error);

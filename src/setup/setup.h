@@ -1,10 +1,10 @@
 /* A game and a search, opened under complete settings. resolve.h makes one from what a user gave.
  */
-#ifndef RUN_SETUP_H
-#define RUN_SETUP_H
+#ifndef SETUP_SETUP_H
+#define SETUP_SETUP_H
 
-#include "run/context.h"
 #include "search/search.h"
+#include "setup/context.h"
 
 typedef struct {
     const forage_game *game;

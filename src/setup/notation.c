@@ -1,4 +1,4 @@
-#include "run/notation.h"
+#include "setup/notation.h"
 
 #include "base/json.h"
 #include "base/random.h"

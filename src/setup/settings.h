@@ -1,9 +1,9 @@
 /* The settings that every game has, and questions about a whole set of settings. */
-#ifndef RUN_SETTINGS_H
-#define RUN_SETTINGS_H
+#ifndef SETUP_SETTINGS_H
+#define SETUP_SETTINGS_H
 
 #include "base/settings.h"
-#include "run/length.h"
+#include "setup/length.h"
 
 #include <forage/game.h>
 

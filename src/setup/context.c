@@ -1,4 +1,4 @@
-#include "run/context.h"
+#include "setup/context.h"
 
 #include "base/backend.h"
 #include "base/stop.h"

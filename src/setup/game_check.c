@@ -1,7 +1,7 @@
-#include "run/game_check.h"
+#include "setup/game_check.h"
 
-#include "run/context.h"
-#include "run/settings.h"
+#include "setup/context.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

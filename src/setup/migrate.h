@@ -1,10 +1,10 @@
 /* The one place where what an earlier release stored is brought up to date. It happens on reading,
  * and no sealed file is changed. */
-#ifndef RUN_MIGRATE_H
-#define RUN_MIGRATE_H
+#ifndef SETUP_MIGRATE_H
+#define SETUP_MIGRATE_H
 
-#include "run/context.h"
 #include "search/search.h"
+#include "setup/context.h"
 #include "store/archive.h"
 
 /* Changes stored settings in place. Any setting that they lack gets its table's fallback, so a new

@@ -1,6 +1,6 @@
 /* Mistakes in a game's description, named for its author. */
-#ifndef RUN_GAME_CHECK_H
-#define RUN_GAME_CHECK_H
+#ifndef SETUP_GAME_CHECK_H
+#define SETUP_GAME_CHECK_H
 
 #include <forage/game.h>
 

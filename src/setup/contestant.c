@@ -1,7 +1,7 @@
-#include "run/contestant.h"
+#include "setup/contestant.h"
 
 #include "genome/genome.h"
-#include "run/notation.h"
+#include "setup/notation.h"
 
 #include <forage/toolkit.h>
 

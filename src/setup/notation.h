@@ -1,10 +1,10 @@
 /* Reading a genome into a world, whichever notation it is written in, and labelling one with its
  * own. */
-#ifndef RUN_NOTATION_H
-#define RUN_NOTATION_H
+#ifndef SETUP_NOTATION_H
+#define SETUP_NOTATION_H
 
 #include "genome/find.h"
-#include "run/setup.h"
+#include "setup/setup.h"
 
 /* Finds the text's genomes, in the world's notation; an error names the argument. Call found_free
  * whether or not it succeeds. */

@@ -1,6 +1,6 @@
 /* Telling run folders, sweep folders and other folders apart. */
-#ifndef RUN_FOLDER_H
-#define RUN_FOLDER_H
+#ifndef SETUP_FOLDER_H
+#define SETUP_FOLDER_H
 
 #include <forage/error.h>
 

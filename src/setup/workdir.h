@@ -1,7 +1,7 @@
 /* The setting `workdir`, of a game that runs other programs: the folder from which their relative
  * paths start. It says where a run is and not which run it is, so it may change between turns. */
-#ifndef RUN_WORKDIR_H
-#define RUN_WORKDIR_H
+#ifndef SETUP_WORKDIR_H
+#define SETUP_WORKDIR_H
 
 #include <forage/error.h>
 #include <jansson.h>

@@ -1,9 +1,9 @@
-#include "run/migrate.h"
+#include "setup/migrate.h"
 
 #include "base/json.h"
 #include "base/text.h"
 #include "genome/genome.h"
-#include "run/settings.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "run/setup.h"
+#include "setup/setup.h"
 
 #include "base/backend.h"
 #include "base/json.h"
@@ -6,10 +6,10 @@
 #include "base/text.h"
 #include "base/threads.h"
 #include "genome/genome.h"
-#include "run/game_check.h"
-#include "run/migrate.h"
-#include "run/settings.h"
-#include "run/workdir.h"
+#include "setup/game_check.h"
+#include "setup/migrate.h"
+#include "setup/settings.h"
+#include "setup/workdir.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

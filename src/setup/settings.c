@@ -1,8 +1,8 @@
-#include "run/settings.h"
+#include "setup/settings.h"
 
 #include "base/json.h"
-#include "run/workdir.h"
 #include "search/search.h"
+#include "setup/workdir.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "run/workdir.h"
+#include "setup/workdir.h"
 
 #include "base/json.h"
 

@@ -1,6 +1,6 @@
 /* How long a run goes on. */
-#ifndef RUN_LENGTH_H
-#define RUN_LENGTH_H
+#ifndef SETUP_LENGTH_H
+#define SETUP_LENGTH_H
 
 #include <jansson.h>
 #include <stdbool.h>
