@@ -1,5 +1,7 @@
 #include "run/entrants.h"
 
+#include "base/json.h"
+#include "base/settings.h"
 #include "genome/genome.h"
 #include "run/inherit.h"
 #include "run/resolve.h"
@@ -60,10 +62,40 @@ void contestants_free(Contestants *all) {
     free(all->names);
 }
 
+static bool changes_genome(const forage_game *game, const forage_setting *row) {
+    return row->shapes_player &&
+           row != setting_find(game->settings, game->notation ? game->notation : "");
+}
+
+/* A champion's file says nothing of the world, but can be read only as its own kind of player. */
+static void adopt_kind_of_player(Games games, const char *argument, json_t *settings) {
+    json_auto_t *run = run_beside(argument);
+    const forage_game *game = find_game(games, json_text_at(run, "game"));
+    if (!game || game->selected_by) return;
+    forage_suggest_choice(settings, "game", game->name);
+    if (find_game(games, json_text_at(settings, "game")) != game) return;
+    for (const forage_setting *row = game->settings; row && row->name; row++)
+        if (changes_genome(game, row) && !json_object_get(settings, row->name))
+            json_object_set(settings, row->name, json_object_get(run, row->name));
+}
+
+static void hint_at_settings(const Context *context, const Setup *setup, const json_t *given,
+                             forage_error *error) {
+    const forage_game *game = setup->game;
+    AUTO_FREE char *hint = NULL;
+    if (context->games[1] && !json_object_get(given, "game") && game == context->games[0])
+        append(&hint, "the game is %s; --game names another", game->name);
+    for (const forage_setting *row = game->settings; row && row->name; row++)
+        if (changes_genome(game, row))
+            append(&hint, "%s--%s changes the genome", hint ? "; " : "", row->name);
+    if (hint) forage_error_set(error, error->status, "%s (%s)", error->message, hint);
+}
+
 bool contestants_open(const Context *context, json_t *given, const char *argument,
                       const char *companion, Setup *setup, Contestants *all, forage_error *error) {
     json_auto_t *settings = json_copy(given);
     AUTO_FREE char *run = run_named_by(context->games, argument);
+    adopt_kind_of_player(context->games, argument, settings);
     if (!run) run = run_named_by(context->games, companion);
     if (run) {
         json_auto_t *status = run_status(run, error);
@@ -75,9 +107,7 @@ bool contestants_open(const Context *context, json_t *given, const char *argumen
     if (!setup_open(context, settings, NULL, setup, error)) return false;
     setup->notation_is_given &= json_object_get(given, setup->game->notation) != NULL;
     if (contestants_read(context, setup, argument, all, error)) return true;
-    if (context->games[1] && !json_object_get(settings, "game") && setup->game == context->games[0])
-        forage_error_set(error, error->status, "%s (the game is %s; --game names another)",
-                         error->message, setup->game->name);
+    hint_at_settings(context, setup, settings, error);
     contestants_free(all);
     setup_close(setup);
     return false;

@@ -116,6 +116,10 @@ static void announce(const Run *run) {
            run->evolution.reached.generation + 1, end, setup->search->name, ranks,
            ranks == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
            backend_names[setup->world.backend], run->folder);
+    if (setup->world.rivals && length->last <= (int64_t)setup->world.warm_up)
+        notice("the run ends within its warm-up of %zu generations, and so plays mostly against "
+               "the fixed field; make it longer, or the warm-up shorter",
+               setup->world.warm_up);
     if (cores_left_idle())
         notice("mpirun's binding leaves %d of this node's cores idle; add --map-by slot:PE=N, for "
                "N cores a rank",

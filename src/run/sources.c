@@ -63,15 +63,19 @@ static char *text_from_run(const Context *context, const char *folder, int64_t g
     return text;
 }
 
+json_t *run_beside(const char *path) {
+    AUTO_FREE char *copy = formatted("%s", path);
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return !strcmp(name, BEST_FILE) || !strcmp(name, CHAMPION_FILE)
+               ? json_read_if_present(dirname(copy), SETTINGS_FILE)
+               : NULL;
+}
+
 /* A champion's file has no label if its notation is the default, but its run knows. */
 static char *text_from_file(Games games, const char *path, const json_t *settings,
                             forage_error *error) {
     char *text = read_text_file(path, MAX_INPUT_BYTES, error);
-    AUTO_FREE char *copy = formatted("%s", path);
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    json_auto_t *run = !strcmp(name, BEST_FILE) || !strcmp(name, CHAMPION_FILE)
-                           ? json_read_if_present(dirname(copy), SETTINGS_FILE)
-                           : NULL;
+    json_auto_t *run = run_beside(path);
     if (text && run) label_as_in_run(games, run, settings, &text);
     return text;
 }

@@ -11,6 +11,9 @@ char *split_number(const char *argument, int64_t *number);
  * generation is -1 if none is given. */
 char *run_reference(const char *argument, int64_t *generation);
 
+/* If that is a champion's file in its run's folder, the run's settings; otherwise NULL. */
+json_t *run_beside(const char *path);
+
 /* The text of a GENOME that is not a built-in name: a run's best or a generation's leader, a file's
  * content, that marked for FILE:N, or the argument itself. A run's genome is labelled with its
  * notation, unless `settings` (optional) have the same. The caller frees it. */

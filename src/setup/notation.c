@@ -88,8 +88,16 @@ bool find_in_source(const Setup *setup, const char *argument, const char *text, 
         void *genome = found->genomes + i * genome_bytes(&setup->problem.shape);
         const char *notation =
             found->label ? found->label : guess_notation(setup, argument, genome);
-        if (notation && !game->translate(&setup->world, notation, genome, error))
-            return blame(argument, text, error);
+        /* Translating also checks what only the game can, so it is done for its own notation too.
+         */
+        if (!game->notation ||
+            game->translate(&setup->world,
+                            notation ? notation : json_text_at(setup->settings, game->notation),
+                            genome, error))
+            continue;
+        AUTO_FREE char *which = formatted("genome %zu", i + 1);
+        if (found->count > 1) error_add_context(error, which);
+        return blame(argument, text, error);
     }
     return true;
 }

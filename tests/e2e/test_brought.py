@@ -70,3 +70,12 @@ def test_collected_forms_read_as_the_clean_one(words, clean, pattern):
     assert len(cases) >= 3
     assert {score(words, case)["mean"] for case in cases} == {
         score(words, SHARED / "cases" / clean)["mean"]}
+
+
+def test_a_genome_with_memory_is_read_as_one_and_checked():
+    forage("run", SMALL, "--memory 2 --out a")
+    assert score("a/best.txt --games 20")["mean"] == score("a --games 20")["mean"]
+    Path("two.txt").write_text(f"{'5' * 486}{'0' * 486}\n{'5' * 486}{'0' * 485}2\n")
+    assert "--memory" in refusal("score two.txt")
+    assert "two.txt: genome 2" in refusal("score two.txt --memory 2")
+    assert "two.txt" in refusal("watch two.txt:2 --memory 2")
