@@ -102,7 +102,8 @@ def test_a_failing_run_is_not_requeued(cluster):
 
 
 def test_a_run_without_progress_is_not_requeued(cluster):
-    job = cluster.submit("sbatch", EVOLVE, "--max-time", "0")
+    forage("run", SMALL, "--generations 1e8 --max-time 0.2 --out a")
+    job = cluster.submit("sbatch", RESUME, "a", "--generations", "0")
     assert job.end() == ("FAILED", 0)
     assert "no progress" in job.log
 

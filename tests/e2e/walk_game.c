@@ -47,7 +47,7 @@ static void *open_replay(const forage_world *world, const forage_batch *batch,
 static void look(const void *state, forage_scene *scene) {
     const Walk *walk = state;
     for (int x = 0; x <= STEPS; x++) {
-        scene->cells[x] = x > walk->x ? (uint8_t)(1 + x % FORAGE_MAX_FOOD) : 0;
+        scene->cells[x] = (uint8_t)(x > walk->x ? 1 + x % FORAGE_MAX_FOOD : 0);
         scene->cells[STEPS + 1 + x] = FORAGE_WALL;
     }
     scene->actors[0] = (forage_actor){.x = walk->x, .score = walk->x / 4.0};
