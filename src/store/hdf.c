@@ -77,6 +77,7 @@ void snapshot_free(Snapshot *snapshot) {
 
 hid_t hdf_file_access(void) {
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_fapl_sec2(access); /* whose handle is a file descriptor, whatever HDF5_DRIVER says */
     /* The 1.10 format has a checksum on all its metadata. */
     H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110);
     /* A small cache of fixed size keeps memory flat however long the file grows. */

@@ -6,13 +6,14 @@
 #include "store/packing.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation. */
-enum { CHUNK_BYTES = 128 << 10 };
+enum { CHUNK_BYTES = 128 << 10, WRITE_BACK_BYTES = 1 << 20 };
 /* While it hurries, a table still tries what it would gain by not doing so. */
 enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 4096 };
 
@@ -81,14 +82,15 @@ static void copy_part(void *context, size_t index, int slot) {
            min_size(copy->table->chunk_bytes, copy->table->record_bytes - first));
 }
 
-/* Hurries where each 1% of the run's time that this saves costs less than 8% more disk. */
+/* Hurries where compressing takes a third of the run's time or more, and each 1% of that time saved
+ * costs less than 8% more disk. */
 static void choose_effort(Table *table, int threads) {
     const double disk_for_time = 8;
     double now = clock_seconds(), sharing = threads_available(threads);
     double other_seconds = now - table->full_at - table->busy_seconds / sharing;
     double tight_seconds = table->tight_seconds * (double)table->chunks_across / sharing;
     table->effort = ENCODE_TIGHTLY;
-    if (table->file->may_hurry && table->rows_full++ > 0) {
+    if (table->file->may_hurry && table->rows_full++ > 0 && 2 * tight_seconds > other_seconds) {
         double growth = packed_share(table->buffer, min_size(table->chunk_bytes, SAMPLE_BYTES)) /
                             table->tight_shrinkage -
                         1;
@@ -106,6 +108,15 @@ void table_add(Table *table, const void *record, int threads) {
     table->waiting++;
     table->chunks_left = table->chunks_across;
     if (table_chunks_due(table)) choose_effort(table, threads);
+}
+
+/* The disk works while the games go on, so that a seal has little to wait for. This is only a hint:
+ * the seal's own sync reports any failure. */
+static void start_write_back(OutputFile *file) {
+    int *descriptor;
+    file->bytes_sent = file->bytes;
+    if (H5Fget_vfd_handle(file->id, H5P_DEFAULT, (void **)&descriptor) >= 0)
+        sync_file_range(*descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void table_write_chunk(void *context, size_t index, int slot) {
@@ -130,6 +141,7 @@ void table_write_chunk(void *context, size_t index, int slot) {
         note_outcome(file,
                      H5Dwrite_chunk(table->dataset, H5P_DEFAULT, 0, offset, size, encoded) >= 0);
     file->bytes += (double)size;
+    if (file->bytes > file->bytes_sent + WRITE_BACK_BYTES) start_write_back(file);
     table->busy_seconds += seconds;
     if (index == 0) table->shrinkage = smoothed(table->shrinkage, shrinkage);
     if (index == 0 && effort == ENCODE_TIGHTLY) {

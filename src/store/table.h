@@ -9,8 +9,8 @@
 /* The file that tables write to. Guarded by the HDF5 lock. */
 typedef struct {
     hid_t id;
-    int failure; /* the errno of the first write that failed */
-    double bytes;
+    int failure;              /* the errno of the first write that failed */
+    double bytes, bytes_sent; /* written, and of those on their way to the disk */
     bool may_hurry;
 } OutputFile;
 

@@ -43,8 +43,12 @@ static void seat_in_planes(Workspace *workspace, int vector, const uint8_t *row)
     const Form form = {layout->kind, layout->planes, layout->states, layout->walls};
     Bytes *planes[2] = {planes_of(&workspace->group, form, vector, 0),
                         planes_of(&workspace->group, form, vector, 1)};
-    for (size_t i = 0; i < deal->layer_rows * (layout->walls ? 2 : 1); i++, row += deal->pitch)
-        planes[i % 2][i / 2] = load(row);
+    /* Read once, since a store of bytes could alias them. */
+    const size_t pitch = deal->pitch, pairs = deal->layer_rows / (layout->walls ? 1 : 2);
+    for (size_t i = 0; i < pairs; i++, row += 2 * pitch) {
+        planes[0][i] = load(row);
+        planes[1][i] = load(row + pitch);
+    }
     /* A look from the other colour, at the same slot, takes in the start if that has colour 0. */
     Robots *robots = &workspace->group.robots[vector];
     robots->window = visit(layout, form, planes[0], robots->slot, false, splat(0));
