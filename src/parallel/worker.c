@@ -21,6 +21,8 @@ static bool says_stop(const Control *control) {
            (worker->spared ? stop_exit_status() : stop_reason());
 }
 
+enum { CACHE_LINE_BYTES = 64, FETCHED_BYTES = 2048 };
+
 void worker_init(Worker *worker, const forage_game *game, const forage_world *world,
                  const _Atomic uint64_t *end_tick) {
     *worker = (Worker){{.says_stop = says_stop},
@@ -185,7 +187,15 @@ static bool play_in_calls(Worker *worker, const forage_batch *tile, double *cell
     return true;
 }
 
+/* Other cores wrote the genomes and cells. Asked for together, they cost one wait. */
+static void fetch_start(const void *bytes, size_t size) {
+    for (size_t at = 0; at < min_size(size, FETCHED_BYTES); at += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)bytes + at);
+}
+
 bool play_tile(Worker *worker, const forage_batch *tile, double *cells) {
+    fetch_start(cells, tile->genome_count * (CELL_TALLY + worker->width) * sizeof *cells);
+    fetch_start(tile->genomes, tile->genome_count * worker->genome_bytes);
     bool played = worker->game->play_batch ? play_in_calls(worker, tile, cells)
                                            : play_one_by_one(worker, tile, cells);
     time_last_call(worker);

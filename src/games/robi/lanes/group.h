@@ -14,7 +14,7 @@ typedef struct {
     size_t first_game[VECTORS];                                   /* within the deal */
     Bytes planes[2 * VECTORS * MAX_PAGES * PAGE_PLANES];
     uint8_t *boards, *policies;
-    bool crowded;
+    bool crowded, brief;
 } Group;
 
 INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
@@ -94,7 +94,7 @@ INLINE bool play_laps(const RobiLayout *layout, Form form, Group *group, const u
         play_lap(layout, form, group, robots, draws, pitch);
         Mask active = {0};
         UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
-            retire_circlers(form, marks[v], &robots[v]);
+            if (!form.brief) retire_circlers(form, marks[v], &robots[v]);
             active |= active_in(&robots[v], ALL_LANES);
         }
         going = any(active);
@@ -110,6 +110,7 @@ INLINE bool play_laps(const RobiLayout *layout, Form form, Group *group, const u
         return play_laps(layout, (Form){__VA_ARGS__}, group, draws, pitch);                        \
     }
 PLAY_AS(play_plain, ONE_PAGE, PAGE_PLANES - 1, 1, false)
+PLAY_AS(play_brief, ONE_PAGE, PAGE_PLANES - 1, 1, false, .brief = true)
 PLAY_AS(play_walled, ONE_PAGE, PAGE_PLANES - 1, 1, true)
 PLAY_AS(play_two_states, ONE_PAGE, PAGE_PLANES - 1, 2, false)
 PLAY_AS(play_crowd, ONE_PAGE, PAGE_PLANES - 1, 1, false, true)
@@ -127,6 +128,7 @@ static inline bool play_rounds(const RobiLayout *layout, Group *group, const uin
             layout, group, draws, pitch);
     if (!WIDE && group->crowded)
         return (forgets && !walls ? play_crowd : play_any_page)(layout, group, draws, pitch);
+    if (forgets && !walls && group->brief) return play_brief(layout, group, draws, pitch);
     if (forgets) return (walls ? play_walled : play_plain)(layout, group, draws, pitch);
     return (layout->states == 2 && !walls ? play_two_states : play_any_page)(layout, group, draws,
                                                                              pitch);

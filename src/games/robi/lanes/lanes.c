@@ -23,6 +23,7 @@ static void *open_lanes(const RobiRules *rules) {
     workspace->rules = *rules;
     robi_lay_out(rules, WIDE, &workspace->layout);
     open_deal(&workspace->deal, rules, layout);
+    workspace->group.brief = rules->steps <= MOST_STEPS;
     workspace->group.policies = allocate(GROUP_LANES, policy_bytes(layout));
     if (layout->kind == STRIPS)
         workspace->group.boards = allocate(GROUP_LANES + 1, layout->board_bytes);
@@ -93,12 +94,13 @@ static void seat_vector(Workspace *workspace, int vector, size_t first, size_t l
 
     /* A robot that starts on colour 1 rests for the first round. */
     const size_t seat = deal->skip + game;
-    group->robots[vector] =
-        (Robots){.slot = load(start_row(deal, START_SLOT) + seat),
-                 .x = load(start_row(deal, START_X) + seat),
-                 .y = load(start_row(deal, START_Y) + seat),
-                 .column = load(start_row(deal, START_COLUMN) + seat),
-                 .resting = holds(load(start_row(deal, START_COLOUR) + seat), 1)};
+    Robots *robots = &group->robots[vector];
+    robots->slot = load(start_row(deal, START_SLOT) + seat);
+    robots->x = load(start_row(deal, START_X) + seat);
+    robots->y = load(start_row(deal, START_Y) + seat);
+    robots->column = load(start_row(deal, START_COLUMN) + seat);
+    robots->resting = holds(load(start_row(deal, START_COLOUR) + seat), 1);
+    robots->window = robots->taken = robots->state = robots->turn = splat(0);
     if (workspace->layout.kind == STRIPS) seat_in_strips(workspace, vector, game, lanes);
     else seat_in_planes(workspace, vector, deal->rows + deal->skip + game);
 }

@@ -17,6 +17,7 @@ typedef struct {
     int planes, states;
     bool walls;
     bool crowded; /* a vector holds many genomes */
+    bool brief;   /* the games end too soon for a look for circling robots to pay */
 } Form;
 
 /* Robots.steps and Robots.picks count from this, so that a signed comparison serves for up to 254.
