@@ -76,11 +76,11 @@ static bool read_rules(const forage_settings *settings, RobiRules *rules, forage
     return true;
 }
 
-/* The fewest genomes that keep 95% of the lanes busy, and make dealing a small part of the work. */
+/* The fewest genomes that keep 98% of the lanes busy, and make dealing a small part of the work. */
 static size_t genomes_to_fill(const RobiKernel *kernel, size_t games) {
     size_t lanes = kernel->lanes, genomes = games > kernel->kept_games ? 8 : 1;
     if (lanes == SIZE_MAX) return SIZE_MAX;
-    while (20 * genomes * games < 19 * lanes * divide_up(genomes * games, lanes)) genomes++;
+    while (50 * genomes * games < 49 * lanes * divide_up(genomes * games, lanes)) genomes++;
     return genomes;
 }
 
