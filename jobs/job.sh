@@ -132,7 +132,7 @@ run_job() {
         say "told to end; unless Slurm requeues the job, resume with: $again"
         exit 143
     elif ((status && status != out_of_cpu_time)); then
-        say "failed with status $status, so not requeued; once that is mended, resume with: $again"
+        say "failed with status $status, so not requeued; mend what it says above, then submit again: $again"
         exit "$status"
     elif [[ $outcome != progressed ]]; then
         say "no progress, so not requeued; give it more time or cores, and resume with: $again"

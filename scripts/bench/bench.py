@@ -19,28 +19,27 @@ from sweeps import forecast, race
 
 def robi(bench: Bench) -> None:
     """Robi on one core, in steps"""
-    speed_row("plain C, training", bench.plain_training, bench.plain_training)
-    speed_row("plain C, scoring", bench.plain_scoring, bench.plain_scoring)
+    speed_row("plain C", bench.plain_robi, bench.plain_robi)
     for backend in bench.backends:
         share = 50 if backend == "scalar" else 1
         flags = f"--backend {backend} --threads 1"
         speed_row(f"{backend}, training at 200 x 100",
-                  bench.run(f"{flags} --generations {1000 // share}").rate, bench.plain_training)
+                  bench.run(f"{flags} --generations {1000 // share}").rate, bench.plain_robi)
         speed_row(f"{backend}, score",
-                  bench.score_rate(f"{bench.champion} {flags} --games {10000000 // share}", 200),
-                  bench.plain_scoring)
+                  bench.score_rate(f"reference {flags} --games {10000000 // share}", 200),
+                  bench.plain_robi)
         flags += f" --width 20 --height 20 --steps 800 --generations {200 // share}"
         speed_row(f"{backend}, training on 20 x 20 with 800 steps", bench.run(flags).rate,
-                  bench.plain_training)
+                  bench.plain_robi)
 
 
 def whole(bench: Bench) -> None:
     """The whole Robi job on two cores, start-up and checkpoints included"""
-    plain = bench.plain_evolution.wall
     row("", "time", "ratio", "memory", "disk")
-    row("plain C, classic, one core", seconds(plain), "1.0 x")
     for preset in ("default", "classic"):
         run = bench.run(f"--preset {preset} --threads 2")
+        plain = run.moves / bench.plain_robi
+        row("plain C, as many games, one core", seconds(plain), "1.0 x")
         row(preset, seconds(run.timing.wall), f"{plain / run.timing.wall:.1f} x",
             megabytes(run.timing.peak_bytes), megabytes(run.status["disk_bytes"]))
 
@@ -83,7 +82,7 @@ def sizes(bench: Bench) -> None:
     """Robi training on one core, away from the defaults: the whole loop, checkpoints included"""
     def show(flags: str) -> None:
         run = bench.run(f"--threads 1 {flags}")
-        speed_row(flags, run.moves / run.loop_seconds, bench.plain_training)
+        speed_row(flags, run.moves / run.loop_seconds, bench.plain_robi)
 
     for size in (10, 100, 1000, 10000, 100000):
         show(f"--population {size} --generations {max(100000 // size, 10)}")

@@ -32,7 +32,7 @@ def corners(bench: Bench) -> None:
         rate = max(moves_per_cpu_second(bench, flags) for _ in range(bench.tries))
         speed_row(flags or "the default", rate, plain)
 
-    plain = bench.plain_scoring
+    plain = bench.plain_robi
     speed_row("plain C, scoring Robi", plain, plain)
     for flags in ROBI_CORNERS:
         if "avx2" not in flags or "avx2" in bench.backends:

@@ -120,20 +120,11 @@ class Bench:
         return timed([str(self.build / program), *words])
 
     @cached_property
-    def plain_evolution(self) -> Timing:
-        return self.plain("robi_plain", "evolve", "1000")
-
-    @cached_property
-    def plain_training(self) -> float:
-        return reported_rate(self.plain_evolution)
-
-    @cached_property
-    def champion(self) -> str:
-        return str(self.run_once("").status["best"]["genome"])
-
-    @cached_property
-    def plain_scoring(self) -> float:
-        return max(reported_rate(self.plain("robi_plain", "score", self.champion, "500000"))
+    def plain_robi(self) -> float:
+        """Scoring `reference`, which leaves out breeding and so is plain C at its quickest."""
+        self.run_once("--start-from reference --generations 0")
+        genome = "".join(self.forage("export run population").output.splitlines()[1].split(",")[3:])
+        return max(reported_rate(self.plain("robi_plain", "score", genome, "500000"))
                    for _ in range(self.tries))
 
     @cached_property

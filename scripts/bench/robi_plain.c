@@ -1,7 +1,6 @@
 /* Robi written the obvious way: the yardstick for speed and an independent judge of scores.
  *
  *   robi_plain score GENOME [GAMES [SEED]]    mean score and its standard error
- *   robi_plain evolve GENERATIONS [SEED]      the classic GA, 200 genomes x 100 games
  */
 #include <math.h>
 #include <stdint.h>
@@ -10,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { SIDE = 10, STEPS = 200, GENES = 243, POPULATION = 200, GAMES = 100 };
+enum { SIDE = 10, STEPS = 200, GENES = 243 };
 enum { WALL, EMPTY, LITTER };
 enum { STAY, UP, DOWN, LEFT, RIGHT, RANDOM, PICK };
 
@@ -66,60 +65,13 @@ static void score(const char *digits, long games) {
     printf("steps/s %.4g\n", (double)games * STEPS * CLOCKS_PER_SEC / clock());
 }
 
-/* Two different parents, each accepted against a random bar that sinks as draws fail. */
-static void choose(const int *fitness, int parent[2]) {
-    for (int found = 0, draws = 0; found < 2;) {
-        int bar = between(400 - draws / 100, 500), candidate = between(0, POPULATION - 1);
-        if (found && candidate == parent[0]) continue;
-        draws++;
-        if (fitness[candidate] > bar) parent[found++] = candidate;
-    }
-}
-
-static void evolve(int generations) {
-    static uint8_t pool[POPULATION][GENES], children[POPULATION][GENES];
-    int fitness[POPULATION], best = 0;
-    clock_t playing = 0;
-    for (int i = 0; i < POPULATION; i++)
-        for (int g = 0; g < GENES; g++) pool[i][g] = (uint8_t)between(UP, PICK);
-    for (int generation = 0;; generation++) {
-        playing -= clock();
-        for (int i = 0; i < POPULATION; i++) {
-            int sum = 0;
-            for (int game = 0; game < GAMES; game++) sum += play(pool[i]);
-            fitness[i] = (int)floor((double)sum / GAMES + 0.5);
-        }
-        playing += clock();
-        if (generation == generations) break;
-        for (int i = 0; i < POPULATION; i += 2) {
-            int parent[2], cut = between(0, GENES - 1);
-            choose(fitness, parent);
-            for (int side = 0; side < 2; side++)
-                for (int g = 0; g < GENES; g++)
-                    children[i + side][g] = between(0, 1000) ? pool[parent[side ^ (g >= cut)]][g]
-                                                             : (uint8_t)between(UP, PICK);
-        }
-        memcpy(pool, children, sizeof pool);
-    }
-    for (int i = 1; i < POPULATION; i++)
-        if (fitness[i] > fitness[best]) best = i;
-    for (int g = 0; g < GENES; g++) putchar('0' + pool[best][g]);
-    printf("\nsteps/s %.4g\n",
-           (generations + 1.0) * POPULATION * GAMES * STEPS * CLOCKS_PER_SEC / playing);
-}
-
 int main(int argc, char **argv) {
-    if (argc >= 3 && !strcmp(argv[1], "score") && strlen(argv[2]) == GENES &&
-        strspn(argv[2], "0123456") == GENES) {
-        state = argc > 4 ? strtoull(argv[4], NULL, 10) : 1;
-        score(argv[2], argc > 3 ? strtol(argv[3], NULL, 10) : 1000000);
-    } else if (argc >= 3 && !strcmp(argv[1], "evolve")) {
-        state = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
-        evolve((int)strtol(argv[2], NULL, 10));
-    } else {
-        fputs("usage: robi_plain score GENOME [GAMES [SEED]] | evolve GENERATIONS [SEED]\n",
-              stderr);
+    if (argc < 3 || strcmp(argv[1], "score") != 0 || strlen(argv[2]) != GENES ||
+        strspn(argv[2], "0123456") != GENES) {
+        fputs("usage: robi_plain score GENOME [GAMES [SEED]]\n", stderr);
         return 2;
     }
+    state = argc > 4 ? strtoull(argv[4], NULL, 10) : 1;
+    score(argv[2], argc > 3 ? strtol(argv[3], NULL, 10) : 1000000);
     return 0;
 }

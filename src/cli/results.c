@@ -131,7 +131,7 @@ static void print_position(const json_t *status) {
         puts("no checkpoint yet");
         return;
     }
-    printf("%sgeneration %lld", live ? "sealed to " : "", generation);
+    printf("%sgeneration %lld", live ? "saved up to " : "", generation);
     if (time > 0)
         printf(", %s of %s", duration_text(json_measure_at(status, "evolved_seconds")).text,
                duration_text(time).text);

@@ -117,7 +117,8 @@ static void print_conclusion(const json_t *summary, size_t index, size_t *next) 
     else if (!tied) puts("the best is shown to be better than the rest");
     else if (untested) puts("a comparison needs at least 2 repeats of each");
     else if (more)
-        printf("%zu tied with the best; about %lld more repeats would settle it\n", tied, more);
+        printf("%zu tied with the best; more repeats would settle it, about %lld of each\n", tied,
+               more);
     else printf("%zu tied with the best, some too closely for repeats to settle it\n", tied);
 }
 

@@ -102,7 +102,7 @@ class Job:
         return Job(self.cluster, re.search(r"Submitted batch job (\d+)", self.log)[1])
 
     def resume_command(self):
-        return re.findall(r"resume with: (.*)", self.log)[-1]
+        return re.findall(r"(?:resume with|submit again): (.*)", self.log)[-1]
 
 
 def end_at(generations):

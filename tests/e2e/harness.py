@@ -78,15 +78,17 @@ def dataset(folder, name):
 def assert_same_run(folder, other):
     for name in ("generation", "genomes", "fitness", "history"):
         assert dataset(folder, name).tobytes() == dataset(other, name).tobytes(), name
-    for name in ("best.txt", "champion.json"):
+    has_best = "front" not in json.loads(Path(other, "champion.json").read_text())
+    for name in ["champion.json"] + ["best.txt"] * has_best:
         assert Path(folder, name).read_text() == Path(other, name).read_text(), name
 
 
 def digest(folder):
-    """Of every genome and fitness, and of the champion."""
+    """Of every genome and fitness, and of any champion."""
     champion = json.loads(Path(folder, "champion.json").read_text())
     parts = [dataset(folder, name).tobytes() for name in ("genomes", "fitness")]
-    parts.append(f"{champion['genome']} {champion['mean']!r}".encode())
+    if "genome" in champion:  # a front has none
+        parts.append(f"{champion['genome']} {champion['mean']!r}".encode())
     return hashlib.sha256(b"".join(parts)).hexdigest()[:16]
 
 

@@ -40,7 +40,8 @@ def test_a_stored_run_opens_whole(name):
     assert status("a", **own)["state"] == "finished"
     for run in runs_in("a"):
         state = status(run, **own)
-        assert state["best"] == json.loads((run / "champion.json").read_text())
+        champion = json.loads((run / "champion.json").read_text())
+        assert (state["best"] or state["front"]) == champion.get("front", champion)
         assert "missing" not in state
         for generation, fitness in zip(dataset(run, "generation"), dataset(run, "fitness")):
             rows = csv.DictReader(io.StringIO(

@@ -22,7 +22,7 @@ function proof(sweep, best) {
     unscored.length && `${unscored.length} have no score`].filter(Boolean);
   if (!doubts.length) return rivals.length ? 'Proven better than each of its rivals.' : null;
   return `Not proven: ${doubts.join('; ')}.` +
-    (more ? ` About ${whole(more)} more repeats would settle the ties.` : '');
+    (more ? ` More repeats would settle the ties, about ${whole(more)} of each.` : '');
 }
 
 /**
