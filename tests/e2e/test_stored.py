@@ -49,7 +49,8 @@ def test_a_stored_run_opens_whole(name):
             assert [float(row["fitness"]) for row in rows] == list(fitness)
         history = forage("export", run, "history", **own).stdout
         assert len(history.splitlines()) == state["generation"] + 2
-        assert score(run, "--games 10", **own)["games"] == 10
+        player = run / "champion.json:1" if "front" in champion else run
+        assert score(player, "--games 10", **own)["games"] == 10
     forage("report a", **own)
 
 
