@@ -117,7 +117,7 @@ bool contestant_open(const Context *context, json_t *given, const char *argument
                      const char *companion, Setup *setup, Contestant *player, forage_error *error) {
     Contestants all;
     if (!contestants_open(context, given, argument, companion, setup, &all, error)) return false;
-    bool single = check_single(&(Found){all.count}, error) && all.players;
+    bool single = check_single(&(Found){all.count}, error) && all.count == 1;
     if (single) {
         *player = all.players[0];
         all.players[0].genome = NULL;
