@@ -274,6 +274,7 @@ void evaluator_on_pulse(Evaluator *evaluator, PulseFunction *function, void *con
 }
 
 uint64_t evaluator_games_played(const Evaluator *evaluator) { return evaluator->games_played; }
+void evaluator_count_afresh(Evaluator *evaluator) { evaluator->games_played = 0; }
 size_t evaluator_tally_width(const Evaluator *evaluator) { return evaluator->ledger.width; }
 
 bool evaluator_check(const Evaluator *evaluator, forage_error *error) {

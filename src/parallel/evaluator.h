@@ -45,6 +45,8 @@ const double *evaluator_sample(const Evaluator *evaluator, forage_batch *batch);
 
 /* The games that this evaluator has finished on all ranks, those restored apart. */
 uint64_t evaluator_games_played(const Evaluator *evaluator);
+/* The next game is then the first again, for which a planned stop waits. */
+void evaluator_count_afresh(Evaluator *evaluator);
 
 /* During evaluate, the calling thread calls this about once a second, while no side task runs. It
  * may call evaluator_save and evaluator_games_played. The counts are the request's. */

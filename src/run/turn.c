@@ -15,7 +15,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double LIVE_SECONDS = 1;
+static const double LIVE_SECONDS = 1, QUICK_CHECK_SECONDS = 2;
 
 struct Turn {
     const Context *context;
@@ -133,7 +133,13 @@ static Verdict question_all(Turn *turn, bool change_is_allowed) {
 bool turn_check_rules(Turn *turn, Verdict *verdict, forage_error *error) {
     const char *folder = turn->archive->folder;
     bool allowed = context_has(turn->context, "allow-algorithm-change");
+    double start = clock_seconds();
     *verdict = question_all(turn, allowed);
+    /* A quick check is not worth remembering, at the risk of an edit before the next turn. */
+    if (*verdict != RULES_UNKNOWN && clock_seconds() - start < QUICK_CHECK_SECONDS) {
+        turn->attempt++;
+        evaluator_count_afresh(turn->evolution->evaluator);
+    }
     turn->checking_games = evaluator_games_played(turn->evolution->evaluator);
     progress_clear(&turn->progress);
     if (*verdict == RULES_UNREPEATABLE)

@@ -183,15 +183,15 @@ def test_a_stopped_run_ends_where_it_stands_only_when_told_so():
     assert (state["last_generation"], state["best"]["games"]) == (reached, 500)
 
 
-@pytest.mark.parametrize("generations_before", [0, 1])
-def test_half_a_generation_under_other_rules_is_dropped(generations_before):
+@pytest.mark.parametrize("generations_before, turn", [(0, 0.04), (0, 0.001), (1, 0.04)])
+def test_half_a_generation_under_other_rules_is_dropped(generations_before, turn):
     run = "run --search ga --population 60 --games 1 --nap 0.004 --threads 1 --out a"
     run += " --final-games 2"
     allowed = "--allow-algorithm-change" * generations_before
     if generations_before:
         forage(run, "--generations 0", **edited("1000"))
     for _ in range(2):
-        forage(run, "--generations 1 --max-time 0.04", **edited("1000"))
+        forage(run, f"--generations 1 --max-time {turn}", **edited("1000"))
     assert status("a", program=LOTTERY)["generation"] == generations_before - 1
     forage(run, "--generations 1", allowed, program=LOTTERY)
     assert dataset("a", "fitness")[generations_before:].max() < 100
