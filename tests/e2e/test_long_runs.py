@@ -173,6 +173,7 @@ def test_a_mistake_in_a_game_is_named(mistake):
 
 
 def test_a_stopped_run_ends_where_it_stands_only_when_told_so():
+    forage("run", SMALL, "--generations 1 --out a")  # past 0, however slow the machine
     forage("run", SMALL, "--generations 1e8 --max-time 0.05 --out a")
     reached = status("a")["generation"]
     passed = forage("resume a --generations 0 --outcome -")
