@@ -1,7 +1,7 @@
 /* The boards and draws of a range of games, dealt once for all the genomes that play them.
  *
- * A row has a byte for each game, and then starts over, so that a vector can hold one genome's last
- * games beside the next genome's first. */
+ * A row has a byte for each game. A vector can play any games of one sheet, in any order: it looks
+ * up its lanes' bytes in that part of each row. */
 #ifndef ROBI_LANES_DEAL_H
 #define ROBI_LANES_DEAL_H
 
@@ -12,12 +12,14 @@
 #include <stdlib.h>
 
 enum {
-    DEAL_GAMES = 768, /* whole groups, at any width */
+    SHEET_GAMES = 128,
+    DEAL_GAMES = 6 * SHEET_GAMES, /* whole groups, at any width */
     DEAL_BLOCKS = DEAL_GAMES / ROBI_BLOCK + 1,
-    MAX_PITCH = (DEAL_BLOCKS + 1) * ROBI_BLOCK,
+    MAX_PITCH = DEAL_BLOCKS * ROBI_BLOCK,
     /* Draws are dealt a spell of rounds at a time. Two steps a round must fit a byte. */
     SPELL_ROUNDS = 104,
-    MAX_KEPT_SPELLS = 16
+    SPELL_ROWS = SPELL_ROUNDS / ROBI_DRAWS_PER_ROW,
+    MAX_KEPT_SPELLS = 64
 };
 
 enum { START_SLOT, START_COLOUR, START_X, START_Y, START_COLUMN, START_ROWS };
@@ -43,7 +45,7 @@ static void open_deal(Deal *deal, const RobiRules *rules, const RobiLayout *layo
         2 * (layout->kind == ONE_PAGE ? (size_t)PAGE_PLANES : (size_t)layout->planes);
     deal->rows = allocate(2 * deal->layer_rows + START_ROWS, MAX_PITCH);
     if (layout->kind == STRIPS) deal->boards = allocate(DEAL_GAMES, layout->board_bytes);
-    deal->draws = allocate(deal->kept_spells * SPELL_ROUNDS, MAX_PITCH);
+    deal->draws = allocate(deal->kept_spells * SPELL_ROWS, MAX_PITCH);
 }
 
 static void close_deal(Deal *deal) {
@@ -52,19 +54,23 @@ static void close_deal(Deal *deal) {
     free(deal->draws);
 }
 
-static void wrap_rows(const Deal *deal, uint8_t *rows, size_t count) {
-    rows += deal->skip;
-    for (size_t filled = deal->games; filled < deal->games + LANES; filled *= 2)
-        for (size_t row = 0; row < count; row++)
-            store(rows + row * deal->pitch + filled, load(rows + row * deal->pitch));
-}
-
 static inline uint8_t *row_of(const Deal *deal, size_t row) {
     return deal->rows + row * deal->pitch;
 }
 
 static inline uint8_t *start_row(const Deal *deal, int which) {
     return row_of(deal, 2 * deal->layer_rows + (size_t)which);
+}
+
+/* The games of a vector's lanes. */
+typedef struct {
+    Bytes games;  /* within the sheet */
+    size_t sheet; /* its first game, within the deal */
+} Seats;
+
+/* `row` begins at the deal's first game. */
+INLINE Bytes seated(const uint8_t *row, const Seats *seats) {
+    return lookup128(row + seats->sheet, seats->games);
 }
 
 static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
@@ -78,7 +84,6 @@ static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *la
         deal->starts[i] = (uint16_t)cell;
         for (int row = 0; row < START_ROWS; row++) start_row(deal, row)[i] = (uint8_t)facts[row];
     }
-    wrap_rows(deal, start_row(deal, 0), START_ROWS);
 }
 
 static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *layout, size_t block) {
@@ -129,7 +134,6 @@ static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *la
                 for (size_t colour = 0; colour < 2; colour++)
                     make_terms(patches + colour * deal->pitch, 2 * deal->pitch);
         }
-    if (layout->kind != STRIPS) wrap_rows(deal, deal->rows, layers * deal->layer_rows);
 }
 
 /* Takes up to DEAL_GAMES games, and does nothing if they are the ones already dealt. */
@@ -143,8 +147,7 @@ static void deal_games(Deal *deal, const RobiRules *rules, const RobiLayout *lay
     deal->games = games;
     deal->skip = first_game % ROBI_BLOCK;
     deal->block_count = divide_up(deal->skip + games, ROBI_BLOCK);
-    deal->pitch =
-        divide_up(deal->skip + max_size(games, 2 * LANES) + LANES, ROBI_BLOCK) * ROBI_BLOCK;
+    deal->pitch = ROBI_BLOCK + divide_up(games, SHEET_GAMES) * SHEET_GAMES;
     for (size_t block = 0; block < deal->block_count; block++)
         deal->blocks[block] = robi_chance(stream, first_game + block * ROBI_BLOCK).block;
     memset(deal->kept, 0, sizeof deal->kept);
@@ -152,27 +155,21 @@ static void deal_games(Deal *deal, const RobiRules *rules, const RobiLayout *lay
 }
 
 static void deal_draws(const Deal *deal, uint32_t first_round, uint8_t *rows) {
-    static const uint8_t draw[16] = {TURN_DRAW | 1, TURN_DRAW | 2, TURN_DRAW | 4, TURN_DRAW | 8};
-    const size_t pitch = deal->pitch;
     for (size_t block = 0; block < deal->block_count; block++) {
         const forage_rng rng = deal->blocks[block];
-        for (uint32_t round = 0; round < SPELL_ROUNDS; round += ROBI_DRAWS_PER_ROW) {
+        for (uint32_t row = 0; row < SPELL_ROWS; row++) {
             uint64_t words[ROBI_ROW_WORDS];
             ROBI_FOR_WORDS (uint64_t word = 0; word < ROBI_ROW_WORDS; word++)
-                words[word] = robi_row_word(rng, robi_draw_row(first_round + round), word);
-            for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES)
-                UNROLLED_FOR (uint32_t i = 0; i < ROBI_DRAWS_PER_ROW; i++)
-                    store(rows + (round + i) * pitch + block * ROBI_BLOCK + seat,
-                          lookup16(draw, shift_down(load(words + seat / 8), (int)(2 * i)) & 3));
+                words[word] = robi_row_word(rng, robi_draw_row(first_round) + row, word);
+            memcpy(rows + row * deal->pitch + block * ROBI_BLOCK, words, sizeof words);
         }
     }
-    wrap_rows(deal, rows, SPELL_ROUNDS);
 }
 
-/* The first game's draw in the first round of a spell. */
+/* The first game's draws in the first rounds of a spell. */
 static const uint8_t *spell_draws(Deal *deal, size_t spell) {
     size_t part = min_size(spell, deal->kept_spells - 1);
-    uint8_t *rows = deal->draws + part * SPELL_ROUNDS * deal->pitch;
+    uint8_t *rows = deal->draws + part * SPELL_ROWS * deal->pitch;
     if (deal->kept[part] != spell + 1) deal_draws(deal, (uint32_t)(spell * SPELL_ROUNDS), rows);
     deal->kept[part] = spell + 1;
     return rows + deal->skip;

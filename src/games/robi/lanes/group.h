@@ -3,6 +3,7 @@
 #define ROBI_LANES_GROUP_H
 
 #include "games/robi/lanes/deal.h"
+#include "games/robi/lanes/family.h"
 
 enum { LAP_ROUNDS = 8 }; /* between looks at whether any game goes on */
 
@@ -11,11 +12,34 @@ typedef struct {
     Players players[VECTORS];
     _Alignas(64) int32_t steps[GROUP_LANES], scores[GROUP_LANES]; /* steps left */
     int32_t places[GROUP_LANES];                                  /* in `boards` */
-    size_t first_game[VECTORS];                                   /* within the deal */
+    Seats seats[VECTORS];
     Bytes planes[2 * VECTORS * MAX_PAGES * PAGE_PLANES];
-    uint8_t *boards, *policies;
-    bool crowded, brief;
+    Bytes draws[LAP_ROUNDS / 2][VECTORS]; /* those of two rounds in each byte */
+    Sight sights[VECTORS][SPELL_ROUNDS];  /* if watched */
+    uint8_t *boards;
+    bool crowded, brief, watched;
 } Group;
+
+INLINE void seat_draws(Group *group, const uint8_t *row, size_t pitch) {
+    for (int pair = 0; pair < LAP_ROUNDS / 2; pair += 2, row += pitch)
+        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+            const Bytes four = seated(row, &group->seats[v]);
+            group->draws[pair][v] = four & 15;
+            group->draws[pair + 1][v] = shift_down(four, 4) & 15;
+        }
+}
+
+INLINE Bytes draw_of(const Group *group, int vector, unsigned round) {
+    enum { U = TURN_DRAW | 1, D = TURN_DRAW | 2, L = TURN_DRAW | 4, R = TURN_DRAW | 8 };
+    static const uint8_t draws[2][16] = {{U, D, L, R, U, D, L, R, U, D, L, R, U, D, L, R},
+                                         {U, U, U, U, D, D, D, D, L, L, L, L, R, R, R, R}};
+    return lookup16(draws[round % 2], group->draws[round % LAP_ROUNDS / 2][vector]);
+}
+
+INLINE void watch(Form form, Sight *sight, const Robots *robots, Bytes view) {
+    sight->view = choose(active_in(robots, ~robots->resting), view, splat(NO_VIEW));
+    if (form.states > 1) sight->state = robots->state;
+}
 
 INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
     const int planes = form.board == PAGES ? form.planes : PAGE_PLANES * (1 + form.walls);
@@ -23,17 +47,21 @@ INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
 }
 
 INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Group *group,
-                           Robots *robots, const uint8_t *draws) {
+                           Robots *robots, unsigned pair) {
+    const unsigned round = 2 * pair + (unsigned)colour;
     __asm__("" ::: "memory"); /* else the compiler copies every table and plane to the stack */
     Bytes views[VECTORS];
     Decision decisions[VECTORS];
     UNROLLED_FOR (int v = 0; v < VECTORS; v++)
         views[v] =
             observe_planes(layout, form, colour, &robots[v], planes_of(group, form, v, !colour));
+    if (group->watched)
+        UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+            watch(form, &group->sights[v][round], &robots[v], views[v]);
     UNROLLED_FOR (int v = 0; v < VECTORS; v++)
         decisions[v] = decide(form, &group->players[v], robots[v].state, views[v]);
     UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
-        Outcome outcome = act(form, &robots[v], decisions[v], load(draws + group->first_game[v]));
+        Outcome outcome = act(form, &robots[v], decisions[v], draw_of(group, v, round));
         robots[v].slot += lookup16(layout->slot_step[colour], outcome.way);
         robots[v].taken = only(outcome.picks, robots[v].taken);
     }
@@ -41,7 +69,7 @@ INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Grou
 
 /* In stages, since a vector's load waits for all the narrow stores that it covers. */
 INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Robots *robots,
-                           const uint8_t *draws) {
+                           unsigned round) {
     Surroundings around[2];
     _Alignas(64) uint8_t columns[GROUP_LANES];
     _Alignas(64) int8_t moves[GROUP_LANES];
@@ -53,8 +81,9 @@ INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Ro
     UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
         const int first = v * LANES;
         Bytes view = observe_strips(layout, form, &robots[v], around, first);
+        if (group->watched) watch(form, &group->sights[v][round], &robots[v], view);
         Decision decision = decide(form, &group->players[v], robots[v].state, view);
-        Outcome outcome = act(form, &robots[v], decision, load(draws + group->first_game[v]));
+        Outcome outcome = act(form, &robots[v], decision, draw_of(group, v, round));
         picks[first / 64] |= mask_bits(outcome.picks) << first % 64;
         store(columns + first, robots[v].column);
         store(moves + first, move_in_strips(layout, &robots[v], outcome.way));
@@ -66,32 +95,35 @@ INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Ro
 }
 
 INLINE void play_lap(const RobiLayout *layout, Form form, Group *group, Robots *robots,
-                     const uint8_t *draws, size_t pitch) {
+                     unsigned first) {
 #pragma GCC unroll 1
-    for (int round = 0; round < LAP_ROUNDS; round += form.board == STRIPS ? 1 : 2) {
-        const uint8_t *row = draws + (size_t)round * pitch;
-        if (form.board == STRIPS) play_in_strips(layout, form, group, robots, row);
+    for (unsigned round = first; round < first + LAP_ROUNDS; round += form.board == STRIPS ? 1 : 2)
+        if (form.board == STRIPS) play_in_strips(layout, form, group, robots, round);
         else {
-            play_in_planes(layout, form, 0, group, robots, row);
-            play_in_planes(layout, form, 1, group, robots, row + pitch);
+            play_in_planes(layout, form, 0, group, robots, round / 2);
+            play_in_planes(layout, form, 1, group, robots, round / 2);
         }
-    }
 }
 
-/* Returns whether any game is still going. */
-INLINE bool play_laps(const RobiLayout *layout, Form form, Group *group, const uint8_t *draws,
-                      size_t pitch) {
+typedef struct {
+    unsigned rounds; /* that were played */
+    bool going;      /* whether any game still is */
+} Spell;
+
+INLINE Spell play_laps(const RobiLayout *layout, Form form, Group *group, const uint8_t *draws,
+                       size_t pitch) {
     Robots robots[VECTORS];
     UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &robots[v], &group->robots[v]);
     bool going = true;
-    for (int round = 0; going && round < SPELL_ROUNDS;
-         round += LAP_ROUNDS, draws += LAP_ROUNDS * pitch) {
+    unsigned round = 0;
+    for (; going && round < SPELL_ROUNDS; round += LAP_ROUNDS) {
+        seat_draws(group, draws + round / ROBI_DRAWS_PER_ROW * pitch, pitch);
         Mark marks[VECTORS];
         UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
             marks[v] = mark_of(form, &robots[v]);
             robots[v].common = splat(TURN_CERTAIN);
         }
-        play_lap(layout, form, group, robots, draws, pitch);
+        play_lap(layout, form, group, robots, round);
         Mask active = {0};
         UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
             if (!form.brief) retire_circlers(form, marks[v], &robots[v]);
@@ -100,13 +132,13 @@ INLINE bool play_laps(const RobiLayout *layout, Form form, Group *group, const u
         going = any(active);
     }
     UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &group->robots[v], &robots[v]);
-    return going;
+    return (Spell){round, going};
 }
 
 /* Each form is compiled as a function of its own. */
 #define PLAY_AS(name, ...)                                                                         \
-    static __attribute__((noinline)) bool name(const RobiLayout *layout, Group *group,             \
-                                               const uint8_t *draws, size_t pitch) {               \
+    static __attribute__((noinline)) Spell name(const RobiLayout *layout, Group *group,            \
+                                                const uint8_t *draws, size_t pitch) {              \
         return play_laps(layout, (Form){__VA_ARGS__}, group, draws, pitch);                        \
     }
 PLAY_AS(play_plain, ONE_PAGE, PAGE_PLANES - 1, 1, false)
@@ -119,8 +151,8 @@ PLAY_AS(play_pages, PAGES, layout->planes, 1, false)
 PLAY_AS(play_plain_strips, STRIPS, 0, 1, false)
 PLAY_AS(play_any_strips, STRIPS, 0, layout->states, layout->walls, group->crowded)
 
-static inline bool play_rounds(const RobiLayout *layout, Group *group, const uint8_t *draws,
-                               size_t pitch) {
+static inline Spell play_rounds(const RobiLayout *layout, Group *group, const uint8_t *draws,
+                                size_t pitch) {
     const bool walls = layout->walls, forgets = layout->states == 1;
     if (WIDE && layout->kind == PAGES) return play_pages(layout, group, draws, pitch);
     if (layout->kind == STRIPS)

@@ -48,10 +48,9 @@ INLINE void copy_robots(Form form, Robots *to, const Robots *from) {
 
 /* The genomes of a vector's lanes: a first, and others that each take over from some lane on. */
 typedef struct {
-    const uint8_t *policies;
-    size_t others, policy_bytes;
-    Mask takes_over[LANES - 1];
-    uint32_t offsets[LANES]; /* if crowded, in place of those: where each lane's policy is */
+    size_t others;
+    const uint8_t *policies[LANES]; /* if crowded, each lane's */
+    Mask takes_over[LANES];
 } Players;
 
 typedef struct {
@@ -84,7 +83,7 @@ INLINE Decision decide_lane_by_lane(Form form, const Players *players, Bytes sta
     views.all = view;
     if (form.states > 1) states.all = state;
     UNROLLED_FOR (int lane = 0; lane < LANES; lane++) {
-        const uint8_t *entry = players->policies + players->offsets[lane] + views.lanes[lane];
+        const uint8_t *entry = players->policies[lane] + views.lanes[lane];
         if (form.states == 1) turns[lane] = *entry;
         else
             turns[lane] = entry[turns_at(states.lanes[lane])],
@@ -95,10 +94,9 @@ INLINE Decision decide_lane_by_lane(Form form, const Players *players, Bytes sta
 
 INLINE Decision decide(Form form, const Players *players, Bytes state, Bytes view) {
     if (form.crowded) return decide_lane_by_lane(form, players, state, view);
-    const uint8_t *policy = players->policies;
-    Decision decision = decision_by(form, policy, state, view);
-    for (size_t i = 0; i < players->others; i++) {
-        Decision other = decision_by(form, policy += players->policy_bytes, state, view);
+    Decision decision = decision_by(form, players->policies[0], state, view);
+    for (size_t i = 1; i <= players->others; i++) {
+        Decision other = decision_by(form, players->policies[i], state, view);
         decision.turn = choose(players->takes_over[i], other.turn, decision.turn);
         decision.next = choose(players->takes_over[i], other.next, decision.next);
     }
