@@ -76,11 +76,12 @@ static bool read_rules(const forage_settings *settings, RobiRules *rules, forage
     return true;
 }
 
-/* The fewest genomes that keep 98% of the lanes busy, and make dealing a small part of the work. */
+/* Enough genomes that kin share their games and dealing is a small part of the work, and then
+ * enough to keep 96% of the lanes busy. */
 static size_t genomes_to_fill(const RobiKernel *kernel, size_t games) {
-    size_t lanes = kernel->lanes, genomes = games > kernel->kept_games ? 8 : 1;
-    if (lanes == SIZE_MAX) return SIZE_MAX;
-    while (50 * genomes * games < 49 * lanes * divide_up(genomes * games, lanes)) genomes++;
+    size_t lanes = kernel->lanes, genomes = 50;
+    if (lanes == 1 || lanes == SIZE_MAX) return lanes;
+    while (25 * genomes * games < 24 * lanes * divide_up(genomes * games, lanes)) genomes++;
     return genomes;
 }
 
