@@ -65,8 +65,15 @@ void population_copy(const Population *to, size_t to_index, const Population *fr
 
 size_t population_leader(const Population *population) {
     size_t leader = 0;
-    for (size_t i = 1; i < population->size; i++)
+    for (size_t i = 1; i < population->size && population->outcome_count; i++)
         if (population_beats(population, i, population, leader)) leader = i;
+    if (population->outcome_count || !population->size) return leader;
+    double best = population->fitness[0];
+    for (size_t i = 1; i < population->size; i++) {
+        double fitness = population->fitness[i];
+        leader ^= (leader ^ i) & -(size_t)(fitness > best); /* a branch would be mispredicted */
+        best = fitness > best ? fitness : best;
+    }
     return leader;
 }
 

@@ -8,6 +8,11 @@ forage_rng forage_rng_open(forage_stream stream, uint64_t index) {
     return (forage_rng){philox2x64(counter, key).v[0]};
 }
 
+void rngs_open(forage_stream stream, uint64_t first, uint64_t step, forage_rng *rngs,
+               size_t count) {
+    for (size_t i = 0; i < count; i++) rngs[i] = forage_rng_open(stream, first + i * step);
+}
+
 double rng_bell(forage_rng *rng) {
     const double root_of_three = 1.7320508075688772;
     uint64_t bits = forage_rng_bits(rng), sum = 0;

@@ -25,6 +25,9 @@ static inline forage_stream stream_for(uint64_t seed, StreamPurpose purpose, uin
     return stream;
 }
 
+/* The generators with the indices `first`, `first` + `step` and so on. */
+void rngs_open(forage_stream stream, uint64_t first, uint64_t step, forage_rng *rngs, size_t count);
+
 /* The same as `count` calls of forage_rng_normal. */
 void rng_normals(forage_rng *rng, double *draws, size_t count);
 

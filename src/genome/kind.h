@@ -69,11 +69,19 @@ typedef struct {
     Span span;
 } Row;
 
+/* The digits that a gene may take. */
+typedef struct {
+    uint64_t listed; /* four bits each, the lowest first */
+    uint32_t count;
+    uint32_t free_before; /* how many genes before it have a choice */
+} Alleles;
+
 struct forage_gene_index {
     size_t row_count, span_count;
     Row *rows;
     Span *spans;      /* and then one with no kind */
     uint32_t *row_of; /* each gene's */
+    Alleles *alleles; /* each digit's, and then one with none */
     forage_gene *genes;
     char *names; /* of the arrays' genes */
     /* What a shape from a description would otherwise borrow from its game. */

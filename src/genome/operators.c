@@ -1,7 +1,8 @@
 #include "genome/operators.h"
 
 #include "base/checksum.h"
-#include "genome/kind.h"
+#include "base/wide.h"
+#include "genome/kinds/digits.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ void mutator_free(Mutator *mutator) {
 
 /* How many genes escape before the next mutation: one draw in place of one a gene. The guide
  * mostly leaves two answers at most. */
-static size_t genes_skipped(const Mutator *mutator, forage_rng *rng) {
+WIDE_PART size_t genes_skipped(const Mutator *mutator, forage_rng *rng) {
     size_t step = forage_rng_peek(*rng, 0) / (UINT64_MAX / GUIDE_STEPS + 1);
     double luck = forage_rng_uniform(rng);
     size_t skipped = mutator->guide[step + 1];
@@ -53,9 +54,41 @@ static void mutate_free_gene(const Mutator *mutator, size_t place, forage_rng *r
     gene_kind(&mutator->shape, gene)->mutate(&mutator->rule, &mutator->shape, gene, rng, genome);
 }
 
+/* The genomes take turns, a mutation each, and drop out as they end. One at a time, the CPU would
+ * wait for each draw, and guess each end wrongly. */
+WIDE static void mutate_in_turns(const Mutator *shared, forage_rng *rngs, void *const *genomes,
+                                 size_t count) {
+    const Mutator mutator = *shared;
+    const Alleles *alleles = mutator.shape.index->alleles;
+    struct {
+        uint32_t genome, place;
+    } turns[MOST_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) turns[i].genome = i, turns[i].place = 0;
+    while (count) {
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t genome = turns[i].genome;
+            size_t place = turns[i].place + genes_skipped(&mutator, &rngs[genome]);
+            turns[left].genome = genome, turns[left].place = (uint32_t)place;
+            left += place < mutator.free_count;
+        }
+        count = left;
+        for (size_t i = 0; alleles && i < count; i++) {
+            uint32_t genome = turns[i].genome, gene = mutator.free_genes[turns[i].place++];
+            ((uint8_t *)genomes[genome])[gene] = draw_allele(alleles[gene], &rngs[genome]);
+        }
+        for (size_t i = 0; !alleles && i < count; i++)
+            mutate_free_gene(shared, turns[i].place++, &rngs[turns[i].genome],
+                             genomes[turns[i].genome]);
+    }
+}
+
+void genomes_mutate(const Mutator *mutator, forage_rng *rngs, void *const *genomes, size_t count) {
+    mutate_in_turns(mutator, rngs, genomes, count);
+}
+
 void genome_mutate(const Mutator *mutator, forage_rng *rng, void *genome) {
-    for (size_t i = 0; (i += genes_skipped(mutator, rng)) < mutator->free_count; i++)
-        mutate_free_gene(mutator, i, rng, genome);
+    genomes_mutate(mutator, rng, &genome, 1);
 }
 
 void genome_mutate_once(const Mutator *mutator, forage_rng *rng, void *genome) {
@@ -94,6 +127,18 @@ void genome_cross(const Crossover *rule, const forage_genome *shape, const void 
     if (cuts) cross_at_points(&mating, rng);
     for (const Span *span = shape->index->spans; span->kind; span++)
         if (!cuts || span->kind->indivisible) span->kind->cross(&mating, *span, rng);
+}
+
+void genome_cross_both_ways(const Crossover *rule, const forage_genome *shape, const void *first,
+                            const void *second, forage_rng *rng, void *children) {
+    uint8_t *twin = (uint8_t *)children + genome_bytes(shape);
+    if (shape->digits && rule->kind == CROSS_UNIFORM) {
+        digits_mix(first, second, shape->length, rng, children, twin);
+        return;
+    }
+    forage_rng same = *rng;
+    genome_cross(rule, shape, first, second, &same, children);
+    genome_cross(rule, shape, second, first, rng, twin);
 }
 
 typedef struct {

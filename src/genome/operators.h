@@ -8,7 +8,7 @@
 #include <forage/genome.h>
 #include <forage/random.h>
 
-enum { GUIDE_STEPS = 2048 };
+enum { GUIDE_STEPS = 2048, MOST_AT_ONCE = 128 };
 
 /* A mutation made ready for one shape of genome. Threads share it. */
 typedef struct {
@@ -27,12 +27,18 @@ void mutator_free(Mutator *mutator);
 void genome_draw(const forage_genome *shape, forage_rng *rng, void *genome);
 
 void genome_mutate(const Mutator *mutator, forage_rng *rng, void *genome);
+/* The same for up to MOST_AT_ONCE genomes, each with its own generator, in far less time. */
+void genomes_mutate(const Mutator *mutator, forage_rng *rngs, void *const *genomes, size_t count);
 /* One gene, whatever the rate. */
 void genome_mutate_once(const Mutator *mutator, forage_rng *rng, void *genome);
 
 /* Writes one child. The same draws with the parents swapped give its complement. */
 void genome_cross(const Crossover *rule, const forage_genome *shape, const void *first,
                   const void *second, forage_rng *rng, void *child);
+
+/* Writes both of those, one after the other. */
+void genome_cross_both_ways(const Crossover *rule, const forage_genome *shape, const void *first,
+                            const void *second, forage_rng *rng, void *children);
 
 /* Each gene's median, which is the majority's value wherever there is one. A permutation is the
  * first genome's. */

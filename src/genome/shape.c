@@ -1,4 +1,4 @@
-#include "genome/kind.h"
+#include "genome/kinds/digits.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -94,6 +94,7 @@ static bool index_genes(forage_genome *shape, forage_error *error) {
     index->row_of = allocate(shape->length, sizeof *index->row_of);
     if (shape->digits) {
         forage_gene row = {"gene", 0, shape->digits - 1, .count = shape->length};
+        digits_index(shape);
         return check_digits(shape, error) &&
                add_row(&row, &digit_kind, shape->length, index, error);
     }
@@ -127,6 +128,7 @@ void shape_close(forage_genome *shape) {
     free(index->rows);
     free(index->spans);
     free(index->row_of);
+    free(index->alleles);
     free(index->genes);
     free(index->names);
     free(index->choices);

@@ -109,22 +109,36 @@ static void tell_apart(const Mutator *mutator, const void *const parents[2], for
         genome_mutate_once(mutator, rng, child);
 }
 
-void variation_breed(const Variation *variation, const void *const parents[2], forage_rng *rng,
-                     size_t count, void *children) {
+static void cross(const Variation *variation, const Couple *couple, forage_rng *rng) {
     static const Crossover copying = {CROSS_NONE};
-    const Mutator *mutator = &variation->mutator;
-    size_t bytes = genome_bytes(&mutator->shape);
     bool mixed =
         variation->crossover_rate == 1 || forage_rng_uniform(rng) < variation->crossover_rate;
-    const forage_rng before_crossing = *rng;
+    (couple->has_two ? genome_cross_both_ways : genome_cross)(
+        mixed ? &variation->crossover : &copying, &variation->mutator.shape, couple->parents[0],
+        couple->parents[1], rng, couple->children);
+}
+
+/* The first child of each couple, or the second of each that has one. */
+static void mutate(const Variation *variation, const Couple *couples, forage_rng *rngs,
+                   size_t count, bool second) {
+    const Mutator *mutator = &variation->mutator;
+    void *children[MOST_AT_ONCE];
+    const Couple *of[MOST_AT_ONCE];
+    size_t born = 0, offset = second ? genome_bytes(&mutator->shape) : 0;
     for (size_t i = 0; i < count; i++) {
-        *rng = before_crossing;
-        genome_cross(mixed ? &variation->crossover : &copying, &mutator->shape, parents[i],
-                     parents[1 - i], rng, (char *)children + i * bytes);
+        children[born] = couples[i].children + offset;
+        of[born] = &couples[i];
+        rngs[born] = rngs[i];
+        born += !second || couples[i].has_two;
     }
-    for (size_t i = 0; i < count; i++) {
-        genome_mutate(mutator, rng, (char *)children + i * bytes);
-        if (variation->mutate_clones)
-            tell_apart(mutator, parents, rng, (char *)children + i * bytes);
-    }
+    if (born) genomes_mutate(mutator, rngs, children, born);
+    for (size_t i = 0; variation->mutate_clones && i < born; i++)
+        tell_apart(mutator, of[i]->parents, &rngs[i], children[i]);
+}
+
+void variation_breed(const Variation *variation, const Couple *couples, forage_rng *rngs,
+                     size_t count) {
+    for (size_t i = 0; i < count; i++) cross(variation, &couples[i], &rngs[i]);
+    mutate(variation, couples, rngs, count, false);
+    mutate(variation, couples, rngs, count, true);
 }

@@ -53,8 +53,15 @@ static inline size_t children_per_pair(const Variation *variation) {
                                                                                                : 2;
 }
 
-/* Writes `count` children, two at most, one after another. */
-void variation_breed(const Variation *variation, const void *const parents[2], forage_rng *rng,
-                     size_t count, void *children);
+typedef struct {
+    const void *parents[2];
+    uint8_t *children; /* one after the other */
+    bool has_two;
+} Couple;
+
+/* Writes the children of up to MOST_AT_ONCE couples, each with its own generator, which is
+ * used up. */
+void variation_breed(const Variation *variation, const Couple *couples, forage_rng *rngs,
+                     size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 /* Digits: a byte a gene, which takes one of its alleles. They mix with no other kind. */
-#include "genome/kind.h"
+#include "genome/kinds/digits.h"
+
+#include "base/wide.h"
 
 #include <forage/toolkit.h>
 #include <string.h>
@@ -9,57 +11,88 @@ static const char *check(forage_gene *row) {
     return NULL;
 }
 
-static uint8_t draw_allele(const forage_genome *shape, size_t gene, forage_rng *rng) {
-    if (!shape->alleles) return (uint8_t)forage_rng_below(rng, (uint32_t)shape->digits);
-    uint8_t listed[FORAGE_MAX_DIGITS + 1] = {0};
-    uint32_t count = 0;
-    for (uint8_t digit = 0; digit < shape->digits; digit++) {
-        listed[count] = digit;
-        count += shape->alleles[gene] >> digit & 1;
+void digits_index(const forage_genome *shape) {
+    Alleles *alleles = shape->index->alleles = allocate(shape->length + 1, sizeof *alleles);
+    for (size_t gene = 0; gene < shape->length; gene++, alleles++) {
+        for (uint64_t digit = 0; digit < (uint64_t)shape->digits; digit++)
+            if (!shape->alleles || shape->alleles[gene] >> digit & 1)
+                alleles->listed |= digit << 4 * alleles->count++;
+        alleles[1].free_before = alleles->free_before + (alleles->count > 1);
     }
-    return listed[count > 1 ? forage_rng_below(rng, count) : 0];
+}
+
+/* A gene with no choice uses up no draw. */
+WIDE static void draw_all(const Alleles *alleles, size_t length, forage_rng rng,
+                          uint8_t *restrict digits) {
+    for (size_t gene = 0; gene < length; gene++) {
+        forage_rng own = {rng.state + alleles[gene].free_before * FORAGE_RNG_STRIDE};
+        digits[gene] = draw_allele(alleles[gene], &own);
+    }
 }
 
 static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
-    for (size_t gene = span.first; gene < span.end; gene++)
-        ((uint8_t *)genome)[gene] = draw_allele(shape, gene, rng);
+    draw_all(shape->index->alleles, span.end, *rng, genome);
+    rng->state += shape->index->alleles[span.end].free_before * FORAGE_RNG_STRIDE;
 }
 
 static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
                    void *genome) {
     (void)rule;
-    ((uint8_t *)genome)[gene] = draw_allele(shape, gene, rng);
-}
-
-static void mix_eight(const uint8_t *first, const uint8_t *second, uint64_t coins, uint8_t *child) {
-    uint64_t a, b;
-    memcpy(&a, first, 8);
-    memcpy(&b, second, 8);
-    a ^= (a ^ b) & (coins & 0x0101010101010101) * 0xff;
-    memcpy(child, &a, 8);
+    ((uint8_t *)genome)[gene] = draw_allele(shape->index->alleles[gene], rng);
 }
 
 /* Eight digits at a time: each byte of a draw decides eight of them, one bit a round. */
-static void cross(const Mating *mating, Span span, forage_rng *rng) {
-    const uint8_t *first = mating->first, *second = mating->second;
-    uint8_t *child = mating->child;
-    uint64_t coins;
-    size_t gene = 0;
-    while (gene + 8 <= span.end) {
-        size_t end = min_size(gene + 64, span.end / 8 * 8);
-        for (coins = forage_rng_bits(rng); gene < end; gene += 8, coins >>= 1)
-            mix_eight(first + gene, second + gene, coins, child + gene);
+WIDE_PART void mix_words(const uint8_t *first, const uint8_t *second, size_t rounds, uint64_t coins,
+                         uint8_t *child, uint8_t *twin) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+    for (size_t round = 0; round < rounds; round++) {
+        uint64_t a, b, heads = coins >> round & 0x0101010101010101;
+        memcpy(&a, first + 8 * round, 8);
+        memcpy(&b, second + 8 * round, 8);
+        uint64_t swapped = (a ^ b) & ((heads << 8) - heads);
+        memcpy(twin + 8 * round, &(uint64_t){b ^ swapped}, 8);
+        memcpy(child + 8 * round, &(uint64_t){a ^ swapped}, 8);
     }
-    for (coins = forage_rng_bits(rng); gene < span.end; gene++, coins >>= 1)
-        child[gene] = first[gene] ^ ((first[gene] ^ second[gene]) & (uint8_t) - (coins & 1));
+}
+
+WIDE static void mix(const uint8_t *first, const uint8_t *second, size_t length, forage_rng *shared,
+                     uint8_t *child, uint8_t *twin) {
+    forage_rng rng = *shared;
+    size_t gene = 0;
+    for (; gene + 64 <= length; gene += 64)
+        mix_words(first + gene, second + gene, 8, forage_rng_bits(&rng), child + gene, twin + gene);
+    if (gene + 8 <= length)
+        mix_words(first + gene, second + gene, (length - gene) / 8, forage_rng_bits(&rng),
+                  child + gene, twin + gene);
+    uint64_t coins = forage_rng_bits(&rng);
+    for (gene = length / 8 * 8; gene < length; gene++, coins >>= 1) {
+        uint8_t a = first[gene], b = second[gene], swapped = (a ^ b) & (uint8_t) - (coins & 1);
+        twin[gene] = b ^ swapped;
+        child[gene] = a ^ swapped;
+    }
+    *shared = rng;
+}
+
+void digits_mix(const uint8_t *first, const uint8_t *second, size_t length, forage_rng *rng,
+                uint8_t *child, uint8_t *twin) {
+    mix(first, second, length, rng, child, twin);
+}
+
+/* The child is written over its twin. */
+static void cross(const Mating *mating, Span span, forage_rng *rng) {
+    mix(mating->first, mating->second, span.end, rng, mating->child, mating->child);
+}
+
+WIDE static unsigned count_different(const uint8_t *a, const uint8_t *b, size_t length) {
+    unsigned different = 0;
+    for (size_t gene = 0; gene < length; gene++) different += a[gene] != b[gene];
+    return different;
 }
 
 static double distance(const forage_genome *shape, Span span, const void *a, const void *b) {
     (void)shape;
-    unsigned different = 0;
-    for (size_t gene = span.first; gene < span.end; gene++)
-        different += ((const uint8_t *)a)[gene] != ((const uint8_t *)b)[gene];
-    return different;
+    return count_different(a, b, span.end);
 }
 
 static bool validate(const forage_genome *shape, Span span, const void *genome,

@@ -1,6 +1,8 @@
 /* Reals within bounds. Those marked `log` are drawn, moved and blended by their logarithms. */
 #include "genome/kinds/reals.h"
 
+#include "base/wide.h"
+
 #include "base/random.h"
 
 #include <forage/maths.h>
@@ -85,15 +87,6 @@ static inline double mixed(const forage_gene *gene, double first, double second,
     return bounded(gene, gene->log ? second * forage_pow(first / second, share)
                                    : second + share * (first - second));
 }
-
-/* Such a loop is compiled for wide vectors too. Its genes are independent, so no bit changes. */
-#if defined(__x86_64__) && __GNUC__ >= 12
-#define WIDE __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
-#elif defined(__x86_64__)
-#define WIDE __attribute__((target_clones("avx2", "default")))
-#else
-#define WIDE
-#endif
 
 static double share_at(const Crossover *rule, forage_rng rng, size_t draw) {
     rng.state += draw * FORAGE_RNG_STRIDE;

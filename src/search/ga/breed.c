@@ -7,7 +7,7 @@
 
 #include <forage/toolkit.h>
 
-enum { CHILDREN_PER_TASK = 26 }; /* even, so that no pair is split */
+enum { TASK_BYTES = 32 << 10 }; /* of children, which then stay in the cache until they are done */
 
 typedef struct {
     size_t first; /* its place in the population */
@@ -19,25 +19,31 @@ typedef struct {
     const Ga *ga;
     forage_stream stream;
     Island *islands;
-    size_t tasks_per_island;
+    size_t per_island, all, per_task; /* couples; a smaller island may lack its last */
 } Brood;
 
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
-    const Island *island = &brood->islands[task / brood->tasks_per_island];
-    size_t per_pair = children_per_pair(&brood->ga->variation);
-    size_t first = task % brood->tasks_per_island * CHILDREN_PER_TASK;
-    size_t end = min_size(first + CHILDREN_PER_TASK, island->children.size);
-    for (size_t child = first; child < end; child += per_pair) {
-        forage_rng rng = forage_rng_open(brood->stream, island->first + child);
-        size_t chosen[2];
-        select_parents(&island->selector, &rng, chosen);
-        const void *parents[] = {population_genome(&island->parents, chosen[0]),
-                                 population_genome(&island->parents, chosen[1])};
-        variation_breed(&brood->ga->variation, parents, &rng, min_size(per_pair, end - child),
-                        population_genome(&island->children, child));
+    size_t per_pair = children_per_pair(&brood->ga->variation), count = 0;
+    size_t first = task * brood->per_task, left = min_size(brood->per_task, brood->all - first);
+    Couple couples[MOST_AT_ONCE];
+    forage_rng rngs[MOST_AT_ONCE];
+    size_t chosen[MOST_AT_ONCE][2];
+    const Island *island = &brood->islands[first / brood->per_island];
+    for (first %= brood->per_island; left; island++, first = 0) {
+        size_t places = min_size(left, brood->per_island - first), child = first * per_pair;
+        size_t here = min_size(places, divide_up(island->children.size, per_pair) - first);
+        rngs_open(brood->stream, island->first + child, per_pair, rngs + count, here);
+        select_parents(&island->selector, rngs + count, here, chosen);
+        for (size_t i = 0; i < here; i++, child += per_pair)
+            couples[count++] = (Couple){{population_genome(&island->parents, chosen[i][0]),
+                                         population_genome(&island->parents, chosen[i][1])},
+                                        population_genome(&island->children, child),
+                                        per_pair == 2 && child + 1 < island->children.size};
+        left -= places;
     }
+    variation_breed(&brood->ga->variation, couples, rngs, count);
 }
 
 /* They take the place of the last children, and play again as those would have. */
@@ -58,9 +64,15 @@ void breed(const Ga *ga, int64_t generation, const double *standings, const Popu
             (Island){island_start(ga, i, count), own, island_members(ga, players, i, count),
                      selector_new(&ga->selection, &own)};
     }
-    Brood brood = {ga, stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation), islands,
-                   divide_up(divide_up(parents->size, count), CHILDREN_PER_TASK)};
-    parallel_for(threads, count * brood.tasks_per_island, breed_some, &brood);
+    size_t per_pair = children_per_pair(&ga->variation);
+    size_t per_island = divide_up(divide_up(parents->size, count), per_pair);
+    size_t all = count * per_island, sharing = (size_t)threads_available(threads);
+    size_t most = min_size(divide_up(TASK_BYTES, per_pair * parents->genome_bytes), MOST_AT_ONCE);
+    size_t per_task = divide_up(all, divide_up(all, most * sharing) * sharing);
+    Brood brood = {ga,      stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation),
+                   islands, per_island,
+                   all,     per_task};
+    parallel_for(threads, divide_up(all, per_task), breed_some, &brood);
     for (size_t i = 0; i < count; i++) {
         if (ga->elite) keep_elite(&islands[i], ga->elite);
         selector_free(&islands[i].selector);

@@ -1,10 +1,12 @@
 #include "search/ga/selection.h"
 
+#include "base/wide.h"
 #include "search/ga/threshold.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* In proportion to fitness, measured from the worst if that is negative. */
 static void weigh_roulette(Selector *selector) {
@@ -73,17 +75,33 @@ void selector_free(Selector *selector) {
     free(selector->running_total);
 }
 
-static size_t hold_tournament(const Selector *selector, forage_rng *rng) {
-    uint32_t count = (uint32_t)selector->count, winner = forage_rng_below(rng, count);
-    double best = selector->fitness[winner];
-    for (size_t round = 1; round < selector->rule.tournament_size; round++) {
-        uint32_t rival = forage_rng_below(rng, count);
-        double fitness = selector->fitness[rival];
-        /* No branch: it would be mispredicted several times a tournament. */
-        winner ^= (winner ^ rival) & -(uint32_t)(fitness > best);
-        best = fitness > best ? fitness : best;
+enum { SIDE_BY_SIDE = 16 }; /* tournaments, in the lanes of vectors */
+
+WIDE static void hold_tournaments(const Selector *selector, forage_rng *rngs, size_t couples,
+                                  size_t (*parents)[2]) {
+    const double *fitness = selector->fitness;
+    size_t rounds = selector->rule.tournament_size;
+    uint32_t count = (uint32_t)selector->count;
+    forage_rng lanes[SIDE_BY_SIDE] = {{0}};
+    size_t winners[SIDE_BY_SIDE] = {0};
+    double best[SIDE_BY_SIDE] = {0};
+    for (size_t i = 0; i < couples; i++) {
+        lanes[2 * i] = rngs[i];
+        lanes[2 * i + 1].state = rngs[i].state + rounds * FORAGE_RNG_STRIDE;
+        rngs[i].state += 2 * rounds * FORAGE_RNG_STRIDE;
     }
-    return winner;
+    for (size_t round = 0; round < rounds; round++) {
+#pragma GCC unroll 1
+        for (size_t lane = 0; lane < SIDE_BY_SIDE; lane++) {
+            size_t rival = forage_rng_below(&lanes[lane], count);
+            double merit = fitness[rival];
+            /* No branch: it would be mispredicted several times a tournament. */
+            size_t wins = -(size_t)((merit > best[lane]) | !round);
+            winners[lane] ^= (winners[lane] ^ rival) & wins;
+            best[lane] = wins ? merit : best[lane];
+        }
+    }
+    memcpy(parents, winners, couples * sizeof *parents);
 }
 
 static size_t spin_wheel(const Selector *selector, forage_rng *rng) {
@@ -98,12 +116,16 @@ static size_t spin_wheel(const Selector *selector, forage_rng *rng) {
     return low;
 }
 
-void select_parents(const Selector *selector, forage_rng *rng, size_t parents[2]) {
-    if (selector->rule.kind == SELECT_THRESHOLD) {
-        threshold_select(selector, rng, parents);
-        return;
+void select_parents(const Selector *selector, forage_rng *rngs, size_t count,
+                    size_t (*parents)[2]) {
+    SelectionKind kind = selector->rule.kind;
+    for (size_t i = 0; i < count; i += kind == SELECT_TOURNAMENT ? SIDE_BY_SIDE / 2 : 1) {
+        if (kind == SELECT_TOURNAMENT)
+            hold_tournaments(selector, rngs + i, min_size(count - i, SIDE_BY_SIDE / 2),
+                             parents + i);
+        else if (kind == SELECT_THRESHOLD) threshold_select(selector, &rngs[i], parents[i]);
+        else
+            for (int which = 0; which < 2; which++)
+                parents[i][which] = spin_wheel(selector, &rngs[i]);
     }
-    for (int i = 0; i < 2; i++)
-        parents[i] = selector->rule.kind == SELECT_TOURNAMENT ? hold_tournament(selector, rng)
-                                                              : spin_wheel(selector, rng);
 }

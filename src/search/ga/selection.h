@@ -7,6 +7,7 @@
 Selector selector_new(const Selection *rule, const Population *parents);
 void selector_free(Selector *selector);
 
-void select_parents(const Selector *selector, forage_rng *rng, size_t parents[2]);
+/* A couple for each generator. */
+void select_parents(const Selector *selector, forage_rng *rngs, size_t count, size_t (*parents)[2]);
 
 #endif

@@ -155,13 +155,14 @@ static void breed_some(void *context, size_t task, int slot) {
         bool near = forage_rng_uniform(&rng) < search->neighbour_rate;
         size_t mate =
             near ? draw_neighbour(brood, parent, &rng) : hold_tournament(brood->parents, &rng);
-        const void *parents[] = {population_genome(brood->parents, parent),
-                                 population_genome(brood->parents, mate)};
+        Couple couple = {
+            {population_genome(brood->parents, parent), population_genome(brood->parents, mate)},
+            population_genome(brood->children, child),
+            min_size(per_pair, end - child) == 2};
         /* The line through two neighbours runs along the front, and so along any constraint. */
         Variation variation = search->variation;
         if (near) variation.crossover = (Crossover){CROSS_LINE, 0.5, 1.5};
-        variation_breed(&variation, parents, &rng, min_size(per_pair, end - child),
-                        population_genome(brood->children, child));
+        variation_breed(&variation, &couple, &rng, 1);
     }
 }
 

@@ -99,7 +99,7 @@ static void every_selection_prefers_the_feasible(void **state) {
             forage_rng rng = {3};
             for (int pair = 0; pair < 2000; pair++) {
                 size_t parents[2];
-                select_parents(&selector, &rng, parents);
+                select_parents(&selector, &rng, 1, &parents);
                 chosen[parents[0]]++;
             }
             assert_true(none ? chosen[4] > chosen[3] : fmin(chosen[1], chosen[2]) > chosen[4]);

@@ -20,7 +20,7 @@ static Counts count_pairs(const Selection *rule, const double *fitness, size_t c
     Counts counts = {0};
     for (int i = 0; i < pairs; i++) {
         size_t parents[2];
-        select_parents(&selector, &rng, parents);
+        select_parents(&selector, &rng, 1, &parents);
         assert_true(parents[0] < count && parents[1] < count);
         counts.pairs[parents[0]][parents[1]]++;
     }
