@@ -156,6 +156,8 @@ static void begin_file(Recorder *recorder) {
         checkpoint_begin(path, layout_of(&evolution->setup->problem.shape, population),
                          evolution->setup->search->gauges);
     allow_haste(recorder, outlook_at(evolution, DBL_MAX));
+    checkpoint_backdate(recorder->writer,
+                        evolution->reached.seconds / (double)(recorder->first_generation + 1));
 }
 
 static void add_generation(Recorder *recorder) {

@@ -1,5 +1,6 @@
-forage_module(store archive.c codec.c hdf.c lease.c packing.c prune.c reader.c table.c unfinished.c verify.c
-  writer.c)
+forage_module(store archive.c changes.c codec.c hdf.c lease.c packing.c prune.c reader.c sums.c
+  table.c unfinished.c verify.c writer.c)
+forage_kernel(store changes.c avx2 avx512)
 target_link_libraries(forage_store PRIVATE HDF5::HDF5 Threads::Threads)
 # A parallel HDF5's headers include mpi.h.
 if(HDF5_IS_PARALLEL)

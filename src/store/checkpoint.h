@@ -57,20 +57,23 @@ typedef struct CheckpointWriter CheckpointWriter;
 /* `gauges` (optional) name those of each Statistics, and outlive the writer. */
 CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *const *gauges);
 void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *statistics);
+/* A large population is not copied: it must stay as it is until the chunks due are written. */
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
                                const Population *population, int threads);
 /* Adds a row to each array's dataset in the group. */
 void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Arrays *arrays,
                            int threads);
 
-/* Adding only copies. These two let spare threads compress and write what has built up: call the
- * second for every index below what the first returns, with the writer as its context, or leave
- * it all to the next add. */
+/* Adding writes nothing new. These two let spare threads compress and write what has built up: call
+ * the second for every index below what the first returns, with the writer as its context, or leave
+ * it all to the next add or the seal. */
 size_t checkpoint_chunks_due(CheckpointWriter *writer);
 void checkpoint_write_chunk(void *context, size_t index, int slot);
 
 /* Lets the writer take more disk, up to the raw size, where compressing would hold the run up. */
 void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed);
+/* How long the first generation took, before the file was begun, to weigh that by. */
+void checkpoint_backdate(CheckpointWriter *writer, double seconds);
 
 bool checkpoint_check(const CheckpointWriter *writer, forage_error *error);
 double checkpoint_bytes(const CheckpointWriter *writer);

@@ -8,8 +8,9 @@
 
 typedef enum { ENCODE_TIGHTLY, ENCODE_QUICKLY } Effort;
 
-/* The chunk as it lies in the file. The caller frees it. */
-uint8_t *encode_chunk(uint8_t *bytes, size_t size, Effort effort, size_t *encoded_size);
+/* The chunk as it lies in the file. `period` is the bytes of a row. The caller frees it. */
+uint8_t *encode_chunk(const uint8_t *bytes, size_t size, size_t period, Effort effort,
+                      size_t *encoded_size);
 
 bool chunk_is_sound(const uint8_t *encoded, size_t size);
 

@@ -1,5 +1,7 @@
 #include "store/inside.h"
 
+#include "base/threads.h"
+
 #include <errno.h>
 
 static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer, size_t count,
@@ -9,6 +11,7 @@ static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer,
         Population population;
         if (!checkpoint_read_population(reader, place, &population, error)) return false;
         checkpoint_add_population(writer, reader->kept[place], &population, 1);
+        parallel_for(1, checkpoint_chunks_due(writer), checkpoint_write_chunk, writer);
         population_free(&population);
     }
     return true;

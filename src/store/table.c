@@ -3,7 +3,6 @@
 #include "base/maths.h"
 #include "base/stop.h"
 #include "base/threads.h"
-#include "store/packing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,8 +13,7 @@
 
 /* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation. */
 enum { CHUNK_BYTES = 128 << 10, WRITE_BACK_BYTES = 1 << 20 };
-/* While it hurries, a table still tries what it would gain by not doing so. */
-enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 4096 };
+enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 32 << 10 };
 
 void note_outcome(OutputFile *file, bool succeeded) {
     if (!succeeded && !file->failure) file->failure = errno ? errno : EIO;
@@ -43,8 +41,8 @@ Table table_create(OutputFile *file, const char *name, hid_t type, int rank, con
         table.extent[i] = limit[i] = record[i - 1];
         table.record_bytes *= record[i - 1];
     }
+    table.period = H5Tget_size(type) * (rank > 1 ? table.extent[rank - 1] : 1);
     choose_chunk(&table, most);
-    table.buffer = allocate(table.chunks_across, table.chunk_bytes);
 
     AUTO_CLOSE hid_t space = H5Screate_simple(rank, table.extent, limit);
     AUTO_CLOSE hid_t links = H5Pcreate(H5P_LINK_CREATE);
@@ -69,45 +67,76 @@ size_t table_chunks_due(const Table *table) {
     return table->waiting && table->waiting == table->chunk[0] ? table->chunks_across : 0;
 }
 
-typedef struct {
-    const Table *table;
-    const uint8_t *record;
-} Copy;
-
-static void copy_part(void *context, size_t index, int slot) {
-    (void)slot;
-    const Copy *copy = context;
-    size_t first = index * copy->table->chunk_bytes;
-    memcpy(copy->table->buffer + first, copy->record + first,
-           min_size(copy->table->chunk_bytes, copy->table->record_bytes - first));
+static double encoded_bytes(const Table *table, size_t sample, Effort effort) {
+    size_t size;
+    free(encode_chunk(table->records, sample, table->period, effort, &size));
+    return (double)size;
 }
 
-/* Hurries where compressing takes a third of the run's time or more, and each 1% of that time saved
- * costs less than 8% more disk. */
+static void hold_trial(Table *table) {
+    size_t sample = min_size(table->chunk_bytes, SAMPLE_BYTES);
+    double quick = encoded_bytes(table, sample, ENCODE_QUICKLY), start = clock_seconds();
+    double tight = encoded_bytes(table, sample, ENCODE_TIGHTLY), raw = (double)sample;
+    double seconds = (clock_seconds() - start) / raw, before = table->trial.tight_seconds;
+    /* A thread that lost its core for a while is no reason to hurry. */
+    table->trial =
+        (Trial){before > 0 ? fmin(seconds, 1.25 * before) : seconds, tight / raw, quick / raw};
+}
+
+/* Hurries where each 1% of the run's time that this saves adds less than 4% to the file. */
 static void choose_effort(Table *table, int threads) {
-    const double disk_for_time = 8;
-    double now = clock_seconds(), sharing = threads_available(threads);
-    double other_seconds = now - table->full_at - table->busy_seconds / sharing;
-    double tight_seconds = table->tight_seconds * (double)table->chunks_across / sharing;
-    table->effort = ENCODE_TIGHTLY;
-    if (table->file->may_hurry && table->rows_full++ > 0 && 2 * tight_seconds > other_seconds) {
-        double growth = packed_share(table->buffer, min_size(table->chunk_bytes, SAMPLE_BYTES)) /
-                            table->tight_shrinkage -
-                        1;
-        if (growth * other_seconds < disk_for_time * tight_seconds) table->effort = ENCODE_QUICKLY;
-    }
+    const OutputFile *file = table->file;
+    const double disk_for_time = file->may_hurry ? 4 : 0;
+    if (table->rows_full < 2 || table->rows_full % ROWS_PER_TRIAL == 0) hold_trial(table);
+    double now = clock_seconds(), raw = (double)(table->waiting * table->record_bytes);
+    double since = table->rows_full++ ? table->full_at : file->began;
+    double other_seconds = (now - since) * threads_available(threads) - table->busy_seconds;
+    Trial trial = table->trial;
+    double growth = (trial.quick_bytes - trial.tight_bytes) * raw /
+                    fmax(file->bytes - table->file_bytes, trial.tight_bytes * raw);
+    table->effort = growth * fmax(other_seconds, 1e-9) < disk_for_time * trial.tight_seconds * raw
+                        ? ENCODE_QUICKLY
+                        : ENCODE_TIGHTLY;
     table->full_at = now;
+    table->file_bytes = file->bytes;
     table->busy_seconds = 0;
 }
 
-void table_add(Table *table, const void *record, int threads) {
+/* Takes as many as the row of chunks has room for, and returns that number. */
+static size_t take(Table *table, const void *records, size_t count, bool are_lent, int threads) {
     if (table_chunks_due(table)) table_flush(table, threads);
-    if (table->chunks_across > 1)
-        parallel_for(threads, table->chunks_across, copy_part, &(Copy){table, record});
-    else memcpy(table->buffer + table->waiting * table->record_bytes, record, table->record_bytes);
-    table->waiting++;
+    count = min_size(count, table->chunk[0] - table->waiting);
+    if (are_lent && count == table->chunk[0]) {
+        table->records = records;
+    } else {
+        if (!table->buffer) table->buffer = reallocate(NULL, table->chunk[0], table->record_bytes);
+        memcpy(table->buffer + table->waiting * table->record_bytes, records,
+               count * table->record_bytes);
+        table->records = table->buffer;
+    }
+    table->waiting += count;
     table->chunks_left = table->chunks_across;
-    if (table_chunks_due(table)) choose_effort(table, threads);
+    if (table_chunks_due(table) && !table->is_settled) choose_effort(table, threads);
+    return count;
+}
+
+void table_add(Table *table, const void *record, int threads) {
+    take(table, record, 1, false, threads);
+}
+
+void table_lend(Table *table, const void *records, size_t count, int threads) {
+    for (size_t done = 0; done < count;)
+        done += take(table, (const uint8_t *)records + done * table->record_bytes, count - done,
+                     true, threads);
+}
+
+/* One that the records do not fill ends with zeros. */
+static uint8_t *encode(const Table *table, size_t index, size_t *size) {
+    size_t first = index * table->chunk_bytes, left = table->waiting * table->record_bytes - first;
+    const uint8_t *bytes = table->records + first;
+    AUTO_FREE uint8_t *padded = left < table->chunk_bytes ? allocate(table->chunk_bytes, 1) : NULL;
+    if (padded) bytes = memcpy(padded, bytes, left);
+    return encode_chunk(bytes, table->chunk_bytes, table->period, table->effort, size);
 }
 
 /* The disk works while the games go on, so that a seal has little to wait for. This is only a hint:
@@ -123,11 +152,8 @@ void table_write_chunk(void *context, size_t index, int slot) {
     (void)slot;
     Table *table = context;
     size_t size;
-    bool is_trial = index == 0 && table->rows_full && table->rows_full % ROWS_PER_TRIAL == 0;
-    Effort effort = is_trial ? ENCODE_TIGHTLY : table->effort;
     double start = clock_seconds();
-    AUTO_FREE uint8_t *encoded =
-        encode_chunk(table->buffer + index * table->chunk_bytes, table->chunk_bytes, effort, &size);
+    AUTO_FREE uint8_t *encoded = encode(table, index, &size);
     double seconds = clock_seconds() - start, shrinkage = (double)size / (double)table->chunk_bytes;
     hdf_lock();
     errno = 0;
@@ -144,12 +170,6 @@ void table_write_chunk(void *context, size_t index, int slot) {
     if (file->bytes > file->bytes_sent + WRITE_BACK_BYTES) start_write_back(file);
     table->busy_seconds += seconds;
     if (index == 0) table->shrinkage = smoothed(table->shrinkage, shrinkage);
-    if (index == 0 && effort == ENCODE_TIGHTLY) {
-        /* A thread that lost its core for a while is no reason to hurry. */
-        table->tight_seconds =
-            table->tight_seconds > 0 ? fmin(seconds, 1.25 * table->tight_seconds) : seconds;
-        table->tight_shrinkage = shrinkage;
-    }
     if (!--table->chunks_left) {
         table->written += table->waiting;
         table->waiting = 0;
@@ -158,8 +178,5 @@ void table_write_chunk(void *context, size_t index, int slot) {
 }
 
 void table_flush(Table *table, int threads) {
-    if (!table->waiting) return;
-    size_t used = table->waiting * table->record_bytes;
-    memset(table->buffer + used, 0, table->chunks_across * table->chunk_bytes - used);
-    parallel_for(threads, table->chunks_across, table_write_chunk, table);
+    if (table->waiting) parallel_for(threads, table->chunks_across, table_write_chunk, table);
 }

@@ -12,10 +12,16 @@ typedef struct {
     int failure;              /* the errno of the first write that failed */
     double bytes, bytes_sent; /* written, and of those on their way to the disk */
     bool may_hurry;
+    double began; /* on the clock: when the run set to work on what the file holds */
 } OutputFile;
 
 /* Call with the lock held, straight after an HDF5 call. */
 void note_outcome(OutputFile *file, bool succeeded);
+
+/* What a sample showed, for each raw byte. */
+typedef struct {
+    double tight_seconds, tight_bytes, quick_bytes;
+} Trial;
 
 typedef struct {
     OutputFile *file;
@@ -23,17 +29,20 @@ typedef struct {
     hid_t dataset;
     int rank;
     hsize_t extent[MAX_RANK], chunk[MAX_RANK];
-    size_t record_bytes, chunk_bytes;
-    size_t chunks_across; /* above 1 where one record is larger than a chunk */
+    size_t record_bytes, chunk_bytes, period; /* the last is the bytes of the last dimension */
+    size_t chunks_across;                     /* above 1 where one record is larger than a chunk */
     uint8_t *buffer;
+    const uint8_t *records;  /* those that wait: in the buffer, or lent */
     size_t written, waiting; /* records */
     size_t chunks_left;
     double shrinkage; /* stored over raw size, for recent chunks; 0 before the first */
 
-    Effort effort;                         /* for the row of chunks in hand */
-    size_t rows_full;                      /* so far */
-    double full_at, busy_seconds;          /* when the last was, and what writing it took in all */
-    double tight_seconds, tight_shrinkage; /* of the latest first chunk to be encoded tightly */
+    Effort effort;   /* for the row of chunks in hand */
+    bool is_settled; /* the effort is not to be chosen anew */
+    Trial trial;
+    size_t rows_full;             /* so far */
+    double full_at, busy_seconds; /* when the last was, and what writing it took in all */
+    double file_bytes;            /* at that time */
 } Table;
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,
@@ -43,6 +52,9 @@ Table table_create(OutputFile *file, const char *name, hid_t type, int rank, con
 void table_close(Table *table);
 
 void table_add(Table *table, const void *record, int threads);
+/* Adds several. Those that fill a row of chunks are not copied, so they must stay as they are until
+ * that is written. */
+void table_lend(Table *table, const void *records, size_t count, int threads);
 
 /* The chunks to write if the buffer is full; otherwise 0. The context is the table. */
 size_t table_chunks_due(const Table *table);

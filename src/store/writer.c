@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "base/maths.h"
+#include "base/stop.h"
 #include "store/codec.h"
 #include "store/inside.h"
 
@@ -43,6 +44,7 @@ CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *
     writer->layout = layout;
     writer->gauges = gauges;
     writer->table_count = DATASETS;
+    writer->file.began = clock_seconds();
     hdf_lock();
     create_file(writer);
     hdf_unlock();
@@ -67,10 +69,10 @@ void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *stati
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
                                const Population *population, int threads) {
     table_add(&writer->tables[DATA_GENERATION], &generation, 1);
-    table_add(&writer->tables[DATA_GENOMES], population->genomes, threads);
-    table_add(&writer->tables[DATA_FITNESS], population->fitness, threads);
+    table_lend(&writer->tables[DATA_GENOMES], population->genomes, 1, threads);
+    table_lend(&writer->tables[DATA_FITNESS], population->fitness, 1, threads);
     if (writer->layout.outcome_count)
-        table_add(&writer->tables[DATA_OUTCOMES], population->outcomes, threads);
+        table_lend(&writer->tables[DATA_OUTCOMES], population->outcomes, 1, threads);
 }
 
 static Table *table_for(CheckpointWriter *writer, const char *group, const NamedArray *array) {
@@ -81,6 +83,7 @@ static Table *table_for(CheckpointWriter *writer, const char *group, const Named
     Table *table = &writer->tables[writer->table_count++];
     hdf_lock();
     *table = table_create(&writer->file, name, hdf_array_type(array->type), 2, &array->count, rows);
+    table->is_settled = rows == 1;
     hdf_unlock();
     return table;
 }
@@ -93,6 +96,10 @@ void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Ar
 
 void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed) {
     writer->file.may_hurry = allowed;
+}
+
+void checkpoint_backdate(CheckpointWriter *writer, double seconds) {
+    writer->file.began -= seconds;
 }
 
 size_t checkpoint_chunks_due(CheckpointWriter *writer) {
@@ -140,6 +147,7 @@ static void add_json(CheckpointWriter *writer, Dataset name, const json_t *value
     hdf_lock();
     hid_t type = hdf_text_type(strlen(text) + 1);
     add_table(writer, name, type, 1, NULL, 1);
+    writer->tables[name].is_settled = true;
     hdf_close(&type);
     hdf_unlock();
     table_add(&writer->tables[name], text, 1);
@@ -154,12 +162,12 @@ static void add_newest(CheckpointWriter *writer, const Population *newest) {
         add_table(writer, DATA_STATE_OUTCOMES, H5T_NATIVE_DOUBLE, 2, &layout->outcome_count,
                   newest->size);
     hdf_unlock();
-    writer->tables[DATA_STATE_GENOMES].effort = writer->tables[DATA_GENOMES].effort;
-    for (size_t i = 0; i < newest->size; i++) {
-        table_add(&writer->tables[DATA_STATE_GENOMES], population_genome(newest, i), 1);
-        table_add(&writer->tables[DATA_STATE_FITNESS], &newest->fitness[i], 1);
-        if (layout->outcome_count)
-            table_add(&writer->tables[DATA_STATE_OUTCOMES], population_outcomes(newest, i), 1);
+    const void *parts[] = {newest->genomes, newest->fitness, newest->outcomes};
+    for (size_t i = 0; i < (layout->outcome_count ? 3U : 2U); i++) {
+        Table *table = &writer->tables[DATA_STATE_GENOMES + i];
+        table->effort = writer->tables[DATA_GENOMES + i].effort;
+        table->is_settled = true;
+        table_lend(table, parts[i], newest->size, 1);
     }
 }
 
@@ -212,8 +220,8 @@ void checkpoint_abandon(CheckpointWriter *writer) {
 double stored_bytes(const Population *population) {
     enum { SAMPLE = 512 };
     size_t sampled = min_size(population->size, SAMPLE), size;
-    free(encode_chunk(population->genomes, sampled * population->genome_bytes, ENCODE_TIGHTLY,
-                      &size));
+    free(encode_chunk(population->genomes, sampled * population->genome_bytes,
+                      population->genome_bytes, ENCODE_TIGHTLY, &size));
     size_t results = (1 + population->outcome_count) * sizeof(double);
     return ((double)size / (double)sampled + (double)results) * (double)population->size;
 }

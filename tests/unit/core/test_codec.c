@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "store/changes.h"
 #include "store/checkpoint.h"
 #include "store/codec.h"
 
@@ -32,7 +33,7 @@ static void zlib_reads_what_either_effort_writes(void **state) {
             bytes[i] =
                 (uint8_t)(trial % 3 ? forage_rng_below(&rng, ranges[kind]) : ranges[kind] - 1);
         Effort effort = trial % 7 == 1 ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
-        AUTO_FREE uint8_t *encoded = encode_chunk(bytes, size, effort, &length);
+        AUTO_FREE uint8_t *encoded = encode_chunk(bytes, size, 1 + trial, effort, &length);
         uLongf read_size = size;
         assert_int_equal(uncompress(read, &read_size, encoded, length - 4), Z_OK);
         assert_int_equal(read_size, size);
@@ -43,15 +44,55 @@ static void zlib_reads_what_either_effort_writes(void **state) {
     }
 }
 
-/* With no games between the generations, compressing is all the time there is to save. */
+/* Each genome is the last one, but for one gene in `one_in`. */
+static void write_relatives(uint8_t *genes, size_t size, size_t period, uint32_t digits,
+                            uint32_t one_in, forage_rng *rng) {
+    for (size_t i = 0; i < size; i++)
+        genes[i] = i >= period && forage_rng_below(rng, one_in)
+                       ? genes[i - period]
+                       : (uint8_t)forage_rng_below(rng, digits);
+}
+
+static void assert_inflates_to(uint8_t *block, size_t length, const uint8_t *bytes, size_t size) {
+    AUTO_FREE uint8_t *read = allocate(size, 1);
+    z_stream stream = {block, (uInt)length, .next_out = read, .avail_out = (uInt)size};
+    assert_int_equal(inflateInit2(&stream, -MAX_WBITS), Z_OK);
+    assert_int_equal(inflate(&stream, Z_FINISH), Z_STREAM_END);
+    assert_int_equal(stream.avail_in + stream.avail_out, 0);
+    inflateEnd(&stream);
+    assert_memory_equal(read, bytes, size);
+}
+
+static void zlib_reads_the_changes_that_each_kernel_writes(void **state) {
+    (void)state;
+    forage_rng rng = {3};
+    for (size_t trial = 0; trial < 600; trial++) {
+        unsigned bits = 2 + (unsigned)trial % 3;
+        size_t period = 1 + forage_rng_below(&rng, 1U << trial % 14);
+        size_t size = 4 * period + 2000 + forage_rng_below(&rng, 10000);
+        if (trial % 5 == 0) size = (size / 4096 + 1) * 4096 - 1 + trial / 5 % 3;
+        AUTO_FREE uint8_t *genes = allocate(size, 1), *block = allocate(size + CHANGES_SLACK, 1);
+        write_relatives(genes, size, period, (1U << bits) - 1, 32U << trial % 11, &rng);
+        for (forage_backend backend = FORAGE_SCALAR; backend <= FORAGE_AVX512; backend++) {
+            if (!backend_available(backend)) continue;
+            ChangesKernel *write = KERNEL_FOR(backend, write_changes);
+            size_t length = write(block, genes, size, period, bits);
+            assert_in_range(length, 1, size * bits / 8);
+            assert_inflates_to(block, length, genes, size);
+            uint8_t *gene = genes + forage_rng_below(&rng, (uint32_t)size), kept = *gene;
+            *gene = (uint8_t)((1U << bits) - 1);
+            assert_int_equal(write(block, genes, size, period, bits), 0);
+            *gene = kept;
+        }
+    }
+}
+
+/* With no games between the generations, compressing is all the time there is to save. Only a
+ * search finds these genomes' likeness to the last but one. */
 static double bytes_written(bool may_hurry) {
     enum { GENOMES = 600, GENES = 243, GENERATIONS = 40 };
     Population population = population_like(&(Population){.genome_bytes = GENES}, GENOMES);
-    forage_rng rng = {2};
-    uint8_t *genes = population.genomes;
-    for (size_t i = 0; i < GENOMES * GENES; i++)
-        genes[i] = i >= GENES && forage_rng_below(&rng, 20) ? genes[i - GENES]
-                                                            : (uint8_t)forage_rng_below(&rng, 7);
+    write_relatives(population.genomes, GENOMES * GENES, 2 * GENES, 7, 20, &(forage_rng){2});
     CheckpointWriter *writer = checkpoint_begin("haste.h5", (Layout){GENOMES, GENES}, NULL);
     checkpoint_allow_haste(writer, may_hurry);
     for (int generation = 0; generation < GENERATIONS; generation++)
@@ -71,6 +112,7 @@ static void a_writer_that_holds_its_run_up_hurries_only_if_it_may(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zlib_reads_what_either_effort_writes),
+        cmocka_unit_test(zlib_reads_the_changes_that_each_kernel_writes),
         cmocka_unit_test(a_writer_that_holds_its_run_up_hurries_only_if_it_may)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -46,11 +46,12 @@ static bool write_checkpoint(const char *folder, Layout layout, int64_t first, i
     CheckpointWriter *writer = checkpoint_begin(path, layout, NULL);
     Population population = {0};
     for (int64_t generation = first; generation <= last; generation++) {
-        population_free(&population);
+        Population before = population;
         population = population_of(layout, generation);
         checkpoint_add_statistics(writer,
                                   &(Statistics){generation, .best = (double)generation / 2});
         checkpoint_add_population(writer, generation, &population, 1);
+        population_free(&before);
         /* Sometimes as side tasks, backwards; otherwise left to the next add. */
         for (size_t due = generation % 3 ? checkpoint_chunks_due(writer) : 0; due; due--)
             checkpoint_write_chunk(writer, due - 1, 0);
