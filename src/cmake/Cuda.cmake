@@ -55,7 +55,8 @@ function(forage_cuda_kernel module source)
   if(FORAGE_WITH_CUDA)
     forage_module(${module}_cuda ${source})
     target_compile_options(forage_${module}_cuda PRIVATE --fmad=false
-      -Xcompiler=-Wall,-Wextra,-ffp-contract=off,-fno-exceptions,-fno-threadsafe-statics
+      -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+      -Xcompiler=-ffp-contract=off,-fno-exceptions,-fno-threadsafe-statics
       $<$<BOOL:${FORAGE_WERROR}>:--Werror=all-warnings>)
     set_property(TARGET forage_${module} APPEND PROPERTY FORAGE_KERNELS
       forage_${module}_cuda forage_gpu)

@@ -1,153 +1,194 @@
-/* AdaptIO on a GPU: each thread plays whole games by match.h, in a copy of the world. */
+/* AdaptIO on a GPU: hands a list's games to lanes/warp.h, and tallies what comes back. */
 extern "C" {
 #include "games/adaptio/kernel.h"
-#include "games/adaptio/match.h"
 #include "games/gpu/gpu.h"
 }
+#include "games/adaptio/lanes/warp.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
 
 enum {
-    THREADS = 128,
-    LAUNCH_TASKS = 1 << 20,
-    MAX_SCRATCH_BYTES = 1 << 30, /* for the boards in play */
-    MAX_COPIES = MAX_MAPS + 3 * MAX_MAPS * MAX_GROWTHS + 2 * (SEATS - 1) + 1
+    LAUNCH_TICKS = 600, /* for each thread; a stop waits for the launch in hand */
+    MOST_WAVES = 4,
+    MAX_COPIES = 3 * MAX_MAPS * MAX_GROWTHS + 4
 };
 
-/* Task t is game t / genomes for genome t % genomes, so that neighbours share a deal. */
+struct Task {
+    uint64_t game;
+    forage_rng rng;
+    uint32_t players[SEATS]; /* in the list's */
+};
+
+struct Result {
+    Seat seats[SEATS];
+};
+
 struct Launch {
     const World *world;
-    const Agent *agent;
-    OctetWeights *weights;
-    const forage_rng *rngs; /* by game, from the first task's on */
-    uint64_t first_game;
-    size_t genomes, first_task, tasks;
-    uint32_t *scratch; /* for each thread, a crop and then a board */
-    size_t scratch_words;
-    Seat (*results)[SEATS];
+    Terrain terrain;
+    Schedule schedule;
+    AgentKind kinds[SEATS];
+    const OctetWeights *weights; /* by player */
+    const Task *tasks;
+    size_t count;
+    Result *results;
+    uint32_t *scratch;
+};
+
+/* The host's side of a launch. */
+struct Load {
+    size_t count;
+    Task *tasks;
+    forage_tally **tallies;
+    Result *results;
 };
 
 struct Workspace {
-    const World *world, *world_copy;
+    Launch launch;
+    GpuGrid grid;
+    size_t load_size;
+    Load loads[2]; /* one is tallied and refilled while the other plays */
     GpuBuffer copies[MAX_COPIES];
     size_t copy_count;
-    GpuBuffer agent, weights, rngs, scratch, results;
+    GpuBuffer weights, tasks, results, scratch;
 };
 
-static __global__ void __launch_bounds__(THREADS) play_tasks(Launch launch) {
-    size_t thread = (size_t)blockIdx.x * THREADS + threadIdx.x;
-    SmallMemory memories[SEATS];
-    Match match;
-    match.world = launch.world;
-    match.crop = launch.scratch + thread * launch.scratch_words;
-    match.arena.board.cells = (uint8_t *)(match.crop + crop_words(launch.world->largest_side));
-    for (int i = 0; i < SEATS; i++) match.memories[i] = &memories[i];
-    for (int i = 1; i < SEATS; i++) match.players[i] = launch.world->opponents[i - 1];
-    for (size_t done = thread; done < launch.tasks; done += (size_t)gridDim.x * THREADS) {
-        size_t task = launch.first_task + done, game = task / launch.genomes;
-        match.players[0] = {launch.agent, &launch.weights[task % launch.genomes]};
-        match_deal(&match, launch.first_game + game,
-                   launch.rngs[game - launch.first_task / launch.genomes]);
-        while (!match_is_over(&match)) match_tick(&match);
-        for (int i = 0; i < SEATS; i++) launch.results[done][i] = match.arena.seats[i];
+template <bool in_shared_memory>
+static __global__ void __launch_bounds__(WARP) play_tasks(const Launch launch) {
+    extern __shared__ uint32_t shared_memory[];
+    Pack pack;
+    pack.world = launch.world;
+    pack.terrain = launch.terrain;
+    open_pack(&pack, in_shared_memory ? shared_memory
+                                      : launch.scratch + blockIdx.x * warp_words(&pack.terrain));
+    for (size_t first = blockIdx.x * WARP; first < launch.count; first += gridDim.x * WARP) {
+        /* Spare threads repeat the last game, since growth takes the whole warp. */
+        const size_t index = min(first + threadIdx.x, launch.count - 1);
+        const Task task = launch.tasks[index];
+        const Deal deal = deal_game(task.rng);
+        clear_pack(&pack);
+        deal_lane(&pack, 0, task.game, &deal);
+        UNROLLED_FOR (int i = 0; i < SEATS; i++) {
+            pack.seats[i].kind = launch.kinds[i];
+            seat_octet(&pack.seats[i], 0, &launch.weights[task.players[i]]);
+        }
+        play_pack(&pack, launch.schedule);
+        if (index == first + threadIdx.x) read_lane(&pack, 0, launch.results[index].seats);
     }
 }
 
 /* Points `array` at a copy on the GPU that lasts as long as the workspace. */
-template <typename T> static void move_to_gpu(Workspace *workspace, T *&array, size_t bytes) {
-    array =
-        bytes ? (T *)gpu_upload(&workspace->copies[workspace->copy_count++], array, bytes) : NULL;
+template <typename T> static void move_to_gpu(Workspace *workspace, T *&array, size_t count) {
+    array = count ? (T *)gpu_upload(&workspace->copies[workspace->copy_count++], array,
+                                    count * sizeof(T))
+                  : NULL;
+}
+
+static void upload_world(Workspace *workspace, const World *world) {
+    AUTO_FREE World *copy = (World *)allocate(1, sizeof *copy);
+    *copy = *world;
+    for (size_t i = 0; i < copy->stage_count; i++) {
+        Growth *growth = &copy->stages[i].growth;
+        move_to_gpu(workspace, growth->likely, growth->words);
+        move_to_gpu(workspace, growth->slots, growth->slot_count);
+        move_to_gpu(workspace, growth->dart_limits, growth->dart_choices);
+    }
+    Launch *launch = &workspace->launch;
+    *launch = {copy, world->terrain, world->schedule};
+    Terrain *terrain = &launch->terrain;
+    move_to_gpu(workspace, launch->world, 1);
+    move_to_gpu(workspace, terrain->food, world->map_count * terrain->food_words);
+    move_to_gpu(workspace, terrain->sites,
+                world->map_count * terrain->side * terrain->side * SITE_WORDS);
+    move_to_gpu(workspace, terrain->entries, SPAN * SPAN);
 }
 
 static void *open_cuda(const World *world) {
     Workspace *workspace = (Workspace *)allocate(1, sizeof *workspace);
-    AUTO_FREE World *copy = (World *)allocate(1, sizeof *copy);
-    *copy = *world;
     gpu_enter();
-    for (Board *map = copy->maps; map < copy->maps + copy->map_count; map++)
-        move_to_gpu(workspace, map->cells, (size_t)map->side * map->side);
-    for (size_t i = 0; i < copy->stage_count; i++) {
-        Growth *growth = &copy->stages[i].growth;
-        move_to_gpu(workspace, growth->likely, growth->words * sizeof *growth->likely);
-        move_to_gpu(workspace, growth->slots, growth->slot_count * sizeof *growth->slots);
-        move_to_gpu(workspace, growth->dart_limits,
-                    growth->dart_choices * sizeof *growth->dart_limits);
-    }
-    for (Player &opponent : copy->opponents) {
-        move_to_gpu(workspace, opponent.prepared, opponent.agent->prepared_bytes);
-        move_to_gpu(workspace, opponent.agent, sizeof(Agent));
-    }
-    workspace->world = world;
-    workspace->world_copy = copy;
-    move_to_gpu(workspace, workspace->world_copy, sizeof(World));
+    upload_world(workspace, world);
+    workspace->grid = gpu_grid((const void *)play_tasks<true>, (const void *)play_tasks<false>,
+                               WARP, warp_words(&world->terrain) * sizeof(uint32_t));
+    workspace->launch.scratch = (uint32_t *)gpu_scratch(&workspace->scratch, &workspace->grid);
+    size_t size = workspace->grid.blocks * WARP *
+                  min_size(divide_up(LAUNCH_TICKS, world->schedule.ticks), MOST_WAVES);
+    workspace->load_size = size;
+    for (Load &load : workspace->loads)
+        load = {0, (Task *)reallocate(NULL, size, sizeof(Task)),
+                (forage_tally **)reallocate(NULL, size, sizeof(forage_tally *)),
+                (Result *)reallocate(NULL, size, sizeof(Result))};
     return workspace;
 }
 
-static void upload_players(Workspace *workspace, const Player *players, Launch *launch) {
-    AUTO_FREE OctetWeights *weights = (OctetWeights *)allocate(launch->genomes, sizeof *weights);
-    for (size_t i = 0; i < launch->genomes && players->agent->kind == KIND_OCTET; i++)
-        weights[i] = *(const OctetWeights *)players[i].prepared;
-    launch->agent = (const Agent *)gpu_upload(&workspace->agent, players->agent, sizeof(Agent));
-    launch->weights =
-        (OctetWeights *)gpu_upload(&workspace->weights, weights, launch->genomes * sizeof *weights);
+/* Every game of the list has the same agent in each seat. */
+static void upload_players(Workspace *workspace, const GameList *list) {
+    AUTO_FREE OctetWeights *weights = (OctetWeights *)allocate(list->player_count, sizeof *weights);
+    for (size_t i = 0; i < list->player_count; i++)
+        if (list->players[i].agent->kind == KIND_OCTET)
+            weights[i] = *(const OctetWeights *)list->players[i].prepared;
+    workspace->launch.weights = (const OctetWeights *)gpu_upload(
+        &workspace->weights, weights, list->player_count * sizeof *weights);
+    const Seating seating = list->seating(list, 0);
+    for (int i = 0; i < SEATS; i++) workspace->launch.kinds[i] = seating.players[i]->agent->kind;
 }
 
-static void upload_rngs(Workspace *workspace, forage_stream stream, Launch *launch) {
-    size_t first = launch->first_task / launch->genomes;
-    size_t count = divide_up(launch->first_task + launch->tasks, launch->genomes) - first;
-    AUTO_FREE forage_rng *rngs = (forage_rng *)allocate(count, sizeof *rngs);
-    for (size_t i = 0; i < count; i++)
-        rngs[i] = forage_rng_open(stream, launch->first_game + first + i);
-    launch->rngs = (const forage_rng *)gpu_upload(&workspace->rngs, rngs, count * sizeof *rngs);
+static void fill(Load *load, const GameList *list, size_t first, size_t most) {
+    load->count = min_size(list_size(list) - first, most);
+    for (size_t i = 0; i < load->count; i++) {
+        const Seating seating = list->seating(list, first + i);
+        Task *task = &load->tasks[i];
+        task->game = seating.game;
+        task->rng = i && task[-1].game == task->game
+                        ? task[-1].rng
+                        : forage_rng_open(list->batch->stream, task->game);
+        for (int seat = 0; seat < SEATS; seat++)
+            task->players[seat] = seating.players[seat] - list->players;
+        load->tallies[i] = seating.tally;
+    }
 }
 
-static void run(Workspace *workspace, Launch launch, forage_tally *tallies) {
-    int side = workspace->world->largest_side;
-    launch.scratch_words = crop_words(side) + divide_up(side * side, sizeof(uint32_t));
-    size_t block_bytes = THREADS * launch.scratch_words * sizeof(uint32_t);
-    size_t blocks =
-        min_size(gpu_resident_blocks((const void *)play_tasks, THREADS, 0),
-                 min_size(divide_up(launch.tasks, THREADS), MAX_SCRATCH_BYTES / block_bytes));
-    size_t result_bytes = launch.tasks * sizeof *launch.results;
-    launch.scratch = (uint32_t *)gpu_reserve(&workspace->scratch, blocks * block_bytes);
-    launch.results = (Seat(*)[SEATS])gpu_reserve(&workspace->results, result_bytes);
-    play_tasks<<<blocks, THREADS>>>(launch);
-    gpu_finish();
-    AUTO_FREE Seat *results = (Seat *)allocate(result_bytes, 1);
-    gpu_download(&workspace->results, results, result_bytes);
-    for (size_t i = 0; i < launch.tasks; i++)
-        tally_game(results + i * SEATS, &tallies[(launch.first_task + i) % launch.genomes]);
+static void start(Workspace *workspace, const Load *load) {
+    Launch *launch = &workspace->launch;
+    launch->count = load->count;
+    launch->tasks =
+        (const Task *)gpu_upload(&workspace->tasks, load->tasks, load->count * sizeof(Task));
+    launch->results = (Result *)gpu_reserve(&workspace->results, load->count * sizeof(Result));
+    gpu_launch(&workspace->grid, divide_up(load->count, WARP), launch);
 }
 
-/* No seat is open here, so the GPU works out the seatings by itself. */
+static void tally(const Load *load, const GameList *list) {
+    for (size_t i = 0; i < load->count; i++) list->tally(load->results[i].seats, load->tallies[i]);
+}
+
 static void play_cuda(void *state, const GameList *list) {
     Workspace *workspace = (Workspace *)state;
-    const forage_batch *batch = list->batch;
-    size_t tasks = list_size(list);
-    if (!tasks) return;
-    Launch launch = {};
-    launch.world = workspace->world_copy;
-    launch.first_game = batch->first_game;
-    launch.genomes = batch->genome_count;
+    if (!list_size(list)) return;
     gpu_enter();
-    upload_players(workspace, list->players, &launch);
-    for (; launch.first_task < tasks; launch.first_task += LAUNCH_TASKS) {
-        if (forage_batch_stopped(batch)) return;
-        launch.tasks = min_size(tasks - launch.first_task, LAUNCH_TASKS);
-        upload_rngs(workspace, batch->stream, &launch);
-        run(workspace, launch, list->tallies);
+    upload_players(workspace, list);
+    Load *playing = &workspace->loads[0], *other = &workspace->loads[1];
+    other->count = 0;
+    fill(playing, list, 0, workspace->load_size);
+    for (size_t given = playing->count; playing->count; given += playing->count) {
+        if (forage_batch_stopped(list->batch)) return;
+        start(workspace, playing);
+        tally(other, list);
+        fill(other, list, given, workspace->load_size);
+        gpu_download(&workspace->results, playing->results, playing->count * sizeof(Result));
+        Load *played = playing;
+        playing = other, other = played;
     }
+    tally(other, list);
 }
 
 static void close_cuda(void *state) {
     Workspace *workspace = (Workspace *)state;
     for (GpuBuffer &copy : workspace->copies) gpu_release(&copy);
-    gpu_release(&workspace->agent);
+    for (Load &load : workspace->loads) free(load.tasks), free(load.tallies), free(load.results);
     gpu_release(&workspace->weights);
-    gpu_release(&workspace->rngs);
-    gpu_release(&workspace->scratch);
+    gpu_release(&workspace->tasks);
     gpu_release(&workspace->results);
+    gpu_release(&workspace->scratch);
     free(workspace);
 }
 

@@ -47,10 +47,10 @@ FORAGE_INLINE uint32_t draw_dart_count(const Growth *growth, forage_rng *rng) {
 }
 
 /* The whole part of draw x slot_count picks the slot, and the fraction one of its two cells. */
-FORAGE_INLINE void throw_dart(const Growth *growth, uint32_t draw, uint32_t *crop) {
+FORAGE_INLINE uint32_t dart_bit(const Growth *growth, uint32_t draw) {
     uint64_t scaled = (uint64_t)draw * growth->slot_count;
     const DartSlot *slot = &growth->slots[scaled >> 32];
-    crop_mark(crop, slot->bits[(uint32_t)scaled < slot->threshold]);
+    return slot->bits[(uint32_t)scaled < slot->threshold];
 }
 
 FORAGE_INLINE void draw_crop(const Growth *growth, forage_rng *rng, uint32_t *crop) {
@@ -58,11 +58,11 @@ FORAGE_INLINE void draw_crop(const Growth *growth, forage_rng *rng, uint32_t *cr
     forage_rng draws = *rng;
     for (int i = 0; i < table.words; i++) crop[i] = 0;
     uint32_t darts = draw_dart_count(&table, &draws);
-    if (darts % 2) throw_dart(&table, (uint32_t)forage_rng_bits(&draws), crop);
+    if (darts % 2) crop_mark(crop, dart_bit(&table, (uint32_t)forage_rng_bits(&draws)));
     for (darts /= 2; darts; darts--) {
         uint64_t pair = forage_rng_bits(&draws);
-        throw_dart(&table, (uint32_t)pair, crop);
-        throw_dart(&table, (uint32_t)(pair >> 32), crop);
+        crop_mark(crop, dart_bit(&table, (uint32_t)pair));
+        crop_mark(crop, dart_bit(&table, (uint32_t)(pair >> 32)));
     }
     for (int i = 0; i < table.words; i++) crop[i] ^= table.likely[i];
     *rng = draws;

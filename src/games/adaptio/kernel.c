@@ -4,6 +4,7 @@
 #include "games/gpu/gpu.h"
 
 #include <forage/backend.h>
+#include <string.h>
 
 const Kernel *kernel_for(forage_backend backend) {
     switch (backend) {
@@ -26,7 +27,8 @@ const Kernel *kernel_for(forage_backend backend) {
  */
 static Seating seating_of_genome(const GameList *list, size_t pair) {
     const forage_batch *batch = list->batch;
-    const Player *field = list->world->opponents;
+    const Player *rivals = list->players + batch->genome_count,
+                 *field = rivals + batch->rival_count;
     size_t genome = pair % batch->genome_count;
     Seating seating = {batch->first_game + pair / batch->genome_count,
                        {&list->players[genome], &field[0], &field[1], &field[2]},
@@ -37,34 +39,35 @@ static Seating seating_of_genome(const GameList *list, size_t pair) {
     const Player *rival = NULL;
     for (int i = 1; i < SEATS; i++) {
         if (!list->world->is_open[i]) continue;
-        if (!rival || !alike)
-            rival = &list->rivals[forage_rng_below(&rng, (uint32_t)batch->rival_count)];
+        if (!rival || !alike) rival = &rivals[forage_rng_below(&rng, (uint32_t)batch->rival_count)];
         seating.players[i] = rival;
     }
     return seating;
 }
 
-static Player *roster_open(const Agent *agent, const double *genomes, size_t count) {
-    Player *players = allocate(count, sizeof *players);
+static Player *open_players(const Agent *agent, const double *genomes, size_t count, Player *next) {
     for (size_t i = 0; i < count; i++)
-        players[i] = player_open(agent, genomes ? genomes + i * agent->genome.length : NULL);
-    return players;
+        *next++ = player_open(agent, genomes ? genomes + i * agent->genome.length : NULL);
+    return next;
 }
 
+/* The list's players are the genomes, the rivals and the fixed field. */
 void kernel_play(const Kernel *kernel, void *state, const World *world, const forage_batch *batch,
                  forage_tally *tallies) {
-    Player *players = roster_open(world_agent(world, batch->bot),
-                                  batch->bot ? NULL : batch->genomes, batch->genome_count);
-    Player *rivals = roster_open(world->agent, batch->rivals, batch->rival_count);
-    kernel->play(
-        state, &(GameList){world, batch, players, rivals, tallies, seating_of_genome, tally_game});
-    roster_close(players, batch->genome_count);
-    roster_close(rivals, batch->rival_count);
+    size_t opened = batch->genome_count + batch->rival_count, count = opened + SEATS - 1;
+    Player *players = allocate(count, sizeof *players);
+    Player *rivals = open_players(world_agent(world, batch->bot),
+                                  batch->bot ? NULL : batch->genomes, batch->genome_count, players);
+    Player *field = open_players(world->agent, batch->rivals, batch->rival_count, rivals);
+    memcpy(field, world->opponents, sizeof world->opponents);
+    kernel->play(state,
+                 &(GameList){world, batch, players, count, tallies, seating_of_genome, tally_game});
+    roster_close(players, opened);
 }
 
 static bool fits_gpu(const World *world) {
     for (int i = 0; i < SEATS - 1; i++)
-        if (world->is_open[i + 1] || world->opponents[i].agent->kind == KIND_OTHER) return false;
+        if (world->opponents[i].agent->kind == KIND_OTHER) return false;
     return world->agent->kind == KIND_OCTET;
 }
 
@@ -89,11 +92,11 @@ static bool check_gpu(const World *world, forage_error *error) {
 
 bool kernel_choose(World *world, forage_backend *backend, forage_error *error) {
     if (*backend == FORAGE_CUDA && !fits_gpu(world)) *backend = backend_at_most(FORAGE_CUDA);
+    if (*backend != FORAGE_SCALAR)
+        world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
 #ifdef FORAGE_WITH_CUDA
     if (*backend == FORAGE_CUDA) return check_gpu(world, error);
 #endif
     (void)error;
-    if (*backend != FORAGE_SCALAR)
-        world->terrain = terrain_open(world->maps, world->map_count, world->largest_side);
     return true;
 }

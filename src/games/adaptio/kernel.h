@@ -21,7 +21,8 @@ typedef struct {
 typedef struct GameList {
     const World *world;
     const forage_batch *batch;
-    const Player *players, *rivals; /* the batch's, prepared */
+    const Player *players; /* all who take a seat */
+    size_t player_count;
     forage_tally *tallies;
     Seating (*seating)(const struct GameList *list, size_t pair);
     void (*tally)(const Seat *seats, forage_tally *tally);
@@ -38,8 +39,8 @@ typedef struct {
     void (*play)(void *state, const GameList *list);
 } Kernel;
 
-/* Readies the world for an available back end, or for the best CPU one where a seat is open or its
- * agent cannot play on a GPU. Fails for a GPU that is absent, or that disagrees with the CPU. */
+/* Readies the world for an available back end, or for the best CPU one where an agent
+ * cannot play on a GPU. Fails for a GPU that is absent, or that disagrees with the CPU. */
 bool kernel_choose(World *world, forage_backend *backend, forage_error *error);
 const Kernel *kernel_for(forage_backend backend);
 

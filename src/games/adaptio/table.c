@@ -74,7 +74,7 @@ static void play_tables(const forage_world *world, void *workspace, const forage
         const double *seat = (const double *)batch->genomes + (i / SEATS + 1) + i * length;
         players[i] = player_open(agent_numbered((unsigned)seat[0]), seat + 1);
     }
-    GameList list = {world->data, batch, players, NULL, tallies, seating_of_table, tally_table};
+    GameList list = {world->data, batch, players, count, tallies, seating_of_table, tally_table};
     kernel_for(world->backend)->play(kernel_workspace_state(workspace), &list);
     roster_close(players, count);
 }

@@ -26,7 +26,7 @@ typedef struct {
     int largest_side;
     Stage stages[MAX_MAPS * MAX_GROWTHS];
     size_t stage_count;
-    Terrain terrain; /* only for a vector back end */
+    Terrain terrain; /* not for the scalar back end */
 } World;
 
 /* A new world still needs its opponents, and at least one map and stage. It takes over the maps. */

@@ -38,19 +38,6 @@ bool gpu_open(forage_error *error) {
 
 void gpu_enter(void) { check(choose_device()); }
 
-size_t gpu_resident_blocks(const void *kernel, int threads, size_t shared_bytes) {
-    int device = 0, processors = 0, blocks = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes));
-    return (size_t)processors * (size_t)blocks;
-}
-
-void gpu_finish(void) {
-    check(cudaGetLastError());
-    check(cudaDeviceSynchronize());
-}
-
 void *gpu_reserve(GpuBuffer *buffer, size_t size) {
     if (size > buffer->size) {
         gpu_release(buffer);
@@ -68,6 +55,46 @@ void *gpu_zeroed(GpuBuffer *buffer, size_t size) {
 void *gpu_upload(GpuBuffer *buffer, const void *from, size_t size) {
     check(cudaMemcpy(gpu_reserve(buffer, size), from, size, cudaMemcpyHostToDevice));
     return buffer->memory;
+}
+
+static size_t attribute(enum cudaDeviceAttr which) {
+    int device = 0, value = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&value, which, device));
+    return (size_t)value;
+}
+
+static GpuGrid filled(GpuGrid grid) {
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, grid.kernel, grid.threads,
+                                                        grid.shared_bytes));
+    grid.blocks = attribute(cudaDevAttrMultiProcessorCount) * (size_t)blocks;
+    return grid;
+}
+
+GpuGrid gpu_grid(const void *in_shared_memory, const void *in_scratch, int threads, size_t bytes) {
+    enum { MOST_SCRATCH_BYTES = 1 << 30 };
+    struct cudaFuncAttributes kernel;
+    check(cudaFuncGetAttributes(&kernel, in_shared_memory));
+    size_t most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.sharedSizeBytes;
+    if (bytes <= most) {
+        check(cudaFuncSetAttribute(in_shared_memory, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   (int)most));
+        return filled((GpuGrid){in_shared_memory, threads, .shared_bytes = bytes});
+    }
+    GpuGrid grid = filled((GpuGrid){in_scratch, threads, .scratch_bytes = bytes});
+    grid.blocks = min_size(grid.blocks, divide_up(MOST_SCRATCH_BYTES, bytes));
+    return grid;
+}
+
+void *gpu_scratch(GpuBuffer *buffer, const GpuGrid *grid) {
+    return gpu_reserve(buffer, grid->blocks * grid->scratch_bytes);
+}
+
+void gpu_launch(const GpuGrid *grid, size_t blocks, void *argument) {
+    check(cudaLaunchKernel(grid->kernel, (dim3){(unsigned)min_size(blocks, grid->blocks), 1, 1},
+                           (dim3){(unsigned)grid->threads, 1, 1}, &argument, grid->shared_bytes,
+                           0));
 }
 
 void gpu_download(const GpuBuffer *buffer, void *to, size_t size) {

@@ -13,12 +13,6 @@ bool gpu_open(forage_error *error);
 /* Makes it the calling thread's GPU. Call it first in each batch, as the thread may change. */
 void gpu_enter(void);
 
-/* How many blocks of a kernel the whole GPU runs at once. */
-size_t gpu_resident_blocks(const void *kernel, int threads, size_t shared_bytes);
-
-/* Waits for the kernel just launched. */
-void gpu_finish(void);
-
 /* Memory on the GPU that grows to the largest size asked of it. Start from all zeros. */
 typedef struct {
     void *memory;
@@ -29,6 +23,20 @@ typedef struct {
 void *gpu_reserve(GpuBuffer *buffer, size_t size);
 void *gpu_zeroed(GpuBuffer *buffer, size_t size);
 void *gpu_upload(GpuBuffer *buffer, const void *from, size_t size);
+
+/* How to launch a kernel whose blocks each need memory for their boards. */
+typedef struct {
+    const void *kernel;
+    int threads;
+    size_t blocks;                      /* that run at once */
+    size_t shared_bytes, scratch_bytes; /* of each block; one is 0 */
+} GpuGrid;
+
+/* Takes the first kernel if shared memory holds enough blocks, and otherwise the second. */
+GpuGrid gpu_grid(const void *in_shared_memory, const void *in_scratch, int threads, size_t bytes);
+void *gpu_scratch(GpuBuffer *buffer, const GpuGrid *grid);
+/* Starts up to that many blocks of a kernel that has one argument. A download waits for them. */
+void gpu_launch(const GpuGrid *grid, size_t blocks, void *argument);
 
 void gpu_download(const GpuBuffer *buffer, void *to, size_t size);
 void gpu_release(GpuBuffer *buffer);

@@ -1,6 +1,7 @@
-/* Robi on a GPU: each thread plays whole games by rules.h. */
+/* Robi on a GPU: each thread plays whole games, on the boards of rules.h. */
 extern "C" {
 #include "games/gpu/gpu.h"
+#include "games/robi/genomes.h"
 #include "games/robi/kernel.h"
 }
 
@@ -9,9 +10,17 @@ extern "C" {
 
 enum {
     THREADS = ROBI_CELL_SPACING,
-    MAX_SHARED_BYTES = 48 << 10, /* larger boards live in the GPU's main memory */
+    EFFECTS = ROBI_GENES * ROBI_ACTIONS,
     LAUNCH_GAMES = 1 << 18,
     TASKS_PER_THREAD = 32 /* so that the last to finish holds up little */
+};
+
+/* What an action does in a situation. Looking that up takes half as long as working it out. */
+struct Effect {
+    unsigned cell_left : 8;
+    int cells_moved : 8;
+    unsigned rounds : 2;
+    int points : 14;
 };
 
 /* Integers, so that the order of the atomic additions does not matter. */
@@ -22,28 +31,71 @@ struct Sums {
 /* A task is every `spread`th game of one genome. Neighbouring threads take neighbouring games. */
 struct Launch {
     RobiRules rules;
+    const Effect *effects;
     const uint8_t *genomes;
     const forage_rng *blocks;
     unsigned first_seat, games, spread;
-    size_t tasks, board_bytes; /* the boards of a block of threads */
+    size_t tasks;
     uint8_t *boards;
     Sums *sums;
 };
 
 struct Workspace {
-    RobiRules rules;
-    GpuBuffer genomes, blocks, boards, sums;
+    Launch launch;
+    GpuGrid grid;
+    GpuBuffer effects, genomes, blocks, boards, sums;
 };
 
+/* Of the boards of a block of threads. */
+FORAGE_INLINE size_t board_bytes(const RobiRules *rules) {
+    return ROBI_BOARD_CELLS(robi_stride(rules->width), rules->height) * THREADS;
+}
+
+static Effect effect_of(RobiRules rules, RobiSituation seen, RobiAction action) {
+    uint8_t cells[(2 * ROBI_MAX_STRIDE + 2) * ROBI_CELL_SPACING], genome[ROBI_GENES];
+    RobiGame game = {rules};
+    game.rules.states = 1;
+    game.stride = robi_stride(rules.width);
+    game.cells = cells;
+    const int at = game.at = robi_index(&game, 0, 0);
+    cells[robi_index(&game, 0, -1)] = seen.up, cells[robi_index(&game, 0, 1)] = seen.down;
+    cells[robi_index(&game, -1, 0)] = seen.left, cells[robi_index(&game, 1, 0)] = seen.right;
+    cells[at] = seen.here;
+    genome[robi_gene_of(seen)] = action;
+    robi_step(&game, genome);
+    return {cells[at], (game.at - at) / ROBI_CELL_SPACING, game.round, game.score};
+}
+
+template <bool has_memory>
+static __device__ void play_game(RobiGame *game, const uint8_t *genome, const Effect *effects) {
+#pragma unroll 4
+    for (int step = 0; step < game->rules.steps; step++) {
+        const unsigned situation = robi_gene_of(robi_look(game));
+        const unsigned gene = (has_memory ? game->state * ROBI_GENES : 0) + situation;
+        unsigned action = __ldg(genome + gene);
+        if (has_memory) game->state = __ldg(genome + robi_action_genes(&game->rules) + gene);
+        if (__builtin_expect(action == ROBI_RANDOM, 0))
+            action = ROBI_UP + robi_draw(game->chance, game->round);
+        const Effect effect = effects[situation * ROBI_ACTIONS + action];
+        game->cells[game->at] = effect.cell_left;
+        game->at += effect.cells_moved * ROBI_CELL_SPACING;
+        game->round += effect.rounds;
+        game->score += effect.points;
+    }
+}
+
 template <bool in_shared_memory>
-static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
+static __global__ void __launch_bounds__(THREADS, 8) play_tasks(const Launch launch) {
     extern __shared__ uint8_t shared_boards[];
+    __shared__ Effect effects[EFFECTS];
+    for (int i = threadIdx.x; i < EFFECTS; i += THREADS) effects[i] = launch.effects[i];
+    __syncthreads();
+    const RobiRules rules = launch.rules;
     RobiGame game;
     /* Each thread of a warp has a memory bank to itself, wherever its robot is. */
     game.cells =
-        (in_shared_memory ? shared_boards : launch.boards + blockIdx.x * launch.board_bytes) +
+        (in_shared_memory ? shared_boards : launch.boards + blockIdx.x * board_bytes(&rules)) +
         threadIdx.x % 32 * 4 + threadIdx.x / 32;
-    const RobiRules rules = launch.rules;
     for (size_t task = (size_t)blockIdx.x * THREADS + threadIdx.x; task < launch.tasks;
          task += (size_t)gridDim.x * THREADS) {
         size_t genome = task / launch.spread;
@@ -54,7 +106,8 @@ static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
              number += launch.spread) {
             unsigned seat = launch.first_seat + number;
             robi_begin(&game, &rules, {launch.blocks[seat / ROBI_BLOCK], seat % ROBI_BLOCK});
-            while (!robi_over(&game)) robi_step(&game, digits);
+            if (rules.states > 1) play_game<true>(&game, digits, effects);
+            else play_game<false>(&game, digits, effects);
             scores += game.score;
             squares += (long long)game.score * game.score;
         }
@@ -63,20 +116,11 @@ static __global__ void __launch_bounds__(THREADS, 8) play_tasks(Launch launch) {
     }
 }
 
-static void run(Workspace *workspace, Launch launch, size_t genome_count) {
-    const RobiRules *rules = &launch.rules;
-    launch.board_bytes = ROBI_BOARD_CELLS(robi_stride(rules->width), rules->height) * THREADS;
-    size_t shared_bytes = launch.board_bytes <= MAX_SHARED_BYTES ? launch.board_bytes : 0;
-    void (*kernel)(Launch) = shared_bytes ? play_tasks<true> : play_tasks<false>;
-    size_t blocks = gpu_resident_blocks((const void *)kernel, THREADS, shared_bytes);
+static void start(const GpuGrid *grid, Launch launch, size_t genome_count) {
     launch.spread =
-        min_size(launch.games, divide_up(blocks * TASKS_PER_THREAD, genome_count) * THREADS);
+        min_size(launch.games, divide_up(grid->blocks * TASKS_PER_THREAD, genome_count) * THREADS);
     launch.tasks = genome_count * launch.spread;
-    blocks = min_size(blocks, divide_up(launch.tasks, THREADS));
-    if (!shared_bytes)
-        launch.boards = (uint8_t *)gpu_reserve(&workspace->boards, blocks * launch.board_bytes);
-    kernel<<<blocks, THREADS, shared_bytes>>>(launch);
-    gpu_finish();
+    gpu_launch(grid, divide_up(launch.tasks, THREADS), &launch);
 }
 
 static const forage_rng *upload_blocks(Workspace *workspace, forage_stream stream,
@@ -94,8 +138,7 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
     if (!count) return;
     AUTO_FREE Sums *sums = (Sums *)allocate(count, sizeof *sums);
     gpu_enter();
-    Launch launch = {};
-    launch.rules = workspace->rules;
+    Launch launch = workspace->launch;
     launch.genomes = (const uint8_t *)gpu_upload(&workspace->genomes, batch->genomes,
                                                  count * robi_length(&launch.rules));
     const uint64_t limit = robi_score_limit(&launch.rules); /* the squares must fit 64 bits */
@@ -107,7 +150,7 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
         launch.games = min_size(batch->game_count - played, at_once);
         launch.blocks = upload_blocks(workspace, batch->stream, first_game, launch.games);
         launch.sums = (Sums *)gpu_zeroed(&workspace->sums, count * sizeof *sums);
-        run(workspace, launch, count);
+        start(&workspace->grid, launch, count);
         gpu_download(&workspace->sums, sums, count * sizeof *sums);
         for (size_t i = 0; i < count; i++) {
             tallies[i].sum += (double)(long long)sums[i].scores;
@@ -118,12 +161,22 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
 
 static void *open_cuda(const RobiRules *rules) {
     Workspace *workspace = (Workspace *)allocate(1, sizeof *workspace);
-    workspace->rules = *rules;
+    Effect effects[EFFECTS];
+    for (int i = 0; i < EFFECTS; i++)
+        effects[i] =
+            effect_of(*rules, robi_situation_of(i / ROBI_ACTIONS), (RobiAction)(i % ROBI_ACTIONS));
+    gpu_enter();
+    workspace->grid = gpu_grid((const void *)play_tasks<true>, (const void *)play_tasks<false>,
+                               THREADS, board_bytes(rules));
+    workspace->launch = {*rules,
+                         (const Effect *)gpu_upload(&workspace->effects, effects, sizeof effects)};
+    workspace->launch.boards = (uint8_t *)gpu_scratch(&workspace->boards, &workspace->grid);
     return workspace;
 }
 
 static void close_cuda(void *opened) {
     Workspace *workspace = (Workspace *)opened;
+    gpu_release(&workspace->effects);
     gpu_release(&workspace->genomes);
     gpu_release(&workspace->blocks);
     gpu_release(&workspace->boards);

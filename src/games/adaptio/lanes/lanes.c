@@ -1,9 +1,7 @@
 /* A list's games are dealt to lanes in order, so lanes stay full whether there are many genomes
  * or many games. */
 #include "games/adaptio/kernel.h"
-#include "games/adaptio/lanes/pack_board.h"
-#include "games/adaptio/lanes/pack_bots.h"
-#include "games/adaptio/lanes/pack_octet.h"
+#include "games/adaptio/lanes/pack_play.h"
 #include "games/adaptio/planner/planner.h"
 
 #include <forage/backend.h>
@@ -14,11 +12,12 @@ static void *open_pack(const World *world) {
     const Terrain *terrain = &world->terrain;
     pack->world = world;
     pack->terrain = *terrain;
-    pack->food = allocate((size_t)LANES * terrain->food_words, sizeof(uint32_t));
+    pack->food = allocate((size_t)LANES * (terrain->pitch + terrain->food_words) + terrain->pitch,
+                          sizeof(uint32_t));
     pack->crop = allocate((size_t)crop_words(world->largest_side), sizeof(uint32_t));
     pack->crop_strips = allocate(terrain->food_words, sizeof(uint32_t));
     for (uint32_t lane = 0; lane < LANES; lane++) {
-        pack->food_origins[lane] = lane * terrain->food_words + terrain->pitch;
+        pack->food_origins[lane] = lane * (terrain->pitch + terrain->food_words) + terrain->pitch;
         for (int i = 0; i < SEATS; i++)
             pack->seats[i].memories[lane] = seat_memory(world, world->agent, i);
     }
@@ -35,34 +34,19 @@ static void close_pack(void *state) {
     free(pack);
 }
 
-static void seat_player(PackSeat *seat, int lane, const Player *player, int side) {
-    seat->agent = player->agent;
-    seat->prepared[lane] = player->prepared;
-    if (player->agent->kind == KIND_OTHER) player->agent->reset(seat->memories[lane], side);
-    if (player->agent->kind != KIND_OCTET) return;
-    const OctetWeights *octet = player->prepared;
-    for (int i = 0; i < OCTET_GENES; i++) seat->genes[i][lane] = octet->genes[i];
-    for (int i = 0; i < RANGE; i++) seat->weights[i][lane] = octet->weights[i];
-}
-
 static void start_lane(Pack *pack, int lane, const Seating *seating, const Deal *deal) {
-    const Terrain *terrain = &pack->terrain;
-    const Stage *stage = stage_of_game(pack->world, seating->game);
-    int side = pack->world->maps[stage->map].side;
-    pack->games[lane] = seating->game;
+    deal_lane(pack, lane, seating->game, deal);
     pack->tallies[lane] = seating->tally;
-    pack->stages[lane] = stage;
-    pack->growth_rngs[lane] = deal->growth;
-    pack->site_origins[lane] = (uint32_t)stage->map * terrain->side * terrain->side * SITE_WORDS;
-    memcpy(pack->food + (size_t)lane * terrain->food_words,
-           terrain->food + stage->map * terrain->food_words,
-           terrain->food_words * sizeof(uint32_t));
     for (int i = 0; i < SEATS; i++) {
         PackSeat *seat = &pack->seats[i];
-        seat->at[lane] = place_of(start_cell(side, deal->corners[i]));
-        seat->alive[lane] = 1;
-        seat->luck_key[lane] = deal->luck_keys[i];
-        seat_player(seat, lane, seating->players[i], side);
+        const Player *player = seating->players[i];
+        seat->agent = player->agent;
+        seat->kind = player->agent->kind;
+        seat->prepared[lane] = player->prepared;
+        if (seat->kind == KIND_OCTET) seat_octet(seat, lane, player->prepared);
+        if (seat->kind == KIND_OTHER)
+            seat->agent->reset(seat->memories[lane],
+                               pack->world->maps[pack->stages[lane]->map].side);
     }
 }
 
@@ -72,15 +56,10 @@ static bool has_same_agents(const Pack *pack, const Seating *seating) {
     return same;
 }
 
-/* Takes games from `first` on while they fit. The lanes that are left hold nobody alive. */
+/* Takes games from `first` on while they fit. */
 static void start_pack(Pack *pack, const GameList *list, size_t first) {
-    for (int i = 0; i < SEATS; i++) {
-        PackSeat *seat = &pack->seats[i];
-        seat->at = seat->alive = seat->moved = seat->habit = splat(0);
-        seat->size = splat(START_SIZE);
-    }
+    clear_pack(pack);
     pack->lanes_used = 0;
-    pack->food_underfoot = true;
     Deal deal;
     for (int lane = 0; lane < (int)min_size(LANES, list_size(list) - first); lane++) {
         Seating seating = list->seating(list, first + (size_t)lane);
@@ -154,27 +133,29 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     return ways_along(x, WEST, EAST) & ways_along(y, NORTH, SOUTH);
 }
 
-static Words choose_ways(Pack *pack, int seat) {
-    PackSeat *self = &pack->seats[seat];
-    AgentKind kind = self->agent->kind;
-    if (kind == KIND_DUMMY) self->alive = splat(0);
-    if (!mask_bits(is_alive(self))) return splat(0);
-    Words site[SITE_WORDS], way;
-    View view;
-    if (kind == KIND_OCTET) {
-        gather_rows(pack->terrain.sites, &self->site_offsets, 1, site);
-        look(pack, self, &view);
-        way = octet_ways(pack, seat, &view, site);
-    } else {
-        site[SITE_FLAGS] = gather(pack->terrain.sites, &self->site_offsets);
-        if (kind == KIND_RANDOM) way = random_ways(pack, self);
-        else if (kind == KIND_OTHER) way = ask_each_lane(pack, seat);
-        else {
-            look(pack, self, &view);
-            way = bot_ways(pack, seat, kind == KIND_HUNTER, &view);
-        }
+VECTOR_INLINE void eat(Pack *pack) {
+    uint32_t offsets[SEATS * LANES], meals[SEATS * LANES];
+    uint64_t eaters = 0;
+    UNROLLED_FOR (int i = 0; i < SEATS; i++) {
+        Words meal = take_meal(pack, &pack->seats[i]);
+        memcpy(offsets + i * LANES, &pack->seats[i].food_offsets.words, sizeof(Words));
+        memcpy(meals + i * LANES, &meal, sizeof(Words));
+        eaters |= (uint64_t)mask_bits(greater(meal, splat(0))) << i * LANES;
     }
-    return only(is_alive(self), way & ~(site[SITE_FLAGS] >> NEXT_IS_WALL));
+    for (; eaters; eaters &= eaters - 1)
+        clear_food(pack, offsets[__builtin_ctzll(eaters)], meals[__builtin_ctzll(eaters)]);
+}
+
+/* Lanes that play the same game are next to each other, and share one draw. */
+static void grow_food(Pack *pack) {
+    for (int lane = 0, count = 0; lane < pack->lanes_used; lane++) {
+        if (!lane || pack->games[lane] != pack->games[lane - 1]) {
+            const Stage *stage = pack->stages[lane];
+            draw_crop(&stage->growth, &pack->growth_rngs[lane], pack->crop);
+            count = cut_crop(pack, pack->world->maps[stage->map].side);
+        }
+        add_crop(pack, pack->food_origins[lane], count);
+    }
 }
 
 /* The last seat alive plays on, and once all are dead nothing changes, so no game ends early.
@@ -184,7 +165,8 @@ static bool play_pack(Pack *pack, const forage_batch *batch) {
     for (pack->tick = 0; pack->tick < schedule->ticks; pack->tick++) {
         if (is_stopped_at(batch, pack->tick)) return false;
         Words ways[SEATS];
-        for (int seat = 0; seat < SEATS; seat++) ways[seat] = choose_ways(pack, seat);
+        for (int seat = 0; seat < SEATS; seat++)
+            ways[seat] = choose_ways(pack, seat, ask_each_lane);
         move_seats(pack, ways);
         eat(pack);
         pack->food_underfoot = growth_is_due(schedule, pack->tick);

@@ -2,9 +2,14 @@
 #ifndef ADAPTIO_LANES_PACK_H
 #define ADAPTIO_LANES_PACK_H
 
-#include "games/adaptio/lanes/vector.h"
 #include "games/adaptio/octet.h"
 #include "games/adaptio/world.h"
+
+#ifdef __CUDACC__
+#include "games/adaptio/lanes/one_lane.h"
+#else
+#include "games/adaptio/lanes/vector.h"
+#endif
 
 /* A place is x << 16 | y. A way is direction d as the bit 4 d, or 0 to stay, so that a set of ways
  * lines up with the nibbles of a site. */
@@ -26,6 +31,7 @@ typedef struct {
     Offsets food_offsets;                      /* of the first word of its view */
     Words food_shift;                          /* the bit where the view starts in each word */
     Floats genes[OCTET_GENES], weights[RANGE]; /* an octet agent's */
+    AgentKind kind;
     const Agent *agent;
     const void *prepared[LANES]; /* these two serve an agent that decides a lane at a time */
     void *memories[LANES];
@@ -36,7 +42,7 @@ typedef struct {
     Words food_origins, site_origins; /* where each lane's cell (0, 0) is */
     Terrain terrain;
     const World *world;
-    uint32_t *food; /* a board for each lane */
+    uint32_t *food; /* a board for each lane, with a spare strip before and after it */
     int tick;
     bool food_underfoot; /* nobody has eaten since the start or since food grew */
 
@@ -52,10 +58,11 @@ VECTOR_INLINE uint32_t place_of(Cell cell) { return (uint32_t)(cell.x * 0x10000 
 VECTOR_INLINE Cell cell_of(uint32_t place) { return cell_at((int)(place >> 16), place & 0xffff); }
 VECTOR_INLINE Mask is_alive(const PackSeat *seat) { return equal(seat->alive, splat(1)); }
 
-static inline void read_lane(const Pack *pack, int lane, Seat *seats) {
+VECTOR_INLINE void read_lane(const Pack *pack, int lane, Seat *seats) {
     for (int i = 0; i < SEATS; i++) {
         const PackSeat *seat = &pack->seats[i];
-        seats[i] = (Seat){cell_of(seat->at[lane]), (int)seat->size[lane], seat->alive[lane]};
+        seats[i] = (Seat){cell_of(LANE(seat->at, lane)), (int)LANE(seat->size, lane),
+                          LANE(seat->alive, lane) != 0};
     }
 }
 

@@ -60,9 +60,9 @@ VECTOR_INLINE void weigh_rival(const Pack *pack, const PackSeat *self, int seat,
     Words lead = self->size - pack->seats[seat].size;
     Floats gene =
         pick_floats(greater(lead, splat(0)), self->genes[OCTET_CHASE], -self->genes[OCTET_FLEE]);
-    Words worth = only(rival.shown, (Words)(to_floats(lead) * gene * weight));
+    Words worth = only(rival.shown, bits_of(to_floats(lead) * gene * weight));
     UNROLLED_FOR (uint32_t octet = 0; octet < DIRECTIONS; octet++)
-        values[octet] += (Floats)only(equal(code & 0xff, splat(octet)), worth);
+        values[octet] += from_bits(only(equal(code & 0xff, splat(octet)), worth));
 }
 
 /* One of a set of ways, each as likely. Multiplying by ALL_WAYS counts them nibble by nibble. */
@@ -86,7 +86,7 @@ VECTOR_INLINE Words octet_ways(Pack *pack, int seat, const View *view, const Wor
     UNROLLED_FOR (int d = 0; d < DIRECTIONS; d++) {
         Words way = splat(1U << 4 * d);
         Floats score = OCTET_SCORE(values, d, self->genes[OCTET_NEAR], self->genes[OCTET_FAR]) +
-                       (Floats)only(equal(centre, way), (Words)self->genes[OCTET_CENTRE]);
+                       from_bits(only(equal(centre, way), bits_of(self->genes[OCTET_CENTRE])));
         scores[d] = pick_floats(disjoint(free_ways, way), barred, score);
     }
     Floats top = larger(larger(larger(scores[0], scores[1]), larger(scores[2], scores[3])),

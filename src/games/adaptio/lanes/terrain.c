@@ -32,7 +32,7 @@ static void add_map(Terrain *terrain, size_t index, Board map) {
     for (int x = 0; x < map.side; x++) {
         uint32_t *word = terrain->food + index * terrain->food_words + x;
         for (int strip = 0; strip < strip_count(map.side); strip++)
-            *(word += terrain->pitch) = food_word(map, strip, x);
+            word[(size_t)strip * terrain->pitch] = food_word(map, strip, x);
         uint32_t *site =
             terrain->sites + (index * terrain->side + (size_t)x) * terrain->side * SITE_WORDS;
         for (Cell at = {x, 0}; at.y < map.side; at.y++, site += SITE_WORDS) {
@@ -46,12 +46,13 @@ static void add_map(Terrain *terrain, size_t index, Board map) {
 Terrain terrain_open(const Board *maps, size_t count, int largest_side) {
     size_t side = (size_t)largest_side;
     Terrain terrain = {.side = (uint32_t)side, .pitch = (uint32_t)(side + RANGE + 15) / 16 * 16};
-    terrain.food_words = ((uint32_t)strip_count(largest_side) + 2) * terrain.pitch;
+    terrain.food_words = (uint32_t)strip_count(largest_side) * terrain.pitch;
     terrain.food = allocate(count * terrain.food_words, sizeof(uint32_t));
     terrain.sites = allocate(count * side * side * SITE_WORDS, sizeof(uint32_t));
     size_t wall_bytes = count * wall_pitch(&terrain) * wall_pitch(&terrain);
     terrain.walls = memset(allocate(wall_bytes, 1), WALL, wall_bytes);
     for (size_t i = 0; i < count; i++) add_map(&terrain, i, maps[i]);
+    terrain.entries = allocate(SPAN * SPAN + 3, sizeof(uint32_t)); /* a gather reads on */
     for (int i = 0; i < SPAN * SPAN; i++) {
         Cell offset = {i / SPAN - RANGE, i % SPAN - RANGE};
         if (in_sight(offset))
@@ -64,4 +65,5 @@ void terrain_close(Terrain *terrain) {
     free(terrain->food);
     free(terrain->sites);
     free(terrain->walls);
+    free(terrain->entries);
 }

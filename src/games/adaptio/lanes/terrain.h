@@ -16,11 +16,11 @@ enum { NEXT_IS_WALL, LAST_RING_IS_WALL, TOWARD_CENTRE }; /* the bits of a nibble
 typedef struct {
     uint32_t side;       /* the largest map's, which sets the shape for all */
     uint32_t pitch;      /* words from strip to strip; those past the board stay 0 */
-    uint32_t food_words; /* of one board, which starts with a spare strip */
+    uint32_t food_words; /* of one board */
     uint32_t *food;      /* [map][food_words]: as a game starts */
     uint32_t *sites;     /* [map][x][y][SITE_WORDS] */
     uint8_t *walls;      /* [map][x][y]: WALL or 0, with RANGE cells of wall all round */
-    uint32_t entries[SPAN * SPAN + 3]; /* by offset in the view: ring << 8 | octet */
+    uint32_t *entries;   /* by offset in the view: ring << 8 | octet */
 } Terrain;
 
 Terrain terrain_open(const Board *maps, size_t count, int largest_side);
@@ -32,6 +32,6 @@ static inline uint8_t *wall_at(const Terrain *terrain, size_t map, Cell at) {
     return terrain->walls + (map * pitch + (size_t)(at.x + RANGE)) * pitch + (size_t)(at.y + RANGE);
 }
 
-static inline int strip_count(int side) { return (side + STRIP_STEP - 1) / STRIP_STEP; }
+FORAGE_INLINE int strip_count(int side) { return (side + STRIP_STEP - 1) / STRIP_STEP; }
 
 #endif

@@ -21,6 +21,9 @@ enum { LANES = 8 };
 #define VECTOR_INLINE static inline __attribute__((always_inline))
 /* For loops whose index must become a constant. */
 #define UNROLLED_FOR _Pragma("GCC unroll 16") for
+/* For work on one board, which the threads of a GPU share. */
+#define FOR_BOARD_WORDS(i, count) UNROLLED_FOR (int i = 0; (i) < (count); (i)++)
+#define LANE(vector, lane) (vector)[lane]
 
 typedef uint32_t Words __attribute__((vector_size(4 * LANES), may_alias));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
@@ -28,6 +31,8 @@ typedef float Floats __attribute__((vector_size(4 * LANES)));
 
 VECTOR_INLINE Words splat(uint32_t value) { return (Words){0} + value; }
 VECTOR_INLINE Floats to_floats(Words value) { return __builtin_convertvector((Ints)value, Floats); }
+VECTOR_INLINE Words bits_of(Floats value) { return (Words)value; }
+VECTOR_INLINE Floats from_bits(Words bits) { return (Floats)bits; }
 
 /* A Mask holds a truth per lane. `greater` is signed, and `unless` is a and not b. */
 #ifdef __AVX512F__
@@ -81,6 +86,7 @@ VECTOR_INLINE Floats pick_floats(Mask mask, Floats yes, Floats no) {
 }
 
 VECTOR_INLINE Mask is_zero(Words value) { return disjoint(value, value); }
+VECTOR_INLINE int first_lane(uint32_t lanes) { return __builtin_ctz(lanes); }
 
 /* load_quads puts the four words at rows[k] + word in 128-bit part k. The zips interleave, within
  * each part, the low or the high halves of two vectors. */
