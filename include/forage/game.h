@@ -125,7 +125,12 @@ typedef struct {
 
     const struct forage_replay *replay; /* lets the game be watched: see replay.h */
 
-    void *reserved[7];
+    /* For a game with a GPU kernel: whether this process may have a GPU. It must be quick. For a
+     * long job, --backend auto then also opens a world with FORAGE_CUDA, and plays on the quicker.
+     */
+    bool (*has_gpu)(void);
+
+    void *reserved[6];
 } forage_game;
 
 FORAGE_END

@@ -7,12 +7,13 @@
 #include "base/text.h"
 #include "cli/results.h"
 #include "run/entrants.h"
-#include "run/orders.h"
+#include "run/gpu_trial.h"
 #include "run/sources.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -64,7 +65,7 @@ static void print_result(const Context *context, const Entrant *entrant, const c
         json_auto_t *line = json_pack("{so}", "genome", json_label(name));
         json_object_update(line, result);
         json_object_set_new(line, "backend",
-                            json_string(backend_names[entrant->setup.world.backend]));
+                            json_string(backend_names[setup_backend(&entrant->setup)]));
         json_object_set_new(line, "seconds", json_real(seconds));
         if (json_object_size(entrant->world)) json_object_set(line, "world", entrant->world);
         print_json_line(line);
@@ -76,16 +77,19 @@ static void print_result(const Context *context, const Entrant *entrant, const c
     fflush(stdout);
 }
 
-static bool score_entrant(const Context *context, const Entrant *entrant, size_t label_width,
+static bool score_entrant(const Context *context, Entrant *entrant, size_t label_width,
                           forage_error *error) {
-    const Setup *setup = &entrant->setup;
+    Setup *setup = &entrant->setup;
     size_t games = (size_t)forage_settings_integer(context->options, "games");
     if (!games)
         games = setup->world.costly
                     ? max_size(DEFAULT_COSTLY_GAMES, setup->games)
                     : min_size(TIMES_TRAINING_GAMES * setup->games, MOST_DEFAULT_GAMES);
     setup_report_backend(context, setup);
-    Evaluator *evaluator = order_play(context, setup, error);
+    const Contestant *first = entrant->all.players;
+    Workload workload = {
+        {first->genome, 1, first->bot, .game_count = games}, (double)entrant->all.count, INFINITY};
+    Evaluator *evaluator = order_quickest(context, setup, &workload, error);
     if (!evaluator) return false;
     bool played = true;
     for (size_t i = 0; i < entrant->all.count && played; i++) {

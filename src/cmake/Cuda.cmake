@@ -42,6 +42,10 @@ if(FORAGE_WITH_CUDA)
 endif()
 if(FORAGE_WITH_CUDA)
   target_compile_definitions(forage_options INTERFACE FORAGE_WITH_CUDA)
+  set(options --fmad=false -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
+    -Xcompiler=-ffp-contract=off,-fno-exceptions,-fno-threadsafe-statics
+    $<$<BOOL:${FORAGE_WERROR}>:--Werror=all-warnings>)
+  target_compile_options(forage_options INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${options}>")
 
   # The kernels need no C++ library, and the module `gpu` brings the runtime.
   set(CMAKE_CUDA_IMPLICIT_LINK_LIBRARIES "")
@@ -54,10 +58,6 @@ endif()
 function(forage_cuda_kernel module source)
   if(FORAGE_WITH_CUDA)
     forage_module(${module}_cuda ${source})
-    target_compile_options(forage_${module}_cuda PRIVATE --fmad=false
-      -Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers
-      -Xcompiler=-ffp-contract=off,-fno-exceptions,-fno-threadsafe-statics
-      $<$<BOOL:${FORAGE_WERROR}>:--Werror=all-warnings>)
     set_property(TARGET forage_${module} APPEND PROPERTY FORAGE_KERNELS
       forage_${module}_cuda forage_gpu)
   endif()

@@ -208,7 +208,7 @@ static json_t *origin_of(const Recorder *recorder) {
                                      "commit", forage_commit, "job_id", json_label(job ? job : ""),
                                      "hosts", json_label(team_hosts(team)), "ranks",
                                      team_size(team), "threads", recorder->evolution->threads,
-                                     "backend", backend_names[setup->world.backend]));
+                                     "backend", backend_names[setup_backend(setup)]));
     return origin;
 }
 

@@ -7,7 +7,7 @@
 #include "run/branch.h"
 #include "run/champions.h"
 #include "run/continuity.h"
-#include "run/orders.h"
+#include "run/gpu_trial.h"
 #include "run/resolve.h"
 #include "run/status.h"
 #include "run/turn.h"
@@ -115,7 +115,7 @@ static void announce(const Run *run) {
            setup->game->name, setup->population, setup->games,
            run->evolution.reached.generation + 1, end, setup->search->name, ranks,
            ranks == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
-           backend_names[setup->world.backend], run->folder);
+           backend_names[setup_backend(setup)], run->folder);
     if (setup->world.rivals && length->last <= (int64_t)setup->world.warm_up)
         notice("the run ends within its warm-up of %zu generations, and so plays mostly against "
                "the fixed field; make it longer, or the warm-up shorter",
@@ -225,7 +225,8 @@ static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
         !check_versions(&run->archive, &run->setup, error))
         return false;
     if (has_work) setup_report_backend(run->context, &run->setup);
-    run->evolution.evaluator = order_play(run->context, &run->setup, error);
+    run->evolution.evaluator =
+        order_quickest_for(run->context, &run->setup, &run->evolution, error);
     if (!run->evolution.evaluator) return false;
     bool done = take_turn(run, has_work, outcome, error);
     evaluator_close(run->evolution.evaluator);

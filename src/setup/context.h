@@ -16,6 +16,9 @@ typedef struct {
     json_t *options; /* checked values by name; none of them changes a result */
 } Context;
 
+/* An option that no user gives: the run is one of a sweep, and shares the machine. */
+#define SWEEPING "sweeping"
+
 extern const forage_setting compute_options[]; /* for whatever plays games */
 extern const forage_setting running_options[]; /* for whatever writes run folders */
 

@@ -185,13 +185,19 @@ bool setup_reopen(const Context *context, json_t *settings, Setup *setup, forage
     return false;
 }
 
-void setup_close(Setup *setup) {
-    if (threads_left_behind()) return; /* one may be using the world, and the process is ending */
+static void close_own(Setup *setup) {
     shape_close(&setup->problem.shape);
     if (setup->world_is_open && setup->game->close) setup->game->close(&setup->world);
     population_free(&setup->founders);
     population_free(&setup->branch);
     json_decref(setup->settings);
+}
+
+void setup_close(Setup *setup) {
+    if (threads_left_behind()) return; /* one may be using the world, and the process is ending */
+    if (setup->on_gpu) close_own(setup->on_gpu);
+    free(setup->on_gpu);
+    close_own(setup);
     *setup = (Setup){0};
 }
 

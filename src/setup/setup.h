@@ -6,7 +6,7 @@
 #include "search/search.h"
 #include "setup/context.h"
 
-typedef struct {
+typedef struct Setup {
     const forage_game *game;
     json_t *settings; /* complete, checked and in table order; opening them again changes nothing */
     forage_world world;
@@ -18,7 +18,12 @@ typedef struct {
     bool notation_is_given;      /* and so is not to be guessed */
     uint64_t seed;
     size_t population, games; /* of generation 0 */
+    struct Setup *on_gpu;     /* if not NULL, this twin's world plays in place of the one above */
 } Setup;
+
+static inline forage_backend setup_backend(const Setup *setup) {
+    return (setup->on_gpu ? setup->on_gpu : setup)->world.backend;
+}
 
 /* From settings that were complete before, with their inputs. It reads no file, and so leaves out
  * the founders. On failure there is nothing to close. */

@@ -101,6 +101,7 @@ static bool work_on(const Context *context, const json_t *details, Outcome *outc
     Team *team = team_split(context->team, groups, &group);
     json_auto_t *options = json_copy(context->options);
     json_object_set_new(options, "quiet", json_true());
+    json_object_set_new(options, SWEEPING, json_true());
     json_object_set_new(options, "threads", json_integer(context_threads(context)));
     /* A run would otherwise remember the share that it was once held to. */
     json_object_set_new(options, "max-disk", json_real(disk_limit(options)));

@@ -37,6 +37,9 @@ target_link_libraries(ridge PRIVATE forage_library forage_options)
 add_executable(sleepy sleepy_game.c)
 target_link_libraries(sleepy PRIVATE forage_library forage_options)
 
+add_executable(gadget gadget_game.c)
+target_link_libraries(gadget PRIVATE forage_library forage_options)
+
 set(environment FORAGE=$<TARGET_FILE:forage> FORAGE_BUILD=${PROJECT_BINARY_DIR}
   MPIEXEC=${MPIEXEC_EXECUTABLE} PYTHONDONTWRITEBYTECODE=1)
 

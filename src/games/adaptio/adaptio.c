@@ -3,6 +3,7 @@
 #include "games/adaptio/builtin.h"
 #include "games/adaptio/kernel.h"
 #include "games/adaptio/setup.h"
+#include "games/gpu/gpu.h"
 
 #include <forage/backend.h>
 #include <stdlib.h>
@@ -102,4 +103,5 @@ const forage_game adaptio_game = {.name = "adaptio",
                                   .measures = {"survival", "wins"},
                                   .bots = bot_names,
                                   .baselines = baselines,
-                                  .replay = &adaptio_replay};
+                                  .replay = &adaptio_replay,
+                                  .has_gpu = gpu_is_offered};

@@ -4,6 +4,7 @@
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
+#include <string.h>
 
 Match *match_open(const World *world, int bot, const double *genes) {
     Match *match = allocate(1, sizeof *match);
@@ -27,8 +28,48 @@ void match_close(Match *match) {
     free(match);
 }
 
+static void choose_steps(Match *match) {
+    for (int i = 0; i < SEATS; i++) {
+        const Player *player = &match->players[i];
+        match->steps[i] = direction_step(STAY);
+        /* Only now, so that the seats before it have seen it alive. */
+        if (player->agent->kind == KIND_DUMMY) match->arena.seats[i].alive = false;
+        if (!match->arena.seats[i].alive) continue;
+        Observation seen;
+        observe(&match->arena, i, &seen);
+        match->steps[i] = player_decide(player, match->memories[i], &seen,
+                                        luck_at(match->deal.luck_keys[i], seen.tick));
+    }
+}
+
 void match_start(Match *match, forage_stream stream, uint64_t game) {
-    match_deal(match, game, forage_rng_open(stream, game));
+    match->stage = stage_of_game(match->world, game);
+    match->deal = deal_game(forage_rng_open(stream, game));
+    Board map = match->world->maps[match->stage->map];
+    memcpy(match->arena.board.cells, map.cells, (size_t)map.side * (size_t)map.side);
+    match->arena.board.side = map.side;
+    match->arena.tick = 0;
+    match->came_from = nowhere();
+    for (int i = 0; i < SEATS; i++) {
+        Seat seat = {start_cell(map.side, match->deal.corners[i]), START_SIZE, true};
+        match->arena.seats[i] = seat;
+        player_reset(&match->players[i], match->memories[i], map.side);
+    }
+    choose_steps(match);
+}
+
+bool match_is_over(const Match *match) {
+    return arena_is_over(&match->arena, &match->world->schedule);
+}
+
+void match_tick(Match *match) {
+    match->came_from = match->arena.seats[0].at;
+    arena_move(&match->arena, match->steps);
+    if (growth_is_due(&match->world->schedule, match->arena.tick++)) {
+        draw_crop(&match->stage->growth, &match->deal.growth, match->crop);
+        board_grow(match->arena.board, match->crop);
+    }
+    choose_steps(match);
 }
 
 bool match_direction_scores(const Match *match, int seat, float scores[DIRECTIONS]) {

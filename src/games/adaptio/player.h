@@ -11,7 +11,7 @@ typedef union {
     BotMemory bot;
 } SmallMemory;
 
-FORAGE_INLINE void player_reset(const Player *player, void *memory, int side) {
+static inline void player_reset(const Player *player, void *memory, int side) {
     switch (player->agent->kind) {
     case KIND_OTHER: player->agent->reset(memory, side); break;
     case KIND_OCTET: octet_reset((OctetMemory *)memory); break;
@@ -19,7 +19,7 @@ FORAGE_INLINE void player_reset(const Player *player, void *memory, int side) {
     }
 }
 
-FORAGE_INLINE Cell player_decide(const Player *player, void *memory, const Observation *seen,
+static inline Cell player_decide(const Player *player, void *memory, const Observation *seen,
                                  uint32_t luck) {
     AgentKind kind = player->agent->kind;
     switch (kind) {

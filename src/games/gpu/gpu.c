@@ -3,10 +3,17 @@
 #include <cuda_runtime_api.h>
 #include <forage/toolkit.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_SCRATCH_BYTES = 1 << 30, OTHER_BYTES = 1 << 28 };
+
+const void *gpu_probe(void); /* probe.cu */
 
 static void check(cudaError_t status) {
     if (status != cudaSuccess)
-        fatal(formatted("the GPU failed: %s; try --backend auto", cudaGetErrorString(status)));
+        fatal(formatted(
+            "the GPU failed: %s; an empty CUDA_VISIBLE_DEVICES keeps --backend auto off it",
+            cudaGetErrorString(status)));
 }
 
 /* Open MPI, MPICH and MVAPICH come before Slurm, whose number is wrong under their launchers. */
@@ -27,8 +34,21 @@ static cudaError_t choose_device(void) {
     return count ? cudaSetDevice((int)(local_rank() % (unsigned)count)) : cudaErrorNoDevice;
 }
 
+/* Slurm names the GPUs that it grants. A job that has none may still see those of other jobs. */
+bool gpu_is_offered(void) {
+    const char *granted = getenv("CUDA_VISIBLE_DEVICES");
+    bool may_use = granted ? *granted : !getenv("SLURM_JOB_ID");
+    return may_use && access("/dev/nvidiactl", R_OK | W_OK) == 0;
+}
+
 bool gpu_open(forage_error *error) {
+    struct cudaFuncAttributes attributes;
+    size_t free_bytes = 0, all_bytes = 0;
     cudaError_t status = choose_device();
+    if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, gpu_probe());
+    if (status == cudaSuccess) status = cudaMemGetInfo(&free_bytes, &all_bytes);
+    if (status == cudaSuccess && free_bytes < (size_t)MOST_SCRATCH_BYTES + OTHER_BYTES)
+        status = cudaErrorMemoryAllocation;
     if (status == cudaSuccess) return true;
     return bad_input(error, "--backend cuda: no GPU can be used here (%s); use --backend auto",
                      status == cudaErrorInsufficientDriver
@@ -73,7 +93,6 @@ static GpuGrid filled(GpuGrid grid) {
 }
 
 GpuGrid gpu_grid(const void *in_shared_memory, const void *in_scratch, int threads, size_t bytes) {
-    enum { MOST_SCRATCH_BYTES = 1 << 30 };
     struct cudaFuncAttributes kernel;
     check(cudaFuncGetAttributes(&kernel, in_shared_memory));
     size_t most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - kernel.sharedSizeBytes;

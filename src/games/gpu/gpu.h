@@ -6,8 +6,15 @@
 #include <forage/error.h>
 #include <stddef.h>
 
+/* For forage_game.has_gpu. It does not start the driver. */
+#ifdef FORAGE_WITH_CUDA
+bool gpu_is_offered(void);
+#else
+#define gpu_is_offered NULL
+#endif
+
 /* Finds this process's GPU: its rank within the node, modulo the number of GPUs. That there is
- * none is bad input. */
+ * none that can play is bad input. */
 bool gpu_open(forage_error *error);
 
 /* Makes it the calling thread's GPU. Call it first in each batch, as the thread may change. */

@@ -1,5 +1,6 @@
 #include "games/robi/robi.h"
 
+#include "games/gpu/gpu.h"
 #include "games/robi/genomes.h"
 #include "games/robi/kernel.h"
 #include "games/robi/notation.h"
@@ -190,4 +191,5 @@ const forage_game robi_game = {.name = "robi",
                                .replay = &robi_replay,
                                .notation = "encoding",
                                .guess_notation = guess_notation,
-                               .translate = translate};
+                               .translate = translate,
+                               .has_gpu = gpu_is_offered};

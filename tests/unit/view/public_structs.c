@@ -24,7 +24,7 @@ static void every_struct_is_laid_out_as_it_was_released(void **state) {
       AT(play_batch, 128); AT(open_workspace, 136); AT(close_workspace, 144); AT(measures, 152);
       AT(named_genomes, 392); AT(make_named_genome, 400); AT(bots, 408); AT(baselines, 416);
       AT(play_measured, 424); AT(selected_by, 432); AT(notation, 440); AT(guess_notation, 448);
-      AT(translate, 456); AT(replay, 464); }
+      AT(translate, 456); AT(replay, 464); AT(has_gpu, 472); }
     { typedef forage_gene Struct; SIZE(80); AT(name, 0); AT(min, 8); AT(max, 16);
       AT(start_min, 24); AT(start_max, 32); AT(held, 40); AT(log, 41); AT(type, 44);
       AT(count, 48); AT(choices, 56); }
