@@ -10,6 +10,7 @@ from typing import Callable
 
 from corners import corners
 from functions import functions
+from gpu import gpu
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from problems import problems
 from scaling import crowded, scaling, simulated, uneven
@@ -133,7 +134,7 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated,
+    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, gpu,
                     sweep, race, forecast, sizes, corners, growth,
                     commands, functions, problems,
                     evaluations, rugged, overhead)}

@@ -4,6 +4,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 _Static_assert((int)SEATS <= FORAGE_MAX_ACTORS && (int)WALL == FORAGE_WALL &&
                    (int)MAX_FOOD <= FORAGE_MAX_FOOD,
