@@ -1,6 +1,7 @@
 /* A list's games are dealt to lanes in order, so lanes stay full whether there are many genomes
  * or many games. */
 #include "games/adaptio/kernel.h"
+#include "games/adaptio/lanes/pack_observe.h"
 #include "games/adaptio/lanes/pack_play.h"
 #include "games/adaptio/planner/planner.h"
 
@@ -37,6 +38,8 @@ static void close_pack(void *state) {
 static void start_lane(Pack *pack, int lane, const Seating *seating, const Deal *deal) {
     deal_lane(pack, lane, seating->game, deal);
     pack->tallies[lane] = seating->tally;
+    int side = pack->world->maps[pack->stages[lane]->map].side;
+    pack->sides[lane] = (uint32_t)side;
     for (int i = 0; i < SEATS; i++) {
         PackSeat *seat = &pack->seats[i];
         const Player *player = seating->players[i];
@@ -44,9 +47,7 @@ static void start_lane(Pack *pack, int lane, const Seating *seating, const Deal 
         seat->kind = player->agent->kind;
         seat->prepared[lane] = player->prepared;
         if (seat->kind == KIND_OCTET) seat_octet(seat, lane, player->prepared);
-        if (seat->kind == KIND_OTHER)
-            seat->agent->reset(seat->memories[lane],
-                               pack->world->maps[pack->stages[lane]->map].side);
+        if (seat->kind == KIND_OTHER) seat->agent->reset(seat->memories[lane], side);
     }
 }
 
@@ -72,60 +73,17 @@ static void start_pack(Pack *pack, const GameList *list, size_t first) {
     for (int i = 0; i < SEATS; i++) locate(pack, &pack->seats[i]);
 }
 
-/* A view's food, a byte a cell: each column from its top, four cells to a word. */
-enum { QUADS = (SPAN + 3) / 4 };
-typedef struct {
-    Words quads[SPAN][QUADS];
-} SpreadView;
-
-static void spread_view(const View *view, SpreadView *spread) {
-    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++)
-        UNROLLED_FOR (int y = 0; y <= 2 * sight_reach(x); y += 4) {
-            Words cells = view->columns[x + RANGE] >> view_bit(y - sight_reach(x)) & 0xff;
-            cells |= cells << 12;
-            spread->quads[x + RANGE][y / 4] = (cells | cells << 6) & 0x03030303;
-        }
-}
-
-static void observe_lane(const Pack *pack, int seat, int lane, const SpreadView *food,
-                         Observation *seen) {
-    size_t map = pack->stages[lane]->map, pitch = wall_pitch(&pack->terrain);
-    Seat seats[SEATS];
-    read_lane(pack, lane, seats);
-    observe_seats(seats, seat, seen);
-    seen->side = pack->world->maps[map].side;
-    seen->tick = pack->tick;
-    const uint8_t *walls =
-        wall_at(&pack->terrain, map, cell_add(seats[seat].at, cell_at(-RANGE, 0)));
-    UNROLLED_FOR (int x = -RANGE; x <= RANGE; x++, walls += pitch)
-        UNROLLED_FOR (int y = -sight_reach(x); y <= sight_reach(x); y += 4) {
-            /* What spills past the end of a column is overwritten by the next. */
-            int index = sight_index(cell_at(x, y));
-            size_t bytes = min_size(4, (size_t)(SIGHT - index));
-            uint32_t cells = 0;
-            memcpy(&cells, walls + y, bytes);
-            cells |= food->quads[x + RANGE][(y + sight_reach(x)) / 4][lane];
-            memcpy(seen->values + index, &cells, bytes);
-        }
-}
-
-/* For an agent that has no vector form. All observe first, as a wide load waits for narrow stores.
- */
+/* For an agent that has no vector form. */
 static Words ask_each_lane(const Pack *pack, int seat) {
     const PackSeat *self = &pack->seats[seat];
-    View view;
-    SpreadView food;
-    look(pack, self, &view);
-    spread_view(&view, &food);
-    Observation seen[LANES];
-    for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1)
-        observe_lane(pack, seat, __builtin_ctz(lanes), &food, &seen[__builtin_ctz(lanes)]);
+    _Alignas(64) LaneObservation observations[LANES];
+    observe_pack(pack, seat, observations);
     Words x = {0}, y = {0};
     Decide *decide =
         self->agent == &planner_agent ? FOR_THIS_ISA(planner_decide) : self->agent->decide;
     for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        Cell step = decide(self->prepared[lane], self->memories[lane], &seen[lane],
+        Cell step = decide(self->prepared[lane], self->memories[lane], &observations[lane].seen,
                            luck_at(self->luck_key[lane], pack->tick));
         x[lane] = (uint32_t)step.x;
         y[lane] = (uint32_t)step.y;

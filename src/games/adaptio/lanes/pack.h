@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
     PackSeat seats[SEATS];
     Words food_origins, site_origins; /* where each lane's cell (0, 0) is */
+    Words sides;                      /* of each lane's board */
     Terrain terrain;
     const World *world;
     uint32_t *food; /* a board for each lane, with a spare strip before and after it */

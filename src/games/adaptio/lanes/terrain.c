@@ -4,7 +4,6 @@
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
-#include <string.h>
 
 static uint32_t food_word(Board map, int strip, int x) {
     uint32_t word = 0;
@@ -15,11 +14,13 @@ static uint32_t food_word(Board map, int strip, int x) {
     return word;
 }
 
-static void describe_site(Board map, Cell at, uint32_t *site) {
+static void describe_site(Board map, Cell at, uint32_t *site, uint32_t *walls) {
     for (int x = -RANGE; x <= RANGE; x++)
         for (int y = -sight_reach(x); y <= sight_reach(x); y++) {
             Cell offset = {x, y};
             if (board_value(map, cell_add(at, offset)) != WALL) continue;
+            int bit = wall_bit(sight_index(offset));
+            walls[bit / 32] |= 1U << bit % 32;
             int ring = ring_of(offset), nibble = 4 * octet_of(offset);
             if (ring == RANGE - 1) site[SITE_FLAGS] |= 1U << LAST_RING_IS_WALL << nibble;
             else site[ring] += 1U << nibble;
@@ -33,13 +34,10 @@ static void add_map(Terrain *terrain, size_t index, Board map) {
         uint32_t *word = terrain->food + index * terrain->food_words + x;
         for (int strip = 0; strip < strip_count(map.side); strip++)
             word[(size_t)strip * terrain->pitch] = food_word(map, strip, x);
-        uint32_t *site =
-            terrain->sites + (index * terrain->side + (size_t)x) * terrain->side * SITE_WORDS;
-        for (Cell at = {x, 0}; at.y < map.side; at.y++, site += SITE_WORDS) {
-            if (board_value(map, at) == WALL) continue;
-            *wall_at(terrain, index, at) = 0;
-            describe_site(map, at, site);
-        }
+        size_t site = (index * terrain->side + (size_t)x) * terrain->side * SITE_WORDS;
+        for (Cell at = {x, 0}; at.y < map.side; at.y++, site += SITE_WORDS)
+            if (board_value(map, at) != WALL)
+                describe_site(map, at, terrain->sites + site, terrain->walls + site);
     }
 }
 
@@ -49,8 +47,7 @@ Terrain terrain_open(const Board *maps, size_t count, int largest_side) {
     terrain.food_words = (uint32_t)strip_count(largest_side) * terrain.pitch;
     terrain.food = allocate(count * terrain.food_words, sizeof(uint32_t));
     terrain.sites = allocate(count * side * side * SITE_WORDS, sizeof(uint32_t));
-    size_t wall_bytes = count * wall_pitch(&terrain) * wall_pitch(&terrain);
-    terrain.walls = memset(allocate(wall_bytes, 1), WALL, wall_bytes);
+    terrain.walls = allocate(count * side * side * SITE_WORDS, sizeof(uint32_t));
     for (size_t i = 0; i < count; i++) add_map(&terrain, i, maps[i]);
     terrain.entries = allocate(SPAN * SPAN + 3, sizeof(uint32_t)); /* a gather reads on */
     for (int i = 0; i < SPAN * SPAN; i++) {

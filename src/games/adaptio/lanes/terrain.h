@@ -19,18 +19,15 @@ typedef struct {
     uint32_t food_words; /* of one board */
     uint32_t *food;      /* [map][food_words]: as a game starts */
     uint32_t *sites;     /* [map][x][y][SITE_WORDS] */
-    uint8_t *walls;      /* [map][x][y]: WALL or 0, with RANGE cells of wall all round */
+    uint32_t *walls;     /* the same shape: the walls in sight, each at its wall_bit */
     uint32_t *entries;   /* by offset in the view: ring << 8 | octet */
 } Terrain;
 
 Terrain terrain_open(const Board *maps, size_t count, int largest_side);
 void terrain_close(Terrain *terrain);
 
-static inline size_t wall_pitch(const Terrain *terrain) { return terrain->side + 2 * RANGE; }
-static inline uint8_t *wall_at(const Terrain *terrain, size_t map, Cell at) {
-    size_t pitch = wall_pitch(terrain);
-    return terrain->walls + (map * pitch + (size_t)(at.x + RANGE)) * pitch + (size_t)(at.y + RANGE);
-}
+/* For a value of an observation. Four values in a row are the same bit of a word's four bytes. */
+static inline int wall_bit(int index) { return index / 32 * 32 + index % 4 * 8 + index % 32 / 4; }
 
 FORAGE_INLINE int strip_count(int side) { return (side + STRIP_STEP - 1) / STRIP_STEP; }
 

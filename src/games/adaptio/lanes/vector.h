@@ -117,6 +117,24 @@ VECTOR_INLINE Words zip_high(Words a, Words b) {
 VECTOR_INLINE Floats larger(Floats a, Floats b) { return WIDE(max_ps)(a, b); }
 #endif
 
+/* Within each 128-bit part, swaps the rows and the columns of four vectors. */
+VECTOR_INLINE void transpose_quads(Words *rows) {
+    Words a = rows[0], b = rows[1], c = rows[2], d = rows[3];
+    rows[0] = zip_low(zip_low(a, c), zip_low(b, d));
+    rows[1] = zip_high(zip_low(a, c), zip_low(b, d));
+    rows[2] = zip_low(zip_high(a, c), zip_high(b, d));
+    rows[3] = zip_high(zip_high(a, c), zip_high(b, d));
+}
+
+VECTOR_INLINE void store_quad(uint32_t *to, Words from, int part) {
+    typedef uint32_t Quad __attribute__((vector_size(16)));
+    union {
+        Words whole;
+        Quad parts[LANES / 4];
+    } words = {from};
+    memcpy(to, &words.parts[part], sizeof(Quad));
+}
+
 /* A vector in memory. Volatile, since reading a lane from there is cheaper than extracting it. */
 typedef union {
     Words words;
@@ -134,13 +152,7 @@ VECTOR_INLINE void gather_rows(const uint32_t *base, const Offsets *offsets, int
         UNROLLED_FOR (int word = 0; word < 4 * quads; word += 4)
             out[word + lane] = load_quads(rows, word);
     }
-    UNROLLED_FOR (int quad = 0; quad < quads; quad++, out += 4) {
-        Words a = out[0], b = out[1], c = out[2], d = out[3];
-        out[0] = zip_low(zip_low(a, c), zip_low(b, d));
-        out[1] = zip_high(zip_low(a, c), zip_low(b, d));
-        out[2] = zip_low(zip_high(a, c), zip_high(b, d));
-        out[3] = zip_high(zip_high(a, c), zip_high(b, d));
-    }
+    UNROLLED_FOR (int quad = 0; quad < quads; quad++) transpose_quads(out + 4 * quad);
 }
 
 /* One word for each lane; the three after it must be readable too. */
