@@ -7,8 +7,9 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-static const double LEAST_JOB_SECONDS = 2; /* a GPU takes about half a second to start */
-static const double SAMPLE_SECONDS = 0.01, LEAST_GAIN = 1.25;
+static const double LEAST_JOB_SECONDS = 1.5; /* a GPU takes about half a second to start */
+static const double SAMPLE_SECONDS = 0.02;
+static const double LEAST_GAIN = 1.5; /* the CPUs gain as a population converges */
 enum { GROWTH = 4, TRIES = 2 };
 /* More would be sharing GPUs, and each that starts on one takes its time and memory. */
 enum { MOST_RANKS_A_NODE = 8 };
@@ -36,6 +37,15 @@ static double best_seconds(Evaluator *evaluator, forage_batch batch) {
     return best;
 }
 
+/* About that many games, in the batch's own proportions: kernels are quick in different shapes. */
+static forage_batch part_of(forage_batch whole, size_t games) {
+    double genomes = sqrt((double)games * (double)whole.genome_count / (double)whole.game_count);
+    forage_batch part = whole;
+    part.genome_count = (size_t)clamp(genomes, 1, (double)min_size(games, whole.genome_count));
+    part.game_count = min_size(divide_up(games, part.genome_count), whole.game_count);
+    return part;
+}
+
 /* Plays ever more of the batch, until the time grows with the games or the whole would take no more
  * than `enough`. Returns what the whole would take, or NaN. */
 static double batch_seconds(const Context *context, const Setup *setup, forage_batch whole,
@@ -45,9 +55,7 @@ static double batch_seconds(const Context *context, const Setup *setup, forage_b
     if (!evaluator) return NAN;
     double all = (double)whole.genome_count * (double)whole.game_count, before = INFINITY, estimate;
     for (size_t wanted = 1;; wanted *= GROWTH) {
-        forage_batch part = whole;
-        part.genome_count = min_size(wanted, whole.genome_count);
-        part.game_count = min_size(divide_up(wanted, part.genome_count), whole.game_count);
+        forage_batch part = part_of(whole, wanted);
         double seconds = best_seconds(evaluator, part);
         double share = (double)(part.genome_count * part.game_count) / all;
         estimate = seconds / share;

@@ -27,7 +27,7 @@ def test_a_long_run_goes_to_the_quicker_and_keeps_its_bits(monkeypatch, gadget, 
 
 
 @pytest.mark.parametrize("gadget, flags", [
-    ("absent", LONG), ("quick", f"{LONG} --backend scalar"), ("quick", f"{LONG} --max-time 1.9"),
+    ("absent", LONG), ("quick", f"{LONG} --backend scalar"), ("quick", f"{LONG} --max-time 1.4"),
     ("quick", "--population 4 --games 1 --generations 0 --final-games 2")],
     ids=["no GPU", "another back end", "a short turn", "a short run"])
 def test_the_gpu_is_not_even_started_for(monkeypatch, gadget, flags):

@@ -73,8 +73,8 @@ static bool open_game(const forage_settings *settings, forage_backend backend, f
     }
     /* Any pairs of a genome and a game fill the lanes, so a few games keep tiles small. */
     size_t lanes = kernel_for(backend)->lanes;
-    opened->batch_genomes = lanes;
-    opened->batch_games = lanes == SIZE_MAX ? lanes : divide_up(lanes, 4);
+    opened->batch_genomes = backend == FORAGE_CUDA ? divide_up(lanes, games) : lanes;
+    opened->batch_games = divide_up(lanes, 4);
     return true;
 }
 

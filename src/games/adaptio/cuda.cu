@@ -11,6 +11,7 @@ extern "C" {
 enum {
     LAUNCH_TICKS = 600, /* for each thread; a stop waits for the launch in hand */
     MOST_WAVES = 4,
+    BUSY_GAMES = 1 << 18,
     MAX_COPIES = 3 * MAX_MAPS * MAX_GROWTHS + 4
 };
 
@@ -192,4 +193,4 @@ static void close_cuda(void *state) {
     free(workspace);
 }
 
-const Kernel adaptio_kernel_cuda = {SIZE_MAX, open_cuda, close_cuda, play_cuda};
+const Kernel adaptio_kernel_cuda = {BUSY_GAMES, open_cuda, close_cuda, play_cuda};

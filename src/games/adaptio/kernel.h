@@ -33,7 +33,7 @@ static inline size_t list_size(const GameList *list) {
 }
 
 typedef struct {
-    size_t lanes; /* games played at once; SIZE_MAX for as many as there are */
+    size_t lanes; /* games that keep it busy */
     void *(*open)(const World *world);
     void (*close)(void *state);
     void (*play)(void *state, const GameList *list);

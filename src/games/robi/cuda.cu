@@ -11,7 +11,8 @@ extern "C" {
 enum {
     THREADS = ROBI_CELL_SPACING,
     EFFECTS = ROBI_GENES * ROBI_ACTIONS,
-    LAUNCH_GAMES = 1 << 18,
+    BUSY_GAMES = 1 << 20,
+    LAUNCH_GAMES = 1 << 22,
     TASKS_PER_THREAD = 32 /* so that the last to finish holds up little */
 };
 
@@ -184,4 +185,4 @@ static void close_cuda(void *opened) {
     free(workspace);
 }
 
-const RobiKernel robi_kernel_cuda = {SIZE_MAX, SIZE_MAX, open_cuda, play_cuda, close_cuda};
+const RobiKernel robi_kernel_cuda = {BUSY_GAMES, SIZE_MAX, open_cuda, play_cuda, close_cuda};

@@ -8,8 +8,8 @@
 #include <forage/game.h>
 
 typedef struct {
-    size_t lanes;      /* games in play at once; SIZE_MAX for as many as there are */
-    size_t kept_games; /* a batch with more is dealt afresh each time */
+    size_t lanes;                          /* games that keep it busy */
+    size_t kept_games;                     /* a batch with more is dealt afresh each time */
     void *(*open)(const RobiRules *rules); /* a workspace, for one thread at a time */
     void (*play)(void *workspace, const forage_batch *batch, forage_tally *tallies);
     void (*close)(void *workspace);

@@ -81,7 +81,7 @@ static bool read_rules(const forage_settings *settings, RobiRules *rules, forage
  * enough to keep 96% of the lanes busy. */
 static size_t genomes_to_fill(const RobiKernel *kernel, size_t games) {
     size_t lanes = kernel->lanes, genomes = 50;
-    if (lanes == 1 || lanes == SIZE_MAX) return lanes;
+    if (lanes == 1) return 1;
     while (25 * genomes * games < 24 * lanes * divide_up(genomes * games, lanes)) genomes++;
     return genomes;
 }
