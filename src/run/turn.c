@@ -122,9 +122,8 @@ static Verdict question_all(Turn *turn, bool change_is_allowed) {
     Evaluator *evaluator = evolution->evaluator;
     Verdict verdict = witnesses_question(&evolution->witnesses, evaluator, evolution->setup,
                                          evolution->reached.generation, turn->attempt);
-    /* A check that was begun before an edit and ended after it looks unrepeatable. */
-    bool differs = verdict == RULES_CHANGED || verdict == RULES_UNREPEATABLE;
-    bool vouched = evolution->reached.generation >= 0 && !(change_is_allowed && differs);
+    bool vouched =
+        evolution->reached.generation >= 0 && !(change_is_allowed && verdict == RULES_CHANGED);
     if (vouched || evolution->setup->world.version) return verdict;
     Verdict unfinished = unfinished_question(evaluator, evolution->setup, turn->attempt);
     if (unfinished == RULES_CHANGED) evaluator_forget(evaluator);

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_WITNESSES = 4 };
+enum { MOST_WITNESSES = 4, MOST_TIMES = 3 };
 
 Witnesses witnesses_new(const Setup *setup) {
     Witnesses witnesses = {min_size(MOST_WITNESSES, setup->population),
@@ -53,7 +53,8 @@ static bool agree(const Witnesses *witnesses, double games, const double *before
     return true;
 }
 
-/* Only the second game tells changed rules from a game that ignores its seed. */
+/* Only playing again tells changed rules from a game that ignores its seed. That may take a third
+ * time, since an earlier turn may have begun the first before an edit. */
 static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
                         unsigned attempt) {
     size_t values = witnesses->count * witnesses->width, known = 0;
@@ -61,18 +62,17 @@ static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage
     if (!known) return RULES_SAME;
     batch.genomes = witnesses->genomes;
     batch.genome_count = witnesses->count;
-    Request request = {batch, .attempt = 2 * attempt + 1};
     double games = (double)batch.game_count;
-    const double *tallies = evaluate(evaluator, &request);
-    if (!tallies) return RULES_UNKNOWN;
-    if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
-    AUTO_FREE double *first = allocate(values, sizeof *first);
-    memcpy(first, tallies, values * sizeof *first);
-    request.attempt++;
-    tallies = evaluate(evaluator, &request);
-    if (!tallies) return RULES_UNKNOWN;
-    if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
-    return agree(witnesses, games, first, tallies) ? RULES_CHANGED : RULES_UNREPEATABLE;
+    AUTO_FREE double *before = allocate(values, sizeof *before);
+    for (unsigned time = 0; time < MOST_TIMES; time++) {
+        const double *tallies =
+            evaluate(evaluator, &(Request){batch, .attempt = MOST_TIMES * attempt + time + 1});
+        if (!tallies) return RULES_UNKNOWN;
+        if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
+        if (time && agree(witnesses, games, before, tallies)) return RULES_CHANGED;
+        memcpy(before, tallies, values * sizeof *before);
+    }
+    return RULES_UNREPEATABLE;
 }
 
 Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,

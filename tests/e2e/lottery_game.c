@@ -44,6 +44,8 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     const Rules *rules = world->data;
     if (rules->nap > 0) nanosleep(&(struct timespec){.tv_nsec = (long)(rules->nap * 1e9)}, NULL);
     double luck = forage_rng_uniform(rng);
+    static _Atomic int played;
+    if (edited("after-one-game") && played++) luck++;
     if (edited("unseeded")) {
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);

@@ -150,6 +150,11 @@ def test_changed_rules_are_noticed_and_touch_nothing():
     forage("resume a --generations 14", **edited("1"))
 
 
+def test_an_edit_in_the_middle_of_the_check_is_noticed():
+    forage("run", SMALL, "--out a", program=LOTTERY)
+    assert "rules have changed" in refusal("resume a --generations 12", **edited("after-one-game"))
+
+
 def test_a_game_that_ignores_its_seed_still_resumes():
     forage("run", SMALL, "--out a", **edited("unseeded"))
     assert "cannot be repeated" in forage("resume a --generations 12", **edited("unseeded")).stderr
