@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED_FOR _Pragma("GCC unroll 8") for
+#define UNROLLED_FOR _Pragma("GCC unroll 16") for
 
 #if defined(__AVX512VBMI__)
 #include <immintrin.h>
@@ -45,6 +45,7 @@ INLINE Bytes shift_down(Bytes a, int count) { return (Bytes)((BytePairs)a >> cou
  *                            by_fold[4 * fold + slot % 4], which is by_slot[slot % 4 * 16 + fold],
  *                            where fold is the exclusive or of the two halves of `bits`
  *   larger(a, b)
+ *   zip(a, b, half)          a byte of each by turns, from that half of every 16 lanes
  *   choose(mask, a, b)       a in the lanes of the mask, b in the others
  *   only(mask, a)            a there, 0 elsewhere
  *   inverted_in(mask, a)     ~a there, a elsewhere
@@ -79,6 +80,9 @@ INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
                                            (__m512i)load(table + 64));
 }
 INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm512_max_epu8((__m512i)a, (__m512i)b); }
+INLINE Bytes zip(Bytes a, Bytes b, int half) {
+    return (Bytes)(half ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b) : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
+}
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
     return (Bytes)_mm512_mask_mov_epi8((__m512i)b, mask, (__m512i)a);
 }
@@ -143,6 +147,9 @@ INLINE Bytes inverted_in(Mask mask, Bytes a) { return mask ^ a; }
 #if defined(__AVX2__)
 
 INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm256_max_epu8((__m256i)a, (__m256i)b); }
+INLINE Bytes zip(Bytes a, Bytes b, int half) {
+    return (Bytes)(half ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b) : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
+}
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
     Bytes chosen; /* for the intrinsic, GCC 12 adds a needless comparison */
     __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"(b), "xm"(a), "x"(mask));
@@ -175,6 +182,7 @@ INLINE Bytes lookup_folded(const uint8_t *by_fold, const uint8_t *by_slot, Bytes
 #else
 
 INLINE Bytes larger(Bytes a, Bytes b) { return vmaxq_u8(a, b); }
+INLINE Bytes zip(Bytes a, Bytes b, int half) { return half ? vzip2q_u8(a, b) : vzip1q_u8(a, b); }
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) { return vbslq_u8(mask, a, b); }
 INLINE bool any(Mask mask) { return vmaxvq_u8(mask); }
 INLINE Bytes lookup16(const uint8_t *table, Bytes i) { return vqtbl1q_u8(vld1q_u8(table), i & 15); }
@@ -196,6 +204,15 @@ INLINE uint64_t mask_bits(Mask mask) {
 
 #endif
 #endif
+
+/* Transposes each square of 16 lanes of 16 vectors. */
+INLINE void transpose(Bytes rows[16]) {
+    UNROLLED_FOR (int pass = 0; pass < 4; pass++) {
+        Bytes zipped[16];
+        UNROLLED_FOR (int i = 0; i < 16; i++) zipped[i] = zip(rows[i / 2], rows[8 + i / 2], i % 2);
+        UNROLLED_FOR (int i = 0; i < 16; i++) rows[i] = zipped[i];
+    }
+}
 
 INLINE Bytes lookup256(const uint8_t *table, Bytes i) {
     Bytes low = LANES == 64 ? i : i & 127;

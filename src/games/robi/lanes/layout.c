@@ -80,10 +80,10 @@ static void lay_out_genes(RobiLayout *layout) {
 
 static void lay_out_strips(RobiLayout *layout) {
     layout->strips = (layout->width + STRIP_COLUMNS - 1) / STRIP_COLUMNS;
-    layout->strip_bytes = (layout->height + 2 + 3) / 4 * 4;
+    layout->strip_bytes = layout->height + 2;
     layout->strip_step[0] = (uint8_t)-layout->strip_bytes;
     layout->strip_step[STRIP_COLUMNS + 1] = (uint8_t)layout->strip_bytes;
-    int bytes = (1 + layout->strips * (1 + layout->walls)) * layout->strip_bytes;
+    int bytes = (1 + layout->strips * (1 + layout->walls)) * layout->strip_bytes + 16;
     layout->board_bytes =
         (size_t)(bytes + 63) / 128 * 128 + 64; /* odd lines spread over the cache */
 }

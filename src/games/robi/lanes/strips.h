@@ -8,41 +8,60 @@
 
 #include "games/robi/lanes/round.h"
 
-/* The four cells of one colour from `cell` on, in the even bits. `patches` lie `pitch` apart. */
-INLINE Bytes four_cells(const uint8_t *patches, size_t pitch, int cell) {
-    static const uint8_t spread[16] = {0, 1, 4, 5, 16, 17, 20, 21, 64, 65, 68, 69, 80, 81, 84, 85};
-    const int later = cell + ROBI_PATCH_SPAN, bit = robi_bit_of(later);
-    const uint8_t *next = patches + (size_t)robi_patch_of(later) * pitch;
-    Bytes low =
-        cell < 0 ? splat(0) : shift_down(load(next - 2 * pitch), bit) & (uint8_t)(0xff >> bit);
-    return lookup16(spread,
-                    (low | (shift_up(load(next), 8 - bit) & (uint8_t)(0xff00 >> bit))) & 15);
+/* Rewrites a vector of games' patches, which lie `pitch` apart, as eight successive cells a byte. */
+static void join_colours(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
+                         Bytes *cells) {
+    static const uint8_t spread[2][16] = {
+        {0, 1, 4, 5, 16, 17, 20, 21, 64, 65, 68, 69, 80, 81, 84, 85},
+        {0, 2, 8, 10, 32, 34, 40, 42, 128, 130, 136, 138, 160, 162, 168, 170}};
+    for (int left = layout->planes; left; left--, patches += 2 * pitch) {
+        const Bytes even = load(patches), odd = load(patches + pitch);
+        UNROLLED_FOR (int shift = 0; shift < 8; shift += 4)
+            *cells++ = lookup16(spread[0], shift_down(even, shift) & 15) |
+                       lookup16(spread[1], shift_down(odd, shift) & 15);
+    }
 }
 
-/* One row of one strip, for a vector of games. Row 0 is the wall at the top. */
-INLINE Bytes strip_row(const RobiLayout *layout, const uint8_t *patches, size_t pitch, int strip,
-                       int row) {
-    const int left = strip * STRIP_COLUMNS - 1, first = (row - 1) * layout->stride + left;
-    if (row < 1 || row > layout->height) return splat(0);
-    const int cells = layout->width - left < 8 ? layout->width - left : 8;
-    Bytes odd = four_cells(patches, pitch, first + 1);
-    return (four_cells(patches, pitch, first) | (odd + odd)) & (uint8_t)((1 << cells) - 1);
+INLINE Bytes eight_cells(const Bytes *cells, unsigned first) {
+    const int bit = first % 8;
+    const Bytes low = shift_down(cells[first / 8], bit), high = shift_up(cells[first / 8 + 1], 8 - bit);
+    return toggled(high, high ^ low, splat((uint8_t)(0xff >> bit)));
 }
 
-/* Recuts a layer of a vector of games, whose boards lie one after another. */
+/* Hands each lane its 16 bytes. */
+INLINE void scatter_rows(const Bytes rows[16], uint8_t *boards, size_t board_bytes) {
+    Bytes squares[16];
+    UNROLLED_FOR (int i = 0; i < 16; i++) squares[i] = rows[i];
+    transpose(squares);
+    for (size_t first = 0; first < LANES; first += 16)
+        UNROLLED_FOR (size_t i = 0; i < 16; i++, boards += board_bytes)
+            memcpy(boards, (const uint8_t *)&squares[i] + first, 16);
+}
+
+/* Recuts a layer of a vector of games, whose boards lie one after another. It may spill over by 16
+ * bytes. A strip's first row is the wall at the top. */
 static void cut_strips(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
                        uint8_t *boards) {
+    enum { BEFORE = 8 }; /* cells, so that the first has one to its left */
+    Bytes cells[MAX_PATCHES + 2], rows[16 + ROBI_MAX_SIDE + 2] = {0};
+    cells[0] = cells[1 + 2 * layout->planes] = splat(0);
+    join_colours(layout, patches, pitch, cells + 1);
     const size_t board_bytes = layout->board_bytes;
-    for (int strip = 0; strip < layout->strips; strip++)
-        for (int row = 0; row < layout->strip_bytes; row += 4, boards += 4) {
-            uint8_t rows[4][LANES], words[LANES][4];
-            for (int i = 0; i < 4; i++)
-                store(rows[i], strip_row(layout, patches, pitch, strip, row + i));
-            for (int lane = 0; lane < LANES; lane++)
-                for (int i = 0; i < 4; i++) words[lane][i] = rows[i][lane];
-            UNROLLED_FOR (size_t lane = 0; lane < LANES; lane++)
-                memcpy(boards + lane * board_bytes, words[lane], 4);
-        }
+    const int width = layout->width, height = layout->height, stride = layout->stride;
+    int count = 0;
+    for (int left = -1; left < width - 1; left += STRIP_COLUMNS) {
+        const uint8_t on_board = (uint8_t)(width - left < 8 ? (1 << (width - left)) - 1 : 0xff);
+        rows[count++] = splat(0);
+        for (int y = 0; y < height; y++)
+            rows[count++] = eight_cells(cells, (unsigned)(BEFORE + y * stride + left)) & on_board;
+        rows[count++] = splat(0);
+        int done = 0;
+        for (; done + 16 <= count; done += 16, boards += 16)
+            scatter_rows(rows + done, boards, board_bytes);
+        count -= done;
+        for (int i = 0; i < count; i++) rows[i] = rows[done + i];
+    }
+    scatter_rows(rows, boards, board_bytes);
 }
 
 /* The row above each robot, its own and the one below. `places` are offsets of the first. */
