@@ -86,35 +86,45 @@ static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *la
     }
 }
 
-static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *layout, size_t block) {
+/* A block's row for each patch. `densities`, if not NULL, replaces `density` seat by seat. */
+INLINE void deal_layer(const Deal *deal, const RobiLayout *layout, size_t block, int first_patch,
+                       uint64_t density, const uint64_t *densities, uint8_t *row) {
     const forage_rng rng = deal->blocks[block];
-    const size_t first = block * ROBI_BLOCK;
-    uint64_t densities[ROBI_BLOCK];
-    for (unsigned seat = 0; rules->litter_range && seat < ROBI_BLOCK; seat++)
-        densities[seat] = robi_density(rules, (RobiChance){rng, seat});
-    for (int patch = 0; patch < (int)deal->layer_rows; patch++) {
+    const size_t pitch = deal->pitch;
+    for (int patch = 0, end = (int)deal->layer_rows; patch < end; patch++, row += pitch) {
         union {
             uint64_t words[ROBI_ROW_WORDS];
             uint8_t seats[ROBI_BLOCK];
-        } litter = {{0}}, walls = {{0}};
+        } bits;
         const uint8_t on_board = layout->on_board[patch];
-        if (on_board && !rules->litter_range)
-            robi_deal_patch(rng, rules->litter, patch, 0, ROBI_ROW_WORDS, litter.words);
-        for (unsigned seat = 0; on_board && rules->litter_range && seat < ROBI_BLOCK; seat++)
-            litter.seats[seat] = robi_patch((RobiChance){rng, seat}, densities[seat], patch);
-        if (on_board && layout->walls) {
-            robi_deal_patch(rng, rules->walls, ROBI_FIRST_WALL_PATCH + patch, 0, ROBI_ROW_WORDS,
-                            walls.words);
-            for (size_t seat = 0; seat < ROBI_BLOCK; seat++)
-                walls.seats[seat] &= robi_but_start(deal->starts[first + seat], patch);
-        }
-        for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES) {
-            Bytes open = ~load(walls.seats + seat) & on_board;
-            store(row_of(deal, (size_t)patch) + first + seat, load(litter.seats + seat) & open);
-            if (layout->walls)
-                store(row_of(deal, deal->layer_rows + (size_t)patch) + first + seat, open);
-        }
+        if (!densities) robi_deal_patch(rng, density, first_patch + patch, 0, ROBI_ROW_WORDS, bits.words);
+        for (unsigned seat = 0; densities && seat < ROBI_BLOCK; seat++)
+            bits.seats[seat] = on_board ? robi_patch((RobiChance){rng, seat}, densities[seat], patch) : 0;
+        for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES)
+            store(row + seat, load(bits.seats + seat) & on_board);
     }
+}
+
+static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *layout, size_t block) {
+    const size_t first = block * ROBI_BLOCK;
+    uint8_t *litter = row_of(deal, 0) + first, *open = row_of(deal, deal->layer_rows) + first;
+    uint64_t densities[ROBI_BLOCK];
+    for (unsigned seat = 0; rules->litter_range && seat < ROBI_BLOCK; seat++)
+        densities[seat] = robi_density(rules, (RobiChance){deal->blocks[block], seat});
+    if (rules->litter_range) deal_layer(deal, layout, block, 0, 0, densities, litter);
+    else deal_layer(deal, layout, block, 0, rules->litter, NULL, litter);
+    if (!layout->walls) return;
+    deal_layer(deal, layout, block, ROBI_FIRST_WALL_PATCH, rules->walls, NULL, open);
+    for (size_t seat = 0; seat < ROBI_BLOCK; seat++) {
+        const int start = deal->starts[first + seat], patch = robi_patch_of(start);
+        open[(size_t)patch * deal->pitch + seat] &= robi_but_start(start, patch);
+    }
+    for (size_t patch = 0; patch < deal->layer_rows; patch++)
+        for (size_t seat = 0, i = patch * deal->pitch; seat < ROBI_BLOCK; seat += LANES, i += LANES) {
+            const Bytes cells = ~load(open + i) & layout->on_board[patch];
+            store(open + i, cells);
+            store(litter + i, load(litter + i) & cells);
+        }
 }
 
 static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {

@@ -22,10 +22,16 @@ static void join_colours(const RobiLayout *layout, const uint8_t *patches, size_
     }
 }
 
-INLINE Bytes eight_cells(const Bytes *cells, unsigned first) {
-    const int bit = first % 8;
-    const Bytes low = shift_down(cells[first / 8], bit), high = shift_up(cells[first / 8 + 1], 8 - bit);
-    return toggled(high, high ^ low, splat((uint8_t)(0xff >> bit)));
+/* The eight cells from `first` on, and the same in each row below. Rows eight apart shift alike. */
+INLINE void cut_rows(const RobiLayout *layout, const Bytes *cells, int first, uint8_t on_board,
+                     Bytes *rows) {
+    const int height = layout->height, stride = layout->stride;
+    for (int top = 0; top < 8; top++, first += stride) {
+        const int bit = first & 7;
+        const Bytes low = splat((uint8_t)(0xff >> bit) & on_board), high = ~low & on_board;
+        for (ptrdiff_t y = top, i = first >> 3; y < height; y += 8, i += stride)
+            rows[y] = toggled(shift_down(cells[i], bit) & low, shift_up(cells[i + 1], 8 - bit), high);
+    }
 }
 
 /* Hands each lane its 16 bytes. */
@@ -43,24 +49,24 @@ INLINE void scatter_rows(const Bytes rows[16], uint8_t *boards, size_t board_byt
 static void cut_strips(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
                        uint8_t *boards) {
     enum { BEFORE = 8 }; /* cells, so that the first has one to its left */
-    Bytes cells[MAX_PATCHES + 2], rows[16 + ROBI_MAX_SIDE + 2] = {0};
+    Bytes cells[MAX_PATCHES + 2], rows[16 + ROBI_MAX_SIDE + 2];
     cells[0] = cells[1 + 2 * layout->planes] = splat(0);
     join_colours(layout, patches, pitch, cells + 1);
     const size_t board_bytes = layout->board_bytes;
-    const int width = layout->width, height = layout->height, stride = layout->stride;
+    const int width = layout->width, height = layout->height;
     int count = 0;
     for (int left = -1; left < width - 1; left += STRIP_COLUMNS) {
         const uint8_t on_board = (uint8_t)(width - left < 8 ? (1 << (width - left)) - 1 : 0xff);
-        rows[count++] = splat(0);
-        for (int y = 0; y < height; y++)
-            rows[count++] = eight_cells(cells, (unsigned)(BEFORE + y * stride + left)) & on_board;
-        rows[count++] = splat(0);
+        rows[count] = rows[count + height + 1] = splat(0);
+        cut_rows(layout, cells, BEFORE + left, on_board, rows + count + 1);
+        count += height + 2;
         int done = 0;
         for (; done + 16 <= count; done += 16, boards += 16)
             scatter_rows(rows + done, boards, board_bytes);
         count -= done;
         for (int i = 0; i < count; i++) rows[i] = rows[done + i];
     }
+    while (count < 16) rows[count++] = splat(0);
     scatter_rows(rows, boards, board_bytes);
 }
 
