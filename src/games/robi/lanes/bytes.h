@@ -81,7 +81,8 @@ INLINE Bytes lookup128(const uint8_t *table, Bytes i) {
 }
 INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm512_max_epu8((__m512i)a, (__m512i)b); }
 INLINE Bytes zip(Bytes a, Bytes b, int half) {
-    return (Bytes)(half ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b) : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
+    return (Bytes)(half ? _mm512_unpackhi_epi8((__m512i)a, (__m512i)b)
+                        : _mm512_unpacklo_epi8((__m512i)a, (__m512i)b));
 }
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
     return (Bytes)_mm512_mask_mov_epi8((__m512i)b, mask, (__m512i)a);
@@ -148,7 +149,8 @@ INLINE Bytes inverted_in(Mask mask, Bytes a) { return mask ^ a; }
 
 INLINE Bytes larger(Bytes a, Bytes b) { return (Bytes)_mm256_max_epu8((__m256i)a, (__m256i)b); }
 INLINE Bytes zip(Bytes a, Bytes b, int half) {
-    return (Bytes)(half ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b) : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
+    return (Bytes)(half ? _mm256_unpackhi_epi8((__m256i)a, (__m256i)b)
+                        : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
 }
 INLINE Bytes choose(Mask mask, Bytes a, Bytes b) {
     Bytes chosen; /* for the intrinsic, GCC 12 adds a needless comparison */
@@ -204,6 +206,11 @@ INLINE uint64_t mask_bits(Mask mask) {
 
 #endif
 #endif
+
+INLINE void store_bits(uint8_t *to, Mask mask) {
+    const uint64_t bits = mask_bits(mask);
+    memcpy(to, &bits, LANES / 8);
+}
 
 /* Transposes each square of 16 lanes of 16 vectors. */
 INLINE void transpose(Bytes rows[16]) {

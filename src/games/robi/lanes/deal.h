@@ -97,9 +97,11 @@ INLINE void deal_layer(const Deal *deal, const RobiLayout *layout, size_t block,
             uint8_t seats[ROBI_BLOCK];
         } bits;
         const uint8_t on_board = layout->on_board[patch];
-        if (!densities) robi_deal_patch(rng, density, first_patch + patch, 0, ROBI_ROW_WORDS, bits.words);
+        if (!densities)
+            robi_deal_patch(rng, density, first_patch + patch, 0, ROBI_ROW_WORDS, bits.words);
         for (unsigned seat = 0; densities && seat < ROBI_BLOCK; seat++)
-            bits.seats[seat] = on_board ? robi_patch((RobiChance){rng, seat}, densities[seat], patch) : 0;
+            bits.seats[seat] =
+                on_board ? robi_patch((RobiChance){rng, seat}, densities[seat], patch) : 0;
         for (size_t seat = 0; seat < ROBI_BLOCK; seat += LANES)
             store(row + seat, load(bits.seats + seat) & on_board);
     }
@@ -120,7 +122,8 @@ static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *lay
         open[(size_t)patch * deal->pitch + seat] &= robi_but_start(start, patch);
     }
     for (size_t patch = 0; patch < deal->layer_rows; patch++)
-        for (size_t seat = 0, i = patch * deal->pitch; seat < ROBI_BLOCK; seat += LANES, i += LANES) {
+        for (size_t seat = 0, i = patch * deal->pitch; seat < ROBI_BLOCK;
+             seat += LANES, i += LANES) {
             const Bytes cells = ~load(open + i) & layout->on_board[patch];
             store(open + i, cells);
             store(litter + i, load(litter + i) & cells);

@@ -26,9 +26,8 @@ INLINE int compare_policies(const RobiLayout *layout, const uint8_t *a, const ui
             const size_t turns = turns_at(state) + view, nexts = nexts_at(state) + view;
             Mask same = equal(ALL_LANES, load(a + turns), load(b + turns));
             if (layout->states > 1) same = equal(same, load(a + nexts), load(b + nexts));
-            const uint64_t bits = mask_bits(~same);
-            memcpy(views, &bits, LANES / 8);
-            count += __builtin_popcountll(bits);
+            store_bits(views, ~same);
+            count += __builtin_popcountll(mask_bits(~same));
         }
     return count;
 }

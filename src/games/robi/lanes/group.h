@@ -71,9 +71,8 @@ INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Grou
 INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Robots *robots,
                            unsigned round) {
     Surroundings around[2];
-    _Alignas(64) uint8_t columns[GROUP_LANES];
+    Picks picks;
     _Alignas(64) int8_t moves[GROUP_LANES];
-    uint64_t picks[(GROUP_LANES + 63) / 64] = {0};
     fetch_surroundings(group->boards, group->places, &around[0]);
     if (form.walls)
         fetch_surroundings(group->boards + layout->strips * layout->strip_bytes, group->places,
@@ -84,13 +83,10 @@ INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Ro
         if (group->watched) watch(form, &group->sights[v][round], &robots[v], view);
         Decision decision = decide(form, &group->players[v], robots[v].state, view);
         Outcome outcome = act(form, &robots[v], decision, draw_of(group, v, round));
-        picks[first / 64] |= mask_bits(outcome.picks) << first % 64;
-        store(columns + first, robots[v].column);
+        note_picks(&picks, &around[0], first, robots[v].column, outcome.picks);
         store(moves + first, move_in_strips(layout, &robots[v], outcome.way));
     }
-    for (int lane = 0; lane < GROUP_LANES; lane += 64)
-        pick_in_strips(layout, group->boards, group->places + lane, columns + lane,
-                       picks[lane / 64]);
+    pick_in_strips(layout, group->boards, group->places, &picks);
     for (int lane = 0; lane < GROUP_LANES; lane++) group->places[lane] += moves[lane];
 }
 

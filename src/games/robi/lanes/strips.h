@@ -8,7 +8,8 @@
 
 #include "games/robi/lanes/round.h"
 
-/* Rewrites a vector of games' patches, which lie `pitch` apart, as eight successive cells a byte. */
+/* Rewrites a vector of games' patches, which lie `pitch` apart, as eight successive cells a byte.
+ */
 static void join_colours(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
                          Bytes *cells) {
     static const uint8_t spread[2][16] = {
@@ -30,7 +31,8 @@ INLINE void cut_rows(const RobiLayout *layout, const Bytes *cells, int first, ui
         const int bit = first & 7;
         const Bytes low = splat((uint8_t)(0xff >> bit) & on_board), high = ~low & on_board;
         for (ptrdiff_t y = top, i = first >> 3; y < height; y += 8, i += stride)
-            rows[y] = toggled(shift_down(cells[i], bit) & low, shift_up(cells[i + 1], 8 - bit), high);
+            rows[y] =
+                toggled(shift_down(cells[i], bit) & low, shift_up(cells[i + 1], 8 - bit), high);
     }
 }
 
@@ -77,12 +79,14 @@ typedef struct {
 
 INLINE void fetch_surroundings(const uint8_t *boards, const int32_t *places,
                                Surroundings *restrict out) {
-    _Alignas(64) uint32_t words[GROUP_LANES];
-    UNROLLED_FOR (int lane = 0; lane < GROUP_LANES; lane++) {
-        uint32_t word;
-        memcpy(&word, boards + places[lane], sizeof word);
-        __asm__("" : "+r"(word)); /* a compiler's gather would be slower */
-        words[lane] = word;
+    _Alignas(64) uint64_t words[GROUP_LANES / 2];
+    UNROLLED_FOR (int pair = 0; pair < GROUP_LANES / 2; pair++) {
+        uint32_t first, second;
+        memcpy(&first, boards + places[2 * pair], sizeof first);
+        memcpy(&second, boards + places[2 * pair + 1], sizeof second);
+        uint64_t both = first | (uint64_t)second << 32; /* stores are scarcer than loads */
+        __asm__("" : "+r"(both));                       /* a compiler's gather would be slower */
+        words[pair] = both;
     }
     uint8_t(*bytes)[4] = (uint8_t(*)[4])words;
     for (int lane = 0; lane < GROUP_LANES; lane++)
@@ -139,18 +143,47 @@ INLINE Bytes move_in_strips(const RobiLayout *layout, Robots *robots, Bytes way)
     return down + lookup16(layout->strip_step, next);
 }
 
-/* For 64 lanes, which stand in those columns of their strips. */
+/* The picks of a round. A twin is a cell's copy in a second strip. */
+typedef struct {
+    _Alignas(64) uint8_t rows[GROUP_LANES]; /* each robot's own, after its pick */
+    uint8_t columns[GROUP_LANES];
+    uint64_t lanes[GROUP_LANES / 64], twins[GROUP_LANES / 64];
+} Picks;
+
+INLINE void note_picks(Picks *picks, const Surroundings *litter, int first, Bytes column,
+                       Mask picked) {
+    const Bytes taken = only(picked, own_bit_in_strip(column));
+    store(picks->rows + first, load(litter->rows[1] + first) ^ taken);
+    store(picks->columns + first, column);
+    store_bits((uint8_t *)picks->lanes + first / 8, picked);
+    store_bits((uint8_t *)picks->twins + first / 8,
+               overlap(ALL_LANES, taken, splat(2 | 1 << STRIP_COLUMNS)));
+}
+
 INLINE void pick_in_strips(const RobiLayout *layout, uint8_t *boards, const int32_t *places,
-                           const uint8_t *columns, uint64_t picks) {
-    static const uint8_t kept[2][8] = {{0xfd, 0xfb, 0xf7, 0xef, 0xdf, 0xbf},
-                                       {0x7f, 0xff, 0xff, 0xff, 0xff, 0xfe}};
-    const ptrdiff_t strip = layout->strip_bytes,
-                    twins[8] = {-strip, strip, strip, strip, strip, strip};
-    for (; picks; picks &= picks - 1) {
-        const size_t lane = (size_t)__builtin_ctzll(picks), column = columns[lane];
-        uint8_t *row = boards + places[lane] + 1;
-        *row &= kept[0][column];
-        row[twins[column]] &= kept[1][column];
+                           const Picks *picks) {
+    enum {
+        LAST = STRIP_COLUMNS - 1,
+        MANY = 20
+    }; /* of 64: storing all is quicker than finding them */
+    static const uint8_t kept[STRIP_COLUMNS] = {0x7f, [LAST] = 0xfe};
+    const ptrdiff_t twins[STRIP_COLUMNS] = {-layout->strip_bytes, [LAST] = layout->strip_bytes};
+    uint8_t *own_rows = boards + 1;
+    UNROLLED_FOR (size_t first = 0; first < GROUP_LANES; first += 64) {
+        const uint64_t lanes = picks->lanes[first / 64];
+        if (__builtin_popcountll(lanes) >= MANY)
+            UNROLLED_FOR (size_t lane = first; lane < first + 64; lane++)
+                own_rows[places[lane]] = picks->rows[lane];
+        else
+            for (uint64_t left = lanes; left; left &= left - 1) {
+                const size_t lane = first + (size_t)__builtin_ctzll(left);
+                own_rows[places[lane]] = picks->rows[lane];
+            }
+        for (uint64_t left = picks->twins[first / 64]; left; left &= left - 1) {
+            const size_t lane = first + (size_t)__builtin_ctzll(left),
+                         column = picks->columns[lane];
+            own_rows[places[lane] + twins[column]] &= kept[column];
+        }
     }
 }
 
