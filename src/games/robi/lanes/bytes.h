@@ -212,13 +212,15 @@ INLINE void store_bits(uint8_t *to, Mask mask) {
     memcpy(to, &bits, LANES / 8);
 }
 
-/* Transposes each square of 16 lanes of 16 vectors. */
-INLINE void transpose(Bytes rows[16]) {
-    UNROLLED_FOR (int pass = 0; pass < 4; pass++) {
-        Bytes zipped[16];
-        UNROLLED_FOR (int i = 0; i < 16; i++) zipped[i] = zip(rows[i / 2], rows[8 + i / 2], i % 2);
-        UNROLLED_FOR (int i = 0; i < 16; i++) rows[i] = zipped[i];
-    }
+/* Writes each lane's 16 bytes, a lane every `pitch` bytes. */
+INLINE void scatter_rows(const Bytes rows[16], uint8_t *to, size_t pitch) {
+    Bytes squares[2][16]; /* four zips transpose each square of 16 lanes */
+    UNROLLED_FOR (int pass = 0; pass < 4; rows = squares[pass++ % 2])
+        UNROLLED_FOR (int i = 0; i < 16; i++)
+            squares[pass % 2][i] = zip(rows[i / 2], rows[8 + i / 2], i % 2);
+    for (size_t first = 0; first < LANES; first += 16)
+        UNROLLED_FOR (size_t i = 0; i < 16; i++, to += pitch)
+            memcpy(to, (const uint8_t *)&rows[i] + first, 16);
 }
 
 INLINE Bytes lookup256(const uint8_t *table, Bytes i) {

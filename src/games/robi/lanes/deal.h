@@ -64,13 +64,15 @@ static inline uint8_t *start_row(const Deal *deal, int which) {
 
 /* The games of a vector's lanes. */
 typedef struct {
-    Bytes games;  /* within the sheet */
-    size_t sheet; /* its first game, within the deal */
+    Bytes games;   /* within the sheet */
+    size_t sheet;  /* its first game, within the deal */
+    bool in_order; /* each lane has the game after the last one's */
 } Seats;
 
 /* `row` begins at the deal's first game. */
 INLINE Bytes seated(const uint8_t *row, const Seats *seats) {
-    return lookup128(row + seats->sheet, seats->games);
+    row += seats->sheet;
+    return !WIDE && seats->in_order ? load(row + seats->games[0]) : lookup128(row, seats->games);
 }
 
 static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {

@@ -17,12 +17,12 @@ typedef struct {
     Bytes draws[LAP_ROUNDS / 2][VECTORS]; /* those of two rounds in each byte */
     Sight sights[VECTORS][SPELL_ROUNDS];  /* if watched */
     uint8_t *boards;
-    bool crowded, brief, watched;
+    bool crowded, lone, brief, watched;
 } Group;
 
-INLINE void seat_draws(Group *group, const uint8_t *row, size_t pitch) {
+INLINE void seat_draws(Form form, Group *group, const uint8_t *row, size_t pitch) {
     for (int pair = 0; pair < LAP_ROUNDS / 2; pair += 2, row += pitch)
-        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+        UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
             const Bytes four = seated(row, &group->seats[v]);
             group->draws[pair][v] = four & 15;
             group->draws[pair + 1][v] = shift_down(four, 4) & 15;
@@ -52,15 +52,15 @@ INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Grou
     __asm__("" ::: "memory"); /* else the compiler copies every table and plane to the stack */
     Bytes views[VECTORS];
     Decision decisions[VECTORS];
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
         views[v] =
             observe_planes(layout, form, colour, &robots[v], planes_of(group, form, v, !colour));
     if (group->watched)
-        UNROLLED_FOR (int v = 0; v < VECTORS; v++)
+        UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
             watch(form, &group->sights[v][round], &robots[v], views[v]);
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++)
-        decisions[v] = decide(form, &group->players[v], robots[v].state, views[v]);
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
+        decisions[v] = decide(layout, form, &group->players[v], robots[v].state, views[v]);
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
         Outcome outcome = act(form, &robots[v], decisions[v], draw_of(group, v, round));
         robots[v].slot += lookup16(layout->slot_step[colour], outcome.way);
         robots[v].taken = only(outcome.picks, robots[v].taken);
@@ -77,11 +77,11 @@ INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Ro
     if (form.walls)
         fetch_surroundings(group->boards + layout->strips * layout->strip_bytes, group->places,
                            &around[1]);
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
         const int first = v * LANES;
         Bytes view = observe_strips(layout, form, &robots[v], around, first);
         if (group->watched) watch(form, &group->sights[v][round], &robots[v], view);
-        Decision decision = decide(form, &group->players[v], robots[v].state, view);
+        Decision decision = decide(layout, form, &group->players[v], robots[v].state, view);
         Outcome outcome = act(form, &robots[v], decision, draw_of(group, v, round));
         note_picks(&picks, &around[0], first, robots[v].column, outcome.picks);
         store(moves + first, move_in_strips(layout, &robots[v], outcome.way));
@@ -109,25 +109,27 @@ typedef struct {
 INLINE Spell play_laps(const RobiLayout *layout, Form form, Group *group, const uint8_t *draws,
                        size_t pitch) {
     Robots robots[VECTORS];
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &robots[v], &group->robots[v]);
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
+        copy_robots(form, &robots[v], &group->robots[v]);
     bool going = true;
     unsigned round = 0;
     for (; going && round < SPELL_ROUNDS; round += LAP_ROUNDS) {
-        seat_draws(group, draws + round / ROBI_DRAWS_PER_ROW * pitch, pitch);
+        seat_draws(form, group, draws + round / ROBI_DRAWS_PER_ROW * pitch, pitch);
         Mark marks[VECTORS];
-        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+        UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
             marks[v] = mark_of(form, &robots[v]);
             robots[v].common = splat(TURN_CERTAIN);
         }
         play_lap(layout, form, group, robots, round);
         Mask active = {0};
-        UNROLLED_FOR (int v = 0; v < VECTORS; v++) {
+        UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
             if (!form.brief) retire_circlers(form, marks[v], &robots[v]);
             active |= active_in(&robots[v], ALL_LANES);
         }
         going = any(active);
     }
-    UNROLLED_FOR (int v = 0; v < VECTORS; v++) copy_robots(form, &group->robots[v], &robots[v]);
+    UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
+        copy_robots(form, &group->robots[v], &robots[v]);
     return (Spell){round, going};
 }
 
@@ -141,11 +143,20 @@ PLAY_AS(play_plain, ONE_PAGE, PAGE_PLANES - 1, 1, false)
 PLAY_AS(play_brief, ONE_PAGE, PAGE_PLANES - 1, 1, false, .brief = true)
 PLAY_AS(play_walled, ONE_PAGE, PAGE_PLANES - 1, 1, true)
 PLAY_AS(play_two_states, ONE_PAGE, PAGE_PLANES - 1, 2, false)
-PLAY_AS(play_crowd, ONE_PAGE, PAGE_PLANES - 1, 1, false, true)
-PLAY_AS(play_any_page, ONE_PAGE, PAGE_PLANES - 1, layout->states, layout->walls, group->crowded)
+PLAY_AS(play_crowd, ONE_PAGE, PAGE_PLANES - 1, 1, false, BY_VIEW, .brief = group->brief)
+PLAY_AS(play_lone, ONE_PAGE, PAGE_PLANES - 1, 1, false, BY_VIEW, .lone = true)
+PLAY_AS(play_any_page, ONE_PAGE, PAGE_PLANES - 1, layout->states, layout->walls,
+        WIDE ? BY_GENOME : BY_LANE)
 PLAY_AS(play_pages, PAGES, layout->planes, 1, false)
 PLAY_AS(play_plain_strips, STRIPS, 0, 1, false)
-PLAY_AS(play_any_strips, STRIPS, 0, layout->states, layout->walls, group->crowded)
+PLAY_AS(play_any_strips, STRIPS, 0, layout->states, layout->walls, WIDE ? BY_GENOME : BY_LANE)
+
+/* The quickest way for a vector that holds so many genomes. */
+static inline Lookup lookup_for(const RobiLayout *layout, size_t genomes) {
+    if (genomes < (WIDE ? 24 : 7)) return BY_GENOME;
+    if (layout->kind == ONE_PAGE && layout->states == 1 && !layout->walls) return BY_VIEW;
+    return WIDE ? BY_GENOME : BY_LANE;
+}
 
 static inline Spell play_rounds(const RobiLayout *layout, Group *group, const uint8_t *draws,
                                 size_t pitch) {
@@ -154,7 +165,8 @@ static inline Spell play_rounds(const RobiLayout *layout, Group *group, const ui
     if (layout->kind == STRIPS)
         return (forgets && !walls && !group->crowded ? play_plain_strips : play_any_strips)(
             layout, group, draws, pitch);
-    if (!WIDE && group->crowded)
+    if (forgets && !walls && group->lone) return play_lone(layout, group, draws, pitch);
+    if (group->crowded)
         return (forgets && !walls ? play_crowd : play_any_page)(layout, group, draws, pitch);
     if (forgets && !walls && group->brief) return play_brief(layout, group, draws, pitch);
     if (forgets) return (walls ? play_walled : play_plain)(layout, group, draws, pitch);

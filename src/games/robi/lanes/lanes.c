@@ -5,8 +5,6 @@
 
 #include <forage/backend.h>
 
-/* With no more games a genome, a load for each lane beats a lookup for each genome. */
-enum { CROWDED_GAMES = WIDE ? 0 : 5 };
 enum { COHORT = 384 }; /* genomes in hand at once: whole groups, at any width */
 /* With fewer members, games or lanes in all, a leader costs more than it saves. */
 enum { LEAST_MEMBERS = 5, LEAST_LED_GAMES = 6, LEAST_LED_LANES = 4 * GROUP_LANES };
@@ -37,8 +35,8 @@ static void *open_lanes(const RobiRules *rules) {
     workspace->scores = reallocate(NULL, COHORT + MAX_LEADERS, DEAL_GAMES * sizeof(int32_t));
     workspace->met = reallocate(NULL, MAX_LEADERS, MAX_VIEW_ROWS * MAX_PITCH);
     for (int game = 0; game < SHEET_GAMES; game++) workspace->every_game[game] = (uint8_t)game;
-    for (int lane = 0; lane < GROUP_LANES; lane++) /* an idle lane reads a policy too */
-        queue->group.players[lane / LANES].policies[lane % LANES] = workspace->policies;
+    for (int v = 0; v < VECTORS; v++) /* an idle vector reads a policy too */
+        queue->group.players[v].policies[0] = workspace->policies;
     return workspace;
 }
 
@@ -134,7 +132,6 @@ static void play_lanes(void *opened, const forage_batch *batch, forage_tally *ta
     queue->stopped = false;
     for (size_t dealt = 0; dealt < batch->game_count && !queue->stopped; dealt += DEAL_GAMES) {
         size_t games = min_size(batch->game_count - dealt, DEAL_GAMES);
-        queue->group.crowded = games <= CROWDED_GAMES && queue->layout.kind != PAGES;
         deal_games(&queue->deal, &queue->rules, &queue->layout, batch->stream,
                    batch->first_game + dealt, games);
         for (size_t i = 0; i < batch->genome_count && !queue->stopped; i += COHORT)

@@ -80,15 +80,21 @@ static void seat_players(Queue *queue, int vector) {
     const size_t count = queue->party_counts[vector];
     Players *players = &queue->group.players[vector];
     players->others = count ? count - 1 : 0;
-    for (size_t i = 0; i < count; i++)
-        if (queue->group.crowded)
-            for (size_t lane = parties[i].first; lane < parties[i].end; lane++)
-                players->policies[lane] = parties[i].entrant.policy;
-        else {
+    players->lookup = lookup_for(&queue->layout, count);
+    if (players->lookup == BY_GENOME) {
+        for (size_t i = 0; i < count; i++) {
             players->policies[i] = parties[i].entrant.policy;
             players->takes_over[i] =
                 ~greater(ALL_LANES, splat((uint8_t)parties[i].first), lane_numbers());
         }
+        return;
+    }
+    queue->group.crowded = true;
+    for (size_t lane = 0, i = 0; lane < LANES; lane++) {
+        players->policies[lane] = parties[i].entrant.policy;
+        i += lane + 1 == parties[i].end && i + 1 < count;
+    }
+    if (players->lookup == BY_VIEW) gather_crowd(players->policies, players->by_view);
 }
 
 static void seat_vector(Queue *queue, int vector) {
@@ -107,6 +113,7 @@ static void seat_vector(Queue *queue, int vector) {
     if (!count) seats->sheet = 0;
     seats->games = only(greater(ALL_LANES, splat((uint8_t)lanes), lane_numbers()),
                         load(queue->games + vector * LANES));
+    seats->in_order = !any(~equal(ALL_LANES, seats->games - seats->games[0], lane_numbers()));
     Bytes starts[START_ROWS] = {0};
     for (int row = 0; queue->rules.random_start && row < START_ROWS; row++)
         starts[row] = seated(start_row(deal, row) + deal->skip, seats);
@@ -149,6 +156,7 @@ static void hand_back(Queue *queue, int vector, const Party *party) {
 /* Plays the games that wait, unless the batch is stopped. */
 static void play_queue(Queue *queue) {
     if (!queue->lanes) return;
+    queue->group.lone = queue->lanes <= LANES;
     for (int v = 0; v < VECTORS && !queue->stopped; v++) seat_vector(queue, v);
     for (size_t spell = 0, going = true; going && !queue->stopped; spell++) {
         going = play_spell(queue, spell);
@@ -163,7 +171,7 @@ static void play_queue(Queue *queue) {
         queue->watched[v] = false;
     }
     queue->lanes = 0;
-    queue->group.watched = false;
+    queue->group.watched = queue->group.crowded = false;
 }
 
 /* `games` are within the sheet, and a vector's worth of bytes past them must be readable. */

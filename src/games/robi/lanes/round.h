@@ -6,19 +6,26 @@
 #ifndef ROBI_LANES_ROUND_H
 #define ROBI_LANES_ROUND_H
 
+#include "games/robi/lanes/crowd.h"
 #include "games/robi/lanes/policy.h"
 
 /* A few vectors play side by side, to hide each other's latency. */
 enum { VECTORS = LANES == 64 ? 3 : 4, GROUP_LANES = VECTORS * LANES };
+
+/* How a vector finds its lanes' turns. The last two are for one with many genomes. */
+typedef enum { BY_GENOME, BY_LANE, BY_VIEW } Lookup;
 
 /* What the code of a round is compiled for. Where they are constant, most of it falls away. */
 typedef struct {
     BoardKind board;
     int planes, states;
     bool walls;
-    bool crowded; /* a vector holds many genomes */
-    bool brief;   /* the games end too soon for a look for circling robots to pay */
+    Lookup crowds; /* the way of those vectors that do not look up by genome */
+    bool lone;     /* only the first vector has games */
+    bool brief;    /* the games end too soon for a look for circling robots to pay */
 } Form;
+
+INLINE int vectors_in(Form form) { return form.lone ? 1 : VECTORS; }
 
 /* Robots.steps and Robots.picks count from this, so that a signed comparison serves for up to 254.
  */
@@ -48,9 +55,13 @@ INLINE void copy_robots(Form form, Robots *to, const Robots *from) {
 
 /* The genomes of a vector's lanes: a first, and others that each take over from some lane on. */
 typedef struct {
+    Lookup lookup;
     size_t others;
-    const uint8_t *policies[LANES]; /* if crowded, each lane's */
-    Mask takes_over[LANES];
+    const uint8_t *policies[LANES]; /* each genome's, or each lane's */
+    union {
+        Mask takes_over[LANES];
+        Bytes by_view[VIEWS];
+    };
 } Players;
 
 typedef struct {
@@ -92,8 +103,11 @@ INLINE Decision decide_lane_by_lane(Form form, const Players *players, Bytes sta
     return (Decision){load(turns), form.states > 1 ? load(nexts) : state};
 }
 
-INLINE Decision decide(Form form, const Players *players, Bytes state, Bytes view) {
-    if (form.crowded) return decide_lane_by_lane(form, players, state, view);
+INLINE Decision decide(const RobiLayout *layout, Form form, const Players *players, Bytes state,
+                       Bytes view) {
+    if (form.crowds != BY_GENOME && players->lookup != BY_GENOME)
+        return form.crowds == BY_LANE ? decide_lane_by_lane(form, players, state, view)
+                                      : (Decision){turns_in_crowd(layout, players->by_view, view)};
     Decision decision = decision_by(form, players->policies[0], state, view);
     for (size_t i = 1; i <= players->others; i++) {
         Decision other = decision_by(form, players->policies[i], state, view);

@@ -36,16 +36,6 @@ INLINE void cut_rows(const RobiLayout *layout, const Bytes *cells, int first, ui
     }
 }
 
-/* Hands each lane its 16 bytes. */
-INLINE void scatter_rows(const Bytes rows[16], uint8_t *boards, size_t board_bytes) {
-    Bytes squares[16];
-    UNROLLED_FOR (int i = 0; i < 16; i++) squares[i] = rows[i];
-    transpose(squares);
-    for (size_t first = 0; first < LANES; first += 16)
-        UNROLLED_FOR (size_t i = 0; i < 16; i++, boards += board_bytes)
-            memcpy(boards, (const uint8_t *)&squares[i] + first, 16);
-}
-
 /* Recuts a layer of a vector of games, whose boards lie one after another. It may spill over by 16
  * bytes. A strip's first row is the wall at the top. */
 static void cut_strips(const RobiLayout *layout, const uint8_t *patches, size_t pitch,
