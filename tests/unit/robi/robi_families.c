@@ -74,8 +74,8 @@ static void test_kin_score_as_they_do_alone(void **state) {
         rules.states = i / 6 % 2 ? between(2, ROBI_MAX_STATES) : 1;
         rules.random_start = between(0, 1);
         rules.pick_reward = between(1, ROBI_MAX_POINTS);
-        const int games = between(6, 20 << i / 12);
-        compare(&rules, (size_t)(10 + 800 / games), (size_t)games);
+        const size_t games = (size_t)between(6, 20 << i / 12);
+        compare(&rules, 10 + 800 / games, games);
     }
 }
 

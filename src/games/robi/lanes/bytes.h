@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED_FOR _Pragma("GCC unroll 16") for
+#define UNROLLED_FOR _Pragma("GCC unroll 8") for
 
 #if defined(__AVX512VBMI__)
 #include <immintrin.h>
@@ -216,10 +216,11 @@ INLINE void store_bits(uint8_t *to, Mask mask) {
 INLINE void scatter_rows(const Bytes rows[16], uint8_t *to, size_t pitch) {
     Bytes squares[2][16]; /* four zips transpose each square of 16 lanes */
     UNROLLED_FOR (int pass = 0; pass < 4; rows = squares[pass++ % 2])
-        UNROLLED_FOR (int i = 0; i < 16; i++)
-            squares[pass % 2][i] = zip(rows[i / 2], rows[8 + i / 2], i % 2);
+        UNROLLED_FOR (int i = 0; i < 8; i++)
+            UNROLLED_FOR (int half = 0; half < 2; half++)
+                squares[pass % 2][2 * i + half] = zip(rows[i], rows[8 + i], half);
     for (size_t first = 0; first < LANES; first += 16)
-        UNROLLED_FOR (size_t i = 0; i < 16; i++, to += pitch)
+        for (size_t i = 0; i < 16; i++, to += pitch)
             memcpy(to, (const uint8_t *)&rows[i] + first, 16);
 }
 

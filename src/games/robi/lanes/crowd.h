@@ -11,7 +11,7 @@
 
 enum { CODE_PICKS = TURN_PICKS / 2 };
 
-/* A random turn has code 0. */
+/* A random move has code 0. */
 INLINE Bytes codes_of(Bytes turns) {
     static const uint8_t by_way[16] = {[1 << UP] = 1,      [1 << DOWN] = 2,     [1 << LEFT] = 3,
                                        [1 << RIGHT] = 4,   [STUCK_BUMPING] = 5, [STUCK_STAYING] = 6,
@@ -21,13 +21,21 @@ INLINE Bytes codes_of(Bytes turns) {
 }
 
 INLINE Bytes turns_of(Bytes codes, Bytes open_ways) {
-#define TURNS(picks)                                                                               \
-    picks, picks | TURN_CERTAIN | 1 << UP, picks | TURN_CERTAIN | 1 << DOWN,                       \
-        picks | TURN_CERTAIN | 1 << LEFT, picks | TURN_CERTAIN | 1 << RIGHT,                       \
-        picks | STUCK_TURN(STUCK_BUMPING), picks | STUCK_TURN(STUCK_STAYING),                      \
-        picks | STUCK_TURN(STUCK_MISSING)
-    static const uint8_t turns[16] = {TURNS(0), TURNS(TURN_PICKS)};
-#undef TURNS
+    enum {
+        GO = TURN_CERTAIN,
+        P = TURN_PICKS,
+        U = GO | 1 << UP,
+        D = GO | 1 << DOWN,
+        L = GO | 1 << LEFT,
+        R = GO | 1 << RIGHT
+    };
+    enum {
+        BUMP = STUCK_TURN(STUCK_BUMPING),
+        STAY = STUCK_TURN(STUCK_STAYING),
+        MISS = STUCK_TURN(STUCK_MISSING)
+    };
+    static const uint8_t turns[16] = {0, U,     D,     L,     R,     BUMP,     STAY,     MISS,
+                                      P, P | U, P | D, P | L, P | R, P | BUMP, P | STAY, P | MISS};
     return add_in(apart(ALL_LANES, codes, splat(CODE_PICKS - 1)), lookup16(turns, codes),
                   open_ways);
 }

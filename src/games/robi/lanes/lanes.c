@@ -110,8 +110,7 @@ static void play_cohort(Workspace *workspace, const uint8_t *genomes, size_t cou
     Queue *queue = &workspace->queue;
     const size_t length = (size_t)robi_length(&queue->rules), games = queue->deal.games;
     workspace->genome_count = count;
-    for (size_t i = 0; i < count; i++)
-        compile_policy(&queue->layout, genomes + i * length, policy_of(workspace, i));
+    compile_policies(&queue->layout, genomes, length, count, workspace->policies);
     elect_leaders(workspace);
     for (size_t sheet = 0; sheet < games; sheet += SHEET_GAMES)
         queue_whole_sheet(workspace, sheet, min_size(games - sheet, SHEET_GAMES));
@@ -119,8 +118,7 @@ static void play_cohort(Workspace *workspace, const uint8_t *genomes, size_t cou
     for (size_t sheet = 0; workspace->leader_count && sheet < games; sheet += SHEET_GAMES)
         queue_departures(workspace, sheet, min_size(games - sheet, SHEET_GAMES));
     play_queue(queue);
-    for (size_t i = 0; i < count && !queue->stopped; i++)
-        add_scores(&queue->rules, workspace->scores + i * games, games, &tallies[i]);
+    if (!queue->stopped) add_scores(&queue->rules, workspace->scores, count, games, tallies);
 }
 
 static void play_lanes(void *opened, const forage_batch *batch, forage_tally *tallies) {

@@ -38,10 +38,10 @@ INLINE Bytes turns_for(Bytes actions, Bytes open_ways, Mask stays_put) {
 
 /* A pick of litter goes on with the turn of the state that it leads to, from the emptied cell. So
  * the views from an empty cell are compiled first. */
-INLINE void compile_views(const RobiLayout *layout, int states, const uint8_t *genome, int state,
-                          bool on_litter, uint8_t *policy) {
+INLINE void compile_views(const RobiLayout *layout, int states, int views, const uint8_t *genome,
+                          int state, bool on_litter, uint8_t *policy) {
     const uint8_t *own = genome + state * ROBI_GENES;
-    for (int view = 0; view < layout->views; view += LANES) {
+    for (int view = 0; view < views; view += LANES) {
         Bytes genes = load(layout->gene[on_litter] + view), actions = digits_at(own, genes);
         Bytes nexts = states > 1 ? digits_at(own + states * ROBI_GENES, genes) : splat(0);
         Bytes turns = turns_for(actions, load(layout->open_ways + view),
@@ -53,23 +53,27 @@ INLINE void compile_views(const RobiLayout *layout, int states, const uint8_t *g
             turns = choose(goes_on, load(policy + turns_at(next) + view) | TURN_PICKS, turns);
             if (states > 1) nexts = choose(goes_on, load(policy + nexts_at(next) + view), nexts);
         }
-        const int place = on_litter * layout->views + view;
+        const int place = on_litter * views + view;
         store(policy + turns_at(state) + place, turns);
         if (states > 1) store(policy + nexts_at(state) + place, nexts);
     }
 }
 
-INLINE void compile_states(const RobiLayout *layout, int states, const uint8_t *genome,
+INLINE void compile_states(const RobiLayout *layout, int states, int views, const uint8_t *genome,
                            uint8_t *policy) {
     for (int state = 0; state < states; state++)
-        compile_views(layout, states, genome, state, false, policy);
+        compile_views(layout, states, views, genome, state, false, policy);
     for (int state = 0; state < states; state++)
-        compile_views(layout, states, genome, state, true, policy);
+        compile_views(layout, states, views, genome, state, true, policy);
 }
 
-static void compile_policy(const RobiLayout *layout, const uint8_t *genome, uint8_t *policy) {
-    if (layout->states == 1) compile_states(layout, 1, genome, policy);
-    else compile_states(layout, layout->states, genome, policy);
+static void compile_policies(const RobiLayout *layout, const uint8_t *genomes, size_t length,
+                             size_t count, uint8_t *restrict policies) {
+    const size_t bytes = policy_bytes(layout);
+    const bool plain = layout->states == 1 && !layout->walls;
+    for (; count; count--, genomes += length, policies += bytes)
+        if (plain) compile_states(layout, 1, VIEWS, genomes, policies);
+        else compile_states(layout, layout->states, layout->views, genomes, policies);
 }
 
 #endif

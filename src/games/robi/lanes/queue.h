@@ -154,7 +154,7 @@ static void hand_back(Queue *queue, int vector, const Party *party) {
 }
 
 /* Plays the games that wait, unless the batch is stopped. */
-static void play_queue(Queue *queue) {
+static __attribute__((noinline)) void play_queue(Queue *queue) {
     if (!queue->lanes) return;
     queue->group.lone = queue->lanes <= LANES;
     for (int v = 0; v < VECTORS && !queue->stopped; v++) seat_vector(queue, v);

@@ -56,18 +56,21 @@ static void settle_scores(const RobiRules *rules, Group *group) {
 }
 
 /* Squares that a double may round are added in the order of the games, as the scalar game does. */
-static void add_scores(const RobiRules *rules, const int32_t *scores, size_t count,
-                       forage_tally *tally) {
-    int64_t sum = 0;
-    uint64_t squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        sum += scores[i];
-        squares += (uint64_t)((int64_t)scores[i] * scores[i]);
+static void add_scores(const RobiRules *rules, const int32_t *scores, size_t genomes, size_t games,
+                       forage_tally *tallies) {
+    const bool exact = robi_score_limit(rules) < 1 << 16;
+    for (forage_tally *tally = tallies; tally < tallies + genomes; tally++, scores += games) {
+        int64_t sum = 0;
+        uint64_t squares = 0;
+        for (size_t i = 0; i < games; i++) {
+            sum += scores[i];
+            squares += (uint64_t)((int64_t)scores[i] * scores[i]);
+        }
+        tally->sum += (double)sum;
+        if (exact) tally->squares += (double)squares;
+        else
+            for (size_t i = 0; i < games; i++) tally->squares += (double)scores[i] * scores[i];
     }
-    tally->sum += (double)sum;
-    if (robi_score_limit(rules) < 1 << 16) tally->squares += (double)squares;
-    else
-        for (size_t i = 0; i < count; i++) tally->squares += (double)scores[i] * scores[i];
 }
 
 #endif
