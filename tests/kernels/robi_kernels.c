@@ -11,8 +11,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { SKIPPED = 77, RANDOM_WORLDS = 500, STEP_BUDGET = 150000 };
+enum { SKIPPED = 77, RANDOM_WORLDS = 500, FAMILY_WORLDS = 48, STEP_BUDGET = 150000 };
 
 static forage_rng rng = {2027};
 
@@ -37,6 +38,21 @@ static void make_genome(const RobiRules *rules, uint8_t *genome) {
     }
     for (int gene = robi_action_genes(rules); gene < robi_length(rules); gene++)
         genome[gene] = (uint8_t)between(0, rules->states - 1);
+}
+
+/* Runs of close kin, whose games a vector kernel shares, with a stranger now and then. */
+static void make_families(const RobiRules *rules, size_t count, uint8_t *genomes) {
+    const int length = robi_length(rules);
+    uint8_t founder[ROBI_MAX_LENGTH];
+    for (size_t i = 0; i < count; i++, genomes += length) {
+        if (!i || !between(0, 15)) make_genome(rules, founder);
+        memcpy(genomes, founder, (size_t)length);
+        for (int left = between(0, 20) ? between(0, 4 * rules->states) : length; left; left--) {
+            const int gene = between(0, length - 1);
+            const int digits = gene < robi_action_genes(rules) ? ROBI_ACTIONS : rules->states;
+            genomes[gene] = (uint8_t)between(0, digits - 1);
+        }
+    }
 }
 
 typedef struct {
@@ -76,6 +92,8 @@ static void compare_batches(const Trial *trial, size_t genome_count, size_t game
                           .stream = {forage_rng_bits(&rng), forage_rng_bits(&rng)},
                           .first_game = forage_rng_bits(&rng) >> between(1, 63),
                           .game_count = games};
+    compare(trial, &batch);
+    make_families(&trial->rules, genome_count, genomes);
     compare(trial, &batch);
     batch.genome_count = 1;
     for (int change = 0; change < 5; change++) {
@@ -119,6 +137,19 @@ static void compare_random_world(forage_backend backend) {
     compare_world(backend, rules, (size_t)between(1, plays / games / 2 + 1), (size_t)games);
 }
 
+/* Each kind of board and genome, with games enough for families to share. */
+static void compare_family_world(forage_backend backend, int number) {
+    const int sides[] = {10, 20, 33}, side = sides[number % 3];
+    RobiRules rules =
+        robi_plain_rules(side, between(2, side), between(1, 400), forage_rng_bits(&rng) >> 32);
+    rules.walls = number / 3 % 2 ? ROBI_CERTAIN / 8 : 0;
+    rules.states = number / 6 % 2 ? between(2, ROBI_MAX_STATES) : 1;
+    rules.random_start = between(0, 1);
+    rules.pick_reward = between(1, ROBI_MAX_POINTS);
+    const size_t games = (size_t)between(6, 20 << number / 12);
+    compare_world(backend, rules, 10 + 800 / games, games);
+}
+
 int main(int argc, char **argv) {
     forage_backend backend;
     forage_error error;
@@ -134,6 +165,8 @@ int main(int argc, char **argv) {
     compare_world(backend, robi_plain_rules(10, 10, 200, half), 40, 100);
     compare_world(backend, robi_plain_rules(10, 10, 200, half), 600, 1);
     compare_world(backend, robi_plain_rules(10, 10, 200, half), 3, 1100);
+    compare_world(backend, robi_plain_rules(10, 10, 60, half), 900, 7);
+    compare_world(backend, robi_plain_rules(10, 10, 60, half), 12, 1000);
     for (int side = 2; side <= ROBI_MAX_SIDE; side++) {
         compare_world(backend, robi_plain_rules(side, 3, 250 + side / 4, half), 10, 3);
         compare_world(backend, robi_plain_rules(3, side, 100 + side / 4, half), 10, 3);
@@ -150,6 +183,7 @@ int main(int argc, char **argv) {
     compare_world(backend, robi_plain_rules(ROBI_MAX_SIDE, ROBI_MAX_SIDE, 20000, half), 20, 2);
     compare_world(backend, robi_plain_rules(10, 10, ROBI_MAX_STEPS, half), 4, 1);
     for (int i = 0; i < RANDOM_WORLDS; i++) compare_random_world(backend);
+    for (int i = 0; i < FAMILY_WORLDS; i++) compare_family_world(backend, i);
     printf("%s agrees with scalar on %zu games\n", backend_names[backend], games_compared);
     return EXIT_SUCCESS;
 }

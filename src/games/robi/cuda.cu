@@ -185,4 +185,4 @@ static void close_cuda(void *opened) {
     free(workspace);
 }
 
-const RobiKernel robi_kernel_cuda = {BUSY_GAMES, SIZE_MAX, open_cuda, play_cuda, close_cuda};
+const RobiKernel robi_kernel_cuda = {BUSY_GAMES, open_cuda, play_cuda, close_cuda};

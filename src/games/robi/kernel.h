@@ -9,7 +9,6 @@
 
 typedef struct {
     size_t lanes;                          /* games that keep it busy */
-    size_t kept_games;                     /* a batch with more is dealt afresh each time */
     void *(*open)(const RobiRules *rules); /* a workspace, for one thread at a time */
     void (*play)(void *workspace, const forage_batch *batch, forage_tally *tallies);
     void (*close)(void *workspace);

@@ -24,4 +24,4 @@ static void play_scalar(void *rules, const forage_batch *batch, forage_tally *ta
         }
 }
 
-const RobiKernel robi_kernel_scalar = {1, SIZE_MAX, open_scalar, play_scalar, free};
+const RobiKernel robi_kernel_scalar = {1, open_scalar, play_scalar, free};

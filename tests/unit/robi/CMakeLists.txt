@@ -1,3 +1,3 @@
-foreach(name families genomes rules scores)
+foreach(name genomes rules scores)
   forage_unit_test(robi_${name} robi)
 endforeach()

@@ -138,5 +138,4 @@ static void play_lanes(void *opened, const forage_batch *batch, forage_tally *ta
     }
 }
 
-const RobiKernel FOR_THIS_ISA(robi_kernel) = {GROUP_LANES, DEAL_GAMES, open_lanes, play_lanes,
-                                              close_lanes};
+const RobiKernel FOR_THIS_ISA(robi_kernel) = {GROUP_LANES, open_lanes, play_lanes, close_lanes};
