@@ -10,8 +10,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64 };
-
 static void out_of_memory(void) __attribute__((noreturn));
 static void out_of_memory(void) { fatal("out of memory; lower --population, or ask for more"); }
 

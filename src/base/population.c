@@ -20,7 +20,7 @@ double statistics_value(const Statistics *statistics, const StatisticsField *fie
 
 Population population_new(size_t size, size_t genome_bytes) {
     return (Population){size, genome_bytes, allocate(size, genome_bytes),
-                        allocate(size, sizeof(double))};
+                        allocate(size, sizeof(double)), .room = size};
 }
 
 Population population_like(const Population *model, size_t size) {
@@ -32,7 +32,8 @@ Population population_like(const Population *model, size_t size) {
 }
 
 void population_resize(Population *population, size_t size) {
-    if (population->size == size) return;
+    population->size = size;
+    if (size <= population->room) return;
     Population model = *population;
     population_free(population);
     *population = population_like(&model, size);

@@ -14,6 +14,7 @@ typedef struct {
      * is better, and last by how much it breaks the constraints (0 if it is feasible). */
     size_t outcome_count;
     double *outcomes;
+    size_t room; /* the members that its memory would hold; 0 in a view */
 } Population;
 
 enum { MAX_GAUGES = 4 };
@@ -42,7 +43,7 @@ double statistics_value(const Statistics *statistics, const StatisticsField *fie
 Population population_new(size_t size, size_t genome_bytes);
 /* With the same kind of genomes and outcomes as `model`. */
 Population population_like(const Population *model, size_t size);
-/* Loses the members, unless the size is the same. */
+/* Loses the members, unless there is room for that many. */
 void population_resize(Population *population, size_t size);
 void population_free(Population *population);
 

@@ -17,6 +17,10 @@ static const double GRACE_SECONDS = 20;
 static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not worth a thread */
 static const double LEAST_TILE_SECONDS = 2e-6, LEAST_COSTLY_TILE_SECONDS = 1e-3;
 static const double SLOW_TILE_SECONDS = 4e-3, CELL_SECONDS = 20e-9;
+static const double QUICKEST_GAME_SECONDS = 10e-9;
+/* A stop loses a crew's split games; and each member's part of a genome's must be worth its cell.
+ */
+static const double LONGEST_SPLIT_SECONDS = 0.1, LEAST_SPLIT_CELL_SECONDS = 2e-6;
 enum {
     GENOMES_TO_SHARE = 8,     /* for each worker: with that many, ranks need not split the games */
     MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
@@ -137,10 +141,19 @@ static bool suits_demand(const Evaluator *evaluator, const Tiling *tiling, doubl
     return seconds / (double)tile_count(tiling) > SLOW_TILE_SECONDS;
 }
 
+static bool suits_split_games(const Evaluator *evaluator, double seconds) {
+    size_t crew = scheduler_crew_size(evaluator->scheduler);
+    size_t games = evaluator->batch.game_count / crew;
+    return crew > 1 && games >= max_size(evaluator->world->batch_games, 1) &&
+           (double)games * evaluator->seconds_per_game >= LEAST_SPLIT_CELL_SECONDS &&
+           seconds / (double)scheduler_workers(evaluator->scheduler) <= LONGEST_SPLIT_SECONDS;
+}
+
 /* One cell for each genome is the least that the root can send and take in. */
-static bool suits_whole_genomes(const Evaluator *evaluator) {
+static bool suits_whole_genomes(const Evaluator *evaluator, bool splits_games) {
+    size_t sharing = splits_games ? scheduler_crew_size(evaluator->scheduler) : 1;
     return !evaluator->is_alone && evaluator->world->whole_scores && !evaluator->block_games &&
-           evaluator->batch.genome_count >=
+           evaluator->batch.genome_count * sharing >=
                GENOMES_TO_SHARE * scheduler_workers(evaluator->scheduler);
 }
 
@@ -196,22 +209,25 @@ static void explain(const Control *failure) {
                 failure->explanation[length - 1] == '\n' ? "" : "\n");
 }
 
-static bool play(Evaluator *evaluator, const Ledger *begun, const SideTasks *side_tasks) {
+static bool play(Evaluator *evaluator, const Ledger *begun, const Request *request) {
     size_t games = evaluator->batch.genome_count * evaluator->batch.game_count;
     double seconds = evaluator->seconds_per_game * (double)games;
     Tiling tiling = plan_tiles(evaluator, seconds, evaluator->block_games);
     bool on_demand = suits_demand(evaluator, &tiling, seconds, begun->cells);
-    bool by_genome = !on_demand && suits_whole_genomes(evaluator);
-    on_demand |= scheduler_can_even_out(evaluator->scheduler, seconds);
+    on_demand |= scheduler_can_even_out(
+        evaluator->scheduler, isinf(seconds) ? QUICKEST_GAME_SECONDS * (double)games : seconds);
+    bool may_split = suits_split_games(evaluator, seconds);
+    bool by_genome = !on_demand && suits_whole_genomes(evaluator, may_split);
     if (by_genome) tiling = tiling_by_genome(tiling.genomes, tiling.games);
     blank_ledger(evaluator, tiling);
     if (begun->cells) go_on_from(evaluator, begun, seconds);
     size_t missing = games - evaluator->games_done;
     evaluator->is_begun = true;
     scheduler_begin(evaluator->scheduler,
-                    &(Plan){&evaluator->batch, &evaluator->ledger, side_tasks, seconds,
+                    &(Plan){&evaluator->batch, request->supply, &evaluator->ledger,
+                            request->side_tasks, seconds,
                             by_genome ? max_size(evaluator->world->batch_genomes, 1) : 0, on_demand,
-                            !evaluator->games_played});
+                            by_genome && may_split, !begun->cells, !evaluator->games_played});
     if (!see_through(evaluator, &seconds)) {
         count_games(evaluator);
         evaluator->has_halted = true;
@@ -229,17 +245,20 @@ static bool play(Evaluator *evaluator, const Ledger *begun, const SideTasks *sid
 const double *evaluate(Evaluator *evaluator, const Request *request) {
     Ledger begun = {0};
     RequestKey key = {&request->batch, request->block_games, request->attempt};
+    size_t genomes = request->batch.genome_count;
+    await_genomes(request->supply, evaluator->is_alone ? genomes : 1); /* the first is in the key */
     const double *known =
         evaluator->has_halted ? NULL : journal_recall(&evaluator->journal, key, &begun);
     if (known || evaluator->has_halted ||
         (!begun.cells && evaluator->games_played && stop_reason())) {
+        await_genomes(request->supply, genomes);
         do_side_tasks_only(request->side_tasks);
         return known;
     }
     evaluator->batch = request->batch;
     evaluator->block_games = request->block_games;
     evaluator->attempt = request->attempt;
-    bool played = play(evaluator, &begun, request->side_tasks);
+    bool played = play(evaluator, &begun, request);
     free(begun.cells);
     if (!played) return NULL;
     double *rows = journal_add(&evaluator->journal, key);

@@ -22,12 +22,14 @@ typedef struct {
     size_t block_games;          /* above 0: each block of that many games gets a row of its own */
     const SideTasks *side_tasks; /* optional: the root's threads do these meanwhile */
     unsigned attempt;            /* another number makes it another request, to be played anew */
+    const Supply *supply;        /* optional: makes the batch's genomes, which are not there yet */
 } Request;
 
 /* Returns a row of tallies (base/batch.h) for each genome, or for each genome and block; they last
  * until the next call. Returns NULL if a game failed, or if any rank was told to stop before it
  * had finished, and then this process is told so too. That takes under half a second, but a planned
- * stop waits up to 20 for an evaluator's first game. The side tasks are done in every case. */
+ * stop waits up to 20 for an evaluator's first game. The genomes are made and the side tasks done
+ * in every case. */
 const double *evaluate(Evaluator *evaluator, const Request *request);
 
 /* An evaluator remembers every request, finished or cut short, until it is told to forget. */

@@ -1,5 +1,7 @@
 #include "parallel/ledger.h"
 
+#include "base/wide.h"
+
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
@@ -50,17 +52,30 @@ void ledger_recut(const Ledger *from, const Ledger *to) {
     }
 }
 
+WIDE static void add_doubles(double *restrict sums, const double *more, size_t count) {
+    for (size_t i = 0; i < count; i++) sums[i] += more[i];
+}
+
+void add_cells(double *sums, const double *cells, size_t count) { add_doubles(sums, cells, count); }
+
+static void copy_tallies(double *rows, size_t stride, const double *cells, size_t count,
+                         size_t width) {
+    for (size_t i = 0; i < count; i++, rows += stride, cells += CELL_TALLY + width)
+        copy_tally(rows, cells + CELL_TALLY, width);
+}
+
 void ledger_add_up(const Ledger *ledger, bool in_blocks, double *rows) {
     const Tiling *tiling = &ledger->tiling;
-    size_t width = ledger->width, stride = in_blocks ? tiling->columns * width : width, tile = 0;
-    for (size_t first = 0; first < tiling->genomes; first += tiling->tile_genomes) {
-        size_t count = min_size(tiling->tile_genomes, tiling->genomes - first);
-        for (size_t column = 0; column < tiling->columns; column++) {
-            const double *part = ledger_tile(ledger, tile++) + CELL_TALLY;
-            double *total = rows + first * stride + (in_blocks ? column * width : 0);
-            bool starts = in_blocks || column == 0;
-            for (size_t i = 0; i < count; i++, part += CELL_TALLY + width, total += stride)
-                for (size_t j = 0; j < width; j++) total[j] = starts ? part[j] : total[j] + part[j];
-        }
+    size_t width = ledger->width, kept = in_blocks ? tiling->columns : 1;
+    size_t step = tiling->columns > 1 ? tiling->tile_genomes : tiling->genomes;
+    for (size_t first = 0, tile = 0; first < tiling->genomes;
+         first += step, tile += tiling->columns) {
+        size_t count = min_size(step, tiling->genomes - first);
+        for (size_t column = kept; column < tiling->columns; column++)
+            add_cells(ledger_tile(ledger, tile), ledger_tile(ledger, tile + column),
+                      count * (CELL_TALLY + width));
+        for (size_t column = 0; column < kept; column++)
+            copy_tallies(rows + (first * kept + column) * width, kept * width,
+                         ledger_tile(ledger, tile + column), count, width);
     }
 }

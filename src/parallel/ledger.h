@@ -4,7 +4,10 @@
 #ifndef PARALLEL_LEDGER_H
 #define PARALLEL_LEDGER_H
 
+#include "base/batch.h"
 #include "parallel/tiles.h"
+
+#include <string.h>
 
 enum { CELL_GAMES, CELL_TALLY };
 
@@ -27,6 +30,15 @@ static inline size_t ledger_bytes(const Ledger *ledger) {
            sizeof(double);
 }
 
+/* Most games have no measures, and so need no call of memcpy. */
+static inline void copy_tally(void *to, const void *from, size_t width) {
+    if (width == TALLY_MEASURES) memcpy(to, from, TALLY_MEASURES * sizeof(double));
+    else memcpy(to, from, width * sizeof(double));
+}
+
+/* Adds `count` doubles of cells, for other games of the same genomes. */
+void add_cells(double *sums, const double *cells, size_t count);
+
 /* The games done in `count` doubles of cells. */
 size_t games_in_cells(const double *cells, size_t count, size_t width);
 bool tile_is_done(const Ledger *ledger, size_t tile);
@@ -37,7 +49,8 @@ bool ledger_is_sound(const Ledger *ledger);
  * divide the old ones evenly. */
 void ledger_recut(const Ledger *from, const Ledger *to);
 
-/* A row for each genome, added up in the order of its games, or `in_blocks` one for each cell. */
+/* A row for each genome, added up in the order of its games, or `in_blocks` one for each cell.
+ * This uses up the ledger. */
 void ledger_add_up(const Ledger *ledger, bool in_blocks, double *rows);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "parallel/waiting.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Mailbox Mailbox;
@@ -11,6 +12,7 @@ typedef struct Mailbox Mailbox;
 typedef struct {
     const void *bytes;
     size_t size;
+    bool is_lent; /* for a last part: it need not be copied, as it stays until the flush */
 } Part;
 
 /* Sends a copy of the parts, one after another, and returns at once. */

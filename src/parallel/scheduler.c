@@ -3,8 +3,7 @@
 #include "base/batch.h"
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/relay.h"
-#include "parallel/speeds.h"
+#include "parallel/crew.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -19,7 +18,9 @@ enum { RANKS_TO_SPARE_ROOT = 48 };
 
 typedef struct {
     int threads;
+    int party;   /* its crew's number; the root is alone in the first */
     Span *tiles; /* by seat; empty where nothing is being played */
+    double wait; /* from the request's start until its share was sent */
 } Rank;
 
 struct Scheduler {
@@ -28,34 +29,53 @@ struct Scheduler {
     size_t other_threads;
     int size;
     Rank *ranks;
+    Party *parties;
     Speeds *speeds;
     double communication_seconds;
     Control failure; /* on another rank */
 
     Plan plan;
-    Bundle bundle;
+    bool is_opening; /* the first shares are going out, and a flush will follow */
+    double start;
     size_t next_tile, tiles_timed;
     int playing_here, playing_elsewhere, threads_here;
     bool cut_short;
     double thread_seconds, news;
 };
 
+static void form_crews(Scheduler *scheduler) {
+    Party *parties = scheduler->parties = allocate((size_t)scheduler->size, sizeof *parties);
+    int count = 0;
+    for (int rank = 0; rank < scheduler->size; rank++) {
+        int threads = scheduler->ranks[rank].threads;
+        if (rank <= 1 || rank % crew_size(scheduler->size) == 0 ||
+            threads != parties[count - 1].threads)
+            parties[count++].threads = threads;
+        parties[scheduler->ranks[rank].party = count - 1].ranks++;
+    }
+    scheduler->speeds = speeds_open(parties, count, scheduler->size >= RANKS_TO_SPARE_ROOT);
+}
+
 Scheduler *scheduler_open(const Team *team, const forage_game *game, const forage_world *world,
                           int threads) {
-    threads = threads_to_play(world, threads);
     Scheduler *scheduler = allocate(1, sizeof *scheduler);
     *scheduler =
         (Scheduler){{team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
                     workers_open(game, world, threads),
                     .size = team_size(team),
                     .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
-    AUTO_FREE int *all = team_gather(team, threads);
+    AUTO_FREE int *all = team_gather(team, threads_to_play(world, threads));
     for (int rank = 0; rank < scheduler->size; rank++) {
-        scheduler->ranks[rank] = (Rank){all[rank], allocate((size_t)all[rank], sizeof(Span))};
+        scheduler->ranks[rank] =
+            (Rank){all[rank], .tiles = allocate((size_t)all[rank], sizeof(Span))};
         if (rank) scheduler->other_threads += (size_t)all[rank];
     }
-    scheduler->speeds = speeds_open(all, scheduler->size, scheduler->size >= RANKS_TO_SPARE_ROOT);
+    form_crews(scheduler);
     return scheduler;
+}
+
+size_t scheduler_crew_size(const Scheduler *scheduler) {
+    return (size_t)crew_size(scheduler->size);
 }
 
 size_t scheduler_workers(const Scheduler *scheduler) {
@@ -63,46 +83,35 @@ size_t scheduler_workers(const Scheduler *scheduler) {
 }
 
 bool scheduler_can_even_out(const Scheduler *scheduler, double seconds) {
-    if (scheduler->size < RANKS_TO_SPARE_ROOT || isinf(seconds)) return false;
+    if (scheduler->size < RANKS_TO_SPARE_ROOT) return false;
     double workers = (double)scheduler_workers(scheduler);
     return seconds / workers > workers * ANSWERING_SECONDS;
 }
 
-/* Equal groups, and the same number of them for each thread. */
-static size_t group_size(const Plan *plan, Span tiles, int threads) {
-    if (!plan->least_group) return 1;
-    size_t each = divide_up(span_size(tiles), (size_t)threads);
-    return divide_up(each, min_size(each / plan->least_group, threads > 1 ? TILES_PER_WORKER : 1));
-}
-
-static void give(Scheduler *scheduler, int rank, int seat, Span tiles, int threads,
+static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party party,
                  double seconds) {
     const Plan *plan = &scheduler->plan;
     const forage_batch *batch = plan->batch;
-    Share share = {plan->ledger->tiling,
-                   tiles,
-                   batch->stream,
-                   batch->first_game,
-                   batch->rival_count,
-                   batch->bot,
-                   group_size(plan, tiles, threads),
-                   seat,
-                   threads,
-                   seconds,
-                   plan->spared,
-                   rank};
-    size_t first = tiles.first ? genomes_of_tiles(&share.tiling, tiles).first : 0;
-    const uint8_t *genomes = (const uint8_t *)batch->genomes + first * scheduler->link.genome_bytes;
+    Share share = {plan->ledger->tiling, tiles,      batch->stream,      batch->first_game,
+                   batch->rival_count,   batch->bot, plan->least_group,  seat,
+                   party.threads,        seconds,    plan->spared,       plan->is_blank,
+                   plan->splits_games,   rank,       .crew = party.ranks};
+    Span needed = genomes_of_tiles(&share.tiling, tiles);
+    const uint8_t *genomes =
+        (const uint8_t *)batch->genomes + needed.first * scheduler->link.genome_bytes;
     double *cells = ledger_tile(plan->ledger, tiles.first);
     scheduler->ranks[rank].tiles[seat] = tiles;
+    await_genomes(plan->supply, needed.end);
     if (rank) {
+        double start = clock_seconds();
         scheduler->playing_elsewhere++;
-        bundle_add(&scheduler->link, &scheduler->bundle, &share, cells, batch->rivals, genomes);
-        if (plan->on_demand || bundle_is_full(&scheduler->bundle, scheduler->size))
-            bundle_send(&scheduler->link, &scheduler->bundle);
+        scheduler->ranks[rank].wait = start - scheduler->start;
+        share_send(&scheduler->link, &share, (Goods){cells, batch->rivals, genomes},
+                   scheduler->is_opening);
+        scheduler->communication_seconds += clock_seconds() - start;
     } else {
         scheduler->playing_here++;
-        scheduler->threads_here = threads;
+        scheduler->threads_here = party.threads;
         workers_begin(scheduler->workers, &share, genomes, batch->rivals, cells,
                       plan->on_demand ? NULL : plan->side_tasks);
     }
@@ -118,30 +127,23 @@ static void give_on_demand(Scheduler *scheduler, int rank, int seat) {
                               ? scheduler->thread_seconds / (double)scheduler->tiles_timed
                               : scheduler->plan.seconds / (double)all;
     size_t fair = divide_up(all - *next, 2 * scheduler_workers(scheduler));
-    size_t count =
-        max_size((size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair),
-                 min_size(scheduler->plan.least_group / 2, all / scheduler_workers(scheduler) / 8));
+    size_t count = (size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair);
     Span tiles = {*next, min_size(*next + count, all)};
     *next = tiles.end;
-    give(scheduler, rank, seat, tiles, 1, INFINITY);
+    give(scheduler, rank, seat, tiles, (Party){1, 1}, INFINITY);
 }
 
-static void do_side_tasks(const Scheduler *scheduler) {
-    const SideTasks *side_tasks = scheduler->plan.side_tasks;
-    if (side_tasks)
-        parallel_for(scheduler->ranks[0].threads, side_tasks->count, side_tasks->body,
-                     side_tasks->context);
-}
-
-static void flush(Scheduler *scheduler, double start) {
-    bundle_send(&scheduler->link, &scheduler->bundle);
+static void end_opening(Scheduler *scheduler) {
+    await_genomes(scheduler->plan.supply, scheduler->plan.batch->genome_count);
+    scheduler->is_opening = false;
+    if (scheduler->size == 1) return;
+    double start = clock_seconds();
     messages_flush(scheduler->link.mailbox);
     scheduler->communication_seconds += clock_seconds() - start;
 }
 
 static void give_to_every_thread(Scheduler *scheduler) {
     int first_rank = IS_SIMULATED; /* a simulated root could not deal while it plays */
-    double start = clock_seconds();
     for (int seat = 0, seated = 1; seated; seat++) {
         seated = 0;
         for (int rank = first_rank; rank < scheduler->size; rank++) {
@@ -150,21 +152,21 @@ static void give_to_every_thread(Scheduler *scheduler) {
             seated++;
         }
     }
-    flush(scheduler, start);
-    do_side_tasks(scheduler);
+    end_opening(scheduler);
+    workers_do_side_tasks(scheduler->workers, scheduler->plan.side_tasks);
 }
 
 /* The root's share is the last, so that the others start first. */
 static void give_to_others(Scheduler *scheduler, double seconds) {
-    double start = clock_seconds();
+    const Plan *plan = &scheduler->plan;
     const size_t *sizes =
-        speeds_divide(scheduler->speeds, tile_count(&scheduler->plan.ledger->tiling));
-    for (int rank = 1; rank < scheduler->size; rank++) {
-        Span tiles = {scheduler->next_tile, scheduler->next_tile + sizes[rank]};
-        if (sizes[rank]) give(scheduler, rank, 0, tiles, scheduler->ranks[rank].threads, seconds);
+        speeds_divide(scheduler->speeds, tile_count(&plan->ledger->tiling), plan->splits_games);
+    for (int rank = 1, party = 1; rank < scheduler->size;
+         rank += scheduler->parties[party++].ranks) {
+        Span tiles = {scheduler->next_tile, scheduler->next_tile + sizes[party]};
+        if (sizes[party]) give(scheduler, rank, 0, tiles, scheduler->parties[party], seconds);
         scheduler->next_tile = tiles.end;
     }
-    flush(scheduler, start);
 }
 
 static void give_one_each(Scheduler *scheduler) {
@@ -172,12 +174,14 @@ static void give_one_each(Scheduler *scheduler) {
     int threads = threads_available(scheduler->ranks[0].threads);
     double seconds = plan->seconds / (double)((size_t)threads + scheduler->other_threads);
     if (scheduler->size > 1) give_to_others(scheduler, seconds);
+    end_opening(scheduler);
+    if (scheduler->size > 1) scheduler->ranks[0].wait = clock_seconds() - scheduler->start;
     Span rest = {scheduler->next_tile, tile_count(&plan->ledger->tiling)};
     scheduler->next_tile = rest.end;
     size_t items = span_size(rest) + (plan->side_tasks ? plan->side_tasks->count : 0);
     if (span_size(rest))
-        give(scheduler, 0, 0, rest, (int)min_size((size_t)threads, items), seconds);
-    else do_side_tasks(scheduler);
+        give(scheduler, 0, 0, rest, (Party){1, (int)min_size((size_t)threads, items)}, seconds);
+    else workers_do_side_tasks(scheduler->workers, plan->side_tasks);
 }
 
 void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
@@ -185,21 +189,21 @@ void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
     scheduler->next_tile = scheduler->tiles_timed = 0;
     scheduler->thread_seconds = scheduler->news = 0;
     scheduler->cut_short = false;
+    scheduler->is_opening = true;
     scheduler->threads_here = 0;
+    if (scheduler->size > 1) scheduler->start = clock_seconds();
     if (plan->on_demand) give_to_every_thread(scheduler);
     else give_one_each(scheduler);
 }
 
-static void note_end(Scheduler *scheduler, const Report *report) {
-    int rank = report->rank;
+static void note_end(Scheduler *scheduler, int rank, const Report *report) {
     Rank *from = &scheduler->ranks[rank];
     bool on_demand = scheduler->plan.on_demand;
-    int threads = on_demand ? 1 : rank ? from->threads : scheduler->threads_here;
     --*(rank ? &scheduler->playing_elsewhere : &scheduler->playing_here);
     scheduler->cut_short |= report->state == SHARE_CUT_SHORT;
-    scheduler->thread_seconds += report->seconds * threads;
+    scheduler->thread_seconds += report->thread_seconds;
     scheduler->tiles_timed += span_size(from->tiles[report->seat]);
-    if (!on_demand) speeds_note(scheduler->speeds, rank, report->seconds);
+    if (!on_demand) speeds_note(scheduler->speeds, from->party, from->wait, report->seconds);
     from->tiles[report->seat] = (Span){0, 0};
     if (!on_demand || scheduler->cut_short || stop_reason()) return;
     scheduler->plan.spared = false;
@@ -212,7 +216,8 @@ static bool collect_here(Scheduler *scheduler) {
     for (Report report = {0}; report.seat < seats && scheduler->playing_here; report.seat++) {
         report.state = workers_collect(scheduler->workers, report.seat, &report.seconds);
         if (report.state == SHARE_NONE || report.state == SHARE_PLAYING) continue;
-        note_end(scheduler, &report);
+        report.thread_seconds = report.seconds * scheduler->threads_here;
+        note_end(scheduler, 0, &report);
         any = true;
     }
     return any;
@@ -224,16 +229,14 @@ static bool collect_elsewhere(Scheduler *scheduler, bool keep) {
     if (!scheduler->playing_elsewhere || !message_receive(scheduler->link.mailbox, &message))
         return false;
     if (message.tag == TAG_FAILURE) memcpy(&scheduler->failure, message.bytes, message.size);
-    for (size_t at = 0; message.tag == TAG_REPORTS && at < message.size;) {
-        const Report *report = (const void *)((const uint8_t *)message.bytes + at);
-        Span tiles = scheduler->ranks[report->rank].tiles[report->seat];
-        if (keep)
-            memcpy(ledger_tile(scheduler->plan.ledger, tiles.first), report + 1,
-                   report->cell_bytes);
-        stop_request(report->stop_reason);
-        if (report->state != SHARE_PLAYING) note_end(scheduler, report);
-        at += sizeof *report + report->cell_bytes;
-    }
+    if (message.tag != TAG_REPORT) return true;
+    const Report *report = message.bytes;
+    Span tiles = scheduler->ranks[message.rank].tiles[report->seat];
+    if (keep)
+        memcpy(ledger_tile(scheduler->plan.ledger, tiles.first), cells_reported(report),
+               message.size - sizeof *report);
+    stop_request(report->stop_reason);
+    if (report->state != SHARE_PLAYING) note_end(scheduler, message.rank, report);
     return true;
 }
 
@@ -286,6 +289,7 @@ void scheduler_close(Scheduler *scheduler) {
     workers_close(scheduler->workers);
     for (int rank = 0; rank < scheduler->size; rank++) free(scheduler->ranks[rank].tiles);
     free(scheduler->ranks);
+    free(scheduler->parties);
     speeds_close(scheduler->speeds);
     free(scheduler);
 }

@@ -1,6 +1,6 @@
 /* The root's side of a request: deals a ledger's tiles to the ranks, itself among them, and takes
- * in their results. Quick games go out as one share for each rank, sized by its speed. Slow ones go
- * to single threads as those fall free. */
+ * in their results. Quick games go out as one share for each crew of ranks, sized by its speed.
+ * Slow ones go to single threads as those fall free. */
 #ifndef PARALLEL_SCHEDULER_H
 #define PARALLEL_SCHEDULER_H
 
@@ -11,12 +11,15 @@ typedef struct Scheduler Scheduler;
 
 typedef struct {
     const forage_batch *batch;
+    const Supply *supply;
     const Ledger *ledger;
     const SideTasks *side_tasks;
     double seconds;     /* that one thread should need for it; infinite if nobody knows */
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
     bool on_demand;
-    bool spared; /* from a planned stop, until its first games have finished */
+    bool splits_games; /* within a crew */
+    bool is_blank;     /* the ledger is */
+    bool spared;       /* from a planned stop, until its first games have finished */
 } Plan;
 
 /* Collective, with evaluator_serve. */
@@ -27,11 +30,14 @@ void scheduler_close(Scheduler *scheduler);
 /* The threads of all ranks that can play just now. */
 size_t scheduler_workers(const Scheduler *scheduler);
 
+/* The most ranks in a crew. */
+size_t scheduler_crew_size(const Scheduler *scheduler);
+
 /* Whether even quick games, that take one thread so long in all, are better given out on demand:
  * among many ranks some are always late, if only the root can answer them all. */
 bool scheduler_can_even_out(const Scheduler *scheduler, double seconds);
 
-/* Returns with the side tasks done. */
+/* Returns with the genomes made and the side tasks done. */
 void scheduler_begin(Scheduler *scheduler, const Plan *plan);
 /* Call this over and over: it sleeps for a moment at most. True when nothing is being played any
  * more. */

@@ -3,7 +3,7 @@
 
 #include "base/stop.h"
 #include "genome/genome.h"
-#include "parallel/relay.h"
+#include "parallel/crew.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
@@ -12,27 +12,31 @@ typedef struct {
     Link link;
     Workers *workers;
     int threads, playing;
-    Share **shares; /* by seat; each is the head of its message */
-    Relay relay;
+    Share **shares; /* held, by seat */
+    Crew crew;      /* if this rank is the first of one */
     double next_pulse;
     bool has_told_of_failure;
 } Server;
 
 static void report(Server *server, int seat, ShareState state, double seconds) {
     Share *share = server->shares[seat];
-    relay_report(&server->link, &server->relay, share,
-                 (Report){seconds, seat, stop_reason(), state});
+    Report news = {seconds, seconds * share->threads, seat, stop_reason(), state};
+    if (share->boss == share->rank)
+        crew_gather(&server->link, &server->crew, share->rank, &news, cells_held(share));
+    else report_send(&server->link, share, news);
     if (state == SHARE_PLAYING) return;
     free(share);
     server->shares[seat] = NULL;
-    if (!--server->playing && !server->relay.awaited) messages_flush(server->link.mailbox);
+    server->playing--;
 }
 
-static void tell_of_failure(Server *server) {
+/* It goes the way of the share's report, so as to reach the root before that. */
+static void tell_of_failure(Server *server, const Share *share) {
     const Control *failure = workers_failure(server->workers);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    message_send(server->link.mailbox, 0, TAG_FAILURE, &(Part){failure, sizeof *failure}, 1);
+    message_send(server->link.mailbox, share->boss == share->rank ? 0 : share->boss, TAG_FAILURE,
+                 &(Part){failure, sizeof *failure}, 1);
 }
 
 /* True if any share has ended. */
@@ -44,7 +48,7 @@ static bool report_shares(Server *server, bool halted) {
         if (!server->shares[seat]) continue;
         double seconds = 0;
         ShareState state = workers_collect(server->workers, seat, &seconds);
-        tell_of_failure(server);
+        tell_of_failure(server, server->shares[seat]);
         if (state == SHARE_PLAYING) {
             if (!pulse && !halted) continue;
             workers_copy_cells(server->workers, seat);
@@ -56,28 +60,41 @@ static bool report_shares(Server *server, bool halted) {
 }
 
 static void begin(Server *server, const Message *message) {
-    Share *share = relay_unpack(&server->link, &server->relay, message);
+    Goods goods;
+    const Share *given = share_unpack(&server->link, message, &goods);
+    Share own = *given;
+    if (given->crew > 1 && !crew_divide(&server->link, &server->crew, given, &goods, &own)) return;
     if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
-    server->shares[share->seat] = share;
-    const uint8_t *rivals = (uint8_t *)(share + 1) + share_cell_bytes(share, server->link.width);
-    const uint8_t *genomes = rivals + share->rival_count * server->link.genome_bytes;
-    workers_begin(server->workers, share, genomes, rivals, (double *)(share + 1), NULL);
+    Share *share = server->shares[own.seat] = share_hold(&server->link, &own, goods);
+    workers_begin(server->workers, share, goods.genomes, goods.rivals, cells_held(share), NULL);
+}
+
+static void take_in(Server *server, const Message *message) {
+    const Link *link = &server->link;
+    if (message->tag == TAG_SHARE) begin(server, message);
+    if (message->tag == TAG_HALT) workers_halt(server->workers);
+    if (message->tag == TAG_REPORT)
+        crew_gather(link, &server->crew, message->rank, message->bytes,
+                    cells_reported(message->bytes));
+    if (message->tag == TAG_FAILURE)
+        message_send(link->mailbox, 0, TAG_FAILURE, &(Part){message->bytes, message->size}, 1);
 }
 
 static void serve(Server *server) {
-    double news = clock_seconds();
-    for (bool dismissed = false; (!dismissed || server->relay.awaited) && !job_loss();) {
+    double news = 0; /* when there was last any; 0 until a wait needs to know */
+    while (!job_loss()) {
         Message message;
         bool received = message_receive(server->link.mailbox, &message);
+        if (received && message.tag == TAG_DISMISS) break;
+        if (received) take_in(server, &message);
         bool halted = received && message.tag == TAG_HALT;
-        if (received && message.tag == TAG_SHARES) begin(server, &message);
-        if (received && message.tag == TAG_REPORTS)
-            relay_gather(&server->link, &server->relay, &message);
-        dismissed |= received && message.tag == TAG_DISMISS;
-        if (halted) workers_halt(server->workers);
-        if ((server->playing && report_shares(server, halted)) || received) news = clock_seconds();
-        else if (server->playing)
-            workers_wait(server->workers, nap_seconds(clock_seconds() - news));
+        if ((server->playing && report_shares(server, halted)) || received) {
+            if (!server->playing && !server->crew.playing) messages_flush(server->link.mailbox);
+            news = 0;
+            continue;
+        }
+        if (news == 0) news = clock_seconds();
+        if (server->playing) workers_wait(server->workers, nap_seconds(clock_seconds() - news));
         else idle_since(news);
     }
     messages_flush(server->link.mailbox);
@@ -93,6 +110,6 @@ void evaluator_serve(const Team *team, const forage_game *game, const forage_wor
                      threads,
                      .shares = shares};
     serve(&server);
-    free(server.relay.reports);
+    crew_free(&server.crew);
     workers_close(server.workers);
 }

@@ -1,76 +1,105 @@
 #include "parallel/speeds.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
 
-static const double GAIN = 0.125;
-static const double RECOVERY = 1.01; /* a rank that got nothing is soon tried again */
+static const double GAIN = 0.125, LATENESS_GAIN = 0.5;
+static const double RECOVERY = 1.01; /* a party that got nothing is soon tried again */
+
+typedef struct {
+    size_t ranks;
+    double speed;         /* relative to the others */
+    double lateness;      /* of its start, over the time that a share takes */
+    double wait, seconds; /* 0 unless noted since the last division */
+} Record;
 
 struct Speeds {
-    size_t ranks, first; /* the first that plays */
-    double *speed;       /* relative to the others */
-    double *seconds;     /* 0 unless noted since the last division */
+    size_t count, first; /* the first that plays */
+    Record *records;
     size_t *tiles;
 };
 
-Speeds *speeds_open(const int *threads, int ranks, bool spares_root) {
-    size_t count = (size_t)ranks;
+Speeds *speeds_open(const Party *parties, int party_count, bool spares_first) {
+    size_t count = (size_t)party_count;
     Speeds *speeds = allocate(1, sizeof *speeds);
-    *speeds = (Speeds){count, spares_root, allocate(count, sizeof(double)),
-                       allocate(count, sizeof(double)), allocate(count, sizeof(size_t))};
-    for (size_t rank = 0; rank < count; rank++) speeds->speed[rank] = threads[rank];
+    *speeds = (Speeds){count, spares_first, allocate(count, sizeof(Record)),
+                       allocate(count, sizeof(size_t))};
+    for (size_t i = 0; i < count; i++) {
+        Party party = parties ? parties[i] : (Party){1, 1};
+        speeds->records[i] = (Record){(size_t)party.ranks, party.ranks * party.threads};
+    }
     return speeds;
 }
 
 void speeds_close(Speeds *speeds) {
-    free(speeds->speed);
-    free(speeds->seconds);
+    free(speeds->records);
     free(speeds->tiles);
     free(speeds);
 }
 
-void speeds_note(Speeds *speeds, int rank, double seconds) { speeds->seconds[rank] = seconds; }
+void speeds_note(Speeds *speeds, int party, double wait, double seconds) {
+    speeds->records[party].wait = wait;
+    speeds->records[party].seconds = seconds;
+}
 
 static void learn(Speeds *speeds) {
-    double expected = 0, measured = 0, fastest = 0;
-    for (size_t rank = speeds->first; rank < speeds->ranks; rank++) {
-        if (speeds->seconds[rank] <= 0) continue;
-        expected += speeds->speed[rank];
-        measured += (double)speeds->tiles[rank] / speeds->seconds[rank];
-        if (speeds->speed[rank] > fastest) fastest = speeds->speed[rank];
+    double expected = 0, measured = 0, fastest = 0, tiles = 0;
+    for (size_t i = speeds->first; i < speeds->count; i++) {
+        const Record *record = &speeds->records[i];
+        if (record->seconds <= 0) continue;
+        expected += record->speed;
+        tiles += (double)speeds->tiles[i];
+        measured += (double)speeds->tiles[i] / record->seconds;
+        fastest = fmax(fastest, record->speed / (double)record->ranks);
     }
-    for (size_t rank = speeds->first; rank < speeds->ranks && measured > 0; rank++) {
-        double *speed = &speeds->speed[rank];
-        if (speeds->seconds[rank] > 0) {
-            double seen = (double)speeds->tiles[rank] / speeds->seconds[rank] * expected / measured;
-            *speed += GAIN * (clamp(seen, *speed / 2, *speed * 2) - *speed);
-        } else if (*speed * RECOVERY < fastest) {
-            *speed *= RECOVERY;
+    for (size_t i = speeds->first; i < speeds->count && measured > 0; i++) {
+        Record *record = &speeds->records[i];
+        double speed = record->speed;
+        if (record->seconds > 0) {
+            double seen = (double)speeds->tiles[i] / record->seconds * expected / measured;
+            record->speed += GAIN * (clamp(seen, speed / 2, speed * 2) - speed);
+            double late = fmin(record->wait * measured / tiles, 1);
+            record->lateness +=
+                (record->lateness > 0 ? LATENESS_GAIN : 1) * (late - record->lateness);
+        } else {
+            if (speed * RECOVERY < fastest * (double)record->ranks) record->speed *= RECOVERY;
+            record->lateness /= RECOVERY;
         }
-        speeds->seconds[rank] = 0;
+        record->seconds = 0;
     }
 }
 
-static size_t tiles_within(const Speeds *speeds, double time) {
-    size_t tiles = 0;
-    for (size_t rank = speeds->first; rank < speeds->ranks; rank++)
-        tiles += (size_t)(time * speeds->speed[rank]);
-    return tiles;
+/* What it can play by that time, where the time of a share is 1. */
+static size_t tiles_by(const Record *record, double time, double pace, bool share_tiles) {
+    size_t round = share_tiles ? 1 : record->ranks;
+    return (size_t)(fmax(time - record->lateness, 0) * record->speed * pace / (double)round) *
+           round;
 }
 
-const size_t *speeds_divide(Speeds *speeds, size_t tiles) {
-    enum { HALVINGS = 10 };
+const size_t *speeds_divide(Speeds *speeds, size_t tiles, bool share_tiles) {
+    enum { HALVINGS = 12 };
     learn(speeds);
-    double total = 0;
-    for (size_t rank = speeds->first; rank < speeds->ranks; rank++) total += speeds->speed[rank];
-    double too_short = (double)tiles / total, enough = (double)(tiles + speeds->ranks + 1) / total;
-    for (int i = 0; i < HALVINGS; i++) {
-        double middle = (too_short + enough) / 2;
-        *(tiles_within(speeds, middle) >= tiles ? &enough : &too_short) = middle;
+    const Record *records = speeds->records;
+    double total = 0, latest = 0;
+    size_t ranks = 0;
+    for (size_t i = speeds->first; i < speeds->count; i++) {
+        total += records[i].speed;
+        ranks += records[i].ranks;
+        latest = fmax(latest, records[i].lateness);
     }
-    for (size_t rank = speeds->ranks; rank-- > speeds->first;) { /* the root gets what is left */
-        speeds->tiles[rank] = min_size((size_t)(enough * speeds->speed[rank]), tiles);
-        tiles -= speeds->tiles[rank];
+    double pace = (double)tiles / total;
+    double too_short = 1, enough = latest + (double)(tiles + ranks + 1) / (double)tiles;
+    for (int halving = 0; halving < HALVINGS; halving++) {
+        double middle = (too_short + enough) / 2;
+        size_t within = 0;
+        for (size_t i = speeds->first; i < speeds->count; i++)
+            within += tiles_by(&records[i], middle, pace, share_tiles);
+        *(within >= tiles ? &enough : &too_short) = middle;
+    }
+    for (size_t i = speeds->count; i-- > speeds->first;) { /* the first gets what is left */
+        speeds->tiles[i] = min_size(tiles_by(&records[i], enough, pace, share_tiles), tiles);
+        tiles -= speeds->tiles[i];
     }
     return speeds->tiles;
 }

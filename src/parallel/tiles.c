@@ -3,6 +3,7 @@
 #include <forage/toolkit.h>
 
 enum { REPEATABLE_TILES = 4096 }; /* decides results: enough for the workers of a large job */
+enum { LEAST_EQUAL_ROW = 4 };
 
 /* The size of about `parts` equal parts of `total`, each a multiple of `unit`. */
 static size_t part_size(size_t total, size_t parts, size_t unit) {
@@ -27,6 +28,13 @@ Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_
     Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes),
                      column_games};
     tiling.rows = divide_up(genomes, tiling.tile_genomes);
+    /* With few rows, and too few games to cut, one equal row each is over soonest. */
+    if (!column_games && world->whole_scores && games <= world->batch_games &&
+        tiling.rows < 2 * workers && genomes >= LEAST_EQUAL_ROW * workers) {
+        size_t each = divide_up(genomes, workers);
+        return (Tiling){
+            genomes, games, each, whole_column_games(games, 1, 1, 1), divide_up(genomes, each), 1};
+    }
     if (!column_games)
         tiling.tile_games =
             world->whole_scores

@@ -17,9 +17,10 @@ typedef struct {
     size_t first, end;
 } Span;
 
-/* About `wanted` tiles, as far as each still plays at full speed, and in any case one for each
- * worker. Columns hold `column_games`; 0 leaves that open. Unless scores are whole numbers, the
- * games are then cut the same way for any workers and back end, since the order of a sum matters.
+/* About `wanted` tiles, as far as each still plays at full speed, and in any case enough for
+ * all workers. Columns hold `column_games`; 0 leaves that open. Unless scores are whole numbers,
+ * the games are then cut the same way for any workers and back end, since the order of a sum
+ * matters.
  */
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t column_games,
                   size_t wanted, size_t workers);

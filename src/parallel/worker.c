@@ -1,5 +1,6 @@
 #include "parallel/worker.h"
 
+#include "base/memory.h"
 #include "base/stop.h"
 #include "base/ticks.h"
 #include "genome/genome.h"
@@ -20,8 +21,6 @@ static bool says_stop(const Control *control) {
     return ticks_now() >= atomic_load(worker->end_tick) ||
            (worker->spared ? stop_exit_status() : stop_reason());
 }
-
-enum { CACHE_LINE_BYTES = 64, FETCHED_BYTES = 2048 };
 
 void worker_init(Worker *worker, const forage_game *game, const forage_world *world,
                  const _Atomic uint64_t *end_tick) {
@@ -132,10 +131,10 @@ static size_t call_size(const Worker *worker, double wanted, size_t batch, size_
 }
 
 static bool play_call(Worker *worker, const forage_batch *call, double *cells) {
-    size_t stride = CELL_TALLY + worker->width, bytes = worker->width * sizeof *cells;
+    size_t width = worker->width, stride = CELL_TALLY + width;
     forage_tally *tallies = scratch(worker, call->genome_count * sizeof *tallies);
     for (size_t i = 0; i < call->genome_count; i++)
-        memcpy(&tallies[i], cells + i * stride + CELL_TALLY, bytes);
+        copy_tally(&tallies[i], cells + i * stride + CELL_TALLY, width);
     double start = worker->is_watched ? clock_seconds() : 0;
     worker->control.stopped = false;
     worker->game->play_batch(worker->world, worker->workspace, call, tallies);
@@ -143,7 +142,7 @@ static bool play_call(Worker *worker, const forage_batch *call, double *cells) {
     lock_cells(worker);
     for (size_t i = 0; i < call->genome_count; i++) {
         cells[i * stride + CELL_GAMES] += (double)call->game_count;
-        memcpy(cells + i * stride + CELL_TALLY, &tallies[i], bytes);
+        copy_tally(cells + i * stride + CELL_TALLY, &tallies[i], width);
     }
     unlock_cells(worker);
     if (!worker->is_watched) return true;
@@ -187,15 +186,10 @@ static bool play_in_calls(Worker *worker, const forage_batch *tile, double *cell
     return true;
 }
 
-/* Other cores wrote the genomes and cells. Asked for together, they cost one wait. */
-static void fetch_start(const void *bytes, size_t size) {
-    for (size_t at = 0; at < min_size(size, FETCHED_BYTES); at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)bytes + at);
-}
-
 bool play_tile(Worker *worker, const forage_batch *tile, double *cells) {
-    fetch_start(cells, tile->genome_count * (CELL_TALLY + worker->width) * sizeof *cells);
-    fetch_start(tile->genomes, tile->genome_count * worker->genome_bytes);
+    /* Other cores wrote these. */
+    prefetch(cells, tile->genome_count * (CELL_TALLY + worker->width) * sizeof *cells);
+    prefetch(tile->genomes, tile->genome_count * worker->genome_bytes);
     bool played = worker->game->play_batch ? play_in_calls(worker, tile, cells)
                                            : play_one_by_one(worker, tile, cells);
     time_last_call(worker);

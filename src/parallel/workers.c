@@ -22,6 +22,7 @@ typedef struct {
     Loop loop;
     Workers *workers;
     Share share;
+    size_t group; /* tiles that a thread plays as one */
     const SideTasks *side_tasks;
     const uint8_t *genomes, *rivals;
     double *cells;
@@ -34,8 +35,8 @@ typedef struct {
 } Seat;
 
 struct Workers {
-    forage_world world; /* a copy, for threads that are left behind */
-    int threads;
+    forage_world world;        /* a copy, for threads that are left behind */
+    int threads, side_threads; /* those that play, and all */
     Worker *by_slot;
     Seat *seats;
     sem_t wake_up;
@@ -47,10 +48,15 @@ struct Workers {
 
 static const SideTasks no_side_tasks;
 
-Workers *workers_open(const forage_game *game, const forage_world *world, int threads) {
+Workers *workers_open(const forage_game *game, const forage_world *world, int all_threads) {
+    int threads = threads_to_play(world, all_threads);
     Workers *workers = allocate(1, sizeof *workers);
-    *workers = (Workers){*world, threads, allocate((size_t)threads, sizeof(Worker)),
-                         allocate((size_t)threads, sizeof(Seat)), .end_tick = NEVER};
+    *workers = (Workers){*world,
+                         threads,
+                         all_threads,
+                         allocate((size_t)threads, sizeof(Worker)),
+                         allocate((size_t)threads, sizeof(Seat)),
+                         .end_tick = NEVER};
     sem_init(&workers->wake_up, 0, 0);
     for (int slot = 0; slot < threads; slot++) {
         worker_init(&workers->by_slot[slot], game, &workers->world, &workers->end_tick);
@@ -90,8 +96,19 @@ static size_t cell_bytes(const Seat *seat) {
     return share_cell_bytes(&seat->share, seat->workers->by_slot->width);
 }
 
-static size_t group_count(const Share *share) {
-    return divide_up(span_size(share->tiles), share->group);
+/* Equal groups, and the same number of them for each thread. Split games are few, so they are best
+ * played with a part of the genomes at a time, which stays in the cache. */
+static size_t group_size(const Share *share) {
+    if (!share->least_group) return 1;
+    size_t each = divide_up(span_size(share->tiles), (size_t)share->threads);
+    size_t batches = each / share->least_group;
+    return divide_up(each, share->threads > 1    ? min_size(batches, TILES_PER_WORKER)
+                           : share->splits_games ? batches / 2
+                                                 : 1);
+}
+
+static size_t group_count(const Seat *seat) {
+    return divide_up(span_size(seat->share.tiles), seat->group);
 }
 
 static void do_item(void *context, size_t item, int slot) {
@@ -104,14 +121,14 @@ static void do_item(void *context, size_t item, int slot) {
     const Share *share = &seat->share;
     const Tiling *tiling = &share->tiling;
     Worker *worker = &seat->workers->by_slot[share->seat + slot];
-    size_t place = (item - seat->side_tasks->count) * share->group,
+    size_t place = (item - seat->side_tasks->count) * seat->group,
            tile = share->tiles.first + place;
     size_t row = tile / tiling->columns;
     size_t skipped = (row - share->tiles.first / tiling->columns) * tiling->tile_genomes;
     Span games = games_of_column(tiling, tile % tiling->columns);
     forage_batch batch = {
         seat->genomes + skipped * worker->genome_bytes,
-        min_size(min_size(share->group, share->tiles.end - tile) * tiling->tile_genomes,
+        min_size(min_size(seat->group, share->tiles.end - tile) * tiling->tile_genomes,
                  tiling->genomes - row * tiling->tile_genomes),
         share->bot,
         share->stream,
@@ -147,12 +164,23 @@ static void note_slow_games(Workers *workers, const Share *share) {
     }
 }
 
+/* For threads of which only one may play: the first item is all the games. */
+static void do_beside_games(void *context, size_t item, int slot) {
+    Seat *seat = context;
+    const SideTasks *side_tasks = seat->side_tasks;
+    if (item) side_tasks->body(side_tasks->context, item - 1, slot);
+    for (size_t group = 0; !item && group < group_count(seat); group++)
+        do_item(seat, side_tasks->count + group, 0);
+}
+
 static void play_at_once(Seat *seat) {
     Workers *workers = seat->workers;
     prepare_workers(workers, &seat->share, false);
     atomic_store_explicit(&workers->end_tick, ticks_now() + OVERDUE_TICKS, memory_order_relaxed);
-    size_t items = seat->side_tasks->count + group_count(&seat->share);
-    parallel_for(seat->share.threads, items, do_item, seat);
+    size_t side_tasks = seat->side_tasks->count;
+    if (workers->side_threads > workers->threads)
+        parallel_for(workers->side_threads, 1 + side_tasks, do_beside_games, seat);
+    else parallel_for(seat->share.threads, side_tasks + group_count(seat), do_item, seat);
     atomic_store_explicit(&workers->end_tick, NEVER, memory_order_relaxed);
     seat->end = clock_seconds();
 }
@@ -172,7 +200,7 @@ static void hand_over(Seat *seat) {
     seat->side_tasks = &no_side_tasks;
     atomic_store(&seat->cut_short, false);
     prepare_workers(workers, share, true);
-    seat->loop = (Loop){do_item, seat, group_count(share), &workers->wake_up};
+    seat->loop = (Loop){do_item, seat, group_count(seat), &workers->wake_up};
     workers->wake_ups_due++;
     loop_start(&seat->loop, 0, share->threads, workers->threads);
 }
@@ -181,6 +209,7 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
                    double *cells, const SideTasks *side_tasks) {
     Seat *seat = &workers->seats[share->seat];
     seat->share = *share;
+    seat->group = group_size(share);
     seat->side_tasks = side_tasks ? side_tasks : &no_side_tasks;
     seat->genomes = genomes;
     seat->rivals = share->rival_count ? rivals : NULL;
@@ -197,8 +226,13 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
         side_tasks = NULL;
     }
     hand_over(seat);
+    workers_do_side_tasks(workers, side_tasks);
+}
+
+void workers_do_side_tasks(const Workers *workers, const SideTasks *side_tasks) {
     if (side_tasks)
-        parallel_for(workers->threads, side_tasks->count, side_tasks->body, side_tasks->context);
+        parallel_for(workers->side_threads, side_tasks->count, side_tasks->body,
+                     side_tasks->context);
 }
 
 void workers_copy_cells(Workers *workers, int seat_number) {

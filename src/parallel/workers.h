@@ -16,6 +16,17 @@ typedef struct {
     void *context;
 } SideTasks;
 
+/* For genomes that are still to be made, so that the first can be on their way meanwhile. `make`
+ * returns when at least the first `count` are there. */
+typedef struct {
+    void (*make)(void *context, size_t count);
+    void *context;
+} Supply;
+
+static inline void await_genomes(const Supply *supply, size_t count) {
+    if (supply) supply->make(supply->context, count);
+}
+
 /* Plain data, sent between ranks as it is. */
 typedef struct {
     Tiling tiling;
@@ -24,11 +35,14 @@ typedef struct {
     uint64_t first_game;
     size_t rival_count;
     int bot;
-    size_t group;      /* tiles that a thread plays as one; 1 unless there is only one column */
-    int seat, threads; /* it takes that many slots from `seat` on, and has them to itself */
-    double seconds;    /* how long it should take; infinite if nobody knows */
-    bool spared;       /* from a planned stop, as long as each thread's first game lasts */
-    int rank, relay;   /* that plays it, and that passed it on, if any */
+    size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
+    int seat, threads;  /* it takes that many slots from `seat` on, and has them to itself */
+    double seconds;     /* how long it should take; infinite if nobody knows */
+    bool spared;        /* from a planned stop, as long as each thread's first game lasts */
+    bool is_blank;      /* none of its games has been played */
+    bool splits_games;  /* among the crew, whose members then all play every genome */
+    int rank, boss;     /* that plays it, and that hears of it */
+    int crew;           /* the ranks that play it, from `rank` on, each with those threads */
 } Share;
 
 static inline size_t share_cell_bytes(const Share *share, size_t width) {
@@ -37,14 +51,22 @@ static inline size_t share_cell_bytes(const Share *share, size_t width) {
 
 typedef enum { SHARE_NONE, SHARE_PLAYING, SHARE_CUT_SHORT, SHARE_DONE } ShareState;
 
+/* One thread feeds a GPU. The others still do side tasks. */
+static inline int threads_to_play(const forage_world *world, int threads) {
+    return world->backend == FORAGE_CUDA || IS_SIMULATED ? 1 : threads;
+}
+
 Workers *workers_open(const forage_game *game, const forage_world *world, int threads);
 /* Leaves behind any thread that is stuck in a game, with all that it uses. */
 void workers_close(Workers *workers);
 
 /* `genomes` and `cells` start at the share's first genome and tile. The side tasks, if any, are
- * done on return, and the share may be. */
+ * done on return, and the share may be. Only the cells must last beyond that. */
 void workers_begin(Workers *workers, const Share *share, const void *genomes, const void *rivals,
                    double *cells, const SideTasks *side_tasks);
+
+/* On all the threads, whether they play or not. */
+void workers_do_side_tasks(const Workers *workers, const SideTasks *side_tasks);
 
 /* A share that has ended is reported once, with the time it took, and its cells are then up to
  * date. */

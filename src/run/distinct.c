@@ -32,6 +32,7 @@ static size_t *first_equals(const uint8_t *genomes, size_t count, size_t bytes) 
 double *evaluate_distinct(Evaluator *evaluator, const Request *request, size_t genome_bytes) {
     const uint8_t *genomes = request->batch.genomes;
     size_t count = request->batch.genome_count, width = evaluator_tally_width(evaluator);
+    await_genomes(request->supply, count);
     AUTO_FREE size_t *place = first_equals(genomes, count, genome_bytes);
     AUTO_FREE uint8_t *distinct = allocate(count, genome_bytes);
     Request fewer = *request;

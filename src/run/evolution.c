@@ -40,13 +40,40 @@ void evolution_free(Evolution *evolution) {
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
-static bool play(Evolution *evolution, int64_t generation, const SideTasks *side_tasks) {
+/* The players of the generation in hand, who are made as they are needed. */
+typedef struct {
+    Evolution *evolution;
+    size_t made;
+    double seconds;
+} Births;
+
+static void make_players(void *context, size_t wanted) {
+    Births *births = context;
+    if (births->made >= wanted) return;
+    Evolution *evolution = births->evolution;
+    const Search *search = evolution->setup->search;
+    const Population *population = &evolution->population, *players = &evolution->players;
+    int64_t generation = evolution->reached.generation + 1;
+    double start = clock_seconds();
+    if (search->ask_some) {
+        births->made = search->ask_some(evolution->search, generation, population, players, wanted,
+                                        evolution->threads);
+    } else {
+        search->ask(evolution->search, generation, population, players, evolution->threads);
+        births->made = players->size;
+    }
+    births->seconds += clock_seconds() - start;
+}
+
+static bool play(Evolution *evolution, int64_t generation, Births *births,
+                 const SideTasks *side_tasks) {
     const Setup *setup = evolution->setup;
     const Population *players = &evolution->players;
     Request request = {{players->genomes, players->size,
                         .stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
                         .game_count = field_games(setup, setup->games)},
-                       .side_tasks = side_tasks};
+                       .side_tasks = side_tasks,
+                       .supply = &(Supply){make_players, births}};
     AUTO_FREE double *shared =
         setup->world.costly
             ? evaluate_distinct(evolution->evaluator, &request, players->genome_bytes)
@@ -98,17 +125,25 @@ static void take_stock(Evolution *evolution) {
     count_next_games(evolution);
 }
 
+/* Fresh memory is slow to touch, and the first generation has nothing to store meanwhile. */
+static void reserve_population(void *context, size_t index, int slot) {
+    (void)index, (void)slot;
+    Evolution *evolution = context;
+    population_resize(&evolution->population, evolution->players.size);
+    evolution->population.size = 0;
+}
+
 bool evolution_step(Evolution *evolution, const SideTasks *side_tasks) {
     const Search *search = evolution->setup->search;
     int64_t generation = evolution->reached.generation + 1;
     double start = clock_seconds(), spread_before = parallel_seconds();
     population_resize(&evolution->players, search->players(evolution->search, generation));
-    search->ask(evolution->search, generation, &evolution->population, &evolution->players,
-                evolution->threads);
 
-    double bred = clock_seconds();
+    Births births = {evolution};
+    SideTasks reserving = {1, reserve_population, evolution};
+    if (!generation) side_tasks = &reserving;
     double talk = -evaluator_communication_seconds(evolution->evaluator);
-    if (!play(evolution, generation, side_tasks)) return false;
+    if (!play(evolution, generation, &births, side_tasks)) return false;
     talk += evaluator_communication_seconds(evolution->evaluator);
     evaluator_forget(evolution->evaluator);
 
@@ -116,8 +151,8 @@ bool evolution_step(Evolution *evolution, const SideTasks *side_tasks) {
     search->tell(evolution->search, generation, &evolution->players, &evolution->population,
                  evolution->threads);
     take_stock(evolution);
-    evolution->seconds[TIME_BREEDING] += bred - start + clock_seconds() - played;
-    evolution->seconds[TIME_PLAYING] += played - bred - talk;
+    evolution->seconds[TIME_BREEDING] += births.seconds + clock_seconds() - played;
+    evolution->seconds[TIME_PLAYING] += played - start - births.seconds - talk;
     evolution->seconds[TIME_COMMUNICATION] += talk;
     evolution->spread_seconds += parallel_seconds() - spread_before;
     return true;

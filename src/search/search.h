@@ -51,6 +51,10 @@ typedef struct {
     /* Writes their genomes. It changes no state, so a stop before `tell` loses nothing. */
     void (*ask)(void *self, int64_t generation, const Population *population,
                 const Population *players, int threads);
+    /* Optional: the same in steps, so that the first can play meanwhile. It goes on until at
+     * least `wanted` are done, and returns their number. It is called until all are. */
+    size_t (*ask_some)(void *self, int64_t generation, const Population *population,
+                       const Population *players, size_t wanted, int threads);
     /* The players have their fitness: makes `population` that generation's, of any size. It may
      * trade the two populations' memory. */
     void (*tell)(void *self, int64_t generation, Population *players, Population *population,

@@ -3,7 +3,8 @@
  *   log      gets a line, with process and rank, as each game starts, hangs or ends
  *   hang     while it exists, a game that starts never ends
  *   fail-N   a game on rank N fails; only with SLEEPY_BATCHES set, which plays by play_batch
- * SLEEPY_MS is a game's length, and with SLEEPY_DEEP it takes 16 MB of stack. */
+ * SLEEPY_MS is a game's length, and with SLEEPY_DEEP it takes 16 MB of stack. With SLEEPY_WHOLE
+ * the scores are whole numbers. */
 #include <alloca.h>
 #include <fcntl.h>
 #include <forage/forage.h>
@@ -23,7 +24,6 @@ static void note(const char *event) {
 }
 
 static double play(const forage_world *world, const void *genome, forage_rng *rng) {
-    (void)world;
     bool hangs = access("hang", F_OK) == 0;
     note(hangs ? "hang" : "start");
     if (hangs)
@@ -33,7 +33,8 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     for (size_t page = getenv("SLEEPY_DEEP") ? 4000 : 0; page > 0; page--)
         *(volatile char *)alloca(4096) = 0;
     note("end");
-    return *(const uint8_t *)genome + forage_rng_uniform(rng);
+    return *(const uint8_t *)genome +
+           (world->whole_scores ? forage_rng_below(rng, 1000) : forage_rng_uniform(rng));
 }
 
 static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
@@ -56,9 +57,17 @@ static void play_batch(const forage_world *world, void *workspace, const forage_
     }
 }
 
+static bool open_world(const forage_settings *settings, forage_backend backend, forage_world *world,
+                       forage_error *error) {
+    (void)settings, (void)backend, (void)error;
+    world->whole_scores = true;
+    return true;
+}
+
 int main(int argc, char **argv) {
     static forage_game game = {.name = "sleepy", .genome = {.length = 1, .digits = 10}};
     if (getenv("SLEEPY_BATCHES")) game.play_batch = play_batch;
     else game.play = play;
+    if (getenv("SLEEPY_WHOLE")) game.open = open_world;
     return forage_main(argc, argv, &game);
 }

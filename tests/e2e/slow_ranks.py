@@ -123,6 +123,29 @@ def test_a_games_failure_on_any_rank_is_told_once(launch, failing):
     assert stderr.count("first line\nsecond line\n") == 1
 
 
+CREWS = "run --population 24 --games 4 --generations 12 --threads 1 --quiet --out"
+WHOLE = {"SLEEPY_WHOLE": "1", "SLEEPY_BATCHES": "1"}
+
+
+@pytest.mark.parametrize("end", ["stop", "failure"])
+def test_a_crew_that_splits_games_ends_cleanly_on_its_last_rank(launch, end):
+    forage(CREWS, "straight", program=SLEEPY, env={**os.environ, **WHOLE})
+    os.remove("log")
+    run = launch(CREWS, "a --generations 1000000", ranks=6, SLEEPY_MS="2", **WHOLE)
+    wait_until(lambda: len(events("end")) > 250)
+    if end == "stop":
+        os.kill(process_of(5), signal.SIGTERM)
+    else:
+        Path("fail-5").touch()
+    code, stderr = ends(run)
+    if end == "failure":
+        assert code == 1 and messages(stderr) == ["forage: the game is broken"]
+    length = f"--generations {status('a')['generation'] + 12}"
+    for folder in ("a", "straight"):
+        forage(CREWS, folder, length, program=SLEEPY, env={**os.environ, **WHOLE})
+    assert_same_run("a", "straight")
+
+
 @pytest.mark.parametrize("frozen", [0, 2])
 def test_a_frozen_rank_ends_the_job(launch, frozen):
     run = launch(ENDLESS, ranks=3, SLEEPY_MS="5", FORAGE_RANK_TIMEOUT="2")

@@ -27,6 +27,14 @@ def test_ranks_and_threads(plain, ranks, threads):
     assert_same_run("a", expected)
 
 
+@pytest.mark.parametrize("flags", ["--games 900", "--games 3 --island-size 7 --survival plus"])
+def test_crews_play_a_population_that_is_sent_as_it_is_bred(flags):
+    flags += " --population 701 --generations 4 --final-games 100 --threads 1"
+    forage("run", flags, "--out alone")
+    forage("run", flags, "--out a", ranks=6)
+    assert_same_run("a", "alone")
+
+
 def test_every_back_end(plain):
     flags, expected = plain
     for backend in cpu_backends():

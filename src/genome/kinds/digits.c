@@ -59,13 +59,16 @@ WIDE_PART void mix_words(const uint8_t *first, const uint8_t *second, size_t rou
 WIDE static void mix(const uint8_t *first, const uint8_t *second, size_t length, forage_rng *shared,
                      uint8_t *child, uint8_t *twin) {
     forage_rng rng = *shared;
-    size_t gene = 0;
-    for (; gene + 64 <= length; gene += 64)
-        mix_words(first + gene, second + gene, 8, forage_rng_bits(&rng), child + gene, twin + gene);
-    if (gene + 8 <= length)
-        mix_words(first + gene, second + gene, (length - gene) / 8, forage_rng_bits(&rng),
+    size_t blocks = length / 64, rest = length % 64 / 8, gene = length / 8 * 8 - 64;
+    /* A last, short block goes first as a whole one, whose start the others then write over. */
+    if (blocks && rest)
+        mix_words(first + gene, second + gene, 8, forage_rng_peek(rng, blocks) << (8 - rest),
                   child + gene, twin + gene);
-    uint64_t coins = forage_rng_bits(&rng);
+    for (gene = 0; gene < 64 * blocks; gene += 64)
+        mix_words(first + gene, second + gene, 8, forage_rng_bits(&rng), child + gene, twin + gene);
+    uint64_t coins = rest ? forage_rng_bits(&rng) : 0;
+    if (!blocks) mix_words(first, second, rest, coins, child, twin);
+    coins = forage_rng_bits(&rng);
     for (gene = length / 8 * 8; gene < length; gene++, coins >>= 1) {
         uint8_t a = first[gene], b = second[gene], swapped = (a ^ b) & (uint8_t) - (coins & 1);
         twin[gene] = b ^ swapped;

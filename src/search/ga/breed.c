@@ -1,32 +1,30 @@
 #include "search/ga/breed.h"
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "search/ga/islands.h"
 #include "search/ga/selection.h"
 
 #include <forage/toolkit.h>
+#include <stdlib.h>
 
 enum { TASK_BYTES = 32 << 10 }; /* of children, which then stay in the cache until they are done */
 
-typedef struct {
+enum { MOST_STEPS = 12 }; /* of a generation, since the caches cool between them */
+
+typedef struct Island {
     size_t first; /* its place in the population */
     Population parents, children;
     Selector selector;
 } Island;
 
-typedef struct {
-    const Ga *ga;
-    forage_stream stream;
-    Island *islands;
-    size_t per_island, all, per_task; /* couples; a smaller island may lack its last */
-} Brood;
-
-static void breed_some(void *context, size_t task, int slot) {
+static void breed_couples(void *context, size_t task, int slot) {
     (void)slot;
     const Brood *brood = context;
     size_t per_pair = children_per_pair(&brood->ga->variation), count = 0;
-    size_t first = task * brood->per_task, left = min_size(brood->per_task, brood->all - first);
+    size_t first = brood->done + task * brood->per_task;
+    size_t left = min_size(brood->per_task, brood->end - first);
     Couple couples[MOST_AT_ONCE];
     forage_rng rngs[MOST_AT_ONCE];
     size_t chosen[MOST_AT_ONCE][2];
@@ -41,6 +39,12 @@ static void breed_some(void *context, size_t task, int slot) {
                                          population_genome(&island->parents, chosen[i][1])},
                                         population_genome(&island->children, child),
                                         per_pair == 2 && child + 1 < island->children.size};
+        for (size_t i = count - here; i < count; i++) {
+            size_t bytes = island->parents.genome_bytes;
+            prefetch(couples[i].parents[0], bytes);
+            prefetch(couples[i].parents[1], bytes);
+            prefetch(couples[i].children, per_pair * bytes);
+        }
         left -= places;
     }
     variation_breed(&brood->ga->variation, couples, rngs, count);
@@ -54,31 +58,62 @@ static void keep_elite(const Island *island, size_t elite) {
                         ranking[i].index);
 }
 
-void breed(const Ga *ga, int64_t generation, const double *standings, const Population *parents,
-           const Population *players, int threads) {
+static Brood brood_new(const Ga *ga, int64_t generation, const Population *parents,
+                       const Population *players) {
     size_t count = island_count(ga, generation);
-    AUTO_FREE Island *islands = allocate(count, sizeof *islands);
+    Island *islands = allocate(count, sizeof *islands);
     for (size_t i = 0; i < count; i++) {
         Population own = island_members(ga, parents, i, count);
         islands[i] =
             (Island){island_start(ga, i, count), own, island_members(ga, players, i, count),
                      selector_new(&ga->selection, &own)};
     }
-    size_t per_pair = children_per_pair(&ga->variation);
-    size_t per_island = divide_up(divide_up(parents->size, count), per_pair);
-    size_t all = count * per_island, sharing = (size_t)threads_available(threads);
-    size_t most = min_size(divide_up(TASK_BYTES, per_pair * parents->genome_bytes), MOST_AT_ONCE);
-    size_t per_task = divide_up(all, divide_up(all, most * sharing) * sharing);
-    Brood brood = {ga,      stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation),
-                   islands, per_island,
-                   all,     per_task};
-    parallel_for(threads, divide_up(all, per_task), breed_some, &brood);
-    for (size_t i = 0; i < count; i++) {
-        if (ga->elite) keep_elite(&islands[i], ga->elite);
-        selector_free(&islands[i].selector);
+    size_t couples = divide_up(divide_up(parents->size, count), children_per_pair(&ga->variation));
+    return (Brood){ga, stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation), islands,
+                   couples, count * couples};
+}
+
+/* How many children the couples before that one have. */
+static size_t children_before(const Brood *brood, size_t couple) {
+    const Island *island = &brood->islands[couple / brood->per_island];
+    size_t own = couple % brood->per_island * children_per_pair(&brood->ga->variation);
+    return island->first + min_size(own, island->children.size);
+}
+
+/* Equal tasks, and the same number of them for each thread. */
+static void breed_until(Brood *brood, size_t end, int threads) {
+    size_t bytes = children_per_pair(&brood->ga->variation) * brood->islands->parents.genome_bytes;
+    size_t most = min_size(divide_up(TASK_BYTES, bytes), MOST_AT_ONCE), couples = end - brood->done;
+    size_t sharing = (size_t)threads_available(threads);
+    brood->end = end;
+    brood->per_task = divide_up(couples, divide_up(couples, most * sharing) * sharing);
+    parallel_for(threads, divide_up(couples, brood->per_task), breed_couples, brood);
+    brood->done = end;
+}
+
+size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
+                  const Population *parents, const Population *players, size_t wanted,
+                  int threads) {
+    if (!brood->islands) *brood = brood_new(ga, generation, parents, players);
+    /* Unless some are to be replaced, only the last child can still change. */
+    bool are_final =
+        !ga->elite && !round_begins(ga, generation) && !refounding_is_due(ga, generation);
+    size_t end = brood->done + max_size(MOST_AT_ONCE * (size_t)threads, brood->all / MOST_STEPS);
+    while (end < brood->all && children_before(brood, end) < wanted) end += MOST_AT_ONCE / 2;
+    if (are_final && end < brood->all && children_before(brood, end) < parents->size) {
+        breed_until(brood, end, threads);
+        return children_before(brood, end);
     }
+    breed_until(brood, brood->all, threads);
+    for (size_t i = 0; i < brood->all / brood->per_island; i++) {
+        if (ga->elite) keep_elite(&brood->islands[i], ga->elite);
+        selector_free(&brood->islands[i].selector);
+    }
+    free(brood->islands);
+    *brood = (Brood){0};
     refound_islands(ga, generation, standings, parents, players);
     reevaluation_seat(ga->reevaluation, generation, parents, players);
+    return players->size;
 }
 
 typedef struct {

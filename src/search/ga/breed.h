@@ -5,10 +5,24 @@
 
 #include "search/ga/parameters.h"
 
-/* Fills in the genomes that are to play: the children, then any parents that play
- * again. */
-void breed(const Ga *ga, int64_t generation, const double *standings, const Population *parents,
-           const Population *players, int threads);
+/* A generation in the making. Start with zeros. */
+typedef struct {
+    const Ga *ga;
+    forage_stream stream;
+    struct Island *islands;
+    size_t per_island, all, done; /* couples; a smaller island may lack its last */
+    size_t end, per_task;         /* of those being bred */
+} Brood;
+
+/* Fills in the genomes that are to play: the children, then any parents that play again. Returns
+ * how many are done, which is at least `wanted`. Call it with the same brood until all are. */
+size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
+                  const Population *parents, const Population *players, size_t wanted, int threads);
+
+static inline void breed(const Ga *ga, int64_t generation, const double *standings,
+                         const Population *parents, const Population *players, int threads) {
+    breed_some(&(Brood){0}, ga, generation, standings, parents, players, players->size, threads);
+}
 
 /* Once the players have their fitness, makes `parents` the next generation. It may trade the two
  * populations' memory. */

@@ -15,6 +15,7 @@ typedef struct {
     const Population *founders;
     double *standings; /* of the islands */
     Rounds rounds;
+    Brood brood;
 } Breeder;
 
 /* Its operators suit choices and orders, where a search made for reals can only round. */
@@ -68,16 +69,26 @@ static size_t player_count(const void *self, int64_t generation) {
            rounds_entrants(ga, &breeder->rounds, generation).size;
 }
 
-static void ask(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads) {
-    const Breeder *breeder = self;
+static size_t ask_some(void *self, int64_t generation, const Population *population,
+                       const Population *players, size_t wanted, int threads) {
+    Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
     Population entrants = rounds_entrants(ga, &breeder->rounds, generation);
     Population bred = population_part(players, 0, players->size - entrants.size);
-    if (generation) breed(ga, generation, breeder->standings, population, &bred, threads);
-    else variation_found(&ga->variation, ga->seed, breeder->founders, &bred, threads);
+    size_t made = bred.size;
+    if (!generation) variation_found(&ga->variation, ga->seed, breeder->founders, &bred, threads);
+    else
+        made = breed_some(&breeder->brood, ga, generation, breeder->standings, population, &bred,
+                          wanted, threads);
+    if (made < bred.size) return made;
     for (size_t i = 0; i < entrants.size; i++)
         population_copy(players, bred.size + i, &entrants, i);
+    return players->size;
+}
+
+static void ask(void *self, int64_t generation, const Population *population,
+                const Population *players, int threads) {
+    ask_some(self, generation, population, players, players->size, threads);
 }
 
 static void tell(void *self, int64_t generation, Population *players, Population *population,
@@ -113,5 +124,6 @@ const Search ga_search = {.name = "ga",
                           .state = state,
                           .players = player_count,
                           .ask = ask,
+                          .ask_some = ask_some,
                           .tell = tell,
                           .finalists = finalists};

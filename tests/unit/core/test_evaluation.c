@@ -23,7 +23,8 @@ static void tiles_cover_everything_once_and_occupy_every_worker(void **state) {
         world.whole_scores = trial % 5;
         Tiling tiling =
             tiling_for(&world, genomes, games, 0, workers * (trial % 7 ? 48 : 1), workers);
-        assert_true(tile_count(&tiling) >= workers || tile_count(&tiling) == genomes * games);
+        assert_true(tile_count(&tiling) >= workers || tile_count(&tiling) == genomes * games ||
+                    (tiling.columns == 1 && tiling.tile_genomes == divide_up(genomes, workers)));
         size_t next_genome = 0, next_game = 0;
         for (size_t tile = 0; tile < tile_count(&tiling); tile++) {
             Span rows = genomes_of_tiles(&tiling, (Span){tile, tile + 1});
