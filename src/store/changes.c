@@ -11,7 +11,7 @@ enum { BLOCK = 64, STRETCH = 4096, LONGEST_PERIOD = 8192 /* two literals then fi
 
 /* The digits that no match covers, and their places modulo 256, which no match is as long as. */
 typedef struct {
-    uint8_t digits[STRETCH + 2 * BLOCK], places[STRETCH + 2 * BLOCK];
+    uint8_t digits[STRETCH + 3 * BLOCK], places[STRETCH + 3 * BLOCK];
 } Literals;
 
 /* A bit for each byte of a block. */
@@ -67,11 +67,9 @@ static inline size_t list(const uint8_t *digits, size_t first, uint64_t chosen, 
  * match's length: five bits for the first three, and six for the rest. */
 enum { LENGTH_CLASSES = 29, SHORT_CLASSES = 3, SHORTEST_MATCH = 3 };
 
+/* By the step from a literal's place to the next's: the match between, and the bits of both. */
 typedef struct {
-    uint8_t digits[256];
-    /* By the step from a literal's place to the next's: the match between, and the bits of both. */
-    uint32_t matches[256];
-    uint8_t sizes[256];
+    uint32_t matches[256], sizes[256];
 } Code;
 
 /* Deflate gives a length or a distance as a class and extra bits, with 2^fine classes for each
@@ -88,9 +86,7 @@ static Class class_of(unsigned value, unsigned fine) {
 
 static void make_code(Class distance, unsigned bits, Code *code) {
     memset(code, 0, sizeof *code);
-    for (unsigned digit = 0; digit < 1U << bits; digit++)
-        code->digits[digit] = (uint8_t)reversed(digit, bits + 1);
-    code->sizes[1] = (uint8_t)(bits + 1);
+    code->sizes[1] = bits + 1;
     for (unsigned step = SHORTEST_MATCH + 1; step < 256;) {
         Class length = class_of(step - 1 - SHORTEST_MATCH, 2);
         unsigned size = length.number < SHORT_CLASSES ? 5 : 6;
@@ -99,7 +95,7 @@ static void make_code(Class distance, unsigned bits, Code *code) {
         match |= distance.extra << longer;
         for (unsigned extra = 0; extra < 1U << length.extra_bits && step < 256; extra++, step++) {
             code->matches[step] = (match | extra << size) << (bits + 1);
-            code->sizes[step] = (uint8_t)(bits + 1 + longer + distance.extra_bits);
+            code->sizes[step] = bits + 1 + longer + distance.extra_bits;
         }
     }
 }
@@ -120,51 +116,54 @@ static void put_code(BitWriter *writer, Class distance, unsigned bits) {
         put(writer, reversed(number >= distance.number, 3), 3);
 }
 
-/* Each of the first `count` literals, which must be even, and the match up to the next. */
-static void put_literals(BitWriter *shared, const Code *code, const Literals *literals,
-                         size_t count) {
+/* Each of the first `count` literals and the match up to the next. Returns their largest digit. */
+static uint8_t put_literals(BitWriter *shared, const Code *code, unsigned bits,
+                            const Literals *literals, size_t count) {
+    uint8_t codes[sizeof literals->digits], steps[sizeof codes], largest = 0;
+    uint8_t weights[4]; /* of a digit's bits in its code, which is reversed */
+    for (unsigned bit = 0; bit < 4; bit++) weights[bit] = (uint8_t)(1U << bits >> bit);
+    for (size_t i = 0; i < divide_up(count, BLOCK) * BLOCK; i++) {
+        uint8_t digit = literals->digits[i];
+        largest = digit > largest ? digit : largest;
+        uint8_t code_of = 0;
+        for (unsigned bit = 0; bit < 4; bit++) code_of |= digit & 1 << bit ? weights[bit] : 0;
+        codes[i] = code_of;
+        steps[i] = literals->places[i + 1] - literals->places[i];
+    }
     BitWriter writer = *shared;
-    for (size_t i = 0; i < count; i += 2) {
-        uint8_t step = literals->places[i + 1] - literals->places[i];
-        uint8_t next = literals->places[i + 2] - literals->places[i + 1];
-        uint64_t first = code->digits[literals->digits[i]] | code->matches[step];
-        uint64_t second = code->digits[literals->digits[i + 1]] | code->matches[next];
-        put(&writer, first | second << code->sizes[step], code->sizes[step] + code->sizes[next]);
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        uint64_t first = codes[i] | code->matches[steps[i]], size = code->sizes[steps[i]];
+        uint64_t second = codes[i + 1] | code->matches[steps[i + 1]];
+        put(&writer, first | second << size, size + code->sizes[steps[i + 1]]);
     }
+    if (i < count) put(&writer, codes[i] | code->matches[steps[i]], code->sizes[steps[i]]);
     *shared = writer;
+    return largest;
 }
 
-typedef struct {
-    const uint8_t *digits;
-    size_t size, period;
-    size_t at;              /* the next block */
-    uint64_t equal, starts; /* of that block; and where three matching digits start in the last */
-    unsigned quiet;         /* blocks in a row with no change */
-} Scan;
-
-/* Only whole blocks after the first genome are matched, and never the last digit. Three quiet
- * blocks end with a literal, so that no match is too long. */
-static inline uint64_t equal_at(Scan *scan, size_t at) {
-    if (at < scan->period || at + BLOCK >= scan->size) return 0;
-    uint64_t equal = equal_bytes(scan->digits + at, scan->digits + at - scan->period);
-    scan->quiet = (scan->quiet + 1) & -(unsigned)(equal == UINT64_MAX);
-    uint64_t breaks = scan->quiet == 3;
-    scan->quiet &= (unsigned)breaks - 1;
-    return equal ^ breaks << 63;
-}
-
-static size_t scan_stretch(Scan *shared, Literals *literals, size_t count) {
-    Scan scan = *shared;
-    size_t end = min_size(scan.at + STRETCH, scan.size - 1);
-    for (; scan.at + BLOCK <= end; scan.at += BLOCK) {
-        uint64_t equal = scan.equal, next = equal_at(&scan, scan.at + BLOCK);
-        uint64_t starts = equal & (equal >> 1 | next << 63) & (equal >> 2 | next << 62);
-        uint64_t covered =
-            starts | starts << 1 | starts << 2 | scan.starts >> 63 | scan.starts >> 62;
-        count = list(scan.digits, scan.at, ~covered, literals, count);
-        scan.equal = next, scan.starts = starts;
+/* Adds the literals of the whole blocks from `first` on, and returns the new count. Only those
+ * after the first genome are matched, and never the last digit. */
+static size_t scan(const uint8_t *digits, size_t size, size_t period, size_t first, size_t blocks,
+                   Literals *literals, size_t count) {
+    enum { MARGIN = 2, MOST = STRETCH / BLOCK + 2 * MARGIN };
+    uint64_t equal[MOST] = {0}, starts[MOST], chosen[MOST];
+    size_t before = first / BLOCK, end = min_size((size - 1) / BLOCK + MARGIN - before, MOST);
+    for (size_t i = max_size(divide_up(period, BLOCK) + MARGIN, before) - before; i < end; i++) {
+        const uint8_t *block = digits + (before + i - MARGIN) * BLOCK;
+        equal[i] = equal_bytes(block, block - period);
     }
-    *shared = scan;
+    /* A pair of blocks with no change ends with a literal, so that no match is too long. */
+    for (size_t i = 0; i < MOST; i += 2)
+        equal[i + 1] ^= (uint64_t)((equal[i] & equal[i + 1]) == UINT64_MAX) << 63;
+    for (size_t i = 0; i + 1 < MOST; i++) /* of three equal digits */
+        starts[i] =
+            equal[i] & (equal[i] >> 1 | equal[i + 1] << 63) & (equal[i] >> 2 | equal[i + 1] << 62);
+    for (size_t i = MARGIN; i < MOST - MARGIN; i++)
+        chosen[i] = ~(starts[i] | starts[i] << 1 | starts[i] << 2 | starts[i - 1] >> 63 |
+                      starts[i - 1] >> 62);
+    for (size_t i = 0; i < blocks; i++)
+        count = list(digits, first + i * BLOCK, chosen[MARGIN + i], literals, count);
     return count;
 }
 
@@ -176,30 +175,24 @@ size_t FOR_THIS_ISA(write_changes)(uint8_t *out, const uint8_t *digits, size_t s
     make_code(distance, bits, &code);
     BitWriter writer = {out};
     put_code(&writer, distance, bits);
-    Literals literals;
-    size_t count = 0, end_code = (1U << bits) - 1;
-    for (Scan scan = {digits, size, period}; scan.at < size;) {
-        count = scan_stretch(&scan, &literals, count);
-        for (bool ends = scan.at + BLOCK >= size; ends && scan.at < size; scan.at++, count++) {
-            literals.digits[count] = digits[scan.at];
-            literals.places[count] = (uint8_t)scan.at;
+    Literals literals = {{0}};
+    unsigned end_code = (1U << bits) - 1;
+    for (size_t at = 0; at < size;) {
+        size_t blocks = min_size(size - 1 - at, STRETCH) / BLOCK;
+        size_t count = scan(digits, size, period, at, blocks, &literals, at > 0);
+        at += blocks * BLOCK;
+        for (bool ends = at + BLOCK >= size; ends && at <= size; at++, count++) {
+            literals.digits[count] = at < size ? digits[at] : 0;
+            literals.places[count] = (uint8_t)at;
         }
-        uint8_t largest = 0;
-        for (size_t i = 0; i < count; i++)
-            largest = literals.digits[i] > largest ? literals.digits[i] : largest;
-        size_t done = (count - 1) / 2 * 2;
-        put_literals(&writer, &code, &literals, done);
-        count -= done;
-        memmove(literals.digits, literals.digits + done, 2);
-        memmove(literals.places, literals.places + done, 2);
-        size_t most = min_size(scan.at + period + BLOCK, size) * bits / 8;
+        /* The last waits for the place of the next. */
+        uint8_t digit = literals.digits[--count];
+        memset(literals.digits + count, 0, BLOCK);
+        uint8_t largest = put_literals(&writer, &code, bits, &literals, count);
+        literals.digits[0] = digit, literals.places[0] = literals.places[count];
+        size_t most = min_size(at + period + BLOCK, size) * bits / 8;
         if (largest >= end_code || (size_t)(writer.at - out) > most) return 0;
     }
-    if (count == 2) {
-        uint8_t step = literals.places[1] - literals.places[0];
-        put(&writer, code.digits[literals.digits[0]] | code.matches[step], code.sizes[step]);
-    }
-    put(&writer, code.digits[literals.digits[count - 1]], bits + 1);
-    put(&writer, code.digits[end_code], bits + 1);
+    put(&writer, reversed(end_code, bits + 1), bits + 1);
     return (size_t)(end_of(&writer) - out);
 }

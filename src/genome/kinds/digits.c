@@ -88,8 +88,16 @@ static void cross(const Mating *mating, Span span, forage_rng *rng) {
 }
 
 WIDE static unsigned count_different(const uint8_t *a, const uint8_t *b, size_t length) {
+    enum { BLOCK = 64 };
     unsigned different = 0;
-    for (size_t gene = 0; gene < length; gene++) different += a[gene] != b[gene];
+    for (size_t gene = 0; gene < length && length < BLOCK; gene++) different += a[gene] != b[gene];
+    /* The last block ends with the genome, and leaves out what the one before it has counted. */
+    for (size_t done = 0; done < length && length >= BLOCK; done += BLOCK) {
+        size_t first = min_size(done, length - BLOCK);
+        uint8_t sum = 0, counted = (uint8_t)(done - first);
+        for (uint8_t i = 0; i < BLOCK; i++) sum += (a[first + i] != b[first + i]) & (i >= counted);
+        different += sum;
+    }
     return different;
 }
 
