@@ -11,20 +11,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation. */
-enum { CHUNK_BYTES = 128 << 10, WRITE_BACK_BYTES = 1 << 20 };
+/* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation.
+ * Digits are encoded several times as quickly as the rest. */
+enum { CHUNK_BYTES = 128 << 10, DIGIT_CHUNK_BYTES = 256 << 10, WRITE_BACK_BYTES = 1 << 20 };
 enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 32 << 10 };
 
 void note_outcome(OutputFile *file, bool succeeded) {
     if (!succeeded && !file->failure) file->failure = errno ? errno : EIO;
 }
 
-static void choose_chunk(Table *table, size_t most) {
+static void choose_chunk(Table *table, size_t bytes, size_t most) {
     size_t rows = table->rank > 1 ? table->extent[1] : 1, row_bytes = table->record_bytes / rows;
-    size_t parts = min_size(divide_up(table->record_bytes, CHUNK_BYTES), rows);
+    size_t parts = min_size(divide_up(table->record_bytes, bytes), rows);
     size_t chunk_rows = divide_up(rows, parts);
     memcpy(table->chunk, table->extent, sizeof table->chunk);
-    table->chunk[0] = min_size(max_size(CHUNK_BYTES / table->record_bytes, 1), most);
+    table->chunk[0] = min_size(max_size(bytes / table->record_bytes, 1), most);
     table->chunk[1] = chunk_rows;
     table->chunks_across = divide_up(rows, chunk_rows);
     table->chunk_bytes = table->chunk[0] * chunk_rows * row_bytes;
@@ -42,7 +43,7 @@ Table table_create(OutputFile *file, const char *name, hid_t type, int rank, con
         table.record_bytes *= record[i - 1];
     }
     table.period = H5Tget_size(type) * (rank > 1 ? table.extent[rank - 1] : 1);
-    choose_chunk(&table, most);
+    choose_chunk(&table, H5Tget_size(type) == 1 ? DIGIT_CHUNK_BYTES : CHUNK_BYTES, most);
 
     AUTO_CLOSE hid_t space = H5Screate_simple(rank, table.extent, limit);
     AUTO_CLOSE hid_t links = H5Pcreate(H5P_LINK_CREATE);
