@@ -22,7 +22,7 @@ PINS = [
     ("--game adaptio --ticks 60 --mutation redraw --crossover uniform --opponent hunter",
      1, 1, "7d3b95872998fa71"),
     ("--game adaptio --ticks 60 --opponent self --warm-up 3", 1, 1, "57495dceab08710e"),
-    ("--game adaptio --ticks 150 --agent planner", 2, 1, "769d6b67adb41da6"),
+    ("--game adaptio --ticks 150 --agent planner", 3, 1, "7249b3f2ed3ccec2"),
     ("--island-size 3 --refound-every 2 --survival plus", 1, 2, "9d5aa725238abb55"),
 ]
 

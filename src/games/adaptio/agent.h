@@ -19,8 +19,9 @@ typedef struct {
     size_t prepared_bytes;
     /* Turns genes into whatever `decide` reads. The result is shared by many games. */
     void (*prepare)(const double *genes, void *prepared);
-    /* What the agent keeps during one game. It arrives aligned to a cache line, and `reset` must
-     * clear whatever an earlier game, perhaps on a board of another side, left in it. */
+    /* What the agent keeps during one game; the bytes for a side must also serve any smaller one.
+     * It arrives aligned to a cache line, and `reset` must clear whatever an earlier game left in
+     * it. */
     size_t (*memory_bytes)(int side);
     void (*reset)(void *memory, int side);
     /* The next step. It is called once a tick while the seat is alive, and takes all its chance

@@ -43,7 +43,7 @@ static void suggest_octet_self_play(forage_settings *settings) {
     forage_suggest(settings, "mutation-step", 0.6);
 }
 
-/* Its games take forty times as long. */
+/* Its games take ten times as long. */
 static void suggest_planner(forage_settings *settings) {
     forage_suggest(settings, "population", 32);
     forage_suggest(settings, "games", 20);

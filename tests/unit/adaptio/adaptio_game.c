@@ -127,7 +127,7 @@ static void the_version_is_higher_wherever_a_planner_plays(void **state) {
         "{\"opponent\": [\"naive\", \"g\"], \"inputs\": {\"g\": \"0,0,0,0,0,0,0,0,0,0,0,0\"}}"};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         TestWorld test = open_best(cases[i]);
-        assert_int_equal(test.world.version, i ? 2 : 1);
+        assert_int_equal(test.world.version, i ? 3 : 1);
         close_world(&test);
     }
 }

@@ -130,7 +130,7 @@ static void it_expects_regrowth_at_the_rate_it_has_seen(void **state) {
 
 static void a_sight_stays_old_however_long_ago_it_was(void **state) {
     (void)state;
-    const int old = promise_after_growth(0, 2 * MAX_AGE);
+    const int old = promise_after_growth(0, 2 * MAX_AGE * DATE_TICKS);
     assert_true(old > 0);
     for (int wraps = 1; wraps <= 2; wraps++)
         assert_int_equal(promise_after_growth(0, (wraps << 16) + 10), old);
@@ -139,10 +139,11 @@ static void a_sight_stays_old_however_long_ago_it_was(void **state) {
     Pilot pilot = open_pilot(incurious, SCENE_SIDE, 0);
     const Chart *chart = &pilot.memory->chart;
     for (visit(&pilot, &arena, 5, 5); arena.tick < MAX_TICKS; arena.tick += 90) {
-        uint16_t now = (uint16_t)arena.tick;
-        int age = lesser(arena.tick, MAX_AGE);
+        uint16_t now = date_of(arena.tick);
+        int age = lesser(arena.tick / DATE_TICKS, MAX_AGE);
         visit(&pilot, &arena, 15, 15);
-        assert_int_equal(age_of(chart->seen_at[chart_index(chart, cell_at(5, 5))], now), age);
+        assert_int_equal(ages_of(shorts_of(*charted(chart, cell_at(5, 5))), now)[0],
+                         age * DATE_ONE);
     }
     close_pilot(&pilot);
 }
@@ -215,6 +216,18 @@ static void it_pounces_where_a_greedy_rival_will_step(void **state) {
     }
 }
 
+/* Without `chase` the plan ignores the prey, and all the routes score 0. */
+static void it_stalks_prey_that_is_in_sight(void **state) {
+    (void)state;
+    const double genes[PLANNER_GENES] = {[PLANNER_POUNCE] = 1};
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Arena arena = empty_scene();
+        arena.seats[0].size = 20;
+        arena.seats[1].at = cell_at(14, 8);
+        assert_cell(after_ticks(genes, arena, STANDS, 1, trial).seats[0].at, 11, 9);
+    }
+}
+
 static void it_flees_and_leaves_food_that_a_larger_rival_could_reach(void **state) {
     (void)state;
     for (int trial = 0; trial < TRIALS; trial++) {
@@ -254,7 +267,7 @@ static void two_equals_do_not_bounce_off_one_cell_for_ever(void **state) {
     }
 }
 
-static const int sides[] = {MIN_SIDE, 5, 11, 39, 46, 47, 48, 49, 64, 97, MAX_SIDE - 1, MAX_SIDE};
+static const int sides[] = {MIN_SIDE, 5, 11, 24, 31, 32, 33, 39, 64, 97, MAX_SIDE - 1, MAX_SIDE};
 
 static Arena bare_arena(int side) {
     Arena arena = {{side, allocate((size_t)side, (size_t)side)}};
@@ -266,7 +279,7 @@ static void it_reaches_every_corner_of_any_board(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         for (int corner = 0; corner < SEATS; corner++) {
-            int last = sides[i] - 1, away = lesser(last, 20);
+            int last = sides[i] - 1, away = lesser(last, WINDOW / 2 - 1);
             Cell food = {corner & 1 ? last : 0, corner & 2 ? last : 0};
             Arena arena = bare_arena(sides[i]);
             put(&arena, food.x, food.y, 3);
@@ -297,6 +310,67 @@ static void shuffle_arena(Arena *arena, forage_rng *rng) {
     }
     for (int i = 0; i < SEATS; i++) *board_cell(arena->board, arena->seats[i].at) %= MAX_FOOD;
     arena->tick += forage_rng_below(rng, 20) ? 1 : 70000;
+}
+
+/* A route, worked out a cell at a time. */
+static int64_t plain_route(const Pilot *pilot, Cell at) {
+    const PlannerWeights *weights = pilot->player.prepared;
+    Cell trail[DEPTH];
+    int64_t score = 0;
+    for (int steps = 0; steps < DEPTH; steps++) {
+        int best = -1, reach = steps > 0;
+        for (int x = at.x - reach; x <= at.x + reach; x++)
+            for (int y = at.y - reach; y <= at.y + reach; y++) {
+                int cell = *charted(&pilot->memory->chart, cell_at(x, y)),
+                    food = cell & LATEST_FOOD;
+                if (cell & CLOSED || (steps && cell_same(at, cell_at(x, y)))) continue;
+                for (int i = 0; i < steps; i++) food *= !cell_same(trail[i], cell_at(x, y));
+                int pulls =
+                    greater((int16_t)promise_at(pilot, x, y), 0) * weights->pull_share >> 16;
+                int appeal = pulls / 4 * 4 + food * weights->food_appeal;
+                if (appeal >= best) best = appeal, trail[steps] = cell_at(x, y);
+            }
+        if (best < 0) return BARRED;
+        at = trail[steps];
+        score += (int64_t)best * weights->step_weights[steps] * (GENE_ONE / STEP_ONE);
+    }
+    return score;
+}
+
+static void its_routes_and_forecasts_match_the_plain_way(void **state) {
+    (void)state;
+    forage_rng rng = {12};
+    for (size_t round = 0; round < COUNT_OF(sides); round++) {
+        double genes[PLANNER_GENES];
+        for (int i = 0; i < PLANNER_GENES; i++)
+            genes[i] = draw_gene(&planner_agent.genome.genes[i], &rng);
+        Arena arena = bare_arena(sides[round]);
+        Pilot pilot = open_pilot(genes, sides[round], 0);
+        for (int view = 0; view < 100; view++) {
+            shuffle_arena(&arena, &rng);
+            step_of(&pilot, &arena, 0);
+            Cell at = arena.seats[0].at;
+            Routes routes = {0};
+            cut_patch(pilot.player.prepared, &pilot.memory->chart, &pilot.memory->plan, at,
+                      &routes);
+            for (int steps = 1; steps < DEPTH; steps++)
+                extend_routes(pilot.player.prepared, steps, &routes);
+            for (int direction = 0; direction < DIRECTIONS; direction++) {
+                int64_t score = route_score(&routes, direction);
+                assert_int_equal(score < BARRED ? BARRED : score,
+                                 plain_route(&pilot, cell_add(at, direction_step(direction))));
+                assert_int_equal(direction_of(direction_step(direction)), direction);
+            }
+            Observation seen;
+            BotMemory bot;
+            observe(&arena, 0, &seen);
+            bot_reset(&bot);
+            Cell naive = bot_decide(false, &bot, &seen, (1U << LUCK_BITS) - 1); /* or it stays */
+            assert_cell(greedy_step(&pilot.memory->chart, at), naive.x, naive.y);
+        }
+        close_pilot(&pilot);
+        free(arena.board.cells);
+    }
 }
 
 /* A second planner gets the same views of a board that is all wall elsewhere, in memory that
@@ -369,10 +443,12 @@ int main(void) {
         cmocka_unit_test(it_believes_a_symmetry_only_once_it_has_checked_it),
         cmocka_unit_test(it_hunts_only_what_it_can_eat),
         cmocka_unit_test(it_pounces_where_a_greedy_rival_will_step),
+        cmocka_unit_test(it_stalks_prey_that_is_in_sight),
         cmocka_unit_test(it_flees_and_leaves_food_that_a_larger_rival_could_reach),
         cmocka_unit_test(cornered_it_steps_aside_from_where_a_hunter_strikes),
         cmocka_unit_test(two_equals_do_not_bounce_off_one_cell_for_ever),
         cmocka_unit_test(it_reaches_every_corner_of_any_board),
+        cmocka_unit_test(its_routes_and_forecasts_match_the_plain_way),
         cmocka_unit_test(its_steps_are_open_and_follow_from_its_views_alone),
         cmocka_unit_test(it_beats_the_octet_agent_and_plays_alike_on_every_back_end)};
     return cmocka_run_group_tests(tests, NULL, NULL);

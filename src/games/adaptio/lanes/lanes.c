@@ -78,15 +78,22 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     const PackSeat *self = &pack->seats[seat];
     _Alignas(64) LaneObservation observations[LANES];
     observe_pack(pack, seat, observations);
-    Words x = {0}, y = {0};
-    Decide *decide =
-        self->agent == &planner_agent ? FOR_THIS_ISA(planner_decide) : self->agent->decide;
-    for (uint32_t lanes = mask_bits(is_alive(self)); lanes; lanes &= lanes - 1) {
+    const uint32_t living = mask_bits(is_alive(self));
+    Words luck, x = {0}, y = {0};
+    LUCK_FROM(luck, self->luck_key, pack->tick);
+    Turn turns[LANES], *end = turns, *turn = turns;
+    for (uint32_t lanes = living; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        Cell step = decide(self->prepared[lane], self->memories[lane], &observations[lane].seen,
-                           luck_at(self->luck_key[lane], pack->tick));
-        x[lane] = (uint32_t)step.x;
-        y[lane] = (uint32_t)step.y;
+        *end++ = (Turn){self->prepared[lane], self->memories[lane], &observations[lane].seen,
+                        luck[lane]};
+    }
+    if (self->agent == &planner_agent) FOR_THIS_ISA(planner_decide)(turns, (int)(end - turns));
+    else
+        for (Turn *each = turns; each < end; each++)
+            each->step = self->agent->decide(each->prepared, each->memory, each->seen, each->luck);
+    for (uint32_t lanes = living; lanes; lanes &= lanes - 1, turn++) {
+        x[__builtin_ctz(lanes)] = (uint32_t)turn->step.x;
+        y[__builtin_ctz(lanes)] = (uint32_t)turn->step.y;
     }
     return ways_along(x, WEST, EAST) & ways_along(y, NORTH, SOUTH);
 }

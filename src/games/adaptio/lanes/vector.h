@@ -22,6 +22,7 @@ enum { LANES = 8 };
 /* For loops whose index must become a constant. */
 #define UNROLLED_FOR _Pragma("GCC unroll 16") for
 /* For work on one board, which the threads of a GPU share. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i` */
 #define FOR_BOARD_WORDS(i, count) UNROLLED_FOR (int i = 0; (i) < (count); (i)++)
 #define LANE(vector, lane) (vector)[lane]
 

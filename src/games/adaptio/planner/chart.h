@@ -2,39 +2,38 @@
 #ifndef ADAPTIO_PLANNER_CHART_H
 #define ADAPTIO_PLANNER_CHART_H
 
+#include "games/adaptio/planner/strips.h"
 #include "games/adaptio/planner/weights.h"
 #include "games/adaptio/sight.h"
 
-#include <string.h>
-
 enum {
-    WINDOW = 48,      /* the side of the part of the board that a plan covers */
-    DEPTH = 6,        /* steps in a route */
-    STRIP = 16,       /* cells of a column near the player that are handled at once */
-    STRIP_MIDDLE = 7, /* the one level with the player */
-    AGE_BITS = 10,
-    MAX_AGE = (1 << AGE_BITS) - 1, /* an older sight counts as this old */
-    MARGIN = DEPTH + 2             /* spare columns, so that no read near an edge needs a check */
+    WINDOW = 32,     /* the side of the part of the board that a plan covers */
+    STRIP_MIDDLE = 7 /* the cell of a strip that is level with the player */
 };
 
-/* Chart.first is 0 for a cell that is unseen, FIRST_WALL, or FIRST_OPEN plus the food. */
-enum { FIRST_OPEN = 4, FIRST_WALL = 0x80 };
+/* The bits of a charted cell. One that is unseen is neither open nor closed. */
+enum {
+    LATEST_FOOD = 3,
+    FIRST_SHIFT = 2,
+    FIRST_FOOD = 3 << FIRST_SHIFT, /* at first sight */
+    OPEN = 1 << 4,
+    CLOSED = 1 << 5,
+    DATE_ONE = 1 << 6 /* the rest is the date of the last sight, which wraps round */
+};
 
-/* The board as it was seen, in layers. Cells off the board are walls that are yet to be seen. */
+/* A date stands for DATE_TICKS ticks. A sight older than MAX_AGE dates counts as that old. */
+enum { DATE_TICKS = 2, MAX_AGE = INT16_MAX / DATE_ONE };
+
 typedef struct {
     int side, pitch;
-    uint8_t *latest;   /* food or WALL; 0 if unseen */
-    uint8_t *first;    /* at first sight */
-    uint8_t *flipped;  /* the same, upside down */
-    uint16_t *seen_at; /* the tick's low bits */
-    int tick;          /* of the last view */
+    uint16_t *cells; /* those off the board are closed */
+    int tick;        /* of the last view */
     /* Over all cells seen again: the food that appeared, and the ticks that it had to do so. */
     int64_t grown, waited;
 } Chart;
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }
 static inline int greater(int a, int b) { return a > b ? a : b; }
-static inline uint8_t higher_byte(uint8_t a, uint8_t b) { return a > b ? a : b; }
 static inline Cell cell_from(Cell origin, Cell cell) {
     return cell_at(cell.x - origin.x, cell.y - origin.y);
 }
@@ -42,104 +41,81 @@ static inline int steps_in(Cell offset) {
     return greater(magnitude_of(offset.x), magnitude_of(offset.y));
 }
 
-/* The gap between columns takes every overhang of a strip, a window or its mirror image. */
-static inline int chart_pitch(int side) { return greater(side + STRIP, WINDOW + STRIP); }
+/* The gaps between columns, and WINDOW spare columns on each side, take every overhang of a strip,
+ * a window or its image. So no read near an edge needs a check. */
+static inline int chart_pitch(int side) { return greater(side + STRIP / 2, WINDOW); }
 static inline size_t chart_cells(int side) {
-    return (size_t)(side + 2 * MARGIN) * (size_t)chart_pitch(side);
+    return (size_t)((side + 2 * WINDOW) * chart_pitch(side) + WINDOW - 1) / WINDOW * WINDOW;
 }
-static inline int chart_index(const Chart *chart, Cell cell) {
-    return (cell.x + MARGIN) * chart->pitch + cell.y;
-}
-
-static inline uint16_t age_of(uint16_t seen_at, uint16_t tick) {
-    uint16_t age = (uint16_t)(tick - seen_at);
-    return age < MAX_AGE ? age : MAX_AGE;
+static inline uint16_t *charted(const Chart *chart, Cell cell) {
+    return chart->cells + (cell.x + WINDOW) * chart->pitch + cell.y;
 }
 
-/* Now and then, moves old sights forward to MAX_AGE ago, so that no age outgrows its 16 bits. */
+/* The first cell of the strips that hold the view from there. */
+static inline uint16_t *view_corner(const Chart *chart, Cell at) {
+    return charted(chart, cell_at(at.x - RANGE, at.y - STRIP_MIDDLE));
+}
+
+static inline uint16_t date_of(int tick) {
+    return (uint16_t)((unsigned)tick / DATE_TICKS * DATE_ONE);
+}
+
+/* In parts of DATE_ONE. */
+SHORTS_INLINE Shorts ages_of(Shorts cells, uint16_t date) {
+    return lower_of(date - (cells & (uint16_t)-DATE_ONE), shorts_of(MAX_AGE * DATE_ONE));
+}
+
+/* Now and then, moves old sights forward to MAX_AGE ago, so that no age wraps round. */
 static inline void advance_chart(Chart *chart, int tick) {
-    enum { ERA = 1 << 15 };
-    const int before = chart->tick;
+    const unsigned now = (unsigned)tick / DATE_TICKS, then = (unsigned)chart->tick / DATE_TICKS;
+    const uint16_t before = date_of(chart->tick);
     chart->tick = tick;
-    if (tick >= before && tick / ERA == before / ERA) return;
-    const int gap = tick >= before ? lesser(tick - before, MAX_AGE) : MAX_AGE;
-    for (size_t i = 0; i < chart_cells(chart->side); i++) {
-        int age = age_of(chart->seen_at[i], (uint16_t)before) + gap;
-        chart->seen_at[i] = (uint16_t)(tick - lesser(age, MAX_AGE));
+    if (now >= then && now / (MAX_AGE + 1) == then / (MAX_AGE + 1)) return;
+    const uint16_t gap = (uint16_t)((now - then < MAX_AGE ? now - then : MAX_AGE) * DATE_ONE);
+    for (size_t i = 0; i < chart_cells(chart->side); i += SHORTS) {
+        Shorts cells = load_shorts(chart->cells + i);
+        Shorts ages = lower_of(ages_of(cells, before) + gap, shorts_of(MAX_AGE * DATE_ONE));
+        store_shorts(chart->cells + i, (cells & (DATE_ONE - 1)) | (date_of(tick) - ages));
     }
 }
 
-/* `shown` is all ones for the cells of the strip that are in sight. Adds to `grown` the food that
- * has appeared in those that had room for it, and marks them in `watched`. */
-static inline void chart_strip(uint8_t *restrict latest, uint8_t *restrict first,
-                               const uint8_t *restrict values, const uint8_t *restrict shown,
-                               uint8_t *restrict grown, uint8_t *restrict watched) {
-#pragma GCC unroll 1 /* unrolled first, it would not be vectorised */
-    for (int y = 0; y < STRIP; y++) {
-        uint8_t was = latest[y], known = first[y], value = values[y], in_view = shown[y];
-        uint8_t first_sight = value == WALL ? FIRST_WALL : value | FIRST_OPEN;
-        watched[y] = (uint8_t)(-((known != 0) & (was < MAX_FOOD)) & in_view);
-        grown[y] += (uint8_t)((higher_byte(value, was) - was) & watched[y]);
-        first[y] = known | (uint8_t)(-(known == 0) & first_sight & in_view);
-        latest[y] = was ^ ((was ^ value) & in_view);
-    }
-}
-
-/* Adds the ages of the watched cells to `waits`. */
-static inline void date_strip(uint16_t *restrict seen_at, const uint8_t *restrict shown,
-                              const uint8_t *restrict watched, uint16_t tick,
-                              uint16_t *restrict waits) {
-#pragma GCC unroll 1
-    for (int y = 0; y < STRIP; y++) {
-        uint16_t then = seen_at[y];
-        waits[y] += (uint16_t)(age_of(then, tick) & (int8_t)watched[y]);
-        seen_at[y] = (uint16_t)(then ^ ((then ^ tick) & (int8_t)shown[y]));
-    }
-}
-
-static inline void flip_strip(uint8_t *restrict to, const uint8_t *restrict from) {
-    for (int y = 0; y < STRIP; y += 8) {
-        uint64_t eight;
-        memcpy(&eight, from + y, 8);
-        eight = __builtin_bswap64(eight);
-        memcpy(to + STRIP - 8 - y, &eight, 8);
-    }
+/* All ones for those in sight, of the cells from i on in the strips that hold a view. */
+SHORTS_INLINE Shorts shown_cells(int i) {
+    Shorts cells = lane_numbers() + (uint16_t)i;
+    Shorts x = cells / STRIP - RANGE, y = cells % STRIP - STRIP_MIDDLE;
+    return (Shorts)(x * x + y * y <= RANGE * RANGE);
 }
 
 static inline void chart_view(Chart *chart, const Observation *seen) {
-    enum { X = UINT8_MAX };
-    static const uint8_t shown_by_reach[RANGE + 1][STRIP] = {
-        [0] = {[7] = X},
-        [3] = {[4] = X, X, X, X, X, X, X},
-        [4] = {[3] = X, X, X, X, X, X, X, X, X},
-        [5] = {[2] = X, X, X, X, X, X, X, X, X, X, X}};
     /* A strip overhangs the view, by bytes of the observation that are then masked out. */
     _Static_assert(offsetof(Observation, values) >= STRIP_MIDDLE &&
                        offsetof(Observation, values) + SIGHT + STRIP <= sizeof *seen,
                    "no strip leaves the observation");
-    const uint8_t *values = (const uint8_t *)seen + offsetof(Observation, values) - STRIP_MIDDLE;
+    const uint8_t *view = (const uint8_t *)seen + offsetof(Observation, values) - STRIP_MIDDLE;
     advance_chart(chart, seen->tick);
-    const Chart layers = *chart; /* a copy, which writes to the layers cannot alias */
-    const int middle = chart_index(chart, seen->self.at) - STRIP_MIDDLE;
-    const uint16_t tick = (uint16_t)seen->tick;
-    const int flip = layers.side - 1 - 2 * seen->self.at.y + 2 * STRIP_MIDDLE - (STRIP - 1);
-    uint8_t grown[STRIP] = {0};
-    uint16_t waits[STRIP] = {0};
-#pragma GCC unroll 11
-    for (int x = -RANGE; x <= RANGE; x++) {
-        const int start = middle + x * layers.pitch;
-        const uint8_t *shown = shown_by_reach[sight_reach(x)];
-        uint8_t watched[STRIP];
-        chart_strip(layers.latest + start, layers.first + start,
-                    values + sight_index(cell_at(x, 0)), shown, grown, watched);
-        flip_strip(layers.flipped + start + flip, layers.first + start);
-        date_strip(layers.seen_at + start, shown, watched, tick, waits);
+    uint16_t *corner = view_corner(chart, seen->self.at);
+    const ptrdiff_t pitch = chart->pitch;
+    const uint16_t date = date_of(seen->tick);
+    const Shorts none = {0};
+    Shorts grown = {0}, waited = {0};
+    UNROLLED_FOR (int i = 0; i < SPAN * STRIP; i += SHORTS) {
+        const int x = i / STRIP - RANGE, start = sight_index(cell_at(x, 0));
+        const int next = x < RANGE ? sight_index(cell_at(x + 1, 0)) - start : 0;
+        Shorts values = widen_strips(view + start + i % STRIP, next);
+        Shorts cells = load_strips(corner + strip_cell(i, pitch), pitch);
+        Shorts shown = shown_cells(i), had = cells & LATEST_FOOD;
+        /* Those that were open, and had room to grow. */
+        Shorts watched =
+            where_equal(had, shorts_of(MAX_FOOD), none, where_set(cells, OPEN, shown, none));
+        grown += (values - lower_of(values, had)) & watched;
+        waited += ages_of(cells, date) / DATE_ONE & watched;
+        Shorts first = where_set(cells, OPEN, cells & FIRST_FOOD, values << FIRST_SHIFT);
+        Shorts sight = where_equal(values, shorts_of(WALL), shorts_of(CLOSED),
+                                   first | values | (uint16_t)(date | OPEN));
+        store_strips(corner + strip_cell(i, pitch), pitch, chosen(shown, sight, cells));
     }
-    uint16_t all_grown = 0;
-    int all_waited = 0;
-    for (int y = 0; y < STRIP; y++) all_grown += grown[y], all_waited += waits[y];
-    chart->grown += all_grown;
-    chart->waited += all_waited;
+    chart->grown += sum_of(grown);
+    chart->waited += sum_of(waited) * DATE_TICKS;
 }
 
 #endif

@@ -4,12 +4,13 @@
 #define ADAPTIO_PLANNER_H
 
 #include "games/adaptio/agent.h"
+#include "games/adaptio/planner/turn.h"
 #include "games/adaptio/planner/weights.h"
 
 extern const Agent planner_agent;
 
-/* Agent.decide, compiled for each instruction set. */
-typedef Cell Decide(const void *prepared, void *memory, const Observation *seen, uint32_t luck);
+/* Agent.decide for several games at once, compiled for each instruction set. */
+typedef void Decide(Turn *turns, int count);
 Decide planner_decide_avx2, planner_decide_avx512, planner_decide_neon;
 
 #endif

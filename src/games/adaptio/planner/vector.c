@@ -4,7 +4,4 @@
 
 #include <forage/backend.h>
 
-Cell FOR_THIS_ISA(planner_decide)(const void *prepared, void *memory, const Observation *seen,
-                                  uint32_t luck) {
-    return planner_decide(prepared, memory, seen, luck);
-}
+void FOR_THIS_ISA(planner_decide)(Turn *turns, int count) { planner_decide(turns, count); }
