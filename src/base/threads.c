@@ -17,6 +17,7 @@ static atomic_bool any_left_behind;
 static _Thread_local double seconds_in_loops;
 
 int threads_available(int threads) {
+    if (IS_SIMULATED) return 1;
     int jobs = atomic_load(&jobs_side_by_side);
     return jobs ? (threads + jobs - 1) / jobs : threads;
 }

@@ -196,6 +196,15 @@ void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
     else give_one_each(scheduler);
 }
 
+/* What a crew spends on dividing and gathering does not grow with its share, so it counts as
+ * waiting. */
+static void note_speed(Scheduler *scheduler, const Rank *from, const Report *report) {
+    Party party = scheduler->parties[from->party];
+    double busy =
+        party.ranks > 1 ? report->thread_seconds / (party.ranks * party.threads) : report->seconds;
+    speeds_note(scheduler->speeds, from->party, from->wait + report->seconds - busy, busy);
+}
+
 static void note_end(Scheduler *scheduler, int rank, const Report *report) {
     Rank *from = &scheduler->ranks[rank];
     bool on_demand = scheduler->plan.on_demand;
@@ -203,7 +212,7 @@ static void note_end(Scheduler *scheduler, int rank, const Report *report) {
     scheduler->cut_short |= report->state == SHARE_CUT_SHORT;
     scheduler->thread_seconds += report->thread_seconds;
     scheduler->tiles_timed += span_size(from->tiles[report->seat]);
-    if (!on_demand) speeds_note(scheduler->speeds, from->party, from->wait, report->seconds);
+    if (!on_demand) note_speed(scheduler, from, report);
     from->tiles[report->seat] = (Span){0, 0};
     if (!on_demand || scheduler->cut_short || stop_reason()) return;
     scheduler->plan.spared = false;

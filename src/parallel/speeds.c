@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double GAIN = 0.125, LATENESS_GAIN = 0.5;
+static const double GAIN = 0.125, LATENESS_GAIN = 0.5, MOST_LATENESS = 1.5;
 static const double RECOVERY = 1.01; /* a party that got nothing is soon tried again */
 
 typedef struct {
@@ -59,7 +59,7 @@ static void learn(Speeds *speeds) {
         if (record->seconds > 0) {
             double seen = (double)speeds->tiles[i] / record->seconds * expected / measured;
             record->speed += GAIN * (clamp(seen, speed / 2, speed * 2) - speed);
-            double late = fmin(record->wait * measured / tiles, 1);
+            double late = fmin(record->wait * measured / tiles, MOST_LATENESS);
             record->lateness +=
                 (record->lateness > 0 ? LATENESS_GAIN : 1) * (late - record->lateness);
         } else {

@@ -151,6 +151,7 @@ static size_t scan(const uint8_t *digits, size_t size, size_t period, size_t fir
     size_t before = first / BLOCK, end = min_size((size - 1) / BLOCK + MARGIN - before, MOST);
     for (size_t i = max_size(divide_up(period, BLOCK) + MARGIN, before) - before; i < end; i++) {
         const uint8_t *block = digits + (before + i - MARGIN) * BLOCK;
+        __builtin_prefetch(block + STRETCH);
         equal[i] = equal_bytes(block, block - period);
     }
     /* A pair of blocks with no change ends with a literal, so that no match is too long. */
