@@ -44,7 +44,9 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
 /* Eight digits at a time: each byte of a draw decides eight of them, one bit a round. */
 WIDE_PART void mix_words(const uint8_t *first, const uint8_t *second, size_t rounds, uint64_t coins,
                          uint8_t *child, uint8_t *twin) {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 1
     for (size_t round = 0; round < rounds; round++) {
         uint64_t a, b, heads = coins >> round & 0x0101010101010101;
@@ -88,14 +90,14 @@ static void cross(const Mating *mating, Span span, forage_rng *rng) {
 }
 
 WIDE static unsigned count_different(const uint8_t *a, const uint8_t *b, size_t length) {
-    enum { BLOCK = 64 };
+    const uint8_t block = 64;
     unsigned different = 0;
-    for (size_t gene = 0; gene < length && length < BLOCK; gene++) different += a[gene] != b[gene];
+    for (size_t gene = 0; gene < length && length < block; gene++) different += a[gene] != b[gene];
     /* The last block ends with the genome, and leaves out what the one before it has counted. */
-    for (size_t done = 0; done < length && length >= BLOCK; done += BLOCK) {
-        size_t first = min_size(done, length - BLOCK);
+    for (size_t done = 0; done < length && length >= block; done += block) {
+        size_t first = min_size(done, length - block);
         uint8_t sum = 0, counted = (uint8_t)(done - first);
-        for (uint8_t i = 0; i < BLOCK; i++) sum += (a[first + i] != b[first + i]) & (i >= counted);
+        for (uint8_t i = 0; i < block; i++) sum += (a[first + i] != b[first + i]) & (i >= counted);
         different += sum;
     }
     return different;

@@ -94,7 +94,7 @@ static void breed_until(Brood *brood, size_t end, int threads) {
 size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
                   const Population *parents, const Population *players, size_t wanted,
                   int threads) {
-    if (!brood->islands) *brood = brood_new(ga, generation, parents, players);
+    if (!brood->done) *brood = brood_new(ga, generation, parents, players);
     /* Unless some are to be replaced, only the last child can still change. */
     bool are_final =
         !ga->elite && !round_begins(ga, generation) && !refounding_is_due(ga, generation);

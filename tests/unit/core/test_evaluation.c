@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "parallel/evaluator.h"
+#include "parallel/speeds.h"
 
 #include <forage/toolkit.h>
 #include <stdatomic.h>
@@ -57,6 +58,27 @@ static void one_genomes_games_fill_whole_batches(void **state) {
     assert_int_equal(tiling_for(&world, 1, 100000, 0, 96, 2).tile_games % 512, 0);
 }
 
+static void crews_that_start_late_learn_to_end_with_the_rest(void **state) {
+    (void)state;
+    enum { CREWS = 4, TILES = 4000 };
+    const Party parties[CREWS] = {{8, 1}, {8, 1}, {8, 1}, {4, 1}};
+    const double waits[CREWS] = {0, 30, 60, 90}, speeds_a_rank[CREWS] = {1, 1, 0.5, 1};
+    for (int share_tiles = 0; share_tiles < 2; share_tiles++) {
+        Speeds *speeds = speeds_open(parties, CREWS, false);
+        for (int round = 0; round < 60; round++) {
+            const size_t *tiles = speeds_divide(speeds, TILES, share_tiles);
+            assert_int_equal(tiles[0] + tiles[1] + tiles[2] + tiles[3], TILES);
+            for (int i = 0; i < CREWS; i++) {
+                double seconds = (double)tiles[i] / parties[i].ranks / speeds_a_rank[i];
+                speeds_note(speeds, i, waits[i], seconds);
+                if (i && !share_tiles) assert_int_equal(tiles[i] % (size_t)parties[i].ranks, 0);
+                if (round == 59) assert_near(waits[i] + seconds, (TILES + 840) / 24.0, 3);
+            }
+        }
+        speeds_close(speeds);
+    }
+}
+
 static double play_noisily(const forage_world *world, const void *genome, forage_rng *rng) {
     (void)world;
     return *(const uint8_t *)genome + forage_rng_uniform(rng);
@@ -100,6 +122,7 @@ int main(void) {
         cmocka_unit_test(tiles_cover_everything_once_and_occupy_every_worker),
         cmocka_unit_test(real_sums_are_cut_alike_for_any_workers_and_back_end),
         cmocka_unit_test(one_genomes_games_fill_whole_batches),
+        cmocka_unit_test(crews_that_start_late_learn_to_end_with_the_rest),
         cmocka_unit_test(threads_change_no_bit_of_a_real_sum)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
