@@ -4,6 +4,7 @@
 #include "store/sums.h"
 
 #include <forage/toolkit.h>
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef FORAGE_WITH_ISAL
@@ -49,7 +50,7 @@ static size_t pack_into(uint8_t *out, const uint8_t *bytes, size_t size, size_t 
 }
 
 uint8_t *encode_chunk(const uint8_t *bytes, size_t size, size_t period, Effort effort,
-                      size_t *encoded_size) {
+                      size_t *length) {
     size_t room = packing_room(size);
     uint8_t *encoded = reallocate(NULL, room + CHECKSUM_BYTES, 1);
     size_t end = effort == ENCODE_QUICKLY ? pack_into(encoded, bytes, size, period)
@@ -57,8 +58,14 @@ uint8_t *encode_chunk(const uint8_t *bytes, size_t size, size_t period, Effort e
     if (!end) fatal("out of memory while compressing a checkpoint");
     uint32_t checksum = fletcher_sum(encoded, end);
     for (int i = 0; i < CHECKSUM_BYTES; i++) encoded[end++] = (uint8_t)(checksum >> 8 * i);
-    *encoded_size = end;
+    *length = end;
     return encoded;
+}
+
+size_t encoded_size(const uint8_t *bytes, size_t size, size_t period, Effort effort) {
+    size_t length;
+    free(encode_chunk(bytes, size, period, effort, &length));
+    return length;
 }
 
 bool chunk_is_sound(const uint8_t *encoded, size_t size) {

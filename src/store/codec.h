@@ -10,7 +10,9 @@ typedef enum { ENCODE_TIGHTLY, ENCODE_QUICKLY } Effort;
 
 /* The chunk as it lies in the file. `period` is the bytes of a row. The caller frees it. */
 uint8_t *encode_chunk(const uint8_t *bytes, size_t size, size_t period, Effort effort,
-                      size_t *encoded_size);
+                      size_t *length);
+
+size_t encoded_size(const uint8_t *bytes, size_t size, size_t period, Effort effort);
 
 bool chunk_is_sound(const uint8_t *encoded, size_t size);
 

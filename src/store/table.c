@@ -68,16 +68,12 @@ size_t table_chunks_due(const Table *table) {
     return table->waiting && table->waiting == table->chunk[0] ? table->chunks_across : 0;
 }
 
-static double encoded_bytes(const Table *table, size_t sample, Effort effort) {
-    size_t size;
-    free(encode_chunk(table->records, sample, table->period, effort, &size));
-    return (double)size;
-}
-
 static void hold_trial(Table *table) {
     size_t sample = min_size(table->chunk_bytes, SAMPLE_BYTES);
-    double quick = encoded_bytes(table, sample, ENCODE_QUICKLY), start = clock_seconds();
-    double tight = encoded_bytes(table, sample, ENCODE_TIGHTLY), raw = (double)sample;
+    double quick = (double)encoded_size(table->records, sample, table->period, ENCODE_QUICKLY),
+           start = clock_seconds();
+    double tight = (double)encoded_size(table->records, sample, table->period, ENCODE_TIGHTLY),
+           raw = (double)sample;
     double seconds = (clock_seconds() - start) / raw, before = table->trial.tight_seconds;
     /* A thread that lost its core for a while is no reason to hurry. */
     table->trial =

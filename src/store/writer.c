@@ -217,11 +217,13 @@ void checkpoint_abandon(CheckpointWriter *writer) {
     free(writer);
 }
 
+/* Where the quick encoder does well, a run nearly always takes it. */
 double stored_bytes(const Population *population) {
     enum { SAMPLE = 512 };
-    size_t sampled = min_size(population->size, SAMPLE), size;
-    free(encode_chunk(population->genomes, sampled * population->genome_bytes,
-                      population->genome_bytes, ENCODE_TIGHTLY, &size));
+    size_t sampled = min_size(population->size, SAMPLE), period = population->genome_bytes;
+    size_t raw = sampled * period,
+           size = encoded_size(population->genomes, raw, period, ENCODE_QUICKLY);
+    if (size > raw / 4) size = encoded_size(population->genomes, raw, period, ENCODE_TIGHTLY);
     size_t results = (1 + population->outcome_count) * sizeof(double);
     return ((double)size / (double)sampled + (double)results) * (double)population->size;
 }
