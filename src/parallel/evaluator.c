@@ -16,7 +16,7 @@
 static const double GRACE_SECONDS = 20;
 static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not worth a thread */
 static const double LEAST_TILE_SECONDS = 2e-6, LEAST_COSTLY_TILE_SECONDS = 1e-3;
-static const double SLOW_TILE_SECONDS = 4e-3, CELL_SECONDS = 20e-9;
+static const double SLOW_TILE_SECONDS = 4e-3, CELL_SECONDS = 40e-9;
 static const double QUICKEST_GAME_SECONDS = 10e-9;
 /* A stop loses a crew's split games; and each member's part of a genome's must be worth its cell.
  */
@@ -214,8 +214,11 @@ static bool play(Evaluator *evaluator, const Ledger *begun, const Request *reque
     double seconds = evaluator->seconds_per_game * (double)games;
     Tiling tiling = plan_tiles(evaluator, seconds, evaluator->block_games);
     bool on_demand = suits_demand(evaluator, &tiling, seconds, begun->cells);
-    on_demand |= scheduler_can_even_out(
-        evaluator->scheduler, isinf(seconds) ? QUICKEST_GAME_SECONDS * (double)games : seconds);
+    double at_least = isinf(seconds) ? QUICKEST_GAME_SECONDS * (double)games : seconds;
+    if (!on_demand && scheduler_can_even_out(evaluator->scheduler, at_least)) {
+        tiling = plan_tiles(evaluator, at_least, evaluator->block_games);
+        on_demand = true;
+    }
     bool may_split = suits_split_games(evaluator, seconds);
     bool by_genome = !on_demand && suits_whole_genomes(evaluator, may_split);
     if (by_genome) tiling = tiling_by_genome(tiling.genomes, tiling.games);

@@ -164,7 +164,8 @@ bool message_receive(Mailbox *mailbox, Message *message) {
     if (job_loss()) return false;
     if (mailbox->opened) post(mailbox, mailbox->opened);
     mailbox->opened = NULL;
-    if (!IS_SIMULATED) messages_have_gone(mailbox);
+    /* That frees their buffers. A simulated rank waits for it, which only a root can afford. */
+    if (!IS_SIMULATED || !mailbox->rank) messages_have_gone(mailbox);
     if (!are_complete(&mailbox->posted[mailbox->next].request, 1)) return false;
     mailbox->opened = &mailbox->posted[mailbox->next];
     mailbox->next = (mailbox->next + 1) % mailbox->posted_count;
