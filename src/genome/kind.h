@@ -69,12 +69,9 @@ typedef struct {
     Span span;
 } Row;
 
-/* The digits that a gene may take. */
-typedef struct {
-    uint64_t listed; /* four bits each, the lowest first */
-    uint32_t count;
-    uint32_t free_before; /* how many genes before it have a choice */
-} Alleles;
+/* The digits that a gene may take, in one word so that it fills one lane of a vector: four bits
+ * each from the lowest up, then their count, and then how many genes before it have a choice. */
+typedef uint64_t Alleles;
 
 struct forage_gene_index {
     size_t row_count, span_count;

@@ -14,25 +14,36 @@ static const char *check(forage_gene *row) {
 void digits_index(const forage_genome *shape) {
     Alleles *alleles = shape->index->alleles = allocate(shape->length + 1, sizeof *alleles);
     for (size_t gene = 0; gene < shape->length; gene++, alleles++) {
+        uint64_t count = 0;
         for (uint64_t digit = 0; digit < (uint64_t)shape->digits; digit++)
             if (!shape->alleles || shape->alleles[gene] >> digit & 1)
-                alleles->listed |= digit << 4 * alleles->count++;
-        alleles[1].free_before = alleles->free_before + (alleles->count > 1);
+                *alleles |= digit << 4 * count++;
+        *alleles |= count << ALLELE_COUNT;
+        alleles[1] = ((*alleles >> FREE_BEFORE) + (count > 1)) << FREE_BEFORE;
     }
 }
 
 /* A gene with no choice uses up no draw. */
-WIDE static void draw_all(const Alleles *alleles, size_t length, forage_rng rng,
-                          uint8_t *restrict digits) {
-    for (size_t gene = 0; gene < length; gene++) {
-        forage_rng own = {rng.state + alleles[gene].free_before * FORAGE_RNG_STRIDE};
+WIDE_PART void draw_some(const Alleles *alleles, size_t count, forage_rng rng,
+                         uint8_t *restrict digits) {
+    for (size_t gene = 0; gene < count; gene++) {
+        forage_rng own = {rng.state + (alleles[gene] >> FREE_BEFORE) * FORAGE_RNG_STRIDE};
         digits[gene] = draw_allele(alleles[gene], &own);
+    }
+}
+
+/* In whole blocks where it can, of which the last may draw some genes again. */
+WIDE static void draw_all(const Alleles *alleles, size_t length, forage_rng rng, uint8_t *digits) {
+    if (length < 64) draw_some(alleles, length, rng, digits);
+    for (size_t done = 0; done < length && length >= 64; done += 64) {
+        size_t first = min_size(done, length - 64);
+        draw_some(alleles + first, 64, rng, digits + first);
     }
 }
 
 static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
     draw_all(shape->index->alleles, span.end, *rng, genome);
-    rng->state += shape->index->alleles[span.end].free_before * FORAGE_RNG_STRIDE;
+    rng->state += (shape->index->alleles[span.end] >> FREE_BEFORE) * FORAGE_RNG_STRIDE;
 }
 
 static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,

@@ -8,8 +8,14 @@
 /* Lists each gene's alleles in the shape's index. */
 void digits_index(const forage_genome *shape);
 
+enum {
+    ALLELE_COUNT = 4 * FORAGE_MAX_DIGITS,
+    FREE_BEFORE = ALLELE_COUNT + 4
+}; /* their first bits */
+_Static_assert(FORAGE_MAX_GENES >> (64 - FREE_BEFORE) == 0, "a word has room");
+
 static inline uint8_t draw_allele(Alleles alleles, forage_rng *rng) {
-    return alleles.listed >> 4 * forage_rng_below(rng, alleles.count) & 15;
+    return alleles >> 4 * (uint64_t)forage_rng_below(rng, alleles >> ALLELE_COUNT & 15) & 15;
 }
 
 /* Uniform crossover. The twin takes what the child leaves. */
