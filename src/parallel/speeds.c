@@ -4,7 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double GAIN = 0.125, LATENESS_GAIN = 0.5, MOST_LATENESS = 1.5;
+/* A crew's time is the mean of its ranks', and so less noisy than one rank's. */
+static const double GAIN = 0.125, CREW_GAIN = 0.4;
+static const double LATENESS_GAIN = 0.5, MOST_LATENESS = 1.5;
 static const double RECOVERY = 1.01; /* a party that got nothing is soon tried again */
 
 typedef struct {
@@ -58,7 +60,8 @@ static void learn(Speeds *speeds) {
         double speed = record->speed;
         if (record->seconds > 0) {
             double seen = (double)speeds->tiles[i] / record->seconds * expected / measured;
-            record->speed += GAIN * (clamp(seen, speed / 2, speed * 2) - speed);
+            double gain = record->ranks > 1 ? CREW_GAIN : GAIN;
+            record->speed += gain * (clamp(seen, speed / 2, speed * 2) - speed);
             double late = fmin(record->wait * measured / tiles, MOST_LATENESS);
             record->lateness +=
                 (record->lateness > 0 ? LATENESS_GAIN : 1) * (late - record->lateness);
