@@ -11,7 +11,7 @@
 
 enum { TASK_BYTES = 32 << 10 }; /* of children, which then stay in the cache until they are done */
 
-enum { MOST_STEPS = 12 }; /* of a generation, since the caches cool between them */
+enum { MOST_STEPS = 5 }; /* of a generation, since the caches cool between them */
 
 typedef struct Island {
     size_t first; /* its place in the population */
@@ -98,7 +98,8 @@ size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *
     /* Unless some are to be replaced, only the last child can still change. */
     bool are_final =
         !ga->elite && !round_begins(ga, generation) && !refounding_is_due(ga, generation);
-    size_t end = brood->done + max_size(MOST_AT_ONCE * (size_t)threads, brood->all / MOST_STEPS);
+    size_t end =
+        brood->done + max_size(MOST_AT_ONCE * (size_t)threads, divide_up(brood->all, MOST_STEPS));
     while (end < brood->all && children_before(brood, end) < wanted) end += MOST_AT_ONCE / 2;
     if (are_final && end < brood->all && children_before(brood, end) < parents->size) {
         breed_until(brood, end, threads);
