@@ -70,16 +70,20 @@ static bool open_shape(Setup *setup, forage_error *error) {
     return false;
 }
 
-static bool chosen_backend(const Context *context, forage_backend *backend, forage_error *error) {
+/* A game that brings a GPU kernel of its own needs none in forage. */
+static bool chosen_backend(const Context *context, const forage_game *game, forage_backend *backend,
+                           forage_error *error) {
     const char *name = forage_settings_text(context->options, "backend");
-    return backend_choose(name ? name : "auto", backend, error);
+    *backend = FORAGE_CUDA;
+    return (game->has_gpu && forage_settings_is(context->options, "backend", "cuda")) ||
+           backend_choose(name ? name : "auto", backend, error);
 }
 
 static bool open_world(const Context *context, Setup *setup, forage_error *error) {
     forage_backend backend;
     setup->world.genome = setup->game->genome;
     setup->world_is_open =
-        chosen_backend(context, &backend, error) &&
+        chosen_backend(context, setup->game, &backend, error) &&
         (!setup->game->open || setup->game->open(setup->settings, backend, &setup->world, error));
     return setup->world_is_open && open_shape(setup, error);
 }
@@ -204,7 +208,8 @@ void setup_close(Setup *setup) {
 void setup_report_backend(const Context *context, const Setup *setup) {
     forage_backend chosen;
     forage_error ignored;
-    if (!chosen_backend(context, &chosen, &ignored) || chosen == setup->world.backend) return;
+    if (!chosen_backend(context, setup->game, &chosen, &ignored) || chosen == setup->world.backend)
+        return;
     if (!forage_settings_is(context->options, "backend", "auto") ||
         (setup->game->play_batch && !setup->world.costly && !context_has(context, "quiet")))
         notice("the %s back end does not fit these settings; using %s", backend_names[chosen],
