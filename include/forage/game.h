@@ -126,8 +126,8 @@ typedef struct {
     const struct forage_replay *replay; /* lets the game be watched: see replay.h */
 
     /* For a game with a GPU kernel: whether this process may have a GPU. It must be quick. For a
-     * long job, --backend auto then also opens a world with FORAGE_CUDA, and plays on the quicker.
-     */
+     * long job in a world that is not costly, --backend auto then also opens one with FORAGE_CUDA,
+     * and plays on the quicker. */
     bool (*has_gpu)(void);
 
     void *reserved[6];

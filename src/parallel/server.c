@@ -80,6 +80,7 @@ static void take_in(Server *server, const Message *message) {
         message_send(link->mailbox, 0, TAG_FAILURE, &(Part){message->bytes, message->size}, 1);
 }
 
+/* It never waits for a report to go: the root may be waiting for this rank to take a share. */
 static void serve(Server *server) {
     double news = 0; /* when there was last any; 0 until a wait needs to know */
     while (!job_loss()) {
@@ -89,7 +90,9 @@ static void serve(Server *server) {
         if (received) take_in(server, &message);
         bool halted = received && message.tag == TAG_HALT;
         if ((server->playing && report_shares(server, halted)) || received) {
-            if (!server->playing && !server->crew.playing) messages_flush(server->link.mailbox);
+            /* A simulated rank has one share at a time, and no other way to free its buffers. */
+            if (IS_SIMULATED && !server->playing && !server->crew.playing)
+                messages_flush(server->link.mailbox);
             news = 0;
             continue;
         }

@@ -16,7 +16,7 @@ enum { MOST_RANKS_A_NODE = 8 };
 
 static bool is_worth_asking(const Context *context, const Setup *setup) {
     if (!setup->game->has_gpu || !forage_settings_is(context->options, "backend", "auto") ||
-        context_has(context, SWEEPING) || !setup->game->has_gpu())
+        setup->world.costly || context_has(context, SWEEPING) || !setup->game->has_gpu())
         return false;
     int count;
     const Node *nodes = team_nodes(context->team, &count);
@@ -70,6 +70,7 @@ static double batch_seconds(const Context *context, const Setup *setup, forage_b
 static Context with_gpus(const Context *context) {
     Context changed = {context->games, context->team, json_copy(context->options)};
     json_object_set_new(changed.options, "backend", json_string(backend_names[FORAGE_CUDA]));
+    json_object_set_new(changed.options, TRYING_GPUS, json_true());
     return changed;
 }
 

@@ -16,8 +16,9 @@ typedef struct {
     json_t *options; /* checked values by name; none of them changes a result */
 } Context;
 
-/* An option that no user gives: the run is one of a sweep, and shares the machine. */
-#define SWEEPING "sweeping"
+/* Options that no user gives. */
+#define SWEEPING "sweeping"       /* the run is one of a sweep, and shares the machine */
+#define TRYING_GPUS "trying-gpus" /* the back end is auto's guess, not the user's word */
 
 extern const forage_setting compute_options[]; /* for whatever plays games */
 extern const forage_setting running_options[]; /* for whatever writes run folders */

@@ -75,6 +75,8 @@ static bool chosen_backend(const Context *context, const forage_game *game, fora
                            forage_error *error) {
     const char *name = forage_settings_text(context->options, "backend");
     *backend = FORAGE_CUDA;
+    if (context_has(context, TRYING_GPUS) && !game->has_gpu())
+        return bad_input(error, "this rank was given no GPU");
     return (game->has_gpu && forage_settings_is(context->options, "backend", "cuda")) ||
            backend_choose(name ? name : "auto", backend, error);
 }

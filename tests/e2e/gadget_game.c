@@ -1,6 +1,7 @@
 /* A user's game with a GPU kernel, which the environment stands in for. Every game sleeps.
  *
- * GADGET is absent, broken, slow or quick. Opening a world on the GPU leaves the file `opened`. */
+ * GADGET is absent, broken, slow, quick or costly. Opening a world on the GPU leaves the file
+ * `opened`. */
 #include <forage/forage.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@ static bool open_gadget(const forage_settings *given, forage_backend backend, fo
     (void)given;
     world->backend = backend;
     world->whole_scores = true;
+    world->costly = gadget_is("costly");
     if (backend != FORAGE_CUDA) return true;
     FILE *log = fopen("opened", "a");
     if (log) fclose(log);

@@ -184,3 +184,10 @@ def test_ranks_in_long_games_are_neither_lost_nor_spinning(launch):
     os.kill(process_of(0), signal.SIGTERM)
     code, stderr = ends(run)
     assert code == 128 + signal.SIGTERM and "not answered" not in stderr
+
+
+def test_a_report_that_crosses_a_share_holds_up_neither():
+    """Breeding is so slow here that a rank reports one thread's share before it gets the next."""
+    forage("run --population 60000 --games 500 --tournament-size 10000 --generations 3",
+           "--final-games 100 --threads 2 --out a", ranks=2)
+    assert status("a")["state"] == "finished"

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import assert_same_run, built, forage, score, status
+from harness import MPIEXEC, assert_same_run, built, forage, score, status
 
 GADGET = built("gadget")
 # Hours on the CPUs, were it not for the patience.
@@ -27,13 +27,21 @@ def test_a_long_run_goes_to_the_quicker_and_keeps_its_bits(monkeypatch, gadget, 
 
 
 @pytest.mark.parametrize("gadget, flags", [
-    ("absent", LONG), ("quick", f"{LONG} --backend scalar"), ("quick", f"{LONG} --max-time 1.4"),
+    ("absent", LONG), ("costly", LONG),
+    ("quick", f"{LONG} --backend scalar"), ("quick", f"{LONG} --max-time 1.4"),
     ("quick", "--population 4 --games 1 --generations 0 --final-games 2")],
-    ids=["no GPU", "another back end", "a short turn", "a short run"])
+    ids=["no GPU", "a costly game", "another back end", "a short turn", "a short run"])
 def test_the_gpu_is_not_even_started_for(monkeypatch, gadget, flags):
     monkeypatch.setenv("GADGET", gadget)
     forage("run", flags, "--out a", program=GADGET)
     assert not Path("opened").exists()
+
+
+def test_one_rank_without_a_gpu_keeps_all_on_the_cpus():
+    words = f"run {LONG} --out a"
+    forage("-n 1 env GADGET=quick", GADGET, words, ": -n 1 env GADGET=absent", GADGET, words,
+           program=MPIEXEC)
+    assert status("a", program=GADGET)["origin"]["backend"] != "cuda"
 
 
 def test_a_sweep_stays_on_the_cpus(monkeypatch):

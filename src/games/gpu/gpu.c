@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_SCRATCH_BYTES = 1 << 30, OTHER_BYTES = 1 << 28 };
+/* Scratch takes a small part of what is free, since ranks may share a GPU. */
+enum { LEAST_FREE_BYTES = 1 << 30, SCRATCH_ONE_IN = 16 };
 
 const void *gpu_probe(void); /* probe.cu */
 
@@ -47,8 +48,7 @@ bool gpu_open(forage_error *error) {
     cudaError_t status = choose_device();
     if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, gpu_probe());
     if (status == cudaSuccess) status = cudaMemGetInfo(&free_bytes, &all_bytes);
-    if (status == cudaSuccess && free_bytes < (size_t)MOST_SCRATCH_BYTES + OTHER_BYTES)
-        status = cudaErrorMemoryAllocation;
+    if (status == cudaSuccess && free_bytes < LEAST_FREE_BYTES) status = cudaErrorMemoryAllocation;
     if (status == cudaSuccess) return true;
     return bad_input(error, "--backend cuda: no GPU can be used here (%s); use --backend auto",
                      status == cudaErrorInsufficientDriver
@@ -102,7 +102,9 @@ GpuGrid gpu_grid(const void *in_shared_memory, const void *in_scratch, int threa
         return filled((GpuGrid){in_shared_memory, threads, .shared_bytes = bytes});
     }
     GpuGrid grid = filled((GpuGrid){in_scratch, threads, .scratch_bytes = bytes});
-    grid.blocks = min_size(grid.blocks, divide_up(MOST_SCRATCH_BYTES, bytes));
+    size_t free_bytes = 0, all_bytes = 0;
+    check(cudaMemGetInfo(&free_bytes, &all_bytes));
+    grid.blocks = min_size(grid.blocks, divide_up(free_bytes / SCRATCH_ONE_IN, bytes));
     return grid;
 }
 

@@ -39,7 +39,7 @@ typedef struct {
     size_t shared_bytes, scratch_bytes; /* of each block; one is 0 */
 } GpuGrid;
 
-/* Takes the first kernel if shared memory holds enough blocks, and otherwise the second. */
+/* Takes the first kernel if shared memory holds a block, and otherwise the second. */
 GpuGrid gpu_grid(const void *in_shared_memory, const void *in_scratch, int threads, size_t bytes);
 void *gpu_scratch(GpuBuffer *buffer, const GpuGrid *grid);
 /* Starts up to that many blocks of a kernel that has one argument. A download waits for them. */

@@ -13,7 +13,8 @@ enum {
     EFFECTS = ROBI_GENES * ROBI_ACTIONS,
     BUSY_GAMES = 1 << 20,
     LAUNCH_GAMES = 1 << 22,
-    TASKS_PER_THREAD = 32 /* so that the last to finish holds up little */
+    LAUNCH_GENOMES = 1 << 16, /* which bounds the memory that they take */
+    TASKS_PER_THREAD = 32     /* so that the last to finish holds up little */
 };
 
 /* What an action does in a situation. Looking that up takes half as long as working it out. */
@@ -133,14 +134,11 @@ static const forage_rng *upload_blocks(Workspace *workspace, forage_stream strea
     return (const forage_rng *)gpu_upload(&workspace->blocks, blocks, count * sizeof *blocks);
 }
 
-static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tallies) {
-    Workspace *workspace = (Workspace *)opened;
-    size_t count = batch->genome_count;
-    if (!count) return;
+static void play_some(Workspace *workspace, const forage_batch *batch, const uint8_t *genomes,
+                      size_t count, forage_tally *tallies) {
     AUTO_FREE Sums *sums = (Sums *)allocate(count, sizeof *sums);
-    gpu_enter();
     Launch launch = workspace->launch;
-    launch.genomes = (const uint8_t *)gpu_upload(&workspace->genomes, batch->genomes,
+    launch.genomes = (const uint8_t *)gpu_upload(&workspace->genomes, genomes,
                                                  count * robi_length(&launch.rules));
     const uint64_t limit = robi_score_limit(&launch.rules); /* the squares must fit 64 bits */
     const size_t at_once = min_size(LAUNCH_GAMES, UINT64_MAX / (limit * limit));
@@ -158,6 +156,15 @@ static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tal
             tallies[i].squares += (double)sums[i].squares;
         }
     }
+}
+
+static void play_cuda(void *opened, const forage_batch *batch, forage_tally *tallies) {
+    Workspace *workspace = (Workspace *)opened;
+    const size_t length = robi_length(&workspace->launch.rules);
+    gpu_enter();
+    for (size_t i = 0; i < batch->genome_count; i += LAUNCH_GENOMES)
+        play_some(workspace, batch, (const uint8_t *)batch->genomes + i * length,
+                  min_size(batch->genome_count - i, LAUNCH_GENOMES), tallies + i);
 }
 
 static void *open_cuda(const RobiRules *rules) {

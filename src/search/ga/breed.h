@@ -19,11 +19,6 @@ typedef struct {
 size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
                   const Population *parents, const Population *players, size_t wanted, int threads);
 
-static inline void breed(const Ga *ga, int64_t generation, const double *standings,
-                         const Population *parents, const Population *players, int threads) {
-    breed_some(&(Brood){0}, ga, generation, standings, parents, players, players->size, threads);
-}
-
 /* Once the players have their fitness, makes `parents` the next generation. It may trade the two
  * populations' memory. */
 void survive(Ga *ga, int64_t generation, const double *standings, Population *players,

@@ -12,6 +12,11 @@
 
 enum { LENGTH = 75, TRIALS = 20000 };
 
+static void breed(const Ga *ga, int64_t generation, const double *standings,
+                  const Population *parents, const Population *players, int threads) {
+    breed_some(&(Brood){0}, ga, generation, standings, parents, players, players->size, threads);
+}
+
 static forage_genome digits = {.length = LENGTH, .digits = 7};
 static const forage_gene genes[] = {{"negative", -1000, 0, -10, 0},
                                     {"unit", 0, 1},
