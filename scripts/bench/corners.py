@@ -10,7 +10,8 @@ from measure import Bench, Run, speed_row
 ROBI_CORNERS = ("", "--backend avx2", "--width 20 --height 20 --steps 800 --generations 300",
                 "--width 64 --height 64 --generations 300",
                 "--width 61 --height 63 --steps 8000 --generations 10",
-                "--memory 2", "--walls 0.1 --start random")
+                "--memory 2", "--walls 0.1 --start random",
+                "--games 1", "--games 1 --generations 20000")
 
 
 def children_seconds() -> float:
