@@ -20,5 +20,7 @@ typedef struct {
 
 /* How often the root hears of a share that is still playing, and its caller of a request. */
 #define PULSE_SECONDS 1.0
+/* How often a rank looks up while nobody waits for its answer. Each look interrupts its games. */
+#define WATCH_SECONDS 0.02
 
 #endif

@@ -12,7 +12,7 @@
 
 static const double SHARE_SECONDS = 0.05; /* on demand; asking for one costs a millisecond or so */
 static const double ANSWERING_SECONDS = 1e-4; /* ten times what a worker's shares cost the root */
-static const double WATCH_SECONDS = 0.02, HALT_SECONDS = 0.4;
+static const double HALT_SECONDS = 0.4;
 /* With that many, the root's share is worth less than its being free to store and to answer. */
 enum { RANKS_TO_SPARE_ROOT = 48 };
 
@@ -257,9 +257,9 @@ bool scheduler_wait(Scheduler *scheduler) {
     if (news || scheduler->news == 0) {
         scheduler->news = now;
     } else if (scheduler->playing_here) {
-        workers_wait(scheduler->workers, scheduler->playing_elsewhere
-                                             ? nap_seconds(now - scheduler->news)
-                                             : WATCH_SECONDS);
+        bool must_answer = scheduler->playing_elsewhere && scheduler->plan.on_demand;
+        workers_wait(scheduler->workers,
+                     must_answer ? nap_seconds(now - scheduler->news) : WATCH_SECONDS);
     } else {
         idle_since(scheduler->news);
         if (scheduler->threads_here) scheduler->communication_seconds += clock_seconds() - now;

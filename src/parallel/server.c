@@ -80,6 +80,14 @@ static void take_in(Server *server, const Message *message) {
         message_send(link->mailbox, 0, TAG_FAILURE, &(Part){message->bytes, message->size}, 1);
 }
 
+/* Whether a share could come, or a message is still on its way out. */
+static bool is_needed(const Server *server) {
+    int busy = 0;
+    for (int seat = 0; seat < server->threads; seat++)
+        if (server->shares[seat]) busy += server->shares[seat]->threads;
+    return busy < server->threads || !messages_have_gone(server->link.mailbox);
+}
+
 /* It never waits for a report to go: the root may be waiting for this rank to take a share. */
 static void serve(Server *server) {
     double news = 0; /* when there was last any; 0 until a wait needs to know */
@@ -97,8 +105,10 @@ static void serve(Server *server) {
             continue;
         }
         if (news == 0) news = clock_seconds();
-        if (server->playing) workers_wait(server->workers, nap_seconds(clock_seconds() - news));
-        else idle_since(news);
+        if (!server->playing) idle_since(news);
+        else
+            workers_wait(server->workers,
+                         is_needed(server) ? nap_seconds(clock_seconds() - news) : WATCH_SECONDS);
     }
     messages_flush(server->link.mailbox);
 }
