@@ -13,7 +13,7 @@ from functions import functions
 from gpu import gpu
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from problems import problems
-from scaling import crowded, scaling, simulated, uneven
+from scaling import calibration, crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
 from sweeps import forecast, race
 
@@ -134,7 +134,7 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, gpu,
+    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
                     commands, functions, problems,
                     evaluations, rugged, overhead)}

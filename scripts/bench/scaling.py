@@ -6,24 +6,18 @@ import json
 import os
 import shutil
 import subprocess
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import median
+from typing import Iterable
 
 from measure import Bench, Run, row, timed
 
 ROOT = Path(__file__).resolve().parents[2]
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
 
-NODES, CORES = 16, 64
-# Each node has a 100 Gbit/s link to one switch. The speed of a core is that of this machine's.
-PLATFORM = f"""<?xml version="1.0"?>
-<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
-<platform version="4.1">
-  <cluster id="cluster" prefix="node-" suffix="" radical="1-{NODES}" core="{CORES}" speed="1Gf"
-           bw="100Gbps" lat="1us" loopback_bw="400Gbps" loopback_lat="200ns"/>
-</platform>
-"""
+PLATFORM = Path(__file__).resolve().with_name("cluster.xml")
+NODES, CORES = 16, 64  # as it has
 
 
 def build(folder: Path, *targets: str) -> None:
@@ -43,14 +37,19 @@ def parts_of(run: Run) -> list[str]:
             for spent in run.status["seconds"].values()]
 
 
+def jobs(bench: Bench) -> list[tuple[str, str]]:
+    return [("Robi 2000 x 1000", LARGE_ROBI), ("Robi's default job", ""),
+            ("AdaptIO", f"{bench.adaptio} --generations 50")]
+
+
 def scaling(bench: Bench) -> None:
     """Threads and ranks against one core, in the generation loop"""
     cores = len(os.sched_getaffinity(0))
     counts = sorted({min(2 ** power, cores) for power in range(1, 12)} - {1})
     layouts = [(0, 1)] + [layout for count in counts for layout in ((0, count), (count, 1))]
     row("", "median", "range", "whole command")
-    for name, flags in (("Robi 2000 x 1000", LARGE_ROBI), ("Robi's default job", ""),
-                        ("AdaptIO", f"{bench.adaptio} --generations 50")):
+    for name, flags in jobs(bench):
+        flags += f" --backend {bench.backends[0]}"
         # A machine's speed drifts by more than is at stake here, so the layouts take turns.
         rounds = [[bench.run_once(f"{flags} --threads {threads}", ranks)
                    for ranks, threads in layouts] for _ in range(3 * bench.tries)]
@@ -93,23 +92,45 @@ def uneven(bench: Bench) -> None:
             f"{slept / (ranks * threads * run.loop_seconds):.1%}")
 
 
-def simulated(bench: Bench) -> None:
-    """One rank a core on 16 simulated nodes, every population kept; needs libsimgrid-dev"""
+@cache
+def simulator(bench: Bench) -> Path:
     folder = bench.build / "simgrid"
     subprocess.run(["cmake", "-S", str(ROOT), "-B", str(folder), "-DFORAGE_SIMGRID=ON"],
                    check=True, stdout=subprocess.DEVNULL)
     build(folder, "forage", "uneven")
-    Path("platform.xml").write_text(PLATFORM)
+    return folder
+
+
+def simulate(bench: Bench, program: str, flags: str, ranks: int) -> Run:
+    folder = simulator(bench)
     Path("hosts").write_text("".join(f"node-{node + 1}:{CORES}\n" for node in range(NODES)))
+    words = ["smpirun", "-np", str(ranks), "-platform", str(PLATFORM), "-hostfile", "hosts",
+             "--cfg=smpi/host-speed:1Gf", "--cfg=network/model:CM02", "--log=root.thres:error"]
+    if program != "forage":
+        words.append(f"--cfg=smpi/privatize-libs:{folder}/src/libforage.so.2")
+    return run_with(bench, words + [str(folder / program)], f"{flags} --final-games 100")
 
-    @cache
-    def simulate(program: str, flags: str, ranks: int) -> Run:
-        words = (f"smpirun -np {ranks} -platform platform.xml -hostfile hosts "
-                 "--cfg=smpi/host-speed:1Gf --cfg=network/model:CM02 --log=root.thres:error")
-        library = [f"--cfg=smpi/privatize-libs:{folder}/src/libforage.so.2"]
-        return run_with(bench, words.split() + (library if program != "forage" else []) +
-                        [str(folder / program)], f"{flags} --final-games 100")
 
+def middle(runs: Iterable[Run]) -> Run:
+    ordered = sorted(runs, key=lambda run: run.loop_seconds)
+    return ordered[len(ordered) // 2]
+
+
+def calibration(bench: Bench) -> None:
+    """The gain from a rank on each of this machine's cores, real and simulated"""
+    cores = min(len(os.sched_getaffinity(0)), CORES)
+    row("", "real", "simulated")
+    for name, flags in jobs(bench):
+        flags += f" --threads 1 --backend {bench.backends[0]}"
+        real, model = ([middle(run(ranks) for _ in range(bench.tries)).loop_seconds
+                        for ranks in (1, cores)]
+                       for run in (partial(bench.run_once, flags),
+                                   partial(simulate, bench, "forage", flags)))
+        row(f"{name}, {cores} ranks", f"{real[0] / real[1]:.2f} x", f"{model[0] / model[1]:.2f} x")
+
+
+def simulated(bench: Bench) -> None:
+    """One rank a core on 16 simulated nodes, every population kept; needs libsimgrid-dev"""
     row("", "efficiency", "playing", "breeding", "communication", "store")
     for name, program, genomes, flags in (
             ("Robi", "forage", 10000, "--games 10000 --generations 19"),
@@ -119,10 +140,14 @@ def simulated(bench: Bench) -> None:
             runs = {}
             for ranks in (1, CORES, NODES * CORES):
                 size = genomes if kind == "strong" else round(genomes * ranks / (NODES * CORES))
-                run = runs[ranks] = simulate(program, f"{flags} --population {size}", ranks)
+                # The headline is a twentieth of a second in all, which a few page faults can move.
+                is_headline = (name, kind, ranks) == ("Robi", "strong", NODES * CORES)
+                tried = [simulate(bench, program, f"{flags} --population {size}", ranks)
+                         for _ in range(bench.tries if is_headline else 1)]
+                run = runs[ranks] = middle(tried)
                 ideal = runs[1].loop_seconds / runs[1].status["training_games"] / ranks
+                ideal *= run.status["training_games"]
                 row(f"{name}, {kind}: {size} genomes on {ranks} ranks",
-                    f"{ideal * run.status['training_games'] / run.loop_seconds:.1%}",
-                    *parts_of(run))
+                    " ".join(f"{ideal / each.loop_seconds:.1%}" for each in tried), *parts_of(run))
                 if kind == "strong" and run.status["best"] != runs[1].status["best"]:
                     raise SystemExit(f"bench: {ranks} ranks gave another champion")
