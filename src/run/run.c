@@ -238,6 +238,8 @@ bool run_in_folder(const Context *context, const char *folder, json_t *given, Ou
     Run run = {.context = context, .folder = folder};
     bool done =
         open_folder(&run, given, error) && restore(&run, error) && carry_out(&run, outcome, error);
+    forage_error lost; /* which would be the cause: the new owner clears away half-written files */
+    if (!done && run.lease && !lease_check(run.lease, &lost)) *error = lost;
     evolution_free(&run.evolution);
     archive_close(&run.archive);
     lease_release(run.lease);

@@ -1,12 +1,14 @@
 /* Preloaded into forage, to stage what a healthy machine never does. FAULT names the fault:
  *   read:ERRNO:PART:FIRST:COUNT   those reads of files with PART in their name fail
  *   link                          link succeeds and says that it failed, as on NFS
+ *   freeze                        the process stops just before it names its second checkpoint
  *   deflate                       HDF5 says that it has no deflate filter
  *   cgroup:FOLDER                 that folder stands in for /sys/fs/cgroup and /proc/self/cgroup */
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -66,6 +68,8 @@ SHIM FILE *fopen(const char *filename, const char *modes) {
 }
 
 SHIM int link(const char *from, const char *to) {
+    static int checkpoints;
+    if (fault("freeze") && strstr(to, "/gen-") && ++checkpoints == 2) raise(SIGSTOP);
     if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0)) return -1;
     errno = EEXIST;
     return fault("link") ? -1 : 0;

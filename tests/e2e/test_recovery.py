@@ -1,6 +1,7 @@
 """What is not damage is never treated as damage, and whatever is refused changes nothing."""
 import errno
 import os
+import signal
 import stat
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ import h5py
 import pytest
 
 from harness import (SMALL, assert_same_run, built, checkpoints, command, forage, messages, refusal,
-                     snapshot, status)
+                     snapshot, start, status, wait_until)
 
 
 def staging(fault):
@@ -116,3 +117,16 @@ def test_the_resume_hint_is_a_safe_and_working_command():
         again = subprocess.run(["bash", "-c", hint + " --max-time 0.01 --quiet"], text=True,
                                capture_output=True)
         assert again.returncode == 0 and not messages(again.stderr)
+
+
+def test_a_writer_that_loses_its_lease_while_sealing_says_so():
+    with start("run", SMALL, "--checkpoint-seconds 0 --out a", env=staging("freeze")) as process:
+        try:
+            wait_until(lambda: ") T " in Path(f"/proc/{process.pid}/stat").read_text())
+            os.utime("a/lease.json", (1, 1))
+            forage("resume a")
+        finally:
+            process.send_signal(signal.SIGCONT)
+        assert "taken it over" in process.communicate(timeout=60)[1] and process.returncode == 1
+    forage("run", SMALL, "--out straight")
+    assert_same_run("a", "straight")
