@@ -23,6 +23,15 @@ static size_t whole_column_games(size_t games, size_t wanted, size_t least, size
     return size;
 }
 
+static Tiling in_one_column(size_t genomes, size_t games, size_t tile_genomes) {
+    return (Tiling){genomes,
+                    games,
+                    tile_genomes,
+                    whole_column_games(games, 1, 1, 1),
+                    divide_up(genomes, tile_genomes),
+                    1};
+}
+
 Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_t column_games,
                   size_t wanted, size_t workers) {
     Tiling tiling = {genomes, games, part_size(genomes, wanted, world->batch_genomes),
@@ -30,11 +39,8 @@ Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_
     tiling.rows = divide_up(genomes, tiling.tile_genomes);
     /* With few rows, and too few games to cut, one equal row each is over soonest. */
     if (!column_games && world->whole_scores && games <= world->batch_games &&
-        tiling.rows < 2 * workers && genomes >= LEAST_EQUAL_ROW * workers) {
-        size_t each = divide_up(genomes, workers);
-        return (Tiling){
-            genomes, games, each, whole_column_games(games, 1, 1, 1), divide_up(genomes, each), 1};
-    }
+        tiling.rows < 2 * workers && genomes >= LEAST_EQUAL_ROW * workers)
+        return in_one_column(genomes, games, divide_up(genomes, workers));
     if (!column_games)
         tiling.tile_games =
             world->whole_scores
@@ -51,9 +57,7 @@ Tiling tiling_for(const forage_world *world, size_t genomes, size_t games, size_
     return tiling;
 }
 
-Tiling tiling_by_genome(size_t genomes, size_t games) {
-    return (Tiling){genomes, games, 1, whole_column_games(games, 1, 1, 1), genomes, 1};
-}
+Tiling tiling_by_genome(size_t genomes, size_t games) { return in_one_column(genomes, games, 1); }
 
 Span genomes_of_tiles(const Tiling *tiling, Span tiles) {
     if (tiles.first == tiles.end) return (Span){0, 0};

@@ -40,6 +40,15 @@ void evolution_free(Evolution *evolution) {
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
+const Population *evolution_preview(Evolution *evolution) {
+    const Search *search = evolution->setup->search;
+    int64_t generation = evolution->reached.generation + 1;
+    population_resize(&evolution->players, search->players(evolution->search, generation));
+    search->ask(evolution->search, generation, &evolution->population, &evolution->players,
+                evolution->threads);
+    return &evolution->players;
+}
+
 /* The players of the generation in hand, who are made as they are needed. */
 typedef struct {
     Evolution *evolution;

@@ -38,6 +38,10 @@ typedef struct {
 Evolution evolution_new(const Setup *setup, int threads);
 void evolution_free(Evolution *evolution);
 
+/* The next generation's genomes, to time games with. This changes no result; they last until the
+ * next step. */
+const Population *evolution_preview(Evolution *evolution);
+
 /* Makes and plays the next generation. If a stop or the game's failure cuts that short, it returns
  * false and the newest generation is unchanged. */
 bool evolution_step(Evolution *evolution, const SideTasks *side_tasks);

@@ -92,7 +92,7 @@ static Setup *try_gpus(const Context *context, const Context *gpus, const Setup 
 
 Evaluator *order_quickest(const Context *context, Setup *setup, const Workload *workload,
                           forage_error *error) {
-    if (!is_worth_asking(context, setup) || workload->batches < 1 ||
+    if (!is_worth_asking(context, setup) ||
         fmin(workload->most_seconds, stop_seconds_left()) < LEAST_JOB_SECONDS)
         return order_play(context, setup, error);
     Context gpus = with_gpus(context);
@@ -103,21 +103,15 @@ Evaluator *order_quickest(const Context *context, Setup *setup, const Workload *
     return evaluator;
 }
 
-Evaluator *order_quickest_for(const Context *context, Setup *setup, const Evolution *evolution,
+Evaluator *order_quickest_for(const Context *context, Setup *setup, Evolution *evolution,
                               forage_error *error) {
     if (!is_worth_asking(context, setup) || evolution_is_over(evolution))
         return order_play(context, setup, error);
     const Length *length = &evolution->length;
-    int64_t next = evolution->reached.generation + 1;
-    Population players =
-        population_like(&evolution->population, setup->search->players(evolution->search, next));
-    setup->search->ask(evolution->search, next, &evolution->population, &players,
-                       evolution->threads);
-    Workload workload = {{players.genomes, players.size, .game_count = setup->games},
-                         (double)(length->last - next + 1),
-                         length->seconds > 0 ? length->seconds - evolution->reached.seconds
-                                             : INFINITY};
-    Evaluator *evaluator = order_quickest(context, setup, &workload, error);
-    population_free(&players);
-    return evaluator;
+    const Reached *reached = &evolution->reached;
+    const Population *players = evolution_preview(evolution);
+    Workload workload = {{players->genomes, players->size, .game_count = setup->games},
+                         (double)(length->last - reached->generation),
+                         length->seconds > 0 ? length->seconds - reached->seconds : INFINITY};
+    return order_quickest(context, setup, &workload, error);
 }

@@ -16,7 +16,7 @@ Evaluator *order_quickest(const Context *context, Setup *setup, const Workload *
                           forage_error *error);
 
 /* The same for what is left of an evolution of that setup. */
-Evaluator *order_quickest_for(const Context *context, Setup *setup, const Evolution *evolution,
+Evaluator *order_quickest_for(const Context *context, Setup *setup, Evolution *evolution,
                               forage_error *error);
 
 #endif

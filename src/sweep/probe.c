@@ -35,9 +35,7 @@ static double cpu_seconds(void) { return (double)clock() / CLOCKS_PER_SEC; }
 static double time_one_game(Evolution *evolution, double seconds) {
     const double slow_seconds = 0.25;
     const Setup *setup = evolution->setup;
-    Population *players = &evolution->players;
-    population_resize(players, setup->search->players(evolution->search, 0));
-    setup->search->ask(evolution->search, 0, &evolution->population, players, 1);
+    const Population *players = evolution_preview(evolution);
     for (forage_batch batch = {players->genomes, 1, .game_count = 1};;) {
         double start = cpu_seconds();
         bool played = evaluate(evolution->evaluator, &(Request){batch}) != NULL;

@@ -170,8 +170,7 @@ FORAGE_INLINE int robi_gene(const RobiGame *game) {
 }
 
 /* Takes one step, and returns the genome's choice: ROBI_RANDOM, not the move that was drawn. Its
- * next states must be below rules.states. It hardly branches, so that the threads of a GPU stay
- * together. */
+ * next states must be below rules.states. */
 FORAGE_INLINE RobiAction robi_step(RobiGame *game, const uint8_t *genome) {
     const RobiRules *rules = &game->rules;
     const int gene = robi_gene(game);

@@ -1,9 +1,8 @@
 /* Reals within bounds. Those marked `log` are drawn, moved and blended by their logarithms. */
 #include "genome/kinds/reals.h"
 
-#include "base/wide.h"
-
 #include "base/random.h"
+#include "base/wide.h"
 
 #include <forage/maths.h>
 #include <forage/toolkit.h>

@@ -118,14 +118,19 @@ static size_t spin_wheel(const Selector *selector, forage_rng *rng) {
 
 void select_parents(const Selector *selector, forage_rng *rngs, size_t count,
                     size_t (*parents)[2]) {
-    SelectionKind kind = selector->rule.kind;
-    for (size_t i = 0; i < count; i += kind == SELECT_TOURNAMENT ? SIDE_BY_SIDE / 2 : 1) {
-        if (kind == SELECT_TOURNAMENT)
+    switch (selector->rule.kind) {
+    case SELECT_TOURNAMENT:
+        for (size_t i = 0; i < count; i += SIDE_BY_SIDE / 2)
             hold_tournaments(selector, rngs + i, min_size(count - i, SIDE_BY_SIDE / 2),
                              parents + i);
-        else if (kind == SELECT_THRESHOLD) threshold_select(selector, &rngs[i], parents[i]);
-        else
-            for (int which = 0; which < 2; which++)
-                parents[i][which] = spin_wheel(selector, &rngs[i]);
+        break;
+    case SELECT_THRESHOLD:
+        for (size_t i = 0; i < count; i++) threshold_select(selector, &rngs[i], parents[i]);
+        break;
+    default:
+        for (size_t i = 0; i < count; i++) {
+            parents[i][0] = spin_wheel(selector, &rngs[i]);
+            parents[i][1] = spin_wheel(selector, &rngs[i]);
+        }
     }
 }
