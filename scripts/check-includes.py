@@ -12,12 +12,14 @@ from typing import Iterator
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 
 # A folder may include its own layer and those before it, as in docs/architecture.md.
-LAYERS = ["base", "genome", "search", "parallel", "store", "setup",
-          "run", "sweep", "games",
+LAYERS = ["base", "genome", "search", "study", "parallel", "evaluate", "store", "setup",
+          "assess", "insight", "run", "sweep", "games", "simulator",
           "live", "tournament", "view", "cli"]
 # These know less than their place would allow.
 ONLY: dict[str, set[str]] = {
-    "search": {"base", "genome"}, "parallel": {"base", "genome"}, "store": {"base"}, "games": set()}
+    "search": {"base", "genome"}, "study": {"base", "genome", "search"},
+    "parallel": {"base", "genome"}, "evaluate": {"base", "genome", "parallel"},
+    "store": {"base"}, "games": set(), "simulator": {"base", "genome", "parallel"}}
 GUARDED = {"mpi.h": "parallel", "hdf5.h": "store"}
 
 

@@ -130,7 +130,9 @@ typedef struct {
      * and plays on the quicker. */
     bool (*has_gpu)(void);
 
-    void *reserved[6];
+    const struct forage_slots *slots; /* forage's own: how a simulator plays */
+
+    void *reserved[5];
 } forage_game;
 
 FORAGE_END

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "games/adaptio/adaptio.h"
-#include "games/external/external.h"
-#include "games/external/keeper.h"
 #include "games/robi/robi.h"
+#include "simulator/external.h"
+#include "simulator/keeper.h"
 
 int main(int argc, char **argv) {
     static const forage_game *const games[] = {&robi_game, &adaptio_game, &external_game, NULL};

@@ -1,8 +1,8 @@
 /* A genes file; after a NUL, the words of a command that uses those genes. */
 #include "fuzz.h"
 
-#include "games/external/values.h"
-#include "games/external/words.h"
+#include "simulator/values.h"
+#include "simulator/words.h"
 
 static void use_genes(const Genes *genes, const char *command) {
     AUTO_FREE double *genome = allocate(genes->length, sizeof *genome);

@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "games/external/reply.h"
+#include "simulator/reply.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 /* The genes file: a JSON list with an object for each gene or array of genes. */
-#ifndef EXTERNAL_GENES_H
-#define EXTERNAL_GENES_H
+#ifndef SIMULATOR_GENES_H
+#define SIMULATOR_GENES_H
 
 #include <forage/genome.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
-#include "games/external/runner.h"
+#include "simulator/runner.h"
 
-#include "games/external/command.h"
-#include "games/external/worker.h"
+#include "simulator/command.h"
+#include "simulator/worker.h"
 
 static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
     Child *child = &runner->child;

@@ -1,9 +1,9 @@
 /* One attempt at a game, and the ways in which it can end. */
-#ifndef EXTERNAL_ATTEMPT_H
-#define EXTERNAL_ATTEMPT_H
+#ifndef SIMULATOR_ATTEMPT_H
+#define SIMULATOR_ATTEMPT_H
 
-#include "games/external/child.h"
-#include "games/external/simulator.h"
+#include "simulator/child.h"
+#include "simulator/simulator.h"
 
 enum { POLL_MILLISECONDS = 50 };
 

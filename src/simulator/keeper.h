@@ -1,8 +1,8 @@
 /* A keeper is this program again, standing between one thread and its simulator. It starts the
  * simulator on request, and ends all that the simulator started when that exits or the socket
  * closes. The kernel closes the socket however forage ends, so SIGKILL leaves nothing behind. */
-#ifndef EXTERNAL_KEEPER_H
-#define EXTERNAL_KEEPER_H
+#ifndef SIMULATOR_KEEPER_H
+#define SIMULATOR_KEEPER_H
 
 /* Its whole command line, so that whoever kills all that mentions forage leaves it to clean up. */
 #define KEEPER_NAME "simulator-keeper"

@@ -1,8 +1,8 @@
 /* Attempts at games, by any of the three ways. */
-#ifndef EXTERNAL_RUNNER_H
-#define EXTERNAL_RUNNER_H
+#ifndef SIMULATOR_RUNNER_H
+#define SIMULATOR_RUNNER_H
 
-#include "games/external/attempt.h"
+#include "simulator/attempt.h"
 
 /* Attempts games[0]. If that is PLAYED, the next call must be for the rest of the games, some of
  * which are under way already. */

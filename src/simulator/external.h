@@ -1,6 +1,6 @@
 /* The game that is somebody's Python function or program. */
-#ifndef EXTERNAL_EXTERNAL_H
-#define EXTERNAL_EXTERNAL_H
+#ifndef SIMULATOR_EXTERNAL_H
+#define SIMULATOR_EXTERNAL_H
 
 #include <forage/game.h>
 

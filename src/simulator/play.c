@@ -1,7 +1,7 @@
-#include "games/external/play.h"
+#include "simulator/play.h"
 
-#include "games/external/runner.h"
-#include "games/external/values.h"
+#include "simulator/runner.h"
+#include "simulator/values.h"
 
 #include <math.h>
 #include <pthread.h>

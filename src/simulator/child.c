@@ -1,4 +1,4 @@
-#include "games/external/child.h"
+#include "simulator/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

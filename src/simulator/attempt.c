@@ -1,4 +1,4 @@
-#include "games/external/attempt.h"
+#include "simulator/attempt.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,10 +1,10 @@
 /* The text of --command or --worker as a program's arguments. Words are kept one after another,
  * each with its NUL. No shell is involved, and a gene's value is never split or read again. */
-#ifndef EXTERNAL_WORDS_H
-#define EXTERNAL_WORDS_H
+#ifndef SIMULATOR_WORDS_H
+#define SIMULATOR_WORDS_H
 
-#include "games/external/bytes.h"
-#include "games/external/genes.h"
+#include "simulator/bytes.h"
+#include "simulator/genes.h"
 
 /* Splits at spaces, with a shell's quotes and backslashes, and expands nothing. */
 bool words_split(const char *text, Bytes *words, forage_error *error);

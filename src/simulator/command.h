@@ -1,8 +1,8 @@
 /* --command: a process for each game. */
-#ifndef EXTERNAL_COMMAND_H
-#define EXTERNAL_COMMAND_H
+#ifndef SIMULATOR_COMMAND_H
+#define SIMULATOR_COMMAND_H
 
-#include "games/external/attempt.h"
+#include "simulator/attempt.h"
 
 Attempt ask_command(Runner *runner, const Game *game);
 

@@ -1,7 +1,7 @@
-#include "games/external/command.h"
+#include "simulator/command.h"
 
-#include "games/external/values.h"
-#include "games/external/words.h"
+#include "simulator/values.h"
+#include "simulator/words.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* A queue of bytes. It starts zeroed; once added to, `data` is also a C string. */
-#ifndef EXTERNAL_BYTES_H
-#define EXTERNAL_BYTES_H
+#ifndef SIMULATOR_BYTES_H
+#define SIMULATOR_BYTES_H
 
 #include <forage/toolkit.h>
 #include <stdlib.h>

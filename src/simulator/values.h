@@ -1,9 +1,9 @@
 /* A genome's values as text for a simulator. Every number reads back to the same bits. */
-#ifndef EXTERNAL_VALUES_H
-#define EXTERNAL_VALUES_H
+#ifndef SIMULATOR_VALUES_H
+#define SIMULATOR_VALUES_H
 
-#include "games/external/bytes.h"
-#include "games/external/genes.h"
+#include "simulator/bytes.h"
+#include "simulator/genes.h"
 
 /* Adds one JSON object, by name, with no line break. */
 void add_genes_as_json(Bytes *text, const Genes *genes, const double *genome);

@@ -1,9 +1,9 @@
 /* One thread's simulator process, run by a keeper. Only child_close waits without a limit. */
-#ifndef EXTERNAL_CHILD_H
-#define EXTERNAL_CHILD_H
+#ifndef SIMULATOR_CHILD_H
+#define SIMULATOR_CHILD_H
 
-#include "games/external/bytes.h"
-#include "games/external/keeper.h"
+#include "simulator/bytes.h"
+#include "simulator/keeper.h"
 
 #include <sys/types.h>
 

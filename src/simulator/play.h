@@ -1,8 +1,8 @@
 /* Playing batches, and what becomes of games that fail. */
-#ifndef EXTERNAL_PLAY_H
-#define EXTERNAL_PLAY_H
+#ifndef SIMULATOR_PLAY_H
+#define SIMULATOR_PLAY_H
 
-#include "games/external/simulator.h"
+#include "simulator/simulator.h"
 
 struct Health *health_new(void);
 

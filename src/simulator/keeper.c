@@ -1,4 +1,4 @@
-#include "games/external/keeper.h"
+#include "simulator/keeper.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
-#include "games/external/worker.h"
+#include "simulator/worker.h"
 
-#include "games/external/values.h"
+#include "simulator/values.h"
 
 #include <math.h>
 #include <stdatomic.h>

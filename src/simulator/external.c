@@ -1,8 +1,9 @@
-#include "games/external/external.h"
+#include "simulator/external.h"
 
-#include "games/external/play.h"
-#include "games/external/words.h"
-#include "games/external/worker.h"
+#include "simulator/play.h"
+#include "simulator/slot.h"
+#include "simulator/words.h"
+#include "simulator/worker.h"
 
 #include <math.h>
 #include <strings.h>
@@ -140,5 +141,6 @@ const forage_game external_game = {.name = "external",
                                    .open = open_world,
                                    .close = close_world,
                                    .play_batch = play_games,
+                                   .slots = &simulator_slots,
                                    .open_workspace = open_runner,
                                    .close_workspace = close_runner};

@@ -1,6 +1,6 @@
 /* The line in which a simulator gives a game's result: a number, or an object of them by name. */
-#ifndef EXTERNAL_REPLY_H
-#define EXTERNAL_REPLY_H
+#ifndef SIMULATOR_REPLY_H
+#define SIMULATOR_REPLY_H
 
 #include <forage/game.h>
 

@@ -1,10 +1,10 @@
 /* The user's simulator under one set of settings: the data of the game's world. */
-#ifndef EXTERNAL_SIMULATOR_H
-#define EXTERNAL_SIMULATOR_H
+#ifndef SIMULATOR_SIMULATOR_H
+#define SIMULATOR_SIMULATOR_H
 
-#include "games/external/bytes.h"
-#include "games/external/genes.h"
-#include "games/external/reply.h"
+#include "simulator/bytes.h"
+#include "simulator/genes.h"
+#include "simulator/reply.h"
 
 typedef enum { BY_PYTHON, BY_COMMAND, BY_WORKER } Way;
 

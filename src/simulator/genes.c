@@ -1,4 +1,4 @@
-#include "games/external/genes.h"
+#include "simulator/genes.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>

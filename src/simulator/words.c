@@ -1,6 +1,6 @@
-#include "games/external/words.h"
+#include "simulator/words.h"
 
-#include "games/external/values.h"
+#include "simulator/values.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "games/external/values.h"
+#include "simulator/values.h"
 
 #include <stdio.h>
 

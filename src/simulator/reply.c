@@ -1,6 +1,6 @@
 /* Jansson alone would refuse what most languages print for a diverged game (NaN, Inf), and all of
  * Fortran's numbers. So an object is cut into its members here, and only its keys go to Jansson. */
-#include "games/external/reply.h"
+#include "simulator/reply.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>

@@ -1,8 +1,8 @@
 /* --worker and --python: a process that lasts, and answers each game with a line. */
-#ifndef EXTERNAL_WORKER_H
-#define EXTERNAL_WORKER_H
+#ifndef SIMULATOR_WORKER_H
+#define SIMULATOR_WORKER_H
 
-#include "games/external/attempt.h"
+#include "simulator/attempt.h"
 
 Attempt ask_worker(Runner *runner, const Game *game);
 

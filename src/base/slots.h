@@ -1,0 +1,42 @@
+/* The seam between the queue and a slow game. A slot is a thread's way to play one call at a time.
+ * It judges nothing: what a failure means, and whether to try again, is for the root to say. */
+#ifndef BASE_SLOTS_H
+#define BASE_SLOTS_H
+
+#include "base/call.h"
+
+#include <forage/game.h>
+
+typedef enum { KEEP_NOTHING, KEEP_IF_FAILED, KEEP_ALWAYS } Keep;
+
+/* Calls for one slot to play in order. There are several only where games are quick, or where the
+ * world's batch_genomes asks for that many at once. */
+typedef struct {
+    const Call *calls;
+    size_t count;
+    bool fresh; /* the first must be played by a process that has played nothing */
+    /* Whose folders to move into the folder `cases`, under any hidden name that is free. */
+    Keep keep;
+    const char *cases;
+    const forage_batch *batch; /* for forage_batch_stopped, and for any bot and rivals */
+
+    /* Call this with each result as it comes, in the calls' order. */
+    void (*report)(void *context, const Result *result);
+    void *context;
+} Bundle;
+
+typedef struct forage_slots {
+    /* On every rank: how many slots it has in place of that many threads, which may be none. */
+    bool (*count)(const forage_world *world, int threads, int *slots, forage_error *error);
+    /* `number` is below that count. It starts nothing yet. */
+    void *(*open)(const forage_world *world, int number);
+    /* Returns when all are reported, or sooner: after a failure, or once the batch is stopped. The
+     * calls without a report are given out again. */
+    void (*play)(void *slot, const Bundle *bundle);
+    /* On the slot's own thread, so that all close side by side. */
+    void (*close)(void *slot);
+    /* The output that is a tally's sum. The others that count are the world's measures. */
+    const char *(*score_name)(const forage_world *world);
+} Slots;
+
+#endif

@@ -1,0 +1,46 @@
+/* Every call of a run's slow games, and the order in which results reached the search. Both go to a
+ * log that is only appended to, and from there into the checkpoints. */
+#ifndef STORE_RECORD_H
+#define STORE_RECORD_H
+
+#include "base/call.h"
+#include "store/archive.h"
+
+/* Writing, for one thread of the process that holds the lease. What is added is on the disk within
+ * a second, with no further call. */
+typedef struct Record Record;
+
+/* Goes on after the archive's rows and the log's. It changes nothing until something is added. */
+Record *record_open(const Archive *archive, const forage_genome *shape, uint64_t seed,
+                    forage_error *error);
+/* Writes out what is left. NULL is allowed. */
+void record_close(Record *record);
+
+/* Gives the row the next id, whatever its own, and returns that. */
+int64_t record_add(Record *record, const Evaluation *row);
+/* Adds a step to the order; study/order.h says what it means. */
+void record_add_step(Record *record, int64_t step);
+/* How many there have been, in all turns. */
+int64_t record_rows(const Record *record);
+int64_t record_steps(const Record *record);
+
+/* False once a write has failed. It is cheap. */
+bool record_check(Record *record, forage_error *error);
+
+/* Takes back all that was added since record_open, provided that none of it has been sealed. */
+bool record_undo(Record *record, forage_error *error);
+
+/* Reading, which is safe while the run goes on. A torn end of the log is passed over. A run that
+ * has no record has no rows. */
+
+/* The row lasts until the visitor returns. Returning false ends the visit, and is no error. */
+typedef bool RowVisitor(void *context, const Evaluation *row);
+/* In the order of their ids, from `first_id` on. */
+bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
+                  forage_error *error);
+
+/* The order's steps from the `first`th on, as far as none is missing. The caller frees them. */
+bool record_read_steps(const Archive *archive, int64_t first, int64_t **steps, size_t *count,
+                       forage_error *error);
+
+#endif
