@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(forage VERSION 1.1.0 LANGUAGES C
+project(forage VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "Parallel genetic-algorithm trainer for game-playing agents")
 
 option(FORAGE_WERROR "Treat warnings as errors" OFF)
