@@ -1,6 +1,7 @@
 #include "base/population.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,11 +24,18 @@ Population population_new(size_t size, size_t genome_bytes) {
                         allocate(size, sizeof(double)), .room = size};
 }
 
+static double *new_column(size_t size, size_t count) {
+    return count ? allocate(size, count * sizeof(double)) : NULL;
+}
+
 Population population_like(const Population *model, size_t size) {
     Population population = population_new(size, model->genome_bytes);
     population.outcome_count = model->outcome_count;
-    if (model->outcome_count)
-        population.outcomes = allocate(size, model->outcome_count * sizeof(double));
+    population.outcomes = new_column(size, model->outcome_count);
+    population.note_count = model->note_count;
+    population.notes = new_column(size, model->note_count);
+    population.measure_count = model->measure_count;
+    population.measures = new_column(size, model->measure_count);
     return population;
 }
 
@@ -40,19 +48,41 @@ void population_resize(Population *population, size_t size) {
 }
 
 void population_free(Population *population) {
+    free(population->measures);
+    free(population->notes);
     free(population->outcomes);
     free(population->genomes);
     free(population->fitness);
     *population = (Population){0};
 }
 
+void population_move(Population *to, Population *from) {
+    if (to->note_count == from->note_count && to->measure_count == from->measure_count) {
+        Population spare = *to;
+        *to = *from;
+        *from = spare;
+        return;
+    }
+    population_resize(to, from->size);
+    for (size_t i = 0; i < from->size; i++) population_copy(to, i, from, i);
+}
+
 Population population_part(const Population *population, size_t first, size_t size) {
-    return (Population){size,
-                        population->genome_bytes,
-                        population_genome(population, first),
-                        population->fitness + first,
-                        population->outcome_count,
-                        population->outcome_count ? population_outcomes(population, first) : NULL};
+    return (Population){
+        size,
+        population->genome_bytes,
+        population_genome(population, first),
+        population->fitness + first,
+        population->outcome_count,
+        population->outcome_count ? population_outcomes(population, first) : NULL,
+        .note_count = population->note_count,
+        .notes = population->note_count ? population_notes(population, first) : NULL,
+        .measure_count = population->measure_count,
+        .measures = population->measure_count ? population_measures(population, first) : NULL};
+}
+
+static void copy_row(double *to, size_t count, const double *from, size_t from_count, size_t row) {
+    for (size_t i = 0; i < count; i++) to[i] = i < from_count ? from[row * from_count + i] : NAN;
 }
 
 void population_copy(const Population *to, size_t to_index, const Population *from,
@@ -62,6 +92,12 @@ void population_copy(const Population *to, size_t to_index, const Population *fr
     if (to->outcome_count && from->outcome_count)
         memcpy(population_outcomes(to, to_index), population_outcomes(from, from_index),
                to->outcome_count * sizeof(double));
+    if (to->note_count)
+        copy_row(population_notes(to, to_index), to->note_count, from->notes, from->note_count,
+                 from_index);
+    if (to->measure_count)
+        copy_row(population_measures(to, to_index), to->measure_count, from->measures,
+                 from->measure_count, from_index);
 }
 
 size_t population_leader(const Population *population) {

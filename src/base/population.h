@@ -15,6 +15,12 @@ typedef struct {
     size_t outcome_count;
     double *outcomes;
     size_t room; /* the members that its memory would hold; 0 in a view */
+
+    /* These two are optional, and no checkpoint has them. */
+    size_t note_count;
+    double *notes; /* what a search wrote when it made the member; NaN if it did not make it */
+    size_t measure_count;
+    double *measures; /* its mean of each objective and constraint, in their own signs, and so on */
 } Population;
 
 enum { MAX_GAUGES = 4 };
@@ -41,11 +47,13 @@ extern const StatisticsField statistics_fields[STATISTICS_FIELDS];
 double statistics_value(const Statistics *statistics, const StatisticsField *field);
 
 Population population_new(size_t size, size_t genome_bytes);
-/* With the same kind of genomes and outcomes as `model`. */
+/* With the same kind of genomes and the same columns as `model`. */
 Population population_like(const Population *model, size_t size);
 /* Loses the members, unless there is room for that many. */
 void population_resize(Population *population, size_t size);
 void population_free(Population *population);
+/* Gives `to` the members of `from`, which is left with any. Each keeps its own columns. */
+void population_move(Population *to, Population *from);
 
 static inline void *population_genome(const Population *population, size_t index) {
     return population->genomes + index * population->genome_bytes;
@@ -53,6 +61,14 @@ static inline void *population_genome(const Population *population, size_t index
 
 static inline double *population_outcomes(const Population *population, size_t index) {
     return population->outcomes + index * population->outcome_count;
+}
+
+static inline double *population_notes(const Population *population, size_t index) {
+    return population->notes + index * population->note_count;
+}
+
+static inline double *population_measures(const Population *population, size_t index) {
+    return population->measures + index * population->measure_count;
 }
 
 static inline double population_violation(const Population *population, size_t index) {
@@ -69,7 +85,7 @@ static inline bool population_beats(const Population *a, size_t i, const Populat
 /* A view of some members; it owns nothing. */
 Population population_part(const Population *population, size_t first, size_t size);
 
-/* Copies one member, with its fitness and outcomes. */
+/* Copies one member, with all its columns. Notes and measures that `from` lacks become NaN. */
 void population_copy(const Population *to, size_t to_index, const Population *from,
                      size_t from_index);
 

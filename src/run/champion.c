@@ -143,10 +143,10 @@ static json_t *crown(const Evolution *evolution, Population *finalists) {
 json_t *crown_champion(const Evolution *evolution) {
     const Setup *setup = evolution->setup;
     const Population *newest = &evolution->population;
-    Population finalists =
-        setup->search->finalists
-            ? setup->search->finalists(evolution->search, evolution->reached.generation, newest)
-            : population_best(newest, newest->size);
+    Round round = evolution_round(evolution);
+    Population finalists = setup->search->finalists
+                               ? setup->search->finalists(evolution->search, &round, newest)
+                               : population_best(newest, newest->size);
     json_t *record = crown(evolution, &finalists);
     population_free(&finalists);
     json_object_update_new(record, unusual_notation(setup->game, setup->settings));

@@ -14,7 +14,8 @@ static const char *const time_names[TIME_USES] = {"playing", "breeding", "commun
 
 Evolution evolution_new(const Setup *setup, int threads) {
     Population model = {.genome_bytes = genome_bytes(&setup->problem.shape),
-                        .outcome_count = goal_outcome_count(&setup->problem.goal)};
+                        .outcome_count = goal_outcome_count(&setup->problem.goal),
+                        .note_count = setup->search->note_count};
     return (Evolution){.setup = setup,
                        .threads = threads,
                        .length = length_of(setup->settings),
@@ -40,12 +41,16 @@ void evolution_free(Evolution *evolution) {
     if (evolution->search) evolution->setup->search->close(evolution->search);
 }
 
+Round evolution_round(const Evolution *evolution) {
+    int64_t next = evolution->reached.generation + 1;
+    return (Round){.generation = next, .batch = next, .threads = evolution->threads};
+}
+
 const Population *evolution_preview(Evolution *evolution) {
     const Search *search = evolution->setup->search;
-    int64_t generation = evolution->reached.generation + 1;
-    population_resize(&evolution->players, search->players(evolution->search, generation));
-    search->ask(evolution->search, generation, &evolution->population, &evolution->players,
-                evolution->threads);
+    Round round = evolution_round(evolution);
+    population_resize(&evolution->players, search->players(evolution->search, &round));
+    search->ask(evolution->search, &round, &evolution->population, &evolution->players);
     return &evolution->players;
 }
 
@@ -62,13 +67,12 @@ static void make_players(void *context, size_t wanted) {
     Evolution *evolution = births->evolution;
     const Search *search = evolution->setup->search;
     const Population *population = &evolution->population, *players = &evolution->players;
-    int64_t generation = evolution->reached.generation + 1;
+    Round round = evolution_round(evolution);
     double start = clock_seconds();
     if (search->ask_some) {
-        births->made = search->ask_some(evolution->search, generation, population, players, wanted,
-                                        evolution->threads);
+        births->made = search->ask_some(evolution->search, &round, population, players, wanted);
     } else {
-        search->ask(evolution->search, generation, population, players, evolution->threads);
+        search->ask(evolution->search, &round, population, players);
         births->made = players->size;
     }
     births->seconds += clock_seconds() - start;
@@ -116,7 +120,8 @@ static void note_record(Evolution *evolution, double *record, double value) {
 
 static void count_next_games(Evolution *evolution) {
     const Setup *setup = evolution->setup;
-    size_t players = setup->search->players(evolution->search, evolution->reached.generation + 1);
+    Round round = evolution_round(evolution);
+    size_t players = setup->search->players(evolution->search, &round);
     evolution->reached.next_games = (int64_t)(players * setup->games);
 }
 
@@ -144,9 +149,10 @@ static void reserve_population(void *context, size_t index, int slot) {
 
 bool evolution_step(Evolution *evolution, const SideTasks *side_tasks) {
     const Search *search = evolution->setup->search;
-    int64_t generation = evolution->reached.generation + 1;
+    Round round = evolution_round(evolution);
+    int64_t generation = round.generation;
     double start = clock_seconds(), spread_before = parallel_seconds();
-    population_resize(&evolution->players, search->players(evolution->search, generation));
+    population_resize(&evolution->players, search->players(evolution->search, &round));
 
     Births births = {evolution};
     SideTasks reserving = {1, reserve_population, evolution};
@@ -157,8 +163,7 @@ bool evolution_step(Evolution *evolution, const SideTasks *side_tasks) {
     evaluator_forget(evolution->evaluator);
 
     double played = clock_seconds();
-    search->tell(evolution->search, generation, &evolution->players, &evolution->population,
-                 evolution->threads);
+    search->tell(evolution->search, &round, &evolution->players, &evolution->population);
     take_stock(evolution);
     evolution->seconds[TIME_BREEDING] += births.seconds + clock_seconds() - played;
     evolution->seconds[TIME_PLAYING] += played - start - births.seconds - talk;

@@ -38,6 +38,9 @@ typedef struct {
 Evolution evolution_new(const Setup *setup, int threads);
 void evolution_free(Evolution *evolution);
 
+/* What the search is told of the next generation. */
+Round evolution_round(const Evolution *evolution);
+
 /* The next generation's genomes, to time games with. This changes no result; they last until the
  * next step. */
 const Population *evolution_preview(Evolution *evolution);

@@ -23,12 +23,31 @@ typedef struct {
     double memory_bytes; /* besides the population and the players */
 } SearchPlan;
 
+/* Whether a genome's result differs from game to game. If that is unknown, the search spends a
+ * place now and then to find out. It may turn from no to yes, once. */
+typedef enum { NOISE_UNKNOWN, NOISE_NO, NOISE_YES } Noise;
+
+/* Where the run stands. In fixed order, each batch is told whole before the next is asked for.
+ *
+ * By arrival, `ask` is called any number of times between tells, and before the first. `tell` gets
+ * any `players` results in the order in which they came: from any batches, however stale, or from
+ * outside the search, with NaN for notes. A run may change to this order at any point, even between
+ * an ask and its tell, and never changes back. */
+typedef struct {
+    int64_t generation; /* the next to be told */
+    int64_t batch;      /* those asked for before, which keys the draws; in fixed order, the same */
+    const Population *pending; /* by arrival, those asked for and not yet told; else NULL */
+    Noise noise;
+    int threads;
+} Round;
+
 /* All that a search does follows from its settings, its state and the newest population. It never
  * reads the run's length, and `threads` changes no bit. `self` is what `open` returned. */
 typedef struct {
     const char *name, *summary;
     const forage_setting *settings;     /* besides --population; searches may share a name */
     const char *gauges[MAX_GAUGES + 1]; /* its own columns of the history */
+    size_t note_count;                  /* that the players must have, as in Population */
 
     /* 0, with the reason, if it cannot take the problem. The highest is the default. */
     int (*suitability)(const Problem *problem, forage_error *why_not);
@@ -46,19 +65,19 @@ typedef struct {
      * a run is resumed by writing into them after `open`. */
     Arrays (*state)(void *self);
 
-    /* How many genomes play in that generation, which is the next. */
-    size_t (*players)(const void *self, int64_t generation);
-    /* Writes their genomes. It changes no state, so a stop before `tell` loses nothing. */
-    void (*ask)(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads);
+    /* How many genomes make a batch, and how many results a generation. */
+    size_t (*players)(const void *self, const Round *round);
+    /* Writes a batch's genomes and notes. It changes no state, so several batches can be out at
+     * once, and a stop before `tell` loses nothing. `population` is empty in generation 0. */
+    void (*ask)(void *self, const Round *round, const Population *population,
+                const Population *players);
     /* Optional: the same in steps, so that the first can play meanwhile. It goes on until at
      * least `wanted` are done, and returns their number. It is called until all are. */
-    size_t (*ask_some)(void *self, int64_t generation, const Population *population,
-                       const Population *players, size_t wanted, int threads);
+    size_t (*ask_some)(void *self, const Round *round, const Population *population,
+                       const Population *players, size_t wanted);
     /* The players have their fitness: makes `population` that generation's, of any size. It may
      * trade the two populations' memory. */
-    void (*tell)(void *self, int64_t generation, Population *players, Population *population,
-                 int threads);
+    void (*tell)(void *self, const Round *round, Population *players, Population *population);
     /* Optional: after `tell`, a value for each of `gauges`. */
     void (*read_gauges)(const void *self, const Population *population, double *values);
     /* Optional: the history's diversity, from 0 to 1, in place of the one that suits any genome. */
@@ -66,7 +85,7 @@ typedef struct {
 
     /* Optional: the genomes from which a champion or a front is chosen, with their training
      * fitness, if that is not just the newest population. The caller frees them. */
-    Population (*finalists)(const void *self, int64_t generation, const Population *population);
+    Population (*finalists)(const void *self, const Round *round, const Population *population);
 } Search;
 
 /* NULL-terminated. */

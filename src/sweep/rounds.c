@@ -15,7 +15,7 @@ typedef struct {
     const char *folder;
     const Plan *plan;
     json_t *grid, *seen;
-    Round *round;
+    SweepRound *round;
     forage_error *error;
 } Survey;
 
@@ -94,9 +94,9 @@ static bool replay_race(const Survey *survey, const json_t *field) {
     return true;
 }
 
-bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, Round *round,
+bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, SweepRound *round,
                 forage_error *error) {
-    *round = (Round){json_array(), json_array()};
+    *round = (SweepRound){json_array(), json_array()};
     json_auto_t *fields = json_object();
     json_t *runs, *field;
     size_t i;
@@ -114,8 +114,8 @@ bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen
     return true;
 }
 
-void round_free(Round *round) {
+void round_free(SweepRound *round) {
     json_decref(round->due);
     json_decref(round->ahead);
-    *round = (Round){0};
+    *round = (SweepRound){0};
 }

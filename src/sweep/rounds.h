@@ -8,12 +8,12 @@ typedef struct {
     json_t *due;   /* tasks, for what is left of the present rounds; none when the race is over */
     json_t *ahead; /* every unfinished run that it may yet need */
     size_t combinations_left;
-} Round;
+} SweepRound;
 
 /* Notes in `grid` which of the plan's runs are dropped. `seen`, an object that is empty at first,
  * keeps finished runs from being read again. */
-bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, Round *round,
+bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, SweepRound *round,
                 forage_error *error);
-void round_free(Round *round);
+void round_free(SweepRound *round);
 
 #endif

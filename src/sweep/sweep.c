@@ -26,7 +26,7 @@ static json_t *runs_in_race(const Sweep *sweep, forage_error *error) {
         return NULL;
     }
     json_auto_t *seen = json_object();
-    Round round;
+    SweepRound round;
     bool found = find_round(sweep->estimator.folder, plan, plan->grid, seen, &round, error);
     json_t *runs = found ? json_incref(round.ahead) : NULL;
     round_free(&round);
@@ -97,7 +97,7 @@ static bool do_tasks(const Sweep *sweep, const Space *space, json_t *tasks, Outc
 }
 
 /* The grid is read before the runs are, so no process undoes what a quicker one has recorded. */
-static bool record_round(const Sweep *sweep, json_t *seen, Round *round, forage_error *error) {
+static bool record_round(const Sweep *sweep, json_t *seen, SweepRound *round, forage_error *error) {
     const char *folder = sweep->estimator.folder;
     for (bool overtaken = true; overtaken;) {
         json_auto_t *before = NULL;
@@ -136,7 +136,7 @@ static void wait_for_others(double since) {
 static bool run_race(const Sweep *sweep, const Space *space, Outcome *outcome,
                      forage_error *error) {
     json_auto_t *seen = json_object();
-    Round round = {0};
+    SweepRound round = {0};
     size_t announced = json_array_size(sweep->plan.combinations);
     double idle_since = clock_seconds();
     bool sound;

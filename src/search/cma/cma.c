@@ -111,38 +111,37 @@ static Arrays state(void *self) {
     return arrays;
 }
 
-static size_t player_count(const void *self, int64_t generation) {
-    (void)generation;
+static size_t player_count(const void *self, const Round *round) {
+    (void)round;
     return ((const Strategy *)self)->population;
 }
 
-static void ask(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads) {
+static void ask(void *self, const Round *round, const Population *population,
+                const Population *players) {
+    int64_t generation = round->generation;
     (void)population;
     const Strategy *strategy = self;
-    if (generation) strategy_sample(strategy, generation, players, threads);
+    if (generation) strategy_sample(strategy, generation, players, round->threads);
     else
         space_populate(&strategy->space, strategy->problem->seed, 0, strategy->founders,
                        founder_step(strategy), players);
     keeper_ask(&strategy->keeper, generation, players);
 }
 
-static void tell(void *self, int64_t generation, Population *players, Population *population,
-                 int threads) {
+static void tell(void *self, const Round *round, Population *players, Population *population) {
+    int64_t generation = round->generation;
     Strategy *strategy = self;
     AUTO_FREE Ranked *ranking = population_ranking(players);
     if (!generation) {
         keeper_tell(&strategy->keeper, generation, players, ranking[0].index);
         strategy_begin(strategy, players, ranking);
-    } else if (strategy_learn(strategy, generation, players, ranking, threads)) {
+    } else if (strategy_learn(strategy, generation, players, ranking, round->threads)) {
         strategy_review(strategy, generation, players, ranking);
     }
     size_t weakest = players->size - 1; /* the invalid stay, to be counted */
     while (weakest && !isfinite(ranking[weakest].fitness)) weakest--;
     keeper_show(&strategy->keeper, players, ranking[0].index, ranking[weakest].index);
-    Population spare = *population;
-    *population = *players;
-    *players = spare;
+    population_move(population, players);
 }
 
 static void read_gauges(const void *self, const Population *population, double *values) {
@@ -162,8 +161,8 @@ static void read_gauges(const void *self, const Population *population, double *
 }
 
 /* Under noise the mean is better than any sample, though it has never played. */
-static Population finalists(const void *self, int64_t generation, const Population *population) {
-    (void)generation;
+static Population finalists(const void *self, const Round *round, const Population *population) {
+    (void)round;
     const Strategy *strategy = self;
     bool noisy = strategy->keeper.counts.noisy;
     Population all = keeper_finalists(&strategy->keeper, population, noisy ? 2 : 0);

@@ -65,16 +65,17 @@ static Arrays state(void *self) {
     return arrays;
 }
 
-static size_t player_count(const void *self, int64_t generation) {
-    (void)generation;
+static size_t player_count(const void *self, const Round *round) {
+    (void)round;
     return ((const Breeder *)self)->members.size;
 }
 
-static void ask(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads) {
+static void ask(void *self, const Round *round, const Population *population,
+                const Population *players) {
+    int64_t generation = round->generation;
     (void)population;
     const Breeder *breeder = self;
-    if (breeder->counts.age) breed_trials(breeder, generation, players, threads);
+    if (breeder->counts.age) breed_trials(breeder, generation, players, round->threads);
     else
         space_populate(&breeder->space, breeder->problem->seed, generation,
                        generation ? &(Population){0} : breeder->founders, FOUNDER_STEP, players);
@@ -130,9 +131,8 @@ static bool is_spent(const Breeder *breeder, size_t leader, size_t weakest) {
     return keeper_finds_flat(&breeder->keeper, members, leader, weakest);
 }
 
-static void tell(void *self, int64_t generation, Population *players, Population *population,
-                 int threads) {
-    (void)threads;
+static void tell(void *self, const Round *round, Population *players, Population *population) {
+    int64_t generation = round->generation;
     Breeder *breeder = self;
     const Population *members = &breeder->members;
     bool replayed = keeper_replays(&breeder->keeper, generation);
@@ -167,8 +167,8 @@ static void read_gauges(const void *self, const Population *population, double *
     values[3] = (double)breeder->counts.restarts;
 }
 
-static Population finalists(const void *self, int64_t generation, const Population *population) {
-    (void)generation;
+static Population finalists(const void *self, const Round *round, const Population *population) {
+    (void)round;
     return keeper_finalists(&((const Breeder *)self)->keeper, population, 0);
 }
 

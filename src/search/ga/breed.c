@@ -154,12 +154,11 @@ static void keep_fittest(const Ga *ga, Population children, Population rivals,
 
 void survive(Ga *ga, int64_t generation, const double *standings, Population *players,
              Population *parents) {
-    Population old = *parents;
     if (!generation || !ga->plus_survival) {
-        *parents = *players;
-        *players = old;
+        population_move(parents, players);
         return;
     }
+    Population old = *parents;
     Population rivals = reevaluation_rivals(&ga->reevaluation, generation, &old, players);
     size_t count = island_count(ga, generation);
     AUTO_FREE bool *refounded = refounded_islands(ga, generation, standings, &old);

@@ -61,7 +61,8 @@ static Arrays state(void *self) {
 }
 
 /* The last round's entrants play after all others. */
-static size_t player_count(const void *self, int64_t generation) {
+static size_t player_count(const void *self, const Round *round) {
+    int64_t generation = round->generation;
     const Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
     if (!generation) return ga->population;
@@ -69,31 +70,32 @@ static size_t player_count(const void *self, int64_t generation) {
            rounds_entrants(ga, &breeder->rounds, generation).size;
 }
 
-static size_t ask_some(void *self, int64_t generation, const Population *population,
-                       const Population *players, size_t wanted, int threads) {
+static size_t ask_some(void *self, const Round *round, const Population *population,
+                       const Population *players, size_t wanted) {
+    int64_t generation = round->generation;
     Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
     Population entrants = rounds_entrants(ga, &breeder->rounds, generation);
     Population bred = population_part(players, 0, players->size - entrants.size);
     size_t made = bred.size;
-    if (!generation) variation_found(&ga->variation, ga->seed, breeder->founders, &bred, threads);
+    if (!generation)
+        variation_found(&ga->variation, ga->seed, breeder->founders, &bred, round->threads);
     else
         made = breed_some(&breeder->brood, ga, generation, breeder->standings, population, &bred,
-                          wanted, threads);
+                          wanted, round->threads);
     if (made < bred.size) return made;
     for (size_t i = 0; i < entrants.size; i++)
         population_copy(players, bred.size + i, &entrants, i);
     return players->size;
 }
 
-static void ask(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads) {
-    ask_some(self, generation, population, players, players->size, threads);
+static void ask(void *self, const Round *round, const Population *population,
+                const Population *players) {
+    ask_some(self, round, population, players, players->size);
 }
 
-static void tell(void *self, int64_t generation, Population *players, Population *population,
-                 int threads) {
-    (void)threads;
+static void tell(void *self, const Round *round, Population *players, Population *population) {
+    int64_t generation = round->generation;
     Breeder *breeder = self;
     Ga *ga = &breeder->ga;
     size_t entrants = rounds_entrants(ga, &breeder->rounds, generation).size;
@@ -108,9 +110,9 @@ static void tell(void *self, int64_t generation, Population *players, Population
     update_standings(ga, generation, population, breeder->standings);
 }
 
-static Population finalists(const void *self, int64_t generation, const Population *population) {
+static Population finalists(const void *self, const Round *round, const Population *population) {
     const Breeder *breeder = self;
-    return rounds_finalists(&breeder->ga, &breeder->rounds, generation, population);
+    return rounds_finalists(&breeder->ga, &breeder->rounds, round->generation - 1, population);
 }
 
 const Search ga_search = {.name = "ga",

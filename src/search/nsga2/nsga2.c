@@ -106,10 +106,10 @@ static Arrays state(void *self) {
          reevaluation_state(&search->reevaluation)}};
 }
 
-static size_t player_count(const void *self, int64_t generation) {
+static size_t player_count(const void *self, const Round *round) {
     const Nsga2 *search = self;
-    return generation ? reevaluation_players(search->reevaluation, search->population)
-                      : search->population;
+    return round->generation ? reevaluation_players(search->reevaluation, search->population)
+                             : search->population;
 }
 
 typedef struct {
@@ -176,20 +176,21 @@ static double extent_of(const Population *population, size_t objective) {
     return high > low ? high - low : 1;
 }
 
-static void ask(void *self, int64_t generation, const Population *population,
-                const Population *players, int threads) {
+static void ask(void *self, const Round *round, const Population *population,
+                const Population *players) {
+    int64_t generation = round->generation;
     const Nsga2 *search = self;
     const Variation *variation = &search->variation;
     uint64_t seed = search->problem->seed;
     if (!generation) {
-        variation_found(variation, seed, search->founders, players, threads);
+        variation_found(variation, seed, search->founders, players, round->threads);
         return;
     }
     Brood brood = {search, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
                    players};
     for (size_t i = 0; i < search->problem->goal.objectives; i++)
         brood.extents[i] = extent_of(population, i);
-    parallel_for(threads,
+    parallel_for(round->threads,
                  divide_up(population->size, PAIRS_PER_TASK * children_per_pair(variation)),
                  breed_some, &brood);
     reevaluation_seat(search->reevaluation, generation, population, players);
@@ -218,9 +219,8 @@ static Population outcomes_of_both(const Population *children, const Population 
     return both;
 }
 
-static void tell(void *self, int64_t generation, Population *players, Population *population,
-                 int threads) {
-    (void)threads;
+static void tell(void *self, const Round *round, Population *players, Population *population) {
+    int64_t generation = round->generation;
     Nsga2 *search = self;
     size_t size = search->population;
     Population children = population_part(players, 0, size), parents = {0};

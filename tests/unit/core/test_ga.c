@@ -198,8 +198,7 @@ static void rounds_explore_anew_and_forget_no_peak(void **state) {
     assert_true(population_statistics(&trial->problem, &trial->population).diversity > 2 * settled);
     assert_true(-trial->population.fitness[0] > peak - 30);
     trial_run(trial, 110 * 30); /* more rounds than the hall holds */
-    Population finalists =
-        trial->search->finalists(trial->self, trial->generation - 1, &trial->population);
+    Population finalists = trial_finalists(trial);
     for (size_t i = 0; i < finalists.size; i++) {
         double values[2] = {0};
         digit_sum(&trial->problem.shape, population_genome(&finalists, i), 0, values);

@@ -141,8 +141,7 @@ static void a_bad_ending_leaves_a_sound_finalist_first(void **state) {
         Trial *trial = trial_open((forage_genome){3, .genes = three}, 1, 1, late_failure, *search);
         for (trial_run(trial, 30); trial->generation < 35;) {
             trial_run(trial, 1);
-            Population all =
-                trial->search->finalists(trial->self, trial->generation - 1, &trial->population);
+            Population all = trial_finalists(trial);
             const double *first = population_genome(&all, 0);
             assert_true(isfinite(all.fitness[0]) && population_violation(&all, 0) == 0);
             assert_true(first[0] + first[1] <= 0);

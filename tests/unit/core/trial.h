@@ -47,22 +47,33 @@ static inline Trial *trial_open(forage_genome declared, size_t objectives, size_
     trial->judge = judge;
     trial->population = trial->players =
         (Population){.genome_bytes = genome_bytes(&declared),
-                     .outcome_count = goal_outcome_count(&problem->goal)};
+                     .outcome_count = goal_outcome_count(&problem->goal),
+                     .note_count = trial->search->note_count};
     return trial;
+}
+
+static inline Round trial_round(const Trial *trial) {
+    return (Round){.generation = trial->generation, .batch = trial->generation, .threads = 1};
+}
+
+static inline Population trial_finalists(const Trial *trial) {
+    Round round = trial_round(trial);
+    return trial->search->finalists(trial->self, &round, &trial->population);
 }
 
 static inline void trial_run(Trial *trial, int generations) {
     enum { WIDTH = 8 };
     for (; generations; generations--, trial->generation++) {
         Population *players = &trial->players;
-        population_resize(players, trial->search->players(trial->self, trial->generation));
-        trial->search->ask(trial->self, trial->generation, &trial->population, players, 1);
+        Round round = trial_round(trial);
+        population_resize(players, trial->search->players(trial->self, &round));
+        trial->search->ask(trial->self, &round, &trial->population, players);
         AUTO_FREE double *values = allocate(players->size, WIDTH * sizeof *values);
         for (size_t i = 0; i < players->size; i++)
             trial->judge(&trial->problem.shape, population_genome(players, i), trial->generation,
                          values + i * WIDTH);
         goal_judge(&trial->problem.goal, values, WIDTH, 1, players);
-        trial->search->tell(trial->self, trial->generation, players, &trial->population, 1);
+        trial->search->tell(trial->self, &round, players, &trial->population);
     }
 }
 
