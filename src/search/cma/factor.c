@@ -139,13 +139,15 @@ static void multiply_panel(const Job *job, size_t column, size_t height) {
         for (size_t j = 0; j < PANEL; j++) panel[row * stride + j] *= lengths[j];
 }
 
-static void divide_by_root(const Factor *factor, double *restrict row) {
+static void divide(const Factor *factor, const double *triangle, double *restrict row) {
     for (size_t i = 0; i < factor->size; i++) {
-        const double *values = factor->root + i * factor->stride;
+        const double *values = triangle + i * factor->stride;
         double solved = row[i] /= values[i];
         for (size_t j = i + 1; j < factor->size; j++) row[j] -= solved * values[j];
     }
 }
+
+void factor_solve(const Factor *factor, double *row) { divide(factor, factor->upper, row); }
 
 void factor_absorb(const Factor *factor, bool risky, double *deviations, double *path,
                    int threads) {
@@ -153,7 +155,7 @@ void factor_absorb(const Factor *factor, bool risky, double *deviations, double 
     while (risky && share > 1e-3 && !take_root(factor, 0.75, share)) share *= 0.7;
     if (take_root(factor, 1, share)) {
         run(&(Job){factor, multiply_panel, NULL, NULL, deviations, factor->size / 3}, threads);
-        divide_by_root(factor, path);
+        divide(factor, factor->root, path);
     }
     clear(factor, factor->change, factor->size);
 }

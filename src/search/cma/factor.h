@@ -23,6 +23,9 @@ void factor_reset(const Factor *factor);
 /* out = rows U. Rows here and below are `stride` apart. */
 void factor_apply(const Factor *factor, const double *rows, size_t count, double *out, int threads);
 
+/* The reverse, for one row and in place. */
+void factor_solve(const Factor *factor, double *row);
+
 /* change += weighted' rows */
 void factor_gather(const Factor *factor, const double *weighted, const double *rows, size_t count,
                    int threads);
