@@ -2,6 +2,7 @@ add_subdirectory(base)
 add_subdirectory(genome)
 add_subdirectory(search)
 add_subdirectory(parallel)
+add_subdirectory(evaluate)
 add_subdirectory(store)
 add_subdirectory(games/gpu)
 add_subdirectory(games/robi)
@@ -15,7 +16,7 @@ add_subdirectory(tournament)
 add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base genome search parallel store setup run sweep view cli)
+set(modules base genome search parallel evaluate store setup run sweep view cli)
 
 # The built-in games, and the commands that need one, are in this program alone.
 add_executable(forage cli/main.c cli/play.c cli/tournament.c cli/tournament_results.c)

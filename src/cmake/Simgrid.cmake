@@ -23,6 +23,7 @@ function(forage_simulate_all)
   forage_simulate(forage)
   target_compile_definitions(forage_base PRIVATE FORAGE_SIMGRID)
   target_compile_definitions(forage_parallel PRIVATE FORAGE_SIMGRID)
+  target_compile_definitions(forage_evaluate PRIVATE FORAGE_SIMGRID)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/stop.c TARGET_DIRECTORY forage_base
     PROPERTIES COMPILE_DEFINITIONS clock_gettime=smpi_clock_gettime)
 endfunction()

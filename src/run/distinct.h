@@ -2,7 +2,7 @@
 #ifndef RUN_DISTINCT_H
 #define RUN_DISTINCT_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 
 /* As evaluate, for a request without blocks. The caller frees the rows. */
 double *evaluate_distinct(Evaluator *evaluator, const Request *request, size_t genome_bytes);

@@ -2,7 +2,7 @@
 #ifndef RUN_FRONT_H
 #define RUN_FRONT_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/setup.h"
 
 /* With no games in a stage, the genomes keep what they have. */

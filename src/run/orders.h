@@ -3,7 +3,7 @@
 #ifndef RUN_ORDERS_H
 #define RUN_ORDERS_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/setup.h"
 
 /* On the root: has every rank open the same world. evaluator_close ends their part. */

@@ -6,7 +6,7 @@
 #ifndef RUN_RIVALS_H
 #define RUN_RIVALS_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/setup.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef RUN_SCORE_H
 #define RUN_SCORE_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/contestant.h"
 
 enum { MAX_TALLY_WIDTH = TALLY_MEASURES + FORAGE_MAX_MEASURES };

@@ -2,7 +2,7 @@
 #ifndef RUN_TARGET_H
 #define RUN_TARGET_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/setup.h"
 
 /* What the run's earlier trials bear on the next. */

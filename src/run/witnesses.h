@@ -3,7 +3,7 @@
 #ifndef RUN_WITNESSES_H
 #define RUN_WITNESSES_H
 
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 #include "setup/setup.h"
 
 typedef struct {

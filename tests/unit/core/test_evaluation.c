@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "parallel/evaluator.h"
-#include "parallel/speeds.h"
+#include "evaluate/evaluator.h"
+#include "evaluate/tiles/speeds.h"
 
 #include <forage/toolkit.h>
 #include <stdatomic.h>

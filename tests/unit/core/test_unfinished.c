@@ -3,7 +3,7 @@
 
 #include "base/stop.h"
 #include "base/ticks.h"
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "parallel/tiles.h"
+#include "evaluate/tiles/tiles.h"
 
 #include <forage/toolkit.h>
 

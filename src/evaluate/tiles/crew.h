@@ -3,11 +3,11 @@
  *
  * Where it may, it divides the games rather than the genomes. Every member then plays a long run of
  * genomes, as kernels like, and all have equal work however the genomes differ. */
-#ifndef PARALLEL_CREW_H
-#define PARALLEL_CREW_H
+#ifndef EVALUATE_TILES_CREW_H
+#define EVALUATE_TILES_CREW_H
 
-#include "parallel/shares.h"
-#include "parallel/speeds.h"
+#include "evaluate/tiles/shares.h"
+#include "evaluate/tiles/speeds.h"
 
 enum { LARGEST_CREW = 32 };
 

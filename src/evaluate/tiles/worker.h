@@ -1,6 +1,6 @@
 /* One thread, playing one tile at a time. */
-#ifndef PARALLEL_WORKER_H
-#define PARALLEL_WORKER_H
+#ifndef EVALUATE_TILES_WORKER_H
+#define EVALUATE_TILES_WORKER_H
 
 #include "base/batch.h"
 

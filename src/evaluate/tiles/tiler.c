@@ -1,10 +1,10 @@
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 
 #include "base/stop.h"
+#include "evaluate/tiles/journal.h"
+#include "evaluate/tiles/protocol.h"
+#include "evaluate/tiles/scheduler.h"
 #include "genome/genome.h"
-#include "parallel/journal.h"
-#include "parallel/protocol.h"
-#include "parallel/scheduler.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

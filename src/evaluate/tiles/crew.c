@@ -1,4 +1,4 @@
-#include "parallel/crew.h"
+#include "evaluate/tiles/crew.h"
 
 #include "base/stop.h"
 

@@ -1,9 +1,9 @@
-#include "parallel/scheduler.h"
+#include "evaluate/tiles/scheduler.h"
 
 #include "base/batch.h"
 #include "base/stop.h"
+#include "evaluate/tiles/crew.h"
 #include "genome/genome.h"
-#include "parallel/crew.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,9 +1,9 @@
-#include "parallel/workers.h"
+#include "evaluate/tiles/workers.h"
 
 #include "base/pool.h"
 #include "base/stop.h"
 #include "base/ticks.h"
-#include "parallel/worker.h"
+#include "evaluate/tiles/worker.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What the root and the ranks that serve it say to each other. */
-#ifndef PARALLEL_PROTOCOL_H
-#define PARALLEL_PROTOCOL_H
+#ifndef EVALUATE_TILES_PROTOCOL_H
+#define EVALUATE_TILES_PROTOCOL_H
 
-#include "parallel/workers.h"
+#include "evaluate/tiles/workers.h"
 
 enum {
     TAG_SHARE,   /* a Share, its cells, the rivals and its genomes */

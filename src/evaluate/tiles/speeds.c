@@ -1,4 +1,4 @@
-#include "parallel/speeds.h"
+#include "evaluate/tiles/speeds.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* Shares and their reports as messages. */
-#ifndef PARALLEL_SHARES_H
-#define PARALLEL_SHARES_H
+#ifndef EVALUATE_TILES_SHARES_H
+#define EVALUATE_TILES_SHARES_H
 
+#include "evaluate/tiles/protocol.h"
 #include "parallel/messages.h"
-#include "parallel/protocol.h"
 
 typedef struct {
     Mailbox *mailbox;

@@ -1,11 +1,11 @@
 /* The root's side of a request: deals a ledger's tiles to the ranks, itself among them, and takes
  * in their results. Quick games go out as one share for each crew of ranks, sized by its speed.
  * Slow ones go to single threads as those fall free. */
-#ifndef PARALLEL_SCHEDULER_H
-#define PARALLEL_SCHEDULER_H
+#ifndef EVALUATE_TILES_SCHEDULER_H
+#define EVALUATE_TILES_SCHEDULER_H
 
+#include "evaluate/tiles/workers.h"
 #include "parallel/team.h"
-#include "parallel/workers.h"
 
 typedef struct Scheduler Scheduler;
 

@@ -1,11 +1,11 @@
 /* What has been played of a request. A cell belongs to one genome and one column of games: it holds
  * how many of those games are done, always the first ones, and then their row of tallies. Cells lie
  * tile by tile, so a run of tiles is a run of memory. */
-#ifndef PARALLEL_LEDGER_H
-#define PARALLEL_LEDGER_H
+#ifndef EVALUATE_TILES_LEDGER_H
+#define EVALUATE_TILES_LEDGER_H
 
 #include "base/batch.h"
-#include "parallel/tiles.h"
+#include "evaluate/tiles/tiles.h"
 
 #include <string.h>
 

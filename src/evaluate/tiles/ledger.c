@@ -1,4 +1,4 @@
-#include "parallel/ledger.h"
+#include "evaluate/tiles/ledger.h"
 
 #include "base/wide.h"
 

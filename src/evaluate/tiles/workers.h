@@ -1,11 +1,11 @@
 /* One rank's threads, playing shares of a request. The calling thread joins in only where a share
  * should be over in a moment. Otherwise it watches, and so can answer while every game is stuck. */
-#ifndef PARALLEL_WORKERS_H
-#define PARALLEL_WORKERS_H
+#ifndef EVALUATE_TILES_WORKERS_H
+#define EVALUATE_TILES_WORKERS_H
 
 #include "base/batch.h"
 #include "base/threads.h"
-#include "parallel/ledger.h"
+#include "evaluate/tiles/ledger.h"
 
 typedef struct Workers Workers;
 

@@ -1,7 +1,7 @@
 /* Sizes the share of each rank, or crew of ranks, by how fast it was before. That allows for slower
  * nodes, for the root's side tasks, and for shares that are sent later than others. */
-#ifndef PARALLEL_SPEEDS_H
-#define PARALLEL_SPEEDS_H
+#ifndef EVALUATE_TILES_SPEEDS_H
+#define EVALUATE_TILES_SPEEDS_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 /* A rank other than the root: plays the shares that it is dealt. */
-#include "parallel/evaluator.h"
+#include "evaluate/evaluator.h"
 
 #include "base/stop.h"
+#include "evaluate/tiles/crew.h"
 #include "genome/genome.h"
-#include "parallel/crew.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>

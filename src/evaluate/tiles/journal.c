@@ -1,4 +1,4 @@
-#include "parallel/journal.h"
+#include "evaluate/tiles/journal.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>

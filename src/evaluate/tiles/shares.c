@@ -1,4 +1,4 @@
-#include "parallel/shares.h"
+#include "evaluate/tiles/shares.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

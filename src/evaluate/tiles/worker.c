@@ -1,10 +1,10 @@
-#include "parallel/worker.h"
+#include "evaluate/tiles/worker.h"
 
 #include "base/memory.h"
 #include "base/stop.h"
 #include "base/ticks.h"
+#include "evaluate/tiles/ledger.h"
 #include "genome/genome.h"
-#include "parallel/ledger.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

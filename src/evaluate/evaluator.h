@@ -1,11 +1,11 @@
 /* Plays batches over a team's ranks and their threads. The root hands out the work and takes a
  * share; the other ranks serve until it closes. How work is shared never changes a result. */
-#ifndef PARALLEL_EVALUATOR_H
-#define PARALLEL_EVALUATOR_H
+#ifndef EVALUATE_EVALUATOR_H
+#define EVALUATE_EVALUATOR_H
 
 #include "base/batch.h"
+#include "evaluate/tiles/workers.h"
 #include "parallel/team.h"
-#include "parallel/workers.h"
 
 typedef struct Evaluator Evaluator;
 

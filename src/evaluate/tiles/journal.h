@@ -1,8 +1,8 @@
 /* The requests that an evaluator remembers, as bytes that another process can take over. */
-#ifndef PARALLEL_JOURNAL_H
-#define PARALLEL_JOURNAL_H
+#ifndef EVALUATE_TILES_JOURNAL_H
+#define EVALUATE_TILES_JOURNAL_H
 
-#include "parallel/ledger.h"
+#include "evaluate/tiles/ledger.h"
 
 typedef struct {
     uint8_t *bytes;

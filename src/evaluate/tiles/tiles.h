@@ -1,7 +1,7 @@
 /* Cuts genomes x games into tiles, the units that ranks and threads share out. Tiles are numbered
  * row by row, a row being a group of genomes, so a run of tiles needs only a run of genomes. */
-#ifndef PARALLEL_TILES_H
-#define PARALLEL_TILES_H
+#ifndef EVALUATE_TILES_TILES_H
+#define EVALUATE_TILES_TILES_H
 
 #include <forage/game.h>
 
