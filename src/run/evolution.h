@@ -6,7 +6,7 @@
 #include "run/target.h"
 #include "run/witnesses.h"
 #include "setup/length.h"
-#include "store/archive.h"
+#include "store/record.h"
 
 /* Raise this with any change outside the games and searches, which have versions of their own, that
  * alters a genome or a fitness under the same settings. */
@@ -17,6 +17,7 @@ typedef enum { TIME_PLAYING, TIME_BREEDING, TIME_COMMUNICATION, TIME_STORE, TIME
 typedef struct {
     const Setup *setup;
     Evaluator *evaluator;
+    Record *record; /* NULL for quick games */
     int threads;
     Length length;
     Reached reached; /* its seconds are for the caller to keep */

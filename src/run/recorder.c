@@ -246,3 +246,8 @@ bool recorder_seal(Recorder *recorder, forage_error *error) {
     recorder->evolution->seconds[TIME_STORE] += clock_seconds() - start;
     return true;
 }
+
+bool recorder_finish(Recorder *recorder, forage_error *error) {
+    Record *record = recorder->evolution->record;
+    return recorder_seal(recorder, error) && (!record || record_flush(record, error));
+}

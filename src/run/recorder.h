@@ -27,6 +27,10 @@ bool recorder_seal_is_due(const Recorder *recorder);
 /* Seals what has been added, if anything, and starts the wait for the next seal. */
 bool recorder_seal(Recorder *recorder, forage_error *error);
 
+/* For a run that has finished: seals, and moves the rest of the record into the newest checkpoint.
+ */
+bool recorder_finish(Recorder *recorder, forage_error *error);
+
 /* The newest generation that is sealed; -1 if there is none. */
 int64_t recorder_sealed(const Recorder *recorder);
 

@@ -1,4 +1,5 @@
-forage_module(store archive.c changes.c codec.c hdf.c lease.c packing.c prune.c reader.c sums.c
+forage_module(store appender.c archive.c block.c changes.c codec.c hdf.c lease.c log.c packing.c
+  prune.c reader.c record.c sums.c visiting.c
   table.c unfinished.c verify.c writer.c)
 forage_kernel(store changes.c avx2 avx512)
 target_link_libraries(forage_store PRIVATE HDF5::HDF5 Threads::Threads)

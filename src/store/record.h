@@ -3,8 +3,8 @@
 #ifndef STORE_RECORD_H
 #define STORE_RECORD_H
 
-#include "base/call.h"
 #include "store/archive.h"
+#include "store/rows.h"
 
 /* Writing, for one thread of the process that holds the lease. What is added is on the disk within
  * a second, with no further call. */
@@ -27,15 +27,16 @@ int64_t record_steps(const Record *record);
 /* False once a write has failed. It is cheap. */
 bool record_check(Record *record, forage_error *error);
 
+/* Waits until all that was added is on the disk, where readers see it. */
+bool record_flush(Record *record, forage_error *error);
+
 /* Takes back all that was added since record_open, provided that none of it has been sealed. */
 bool record_undo(Record *record, forage_error *error);
 
 /* Reading, which is safe while the run goes on. A torn end of the log is passed over. A run that
  * has no record has no rows. */
 
-/* The row lasts until the visitor returns. Returning false ends the visit, and is no error. */
-typedef bool RowVisitor(void *context, const Evaluation *row);
-/* In the order of their ids, from `first_id` on. */
+/* In the order of their ids, from `first_id` on. A row's outputs may come in another order. */
 bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
                   forage_error *error);
 

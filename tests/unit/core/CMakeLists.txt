@@ -10,6 +10,7 @@ forage_unit_test(test_fronts search)
 forage_unit_test(test_evaluation parallel evaluate)
 forage_unit_test(test_unfinished parallel evaluate)
 forage_unit_test(test_store store)
+forage_unit_test(test_record store)
 forage_unit_test(test_significance)
 target_sources(test_significance PRIVATE ${PROJECT_SOURCE_DIR}/src/sweep/race.c
   ${PROJECT_SOURCE_DIR}/src/sweep/significance.c)

@@ -1,32 +1,12 @@
 #include "support.h"
 
 #include "base/json.h"
-#include "store/archive.h"
+#include "scratch.h"
 
 #include <fcntl.h>
 #include <forage/toolkit.h>
-#include <ftw.h>
 #include <string.h>
 #include <unistd.h>
-
-static int make_scratch(void **state) {
-    char *folder = formatted("%s", "store-test-XXXXXX");
-    *state = folder;
-    if (!mkdtemp(folder)) return -1;
-    AUTO_FREE char *checkpoints = formatted("%s/" CHECKPOINTS_FOLDER, folder);
-    forage_error error;
-    return make_folder(checkpoints, &error) ? 0 : -1;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-static int remove_scratch(void **state) {
-    AUTO_FREE char *folder = *state;
-    return nftw(folder, remove_entry, 8, FTW_DEPTH);
-}
 
 static Population population_of(Layout layout, int64_t generation) {
     Population population =

@@ -1,0 +1,28 @@
+/* Writing the log. */
+#ifndef STORE_APPENDER_H
+#define STORE_APPENDER_H
+
+#include "store/log.h"
+
+typedef struct {
+    const char *folder;
+    RecordPlace sealed;     /* where the checkpoints end */
+    int descriptor;         /* -1 until the first write */
+    size_t size, inherited; /* the second is what earlier turns left in it */
+} Appender;
+
+/* Makes the log this process's own: a new file with what is sound and unsealed in the old one. A
+ * process that has lost its lease can then only add to a file that has no name. */
+bool appender_begin(Appender *appender, forage_error *error);
+
+/* Begins if need be. The block is on the disk when this returns. */
+bool appender_write(Appender *appender, const BlockHead *block, forage_error *error);
+
+/* Cuts the log back to what was inherited. */
+bool appender_undo(Appender *appender, forage_error *error);
+
+/* Removes the log, whose content is in the checkpoints, which now end at `sealed`. */
+void appender_restart(Appender *appender, RecordPlace sealed);
+void appender_close(Appender *appender);
+
+#endif

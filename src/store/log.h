@@ -1,0 +1,30 @@
+/* Reading the log: the blocks that have yet to move into a checkpoint. */
+#ifndef STORE_LOG_H
+#define STORE_LOG_H
+
+#include "store/block.h"
+
+#define LOG_FILE "record.bin"
+
+/* The log as it was when it was opened, whatever is sealed or added later. */
+typedef struct {
+    char *path;
+    int descriptor; /* -1 if there is no log */
+    size_t size, offset;
+    int failure; /* the errno of a read that failed */
+    BlockHead *block;
+    size_t room;
+} Log;
+
+Log log_open(const char *folder);
+void log_close(Log *log);
+static inline void log_rewind(Log *log) { log->offset = 0; }
+
+/* The next block that goes beyond `sealed`, the checkpoints' end; it lasts until the next call.
+ * NULL at the end, at a torn block, or if a read fails. Steps that do not follow on from `sealed`
+ * are left out, since they tell of a state that is gone. */
+BlockHead *log_next(Log *log, RecordPlace sealed);
+
+bool log_check(const Log *log, forage_error *error);
+
+#endif

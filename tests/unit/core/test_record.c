@@ -1,0 +1,243 @@
+#include "support.h"
+
+#include "base/reason.h"
+#include "scratch.h"
+#include "store/log.h"
+#include "store/record.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { GENES = 3, SEED = 77, MOST_OUTPUTS = 4 };
+static const forage_genome shape = {.length = GENES};
+static forage_error error;
+
+/* A row is a function of its id, and uses all that a row can hold. */
+typedef struct {
+    Evaluation row;
+    double genome[GENES], values[MOST_OUTPUTS];
+    char names[80], reason[40];
+} Sample;
+
+static const Evaluation *sample_row(Sample *sample, int64_t id) {
+    forage_rng rng = {(uint64_t)id};
+    CallStatus status = forage_rng_below(&rng, 3) ? CALL_OK : forage_rng_below(&rng, 4);
+    bool failed = status >= CALL_FAILED;
+    Outputs outputs = {0, sample->values, sample->names, 0};
+    for (int i = 0; i < MOST_OUTPUTS && !failed; i++) {
+        if (i && (id < 10 * i || !forage_rng_below(&rng, 4))) continue;
+        sample->values[outputs.count++] = status == CALL_INVALID ? NAN : forage_rng_uniform(&rng);
+        int64_t tag = i == MOST_OUTPUTS - 1 ? id : i;
+        outputs.names_size +=
+            (size_t)sprintf(sample->names + outputs.names_size, "r/[%d]", (int)tag) + 1;
+    }
+    for (int i = 0; i < GENES; i++) sample->genome[i] = forage_rng_uniform(&rng);
+    sprintf(sample->reason, "diverged at step %d", (int)id);
+    sample->row = (Evaluation){
+        .id = id,
+        .generation = id / 10,
+        .purpose = id % 7 ? PURPOSE_SEARCH : forage_rng_below(&rng, 4),
+        .call = {sample->genome, {SEED, forage_rng_bits(&rng)}, forage_rng_bits(&rng)},
+        .company = forage_rng_bits(&rng),
+        .result = {status, id % 2, 1.8e9 + (double)id, id % 5 ? 1e-6 : 2, outputs,
+                   failed ? sample->reason : "", status == CALL_FAILED ? "one\ntw\xf6\n" : "", ""},
+        .is_blamed = failed && id % 3,
+        .slot = (int)(id % 1000),
+        .host = (const char *[]){"a", "node17", ""}[id / 2 % 3]};
+    return &sample->row;
+}
+
+static const double *output_named(const Outputs *outputs, const char *name) {
+    const char *at = outputs->names;
+    for (size_t i = 0; i < outputs->count; i++, at += strlen(at) + 1)
+        if (!strcmp(at, name)) return &outputs->values[i];
+    fail_msg("no output %s", name);
+    return NULL;
+}
+
+static void check_row(const Evaluation *row) {
+    Sample sample;
+    const Evaluation *wanted = sample_row(&sample, row->id);
+    const Result *result = &row->result, *meant = &wanted->result;
+    assert_true(row->generation == wanted->generation && row->purpose == wanted->purpose &&
+                row->company == wanted->company && row->is_blamed == wanted->is_blamed &&
+                row->slot == wanted->slot && call_seed(&row->call) == call_seed(&wanted->call) &&
+                result->status == meant->status && result->ignores_seed == meant->ignores_seed &&
+                result->started == meant->started && result->seconds == meant->seconds);
+    assert_memory_equal(row->call.genome, sample.genome, sizeof sample.genome);
+    assert_string_equal(row->host, wanted->host);
+    assert_string_equal(result->reason, meant->reason);
+    assert_string_equal(result->errors, meant->errors);
+    assert_int_equal(result->outputs.count, meant->outputs.count);
+    assert_int_equal(result->outputs.names_size, meant->outputs.names_size);
+    const char *name = sample.names;
+    for (size_t i = 0; i < meant->outputs.count; i++, name += strlen(name) + 1)
+        assert_memory_equal(output_named(&result->outputs, name), &sample.values[i],
+                            sizeof(double));
+}
+
+typedef struct {
+    int64_t count, next;
+} Seen;
+
+static bool see_row(void *context, const Evaluation *row) {
+    Seen *seen = context;
+    assert_true(row->id >= seen->next);
+    check_row(row);
+    *seen = (Seen){seen->count + 1, row->id + 1};
+    return true;
+}
+
+static Archive open_archive(const char *folder) {
+    Archive archive;
+    assert_true(archive_open(folder, ARCHIVE_VERIFY, &archive, &error));
+    return archive;
+}
+
+static Seen rows_from(const char *folder, int64_t first) {
+    Archive archive = open_archive(folder);
+    Seen seen = {0, first};
+    assert_true(record_visit(&archive, first, see_row, &seen, &error));
+    archive_close(&archive);
+    return seen;
+}
+
+static size_t steps_from(const char *folder, int64_t first) {
+    Archive archive = open_archive(folder);
+    AUTO_FREE int64_t *steps = NULL;
+    size_t count;
+    assert_true(record_read_steps(&archive, first, &steps, &count, &error));
+    for (size_t i = 0; i < count; i++) assert_int_equal(steps[i], -first - (int64_t)i);
+    archive_close(&archive);
+    return count;
+}
+
+static Record *open_record(const char *folder) {
+    Archive archive = open_archive(folder);
+    Record *record = record_open(&archive, &shape, SEED, &error);
+    assert_non_null(record);
+    archive_close(&archive);
+    return record;
+}
+
+/* Each with a step after it. */
+static void add_rows(Record *record, int count) {
+    for (Sample sample; count; count--) {
+        int64_t id = record_rows(record);
+        assert_int_equal(record_add(record, sample_row(&sample, id)), id);
+        record_add_step(record, -record_steps(record));
+    }
+}
+
+static char *log_path(const char *folder) { return formatted("%s/" LOG_FILE, folder); }
+
+static void rows_and_steps_come_back_over_several_turns(void **state) {
+    AUTO_FREE char *path = log_path(*state);
+    record_close(open_record(*state));
+    assert_false(path_exists(path));
+    for (int turn = 0; turn < 3; turn++) {
+        Record *record = open_record(*state);
+        add_rows(record, 10000);
+        record_close(record);
+    }
+    assert_int_equal(rows_from(*state, 0).count, 30000);
+    assert_int_equal(rows_from(*state, 12345).count, 30000 - 12345);
+    assert_int_equal(steps_from(*state, 17), 30000 - 17);
+}
+
+static void a_row_reaches_the_disk_with_no_further_call(void **state) {
+    Record *record = open_record(*state);
+    for (int rows = 1; rows <= 2; rows++) {
+        add_rows(record, 1);
+        for (int waits = 0; waits < 3000 && rows_from(*state, 0).count < rows; waits++)
+            usleep(10000);
+        assert_int_equal(rows_from(*state, 0).count, rows);
+    }
+    record_close(record);
+}
+
+static void a_log_cut_anywhere_is_a_prefix_and_goes_on(void **state) {
+    AUTO_FREE char *path = log_path(*state);
+    Record *record = open_record(*state);
+    for (int i = 0; i < 4; i++) {
+        add_rows(record, 3);
+        assert_true(record_flush(record, &error));
+    }
+    record_close(record);
+    size_t size;
+    AUTO_FREE char *whole = read_bytes(path, SIZE_MAX, &size, &error);
+    for (size_t cut = 0; cut < size; cut += 97) {
+        whole[cut] ^= 1; /* a power cut can also leave wrong bytes */
+        assert_true(write_bytes(path, whole, cut % 2 ? cut : size, REPLACE_UNSYNCED, &error));
+        whole[cut] ^= 1;
+        Seen seen = rows_from(*state, 0);
+        int64_t steps = (int64_t)steps_from(*state, 0);
+        assert_true(seen.count == seen.next && seen.count < 12 + (steps < 12));
+        assert_in_range(seen.count - steps, 0, 1);
+        record = open_record(*state);
+        add_rows(record, 2);
+        record_close(record);
+        assert_int_equal(rows_from(*state, 0).count, seen.count + 2);
+        assert_int_equal(steps_from(*state, 0), steps + 2);
+    }
+}
+
+static void undoing_leaves_what_earlier_turns_added(void **state) {
+    for (int earlier = 0; earlier <= 5; earlier += 5) {
+        Record *record = open_record(*state);
+        add_rows(record, 20);
+        assert_true(record_undo(record, &error));
+        assert_int_equal(rows_from(*state, 0).count, earlier);
+        assert_int_equal(steps_from(*state, 0), earlier);
+        add_rows(record, 5);
+        record_close(record);
+    }
+    assert_int_equal(rows_from(*state, 0).count, 10);
+}
+
+static void a_writer_that_was_taken_over_spoils_nothing(void **state) {
+    Record *old = open_record(*state);
+    add_rows(old, 5);
+    assert_true(record_flush(old, &error));
+    Record *record = open_record(*state);
+    add_rows(record, 5);
+    assert_true(record_flush(record, &error));
+    add_rows(old, 50);
+    record_close(old);
+    record_close(record);
+    assert_int_equal(rows_from(*state, 0).count, 10);
+}
+
+static void reasons_differ_by_their_words(void **state) {
+    (void)state;
+    static const char *const same[][2] = {
+        {"ValueError: residual 1.5e-07 at step 12", "ValueError: residual -33 at step 7."},
+        {"cannot open '/tmp/tmpab_xq/in.dat'", "cannot open '/tmp/tmpzk/in.dat'"},
+        {"no mesh in /scratch/kqz/case.msh", "no mesh in /scratch/wwa/case.msh"},
+        {"<Mesh at 0x7fab>", "<Mesh at 0x55cd>"}};
+    static const char *const different[][2] = {
+        {"it exited with status 1", "it exited with status 3"},
+        {"no mesh", "no licence"},
+        {"cannot open /data/a.dat", "cannot open /data/b.dat"},
+        {"", "7"}};
+    for (size_t i = 0; i < COUNT_OF(same); i++) {
+        assert_true(reason_key(same[i][0]) == reason_key(same[i][1]));
+        assert_true(reason_key(different[i][0]) != reason_key(different[i][1]));
+    }
+}
+
+#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
+
+int main(void) {
+    store_start();
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH(rows_and_steps_come_back_over_several_turns),
+        IN_SCRATCH(a_row_reaches_the_disk_with_no_further_call),
+        IN_SCRATCH(a_log_cut_anywhere_is_a_prefix_and_goes_on),
+        IN_SCRATCH(undoing_leaves_what_earlier_turns_added),
+        IN_SCRATCH(a_writer_that_was_taken_over_spoils_nothing),
+        cmocka_unit_test(reasons_differ_by_their_words),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
