@@ -1,9 +1,13 @@
-# The program carries worker.py inside it, so --python needs nothing installed.
-file(READ worker.py bytes HEX)
-string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${bytes}")
-file(CONFIGURE OUTPUT worker_text.c CONTENT "const char python_worker[] = {\n${bytes}0};\n")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worker.py)
+# The program carries the modules of worker/ inside it, so --python needs nothing installed.
+foreach(module forage_draws forage_genes forage_results forage_worker)
+  file(READ worker/${module}.py bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1,\n" bytes "${bytes}")
+  string(APPEND modules "\"${module}\", (const char[]){\n${bytes}0},\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS worker/${module}.py)
+endforeach()
+file(CONFIGURE OUTPUT worker_text.c CONTENT "const char *const python_modules[] = {\n${modules}0};\n")
 
-forage_module(external attempt.c child.c command.c external.c genes.c keeper.c play.c reply.c
-  runner.c slot.c values.c words.c worker.c ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
+forage_module(external attempt.c child.c command.c external.c function.c genes.c keeper.c
+  outputs.c play.c reply.c runner.c slot.c values.c words.c worker.c
+  ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

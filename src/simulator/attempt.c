@@ -41,13 +41,17 @@ Attempt explain_ending(Runner *runner) {
 }
 
 Attempt time_out(Runner *runner) {
-    return end_as(FAILED, runner, "it gave no result within --timeout %s",
+    return end_as(TIMED_OUT, runner, "it gave no result within --timeout %s",
                   number_text(runner->simulator->timeout).text);
 }
 
 Attempt read_reply(Runner *runner, const char *line, size_t length) {
     static const Attempt attempts[] = {
         [REPLY_READ] = PLAYED, [REPLY_GARBLED] = FAILED, [REPLY_INCOMPLETE] = UNFIT};
-    return attempts[reply_read(line, length, &runner->simulator->keys, runner->values,
+    return attempts[reply_read(line, length, &runner->simulator->keys, &runner->reply,
                                &runner->error)];
+}
+
+Attempt settle_reply(Runner *runner) {
+    return reply_settle(&runner->reply, &runner->simulator->keys, &runner->error) ? PLAYED : UNFIT;
 }

@@ -14,30 +14,45 @@ typedef struct {
 
 typedef enum {
     PLAYED,
-    FAILED,      /* perhaps because of the genome, perhaps by chance */
+    FAILED, /* perhaps because of the genome, perhaps by chance */
+    TIMED_OUT,
     NOT_STARTED, /* perhaps by chance, but no genome is to blame */
     UNFIT,       /* trying again would not help */
     STOPPED
 } Attempt;
 
+/* Where a conversation with Python stands. */
+typedef struct {
+    size_t awaited; /* the games that it was sent, and has not answered */
+    size_t heard;   /* how much of child.said has been read */
+    size_t alone;   /* how many games of a batch that failed are yet to be played one by one */
+    double clock;   /* when the next of the awaited games began */
+    Bytes names;    /* of the values that it sends */
+} Exchange;
+
 /* One thread's way to the simulator. Zero all but the simulator to begin. */
 typedef struct {
     const Simulator *simulator;
-    const forage_batch *batch;          /* the one being played */
-    double values[FORAGE_MAX_MEASURES]; /* by key, after PLAYED */
-    forage_error error;                 /* after the others, along with child.last_errors */
+    const forage_batch *batch; /* the one being played */
+
+    /* Of the last attempt. */
+    Reply reply;         /* after PLAYED */
+    forage_error error;  /* after the others, along with child.last_errors */
+    double began, ended; /* on runner_clock, without the start of a lasting process */
+    bool ignores_seed;
 
     Child child;
     char *genome_path;
-    double started, ready; /* when the worker was started, and when it had loaded; or 0 */
-    size_t sent_ahead;
-    uint32_t round; /* after an exception, Python skips the rest of the round's games */
+    double started;  /* when the lasting process was */
+    bool has_played; /* whether that has been given a game */
+    bool was_overdue;
+    Exchange python;
 } Runner;
 
 /* Seconds on a clock that never goes back. */
 double runner_clock(void);
 
-/* These end an attempt, and fill in the runner's values or its error. */
+/* These end an attempt, and fill in the runner's reply or its error. */
 #define end_as(attempt, runner, ...)                                                               \
     (forage_error_set(&(runner)->error, (attempt) == UNFIT ? FORAGE_BAD_INPUT : FORAGE_FAILED,     \
                       __VA_ARGS__),                                                                \
@@ -45,5 +60,6 @@ double runner_clock(void);
 Attempt explain_ending(Runner *runner);
 Attempt time_out(Runner *runner);
 Attempt read_reply(Runner *runner, const char *line, size_t length);
+Attempt settle_reply(Runner *runner); /* one that was filled in by reply_add */
 
 #endif

@@ -1,9 +1,9 @@
 #include "simulator/external.h"
 
+#include "simulator/function.h"
 #include "simulator/play.h"
 #include "simulator/slot.h"
 #include "simulator/words.h"
-#include "simulator/worker.h"
 
 #include <math.h>
 #include <strings.h>
@@ -21,6 +21,8 @@ static const forage_setting settings_table[] = {
      "a program to start for each game; its words may hold {NAME}, {seed} and {genome}"},
     {"worker", FORAGE_TEXT, NULL, "a program that answers each line of JSON with a line"},
     {"genes", FORAGE_FILE, NULL, "a JSON list of the genes, each with a name, min and max"},
+    {"batch", FORAGE_INTEGER, NULL, "the function is vectorised, and takes this many games at once",
+     1, 1e6},
     {"timeout", FORAGE_DURATION, NULL, "a game that takes longer has failed", 1e-3, 1e9},
     {"retries", FORAGE_INTEGER, "3", "times that a failed game is played again", 0, 1000},
     {"workdir", FORAGE_TEXT, NULL, "the folder in which the simulator runs; by default, this one"},
@@ -68,6 +70,8 @@ static bool read_way(const forage_settings *settings, Simulator *simulator, fora
         given++;
     }
     if (given != 1) return bad_input(error, "give one of --python, --command and --worker");
+    if (simulator->batch && simulator->way != BY_PYTHON)
+        return bad_input(error, "--batch is for a function; give --python");
     if (!read_genes(settings, simulator, error)) return false;
     if (simulator->way == BY_PYTHON ? read_function(simulator, error)
                                     : read_words(simulator, error))
@@ -77,14 +81,15 @@ static bool read_way(const forage_settings *settings, Simulator *simulator, fora
     return false;
 }
 
-static void add_key(Simulator *simulator, const char *text, bool has_sense) {
-    const char *colon = has_sense ? strrchr(text, ':') : NULL;
+static void add_key(Simulator *simulator, const char *text, Fold fold) {
+    const char *colon = fold == FOLD_NONE ? strrchr(text, ':') : NULL;
     bool cut = colon && (!strcasecmp(colon, ":min") || !strcasecmp(colon, ":max"));
     char *name = formatted("%.*s", (int)(cut ? (size_t)(colon - text) : strlen(text)), text);
     size_t measure = 0;
     while (simulator->measures[measure]) measure++;
     if (strcmp(name, SCORE) != 0) simulator->measures[measure] = name;
     else simulator->score_key = simulator->keys.count;
+    simulator->keys.folds[simulator->keys.count] = fold;
     simulator->keys.names[simulator->keys.count++] = name;
 }
 
@@ -95,11 +100,11 @@ static bool read_keys(const forage_settings *settings, Simulator *simulator, for
     if (max_size(objectives, 1) + constraints > FORAGE_MAX_MEASURES)
         return bad_input(error, "a simulator may have %d objectives and constraints in all",
                          FORAGE_MAX_MEASURES);
-    if (!objectives) add_key(simulator, SCORE, false);
+    if (!objectives) add_key(simulator, SCORE, FOLD_NONE);
     for (size_t i = 0; i < objectives; i++)
-        add_key(simulator, forage_settings_input(settings, "objective", i).name, true);
+        add_key(simulator, forage_settings_input(settings, "objective", i).name, FOLD_NONE);
     for (size_t i = 0; i < constraints; i++)
-        add_key(simulator, forage_settings_input(settings, "constraint", i).name, false);
+        add_key(simulator, forage_settings_input(settings, "constraint", i).name, FOLD_EXCESS);
     return true;
 }
 
@@ -120,6 +125,7 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
     double timeout = forage_settings_real(settings, "timeout");
     Simulator *simulator = world->data = allocate(1, sizeof *simulator);
     *simulator = (Simulator){.workdir = workdir ? workdir : ".",
+                             .batch = (size_t)forage_settings_integer(settings, "batch"),
                              .timeout = timeout > 0 ? timeout : INFINITY,
                              .retries = (int)forage_settings_integer(settings, "retries"),
                              .health = health_new()};
@@ -129,6 +135,7 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
     }
     world->genome = (forage_genome){simulator->genes.length, .genes = simulator->genes.rows};
     world->measures = simulator->measures;
+    world->batch_genomes = simulator->batch;
     world->costly = true;
     return true;
 }

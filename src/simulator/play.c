@@ -67,6 +67,11 @@ void close_runner(void *workspace) {
     pthread_mutex_unlock(&health->mutex);
 }
 
+static Attempt attempt_game(Runner *runner, const Game *games, size_t count) {
+    Attempt attempt = runner_attempt(runner, games, count);
+    return attempt == TIMED_OUT ? FAILED : attempt;
+}
+
 static bool may_report(Health *health, Throttle *throttle) {
     pthread_mutex_lock(&health->mutex);
     bool may = throttle->given < FREE_REPORTS || runner_clock() >= throttle->next;
@@ -159,7 +164,7 @@ static Attempt try_simulator(Runner *runner) {
         if (proof && trial == 1) child_close(&runner->child);
         if (!proof) draw_trial(&simulator->genes, trial, genome);
         Game game = proof ? *proof : (Game){genome, trial + 1};
-        attempt = runner_attempt(runner, &game, 1);
+        attempt = attempt_game(runner, &game, 1);
         if (attempt == PLAYED) note_success(simulator, &game);
     }
     health->next_check = runner_clock() + TIME_PER_CHECK * (runner_clock() - start);
@@ -200,13 +205,13 @@ static bool play_with_retries(Runner *runner, const Game *games, size_t count) {
     Health *health = simulator->health;
     bool unproven = !atomic_load(&health->proof);
     if (unproven) atomic_fetch_add(&health->under_way, 1);
-    Attempt attempt = runner_attempt(runner, games, count);
+    Attempt attempt = attempt_game(runner, games, count);
     forage_error first;
     int retries = 0;
     for (; (attempt == FAILED || attempt == NOT_STARTED) && retries < simulator->retries;
          retries++) {
         if (!retries) first = runner->error;
-        attempt = runner_attempt(runner, games, 1);
+        attempt = attempt_game(runner, games, 1);
     }
     if (attempt == PLAYED) note_success(simulator, games);
     if (unproven) atomic_fetch_sub(&health->under_way, 1);
@@ -221,7 +226,7 @@ static bool play_with_retries(Runner *runner, const Game *games, size_t count) {
         give_up(runner, "", runner->error, details);
     }
     if (attempt != FAILED || !blame_genome(runner, games)) return false;
-    for (size_t key = 0; key < simulator->keys.count; key++) runner->values[key] = NAN;
+    for (size_t key = 0; key < simulator->keys.count; key++) runner->reply.by_key[key] = NAN;
     return true;
 }
 
@@ -238,7 +243,7 @@ void play_games(const forage_world *world, void *workspace, const forage_batch *
                 forage_tally *tallies) {
     const Simulator *simulator = world->data;
     Runner *runner = workspace;
-    runner->batch = batch;
+    runner_begin(runner, batch, false);
     size_t count = batch->genome_count * batch->game_count;
     AUTO_FREE Game *games = allocate(count, sizeof *games);
     for (size_t i = 0; i < count; i++) {
@@ -250,6 +255,6 @@ void play_games(const forage_world *world, void *workspace, const forage_batch *
     }
     for (size_t i = 0; i < count; i++) {
         if (!play_with_retries(runner, games + i, count - i)) return;
-        add_to_tally(simulator, runner->values, &tallies[i / batch->game_count]);
+        add_to_tally(simulator, runner->reply.by_key, &tallies[i / batch->game_count]);
     }
 }

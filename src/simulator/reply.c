@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 80 };
+enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 80, LONGEST_OUTPUT_NAME = 300 };
 
 typedef struct {
     const char *start, *end;
@@ -64,6 +64,10 @@ static bool read_number(Span text, double *value) {
     return name_index(no_value, number) >= 0;
 }
 
+bool reply_number(const char *text, size_t length, double *value) {
+    return read_number(trimmed((Span){text, text + length}), value);
+}
+
 /* The first `wanted` outside quotes and brackets, or the end; NULL if those do not close. */
 static const char *find_outside(Span text, char wanted) {
     int depth = 0;
@@ -79,18 +83,13 @@ static const char *find_outside(Span text, char wanted) {
     return depth || quote ? NULL : text.end;
 }
 
-/* The key's place, or keys->count. */
-static size_t find_key(const Keys *keys, Span name) {
-    json_auto_t *decoded = memchr(name.start, '\\', length_of(name))
-                               ? json_loadb(name.start, length_of(name), JSON_DECODE_ANY, NULL)
-                               : NULL;
-    const char *text = json_string_value(decoded);
-    name = text ? (Span){text, text + strlen(text)} : (Span){name.start + 1, name.end - 1};
-    size_t key = 0;
-    while (key < keys->count && (strlen(keys->names[key]) != length_of(name) ||
-                                 memcmp(keys->names[key], name.start, length_of(name)) != 0))
-        key++;
-    return key;
+/* Takes the first item off a list that has commas between them. False if its brackets are wrong. */
+static bool take_item(Span *items, Span *item) {
+    const char *comma = find_outside(*items, ',');
+    if (!comma) return false;
+    *item = trimmed((Span){items->start, comma});
+    *items = trimmed((Span){comma + (comma < items->end), items->end});
+    return true;
 }
 
 static bool is_quoted(Span text) {
@@ -98,57 +97,158 @@ static bool is_quoted(Span text) {
            text.end[-1] == *text.start;
 }
 
-static bool read_members(Span line, Span members, const Keys *keys, double *values, bool *found,
-                         forage_error *error) {
-    while (length_of(members)) {
-        const char *comma = find_outside(members, ',');
-        const char *colon = comma ? find_outside((Span){members.start, comma}, ':') : NULL;
-        Span name = trimmed((Span){members.start, colon ? colon : members.start});
-        if (!colon || colon == comma || !is_quoted(name))
-            return failure(error, "its result is not a JSON object: '%.*s'", quoted_length(line),
-                           line.start);
-        Span value = trimmed((Span){colon + 1, comma});
-        members = trimmed((Span){comma + (comma < members.end), members.end});
-        size_t key = find_key(keys, name);
-        if (key == keys->count) continue;
-        if (found[key]) return failure(error, "its result has '%s' twice", keys->names[key]);
-        if (!read_number(value, &values[key]))
-            return failure(error, "'%s' in its result is not a number: '%.*s'", keys->names[key],
-                           quoted_length(value), value.start);
-        found[key] = true;
+/* Takes the first member off an object's, and returns its name; NULL if it is not one. */
+static char *take_member(Span *members, Span *value) {
+    Span member;
+    const char *colon = take_item(members, &member) ? find_outside(member, ':') : NULL;
+    if (!colon || colon == member.end) return NULL;
+    Span name = trimmed((Span){member.start, colon});
+    if (!is_quoted(name)) return NULL;
+    *value = trimmed((Span){colon + 1, member.end});
+    json_auto_t *decoded = memchr(name.start, '\\', length_of(name))
+                               ? json_loadb(name.start, length_of(name), JSON_DECODE_ANY, NULL)
+                               : NULL;
+    return json_is_string(decoded) ? formatted("%s", json_string_value(decoded))
+                                   : formatted("%.*s", (int)length_of(name) - 2, name.start + 1);
+}
+
+static bool unwrap_list(Span *text) { return unwrap(text, "[", "]") || unwrap(text, "(", ")"); }
+
+typedef struct {
+    const Keys *keys;
+    Reply *reply;
+    bool found[FORAGE_MAX_MEASURES];
+    size_t others;
+    forage_error *error;
+} Reader;
+
+static size_t count_of(const Reply *reply) { return reply_outputs(reply).count; }
+
+/* Adds the numbers in a value, and gives up once the reply has more than `most`. False if something
+ * in it is no number. */
+static bool add_numbers(Reply *reply, const char *name, Span value, size_t most, int depth) {
+    if (depth > DEEPEST_OUTPUT || count_of(reply) > most || strlen(name) > LONGEST_OUTPUT_NAME)
+        return false;
+    Span part;
+    if (unwrap(&value, "{", "}")) {
+        for (char *member; length_of(value) && (member = take_member(&value, &part));
+             free(member)) {
+            AUTO_FREE char *path = formatted("%s.%s", name, member);
+            add_numbers(reply, path, part, most, depth + 1);
+        }
+        return false;
     }
-    return true;
+    if (unwrap_list(&value)) {
+        for (size_t i = 0; length_of(value); i++) {
+            AUTO_FREE char *path = formatted("%s[%zu]", name, i);
+            if (!take_item(&value, &part) || !add_numbers(reply, path, part, most, depth + 1))
+                return false;
+        }
+        return true;
+    }
+    double number;
+    bool is_number = read_number(value, &number);
+    if (is_number) reply_add(reply, name, number);
+    return is_number;
 }
 
-static bool read_bare(Span line, double *value, forage_error *error) {
-    return read_number(line, value) ||
-           failure(error, "its result is neither a number nor a JSON object: '%.*s'",
-                   quoted_length(line), line.start);
+/* What the run does not need is kept whole or not at all. */
+static void add_other(Reader *reader, const char *name, Span value) {
+    Reply *reply = reader->reply;
+    size_t names = reply->names.size, count = count_of(reply);
+    size_t most = count + MOST_OTHER_OUTPUTS - reader->others;
+    add_numbers(reply, name, value, most, 0);
+    if (count_of(reply) > most) {
+        reply->names.size = names;
+        reply->values.size = count * sizeof(double);
+    }
+    reader->others += count_of(reply) - count;
 }
 
-ReplyKind reply_read(const char *text, size_t length, const Keys *keys, double *values,
+static ReplyKind garbled(Reader *reader, const char *what, Span text) {
+    forage_error_set(reader->error, FORAGE_FAILED, "%s: '%.*s'", what, quoted_length(text),
+                     text.start);
+    return REPLY_GARBLED;
+}
+
+static ReplyKind add_key(Reader *reader, size_t key, Span value) {
+    const char *name = reader->keys->names[key];
+    Reply *reply = reader->reply;
+    size_t count = count_of(reply);
+    double number;
+    bool is_read = !reader->found[key];
+    if (reader->keys->folds[key] != FOLD_NONE) {
+        is_read = is_read && add_numbers(reply, name, value, count + MOST_OUTPUTS, 0);
+        if (is_read && count_of(reply) == count) reply_add(reply, name, 0);
+    } else if (is_read && (is_read = read_number(value, &number))) {
+        reply_add(reply, name, number);
+    }
+    if (count_of(reply) > count + MOST_OUTPUTS) {
+        forage_error_set(reader->error, FORAGE_BAD_INPUT,
+                         "'%s' in its result has more than the limit of %d numbers", name,
+                         MOST_OUTPUTS);
+        return REPLY_INCOMPLETE;
+    }
+    if (is_read) {
+        reader->found[key] = true;
+        return REPLY_READ;
+    }
+    AUTO_FREE char *what = formatted(reader->found[key] ? "its result has '%s' twice"
+                                                        : "'%s' in its result is not a number",
+                                     name);
+    return garbled(reader, what, value);
+}
+
+static ReplyKind read_object(Reader *reader, Span line, Span members) {
+    const Keys *keys = reader->keys;
+    ReplyKind kind = REPLY_READ;
+    for (Span value; kind == REPLY_READ && length_of(members);) {
+        AUTO_FREE char *name = take_member(&members, &value);
+        if (!name) return garbled(reader, "its result is not a JSON object", line);
+        size_t key = 0;
+        while (key < keys->count && strcmp(keys->names[key], name) != 0) key++;
+        if (key < keys->count) kind = add_key(reader, key, value);
+        else add_other(reader, name, value);
+    }
+    return kind;
+}
+
+static ReplyKind read_list(Reader *reader, Span line, Span items) {
+    const Keys *keys = reader->keys;
+    if (keys->count == 1 && keys->folds[0] != FOLD_NONE) return add_key(reader, 0, line);
+    ReplyKind kind = REPLY_READ;
+    Span item;
+    for (size_t key = 0; kind == REPLY_READ && key < keys->count && length_of(items); key++)
+        kind = take_item(&items, &item) ? add_key(reader, key, item)
+                                        : garbled(reader, "its result is not a JSON list", line);
+    if (kind != REPLY_READ || !length_of(items)) return kind;
+    forage_error_set(
+        reader->error, FORAGE_BAD_INPUT,
+        "its result has more values than the %zu of --objective and --constraint: %.*s",
+        keys->count, quoted_length(line), line.start);
+    return REPLY_INCOMPLETE;
+}
+
+static ReplyKind read_line(Reader *reader, Span line) {
+    Span inside = line;
+    if (unwrap(&inside, "{", "}")) return read_object(reader, line, inside);
+    if (unwrap_list(&inside) && length_of(inside)) return read_list(reader, line, inside);
+    double number;
+    if (!read_number(line, &number))
+        return garbled(reader, "its result is neither a number nor a JSON object", line);
+    reply_add(reader->reply, reader->keys->names[0], number);
+    return REPLY_READ;
+}
+
+ReplyKind reply_read(const char *text, size_t length, const Keys *keys, Reply *reply,
                      forage_error *error) {
+    reply_clear(reply);
     if (length > LONGEST_REPLY) {
         forage_error_set(error, FORAGE_FAILED, "its result is longer than the limit of 1 MiB");
         return REPLY_GARBLED;
     }
     Span line = trimmed((Span){text, text + length});
     unwrap(&line, "\xef\xbb\xbf", "");
-    Span members = line;
-    bool is_object = unwrap(&members, "{", "}");
-    bool found[FORAGE_MAX_MEASURES] = {!is_object};
-    if (!(is_object ? read_members(line, members, keys, values, found, error)
-                    : read_bare(line, values, error)))
-        return REPLY_GARBLED;
-    bool is_invalid = !is_object && !isfinite(values[0]); /* that needs no names */
-    for (size_t key = 0; key < keys->count; key++) {
-        if (is_invalid) values[key] = values[0];
-        if (is_invalid || found[key]) continue;
-        forage_error_set(error, FORAGE_BAD_INPUT, "its result has no '%s': %.*s%s",
-                         keys->names[key], (int)min_size(length_of(line), 400), line.start,
-                         is_object ? "; --objective and --constraint name the keys to use"
-                                   : "; give an object with each objective and constraint by name");
-        return REPLY_INCOMPLETE;
-    }
-    return REPLY_READ;
+    ReplyKind kind = read_line(&(Reader){keys, reply, .error = error}, line);
+    return kind != REPLY_READ || reply_settle(reply, keys, error) ? kind : REPLY_INCOMPLETE;
 }

@@ -1,34 +1,59 @@
 #include "simulator/runner.h"
 
 #include "simulator/command.h"
+#include "simulator/function.h"
 #include "simulator/worker.h"
 
 static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
+    const Simulator *simulator = runner->simulator;
     Child *child = &runner->child;
     child->signalled = false;
-    Way way = runner->simulator->way;
-    if (!runner->sent_ahead) bytes_keep_last(&child->last_errors, 0);
+    if (!runner->python.awaited) bytes_keep_last(&child->last_errors, 0);
+    Way way = simulator->way;
+    runner->ignores_seed = way == BY_COMMAND && !strstr(simulator->text, "{seed}");
+    runner->began = way == BY_PYTHON ? 0 : runner_clock();
+    runner->ended = 0;
     bool sound = false;
-    Attempt attempt = way == BY_PYTHON   ? ask_python(runner, games, count, &sound)
+    Attempt attempt = way == BY_PYTHON   ? ask_function(runner, games, count, &sound)
                       : way == BY_WORKER ? ask_worker(runner, games)
                                          : ask_command(runner, games);
+    if (runner->ended == 0) runner->ended = runner_clock();
+    if (runner->began == 0) runner->began = runner->ended;
     /* Even a result is void: a simulator that was told to stop may have cut its game short. */
     if (forage_batch_stopped(runner->batch)) attempt = STOPPED, sound = false;
     if (attempt == PLAYED && !child->signalled) return PLAYED;
-    runner->round++;
-    runner->sent_ahead = 0;
+    runner->python.awaited = 0;
     if (!sound) child_close(child);
     return attempt;
 }
 
 /* forage lets the first games of a turn run on after USR1, so that the turn makes progress. */
-Attempt runner_attempt(Runner *runner, const Game *games, size_t count) {
+static Attempt attempt_past_signals(Runner *runner, const Game *games, size_t count) {
     enum { MOST_SIGNALS = 3 };
     for (int signals = 0;; signals++) {
         Attempt attempt = attempt_once(runner, games, count);
         if (attempt == STOPPED || !runner->child.signalled) return attempt;
         if (signals == MOST_SIGNALS) return end_as(FAILED, runner, "it kept getting USR1 or USR2");
     }
+}
+
+/* A batch that fails does not say which of its games did, so each is then played by itself. */
+Attempt runner_attempt(Runner *runner, const Game *games, size_t count) {
+    Exchange *python = &runner->python;
+    size_t together = python->awaited ? 1 : min_size(count, runner->simulator->batch);
+    if (!python->alone) {
+        Attempt attempt = attempt_past_signals(runner, games, count);
+        if (together < 2 || (attempt != FAILED && attempt != TIMED_OUT)) return attempt;
+        python->alone = together;
+    }
+    python->alone--;
+    return attempt_past_signals(runner, games, 1);
+}
+
+void runner_begin(Runner *runner, const forage_batch *batch, bool fresh) {
+    runner->batch = batch;
+    if (runner->python.awaited || (fresh && runner->has_played)) child_close(&runner->child);
+    runner->python.awaited = runner->python.alone = 0;
 }
 
 void runner_free(Runner *runner, double deadline) {
@@ -39,6 +64,8 @@ void runner_free(Runner *runner, double deadline) {
     }
     child_close(child);
     bytes_free(&child->last_errors);
+    bytes_free(&runner->python.names);
+    reply_free(&runner->reply);
     free(runner->genome_path);
     free(runner);
 }

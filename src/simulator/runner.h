@@ -4,6 +4,9 @@
 
 #include "simulator/attempt.h"
 
+/* Before a bundle. With `fresh`, no process that has played is used again. */
+void runner_begin(Runner *runner, const forage_batch *batch, bool fresh);
+
 /* Attempts games[0]. If that is PLAYED, the next call must be for the rest of the games, some of
  * which are under way already. */
 Attempt runner_attempt(Runner *runner, const Game *games, size_t count);

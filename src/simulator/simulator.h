@@ -17,6 +17,7 @@ typedef struct {
     Keys keys;
     size_t score_key; /* "score" if that is one of the keys, else the first */
     const char *measures[FORAGE_MAX_MEASURES + 1]; /* the keys other than "score" */
+    size_t batch; /* the most games in one call of a vectorised function, or 0 */
     double timeout;
     int retries;
     struct Health *health; /* what its threads have learnt so far */

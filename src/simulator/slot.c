@@ -26,50 +26,52 @@ static void close_slot(void *slot) {
     runner_free(runner, runner_clock() + LEAVING_SECONDS);
 }
 
-static double calendar_seconds(void) {
+/* What turns runner_clock into seconds since 1970. */
+static double calendar_offset(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9 - runner_clock();
 }
 
 static CallStatus status_of(const Runner *runner, Attempt attempt) {
-    if (attempt == NOT_STARTED) return CALL_UNSTARTED;
-    if (attempt == UNFIT) return CALL_UNFIT;
-    if (attempt == FAILED)
-        return strstr(runner->error.message, "within --timeout") ? CALL_TIMEOUT : CALL_FAILED;
-    for (size_t key = 0; key < runner->simulator->keys.count; key++)
-        if (!isfinite(runner->values[key])) return CALL_INVALID;
-    return CALL_OK;
+    static const CallStatus statuses[] = {[PLAYED] = CALL_OK,
+                                          [FAILED] = CALL_FAILED,
+                                          [TIMED_OUT] = CALL_TIMEOUT,
+                                          [NOT_STARTED] = CALL_UNSTARTED,
+                                          [UNFIT] = CALL_UNFIT};
+    for (size_t key = 0; attempt == PLAYED && key < runner->simulator->keys.count; key++)
+        if (!isfinite(runner->reply.by_key[key])) return CALL_INVALID;
+    return statuses[attempt];
+}
+
+static Result result_of(const Runner *runner, Attempt attempt, double offset) {
+    const char *errors = runner->child.last_errors.data;
+    bool played = attempt == PLAYED;
+    return (Result){.status = status_of(runner, attempt),
+                    .ignores_seed = runner->ignores_seed,
+                    .started = runner->began + offset,
+                    .seconds = runner->ended - runner->began,
+                    .outputs = played ? reply_outputs(&runner->reply) : (Outputs){.names = ""},
+                    .reason = played ? "" : runner->error.message,
+                    .errors = played || !errors ? "" : errors,
+                    .kept = ""};
 }
 
 static void play_bundle(void *slot, const Bundle *bundle) {
     Runner *runner = slot;
-    const Keys *keys = &runner->simulator->keys;
-    AUTO_BYTES names = {0};
-    for (size_t key = 0; key < keys->count; key++)
-        bytes_add(&names, keys->names[key], strlen(keys->names[key]) + 1);
     AUTO_FREE Game *games = allocate(bundle->count, sizeof *games);
     for (size_t i = 0; i < bundle->count; i++)
         games[i] = (Game){bundle->calls[i].genome, call_seed(&bundle->calls[i])};
-    runner->batch = bundle->batch;
-    if (bundle->fresh) child_close(&runner->child);
-    Attempt attempt = PLAYED;
-    for (size_t i = 0; i < bundle->count && attempt == PLAYED; i++) {
-        double started = calendar_seconds();
-        attempt = runner_attempt(runner, games + i, bundle->count - i);
+    runner_begin(runner, bundle->batch, bundle->fresh);
+    double offset = calendar_offset();
+    for (size_t i = 0; i < bundle->count; i++) {
+        Attempt attempt = runner_attempt(runner, games + i, bundle->count - i);
         if (attempt == STOPPED) return;
-        const char *errors = runner->child.last_errors.data;
-        bool played = attempt == PLAYED;
-        Result result = {.status = status_of(runner, attempt),
-                         .started = started,
-                         .seconds = calendar_seconds() - started,
-                         .outputs =
-                             played ? (Outputs){keys->count, runner->values, names.data, names.size}
-                                    : (Outputs){0},
-                         .reason = played ? "" : runner->error.message,
-                         .errors = played || !errors ? "" : errors,
-                         .kept = ""};
+        Result result = result_of(runner, attempt, offset);
         bundle->report(bundle->context, &result);
+        /* The rest of a batch goes on, or its games would come to share a call with others. */
+        bool goes_on = runner->python.alone && (attempt == FAILED || attempt == TIMED_OUT);
+        if (attempt != PLAYED && !goes_on) return;
     }
 }
 

@@ -1,4 +1,4 @@
-/* --worker and --python: a process that lasts, and answers each game with a line. */
+/* --worker: a process that lasts, and answers each game with a line. */
 #ifndef SIMULATOR_WORKER_H
 #define SIMULATOR_WORKER_H
 
@@ -6,11 +6,14 @@
 
 Attempt ask_worker(Runner *runner, const Game *game);
 
-/* The words that start Python as a worker. */
-void python_words(Bytes *words);
+/* These serve Python's process too. */
+bool start_lasting(Runner *runner);
 
-/* Attempts games[0], and sends on some of the rest. `sound` is set if Python can go on although the
- * attempt failed. */
-Attempt ask_python(Runner *runner, const Game *games, size_t count, bool *sound);
+/* Waits up to that long for it to say more. PLAYED means only that it may yet answer. */
+Attempt await_more(Runner *runner, double deadline, int milliseconds);
+
+/* The length of the first whole line that it has said, or of a too long one; else 0. */
+size_t line_length(Bytes *said);
+void drop_line(Bytes *said, size_t length);
 
 #endif

@@ -143,7 +143,7 @@ def test_a_workers_late_extra_result_is_not_retried_away():
     ("--python absent.py:play", 1, "absent.py"),
     ("--python needs.py:play", 1, "No module named 'absent'"),
     ("--python sim.py:play", 2, "no 'score'"),
-    ("--python sim.py:play --objective cots:min", 2, """no 'cots': {"cost": """),
+    ("--python sim.py:play --objective cots:min", 2, "no 'cots', only 'cost'"),
     ("--command 'echo 1' --constraint mass", 2, "no 'mass'"),
     ("--command './absent {x}'", 1, "cannot start ./absent"),
     ("--command 'echo done'", 1, "neither a number nor a JSON object: 'done'"),

@@ -1,0 +1,165 @@
+#include "simulator/function.h"
+
+#include "simulator/worker.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <unistd.h>
+
+/* Each module's name and then its text, in the order of their imports; NULL ends them. */
+extern const char *const python_modules[];
+
+enum { MOST_GAMES_AHEAD = 1024, MOST_BYTES_AHEAD = 1 << 20, PIECE_BYTES = 1 << 16 };
+
+/* As in worker/forage_results.py. */
+typedef struct {
+    uint16_t kind, had_seed;
+    uint32_t size;
+    double seconds;
+} Header;
+enum { SAYS_VALUES, SAYS_NAMES, SAYS_FAILED, SAYS_UNFIT };
+
+/* The working folder leaves the path, as a signal.py there would take the place of Python's. */
+void python_words(Bytes *words) {
+    const char *named = getenv("FORAGE_PYTHON");
+    const char *const all[] = {
+        named && *named ? named : "python3", "-c",
+        "import sys; sys.path = list(filter(None, sys.path)); import json; "
+        "job = json.loads(sys.stdin.buffer.readline()); "
+        "own = {name: type(sys)(name) for name in job['modules']}; sys.modules.update(own); "
+        "[exec(text, vars(own[name])) for name, text in job['modules'].items()]; "
+        "own['forage_worker'].serve(job)"};
+    for (size_t i = 0; i < COUNT_OF(all); i++) bytes_add(words, all[i], strlen(all[i]) + 1);
+}
+
+static void send_job(Runner *runner) {
+    const Simulator *simulator = runner->simulator;
+    json_t *modules = json_object(), *keys = json_array(), *arrays = json_array();
+    for (const char *const *module = python_modules; *module; module += 2)
+        json_object_set_new(modules, module[0], json_string(module[1]));
+    for (size_t key = 0; key < simulator->keys.count; key++) {
+        json_array_append_new(keys, json_string(simulator->keys.names[key]));
+        if (simulator->keys.folds[key] != FOLD_NONE)
+            json_array_append(arrays, json_array_get(keys, key));
+    }
+    json_auto_t *job = json_pack("{so ss so so so sb}", "modules", modules, "function",
+                                 simulator->text, "genes", json_deep_copy(simulator->genes.layout),
+                                 "keys", keys, "arrays", arrays, "batch", simulator->batch > 0);
+    AUTO_FREE char *line = json_dumps(job, JSON_COMPACT);
+    bytes_add_text(&runner->child.unsent, line);
+    bytes_add_text(&runner->child.unsent, "\n");
+}
+
+static Attempt take_reason(Runner *runner, Attempt attempt, const char *reason, size_t length) {
+    attempt = end_as(attempt, runner, "%.*s", (int)length, reason);
+    child_exchange(&runner->child, 0); /* for the traceback */
+    return attempt;
+}
+
+/* Imports may take minutes on a shared disk, so they have no time limit. */
+static Attempt start_python(Runner *runner) {
+    if (!start_lasting(runner)) return NOT_STARTED;
+    send_job(runner);
+    runner->python.heard = 0;
+    Bytes *said = &runner->child.said;
+    for (;;) {
+        size_t length = line_length(said);
+        Attempt attempt = length ? PLAYED : await_more(runner, INFINITY, POLL_MILLISECONDS);
+        if (attempt != PLAYED) return attempt == FAILED ? NOT_STARTED : attempt;
+        if (!length) continue;
+        if (*said->data == '!') return take_reason(runner, NOT_STARTED, said->data + 1, length - 1);
+        bool is_ready = !strncmp(said->data, "forage ready\n", length + 1);
+        drop_line(said, length + is_ready);
+        if (is_ready) return PLAYED;
+    }
+}
+
+/* Several games go at once, since a quick one takes less time than a word with forage. They go in
+ * pieces, so that what waits for the pipe stays small. */
+static Attempt send_games(Runner *runner, const Game *games, size_t count) {
+    const Simulator *simulator = runner->simulator;
+    Child *child = &runner->child;
+    size_t genome_bytes = simulator->genes.length * sizeof(double);
+    size_t most = min_size(MOST_GAMES_AHEAD, 1 + MOST_BYTES_AHEAD / genome_bytes);
+    uint32_t sent = (uint32_t)min_size(count, simulator->batch ? simulator->batch : most);
+    if (!runner->has_played && simulator->batch * genome_bytes > PIECE_BYTES)
+        fcntl(child->input[1], F_SETPIPE_SZ, MOST_BYTES_AHEAD);
+    runner->has_played = true;
+    bytes_add(&child->unsent, &sent, sizeof sent);
+    for (size_t i = 0; i < sent; i++) bytes_add(&child->unsent, &games[i].seed, sizeof(uint32_t));
+    double deadline = runner_clock() + simulator->timeout;
+    for (size_t i = 0; i < sent; i++) {
+        while (child->unsent.size >= PIECE_BYTES) {
+            Attempt attempt = await_more(runner, deadline, 0);
+            if (attempt != PLAYED) return attempt;
+            if (child->unsent.size) poll(&(struct pollfd){child->input[1], POLLOUT}, 1, 1);
+        }
+        bytes_add(&child->unsent, games[i].genome, genome_bytes);
+    }
+    runner->python.awaited = sent;
+    runner->python.clock = runner_clock();
+    return PLAYED;
+}
+
+/* The body of the next message, if all of that has come. */
+static const char *take_message(Runner *runner, Header *header) {
+    const Bytes *said = &runner->child.said;
+    size_t *heard = &runner->python.heard;
+    if (said->size - *heard < sizeof *header) return NULL;
+    memcpy(header, said->data + *heard, sizeof *header);
+    if (said->size - *heard - sizeof *header < header->size) return NULL;
+    *heard += sizeof *header + header->size;
+    return said->data + *heard - header->size;
+}
+
+/* Waking for each reply would cost more than a quick game. No game is quicker than this nap. */
+static void let_replies_gather(Runner *runner) {
+    enum { FEWEST_GAMES = 16, MICROSECONDS_A_GAME = 2 };
+    if (runner->simulator->batch || runner->python.awaited < FEWEST_GAMES) return;
+    child_exchange(&runner->child, 0);
+    usleep((unsigned)runner->python.awaited * MICROSECONDS_A_GAME);
+}
+
+static Attempt await_message(Runner *runner, Header *header, const char **body) {
+    if ((*body = take_message(runner, header))) return PLAYED;
+    Bytes *said = &runner->child.said;
+    bytes_keep_last(said, said->size - runner->python.heard);
+    runner->python.heard = 0;
+    double deadline = runner_clock() + runner->simulator->timeout;
+    let_replies_gather(runner);
+    Attempt attempt = PLAYED;
+    while (attempt == PLAYED && !(*body = take_message(runner, header)))
+        attempt = await_more(runner, deadline, POLL_MILLISECONDS);
+    return attempt;
+}
+
+static Attempt await_reply(Runner *runner, bool *sound) {
+    Exchange *python = &runner->python;
+    runner->began = python->clock;
+    Header header;
+    const char *body;
+    for (;;) {
+        Attempt attempt = await_message(runner, &header, &body);
+        if (attempt != PLAYED) return attempt;
+        if (header.kind != SAYS_NAMES) break;
+        bytes_keep_last(&python->names, 0);
+        bytes_add(&python->names, body, header.size);
+    }
+    python->awaited--;
+    runner->ended = python->clock += header.seconds;
+    runner->ignores_seed = !header.had_seed;
+    *sound = header.kind != SAYS_VALUES;
+    if (*sound)
+        return take_reason(runner, header.kind == SAYS_UNFIT ? UNFIT : FAILED, body, header.size);
+    reply_clear(&runner->reply);
+    bytes_add(&runner->reply.names, python->names.data, python->names.size);
+    bytes_add(&runner->reply.values, body, header.size);
+    return settle_reply(runner);
+}
+
+Attempt ask_function(Runner *runner, const Game *games, size_t count, bool *sound) {
+    Attempt attempt = runner->child.keeper ? PLAYED : start_python(runner);
+    if (attempt == PLAYED && !runner->python.awaited) attempt = send_games(runner, games, count);
+    return attempt == PLAYED ? await_reply(runner, sound) : attempt;
+}
