@@ -20,3 +20,7 @@ if(FORAGE_SIMGRID)
   target_compile_definitions(uneven PRIVATE usleep=smpi_usleep)
   target_link_libraries(uneven PRIVATE MPI::MPI_C)
 endif()
+
+add_library(seam MODULE EXCLUDE_FROM_ALL seam.c)
+set_target_properties(seam PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+forage_link_modules(seam base genome search)

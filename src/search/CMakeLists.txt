@@ -1,5 +1,4 @@
 # A new search adds a folder here, and a line to searches.c.
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 forage_module(search ${sources})
-forage_kernel(search cma/panel.c avx2 avx512)
 forage_kernel(search de/trial.c avx2 avx512)

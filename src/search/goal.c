@@ -32,7 +32,7 @@ static size_t find_measure(const char *const *measures, size_t count, const char
 
 static bool add_aim(const char *setting, const char *name, double sign, const char *const *measures,
                     size_t measure_count, Goal *goal, forage_error *error) {
-    size_t count = goal->objectives + goal->constraints;
+    size_t count = goal_aim_count(goal);
     size_t measure = find_measure(measures, measure_count, name, strcmp);
     if (measure == measure_count && strcmp(name, SCORE) != 0)
         measure = find_measure(measures, measure_count, name, strcasecmp);
@@ -72,13 +72,17 @@ bool goal_open(const forage_settings *settings, const char *const *measures, siz
 
 static bool is_valid(const Goal *goal, const double *tally) {
     bool valid = true;
-    for (size_t i = 0; i < goal->objectives + goal->constraints; i++)
+    for (size_t i = 0; i < goal_aim_count(goal); i++)
         valid &= isfinite(tally[goal->aims[i].column]) != 0;
     return valid && isfinite(tally[TALLY_SUM]);
 }
 
 static double merit(const Aim *aim, const double *tally, size_t games) {
     return aim->sign * tally[aim->column] / (double)games;
+}
+
+double aim_violation(const Aim *aim, double value) {
+    return fmax(aim->is_equality ? fabs(value) - aim->tolerance : value, 0);
 }
 
 void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,
@@ -90,8 +94,9 @@ void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t ga
         double *outcomes = population_outcomes(population, member), violation = 0;
         for (size_t i = 0; i < goal->objectives; i++)
             outcomes[i] = valid ? merit(&goal->aims[i], tallies, games) : -INFINITY;
-        for (size_t i = 0; i < goal->constraints; i++)
-            violation += fmax(-merit(&goal->aims[goal->objectives + i], tallies, games), 0);
+        for (size_t i = goal->objectives; i < goal_aim_count(goal); i++)
+            violation +=
+                aim_violation(&goal->aims[i], tallies[goal->aims[i].column] / (double)games);
         outcomes[goal->objectives] = valid ? violation : INFINITY;
     }
 }

@@ -7,15 +7,25 @@
 
 typedef struct {
     const char *name;
-    size_t column; /* in a row of tallies */
-    double sign;   /* times the value, higher is better */
+    size_t column;    /* in a row of tallies */
+    double sign;      /* times the value, higher is better */
+    bool is_equality; /* a constraint that holds within `tolerance` of 0, not at 0 and below */
+    double tolerance;
 } Aim;
 
 /* Without --objective, the one objective is the score. */
 typedef struct {
     size_t objectives, constraints;
     Aim aims[FORAGE_MAX_MEASURES + 1]; /* in that order */
+    bool has_residuals;                /* the one objective is the sum of the squares of an array */
 } Goal;
+
+static inline size_t goal_aim_count(const Goal *goal) {
+    return goal->objectives + goal->constraints;
+}
+
+/* By how much a constraint with that value is broken. */
+double aim_violation(const Aim *aim, double value);
 
 /* Reads --objective and --constraint. The names belong to `measures`. */
 bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,

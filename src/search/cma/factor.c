@@ -14,7 +14,7 @@ Factor factor_new(size_t size) {
                     allocate(size * stride, sizeof(double)),
                     allocate(size * stride, sizeof(double)),
                     allocate(size * stride, sizeof(double)),
-                    KERNEL_FOR(backend_at_most(FORAGE_AVX512), add_panel)};
+                    panel_kernel()};
 }
 
 void factor_free(Factor *factor) {
@@ -86,33 +86,8 @@ void factor_gather(const Factor *factor, const double *weighted, const double *r
     run(&(Job){factor, gather_panel, weighted, rows, NULL, count}, threads);
 }
 
-/* Adds to some rows of the root the products that its finished rows, from `above` on, give them. */
-static void add_finished_rows(const Factor *factor, size_t above, size_t row, size_t rows) {
-    size_t stride = factor->stride;
-    const double *finished = factor->root + above * stride;
-    for (size_t column = row / PANEL * PANEL; column < stride && above < row; column += PANEL)
-        factor->add_panel(&(PanelProduct){factor->root + row * stride + column, stride,
-                                          finished + row, 1, stride, finished + column, stride,
-                                          rows, row - above});
-}
-
-/* Cholesky: root' root = diagonal I + share change, if that is positive definite. Rows to come are
- * held negated, because the kernel only adds. */
-static bool take_root(const Factor *factor, double diagonal, double share) {
-    size_t size = factor->size, stride = factor->stride;
-    for (size_t i = 0; i < size * stride; i++) factor->root[i] = -share * factor->change[i];
-    for (size_t row = 0; row < size; row++) {
-        size_t block = row / PANEL * PANEL;
-        if (row == block) add_finished_rows(factor, 0, row, min_size(PANEL, size - row));
-        add_finished_rows(factor, block, row, 1);
-        double *values = factor->root + row * stride, pivot = diagonal - values[row];
-        if (!(pivot > 0)) return false;
-        double scale = -1 / sqrt(pivot);
-        values[row] = -pivot;
-        for (size_t i = block; i < row; i++) values[i] = 0;
-        for (size_t i = row; i < size; i++) values[i] *= scale;
-    }
-    return true;
+static Matrix square(const Factor *factor, double *values) {
+    return (Matrix){factor->size, factor->size, factor->stride, values};
 }
 
 /* U = root U, in place: a row needs only itself and those below. Then the columns are made unit. */
@@ -139,23 +114,19 @@ static void multiply_panel(const Job *job, size_t column, size_t height) {
         for (size_t j = 0; j < PANEL; j++) panel[row * stride + j] *= lengths[j];
 }
 
-static void divide(const Factor *factor, const double *triangle, double *restrict row) {
-    for (size_t i = 0; i < factor->size; i++) {
-        const double *values = triangle + i * factor->stride;
-        double solved = row[i] /= values[i];
-        for (size_t j = i + 1; j < factor->size; j++) row[j] -= solved * values[j];
-    }
+void factor_solve(const Factor *factor, double *row) {
+    Matrix upper = square(factor, factor->upper);
+    divide_by_upper(&upper, row);
 }
-
-void factor_solve(const Factor *factor, double *row) { divide(factor, factor->upper, row); }
 
 void factor_absorb(const Factor *factor, bool risky, double *deviations, double *path,
                    int threads) {
+    Matrix root = square(factor, factor->root), change = square(factor, factor->change);
     double share = 1;
-    while (risky && share > 1e-3 && !take_root(factor, 0.75, share)) share *= 0.7;
-    if (take_root(factor, 1, share)) {
+    while (risky && share > 1e-3 && !matrix_root(&root, &change, share, 0.75)) share *= 0.7;
+    if (matrix_root(&root, &change, share, 1)) {
         run(&(Job){factor, multiply_panel, NULL, NULL, deviations, factor->size / 3}, threads);
-        divide(factor, factor->root, path);
+        divide_by_upper(&root, path);
     }
     clear(factor, factor->change, factor->size);
 }

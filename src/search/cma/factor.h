@@ -4,7 +4,7 @@
 #ifndef SEARCH_CMA_FACTOR_H
 #define SEARCH_CMA_FACTOR_H
 
-#include "search/cma/panel.h"
+#include "base/matrix.h"
 
 typedef struct {
     size_t size, stride;
@@ -13,8 +13,6 @@ typedef struct {
     double *root;   /* scratch */
     PanelKernel *add_panel;
 } Factor;
-
-static inline size_t padded(size_t count) { return (count + PANEL - 1) / PANEL * PANEL; }
 
 Factor factor_new(size_t size);
 void factor_free(Factor *factor);

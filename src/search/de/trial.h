@@ -2,7 +2,7 @@
 #ifndef SEARCH_DE_TRIAL_H
 #define SEARCH_DE_TRIAL_H
 
-#include "search/reals/lanes.h"
+#include "base/lanes.h"
 
 typedef struct {
     const double *parent, *guide, *plus, *minus;

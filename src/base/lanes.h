@@ -1,6 +1,6 @@
 /* Vectors of doubles, for a source that is compiled once for each instruction set. */
-#ifndef SEARCH_REALS_LANES_H
-#define SEARCH_REALS_LANES_H
+#ifndef BASE_LANES_H
+#define BASE_LANES_H
 
 #include "base/kernels.h"
 

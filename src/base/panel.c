@@ -1,5 +1,5 @@
 /* Compiled once for each instruction set. Lanes are columns, so their number changes no sum. */
-#include "search/cma/panel.h"
+#include "base/panel.h"
 
 enum { MOST_ROWS = 4 };
 

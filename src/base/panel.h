@@ -1,8 +1,8 @@
-/* The one kernel of CMA's linear algebra. It stands in for BLAS, whose sums depend on the CPU. */
-#ifndef SEARCH_CMA_PANEL_H
-#define SEARCH_CMA_PANEL_H
+/* The one kernel of the linear algebra. It stands in for BLAS, whose sums depend on the CPU. */
+#ifndef BASE_PANEL_H
+#define BASE_PANEL_H
 
-#include "search/reals/lanes.h"
+#include "base/lanes.h"
 
 /* The rows of a matrix are padded with zeros to a multiple of this. */
 enum { PANEL = 16 };
