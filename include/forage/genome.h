@@ -18,18 +18,37 @@ typedef enum {
     FORAGE_GENE_PERMUTATION /* `count` genes, which hold 0 to count - 1 in some order */
 } forage_gene_type;
 
+/* It holds where that gene of the genome has one of the values. */
+typedef struct {
+    size_t gene;
+    const double *values;
+    size_t count;
+} forage_condition;
+
+/* What few genes need. Each list is optional, and has a value for each gene of the row. */
+typedef struct {
+    const double *min, *max, *start_min, *start_max; /* in place of the row's own */
+    const double *defaults; /* the best guess; an old genome that lacks the gene takes it */
+    /* The gene matters only where all of these hold, and elsewhere rests at one value. If a gene
+     * that they name has conditions of its own, list those too. */
+    const forage_condition *when;
+    size_t when_count;
+    void *reserved[4];
+} forage_gene_details;
+
 /* One gene, or an array of `count` that are alike. */
 typedef struct {
     const char *name;
-    double min, max; /* every operator keeps these bounds */
+    double min, max; /* every operator keeps these bounds, which may be infinite */
     /* The first population's range. Both 0 means min to max; for 0 itself, give -0.0 and 0. */
     double start_min, start_max;
     bool held; /* the search leaves it at start_min */
     bool log;  /* searched by ratios, not by differences; needs min > 0 */
     forage_gene_type type;
-    size_t count;               /* 0 for a single gene */
-    const char *const *choices; /* NULL-terminated */
-    void *reserved[2];
+    size_t count;                       /* 0 for a single gene */
+    const char *const *choices;         /* NULL-terminated */
+    double step;                        /* above 0: the values are min, min + step ... */
+    const forage_gene_details *details; /* optional */
 } forage_gene;
 
 /* Turns a genome of digits into one that plays the same way in a mirrored or turned world. */

@@ -97,12 +97,25 @@ char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *err
     return NULL;
 }
 
-char *as_utf8(const char *bytes) {
-    json_auto_t *valid = json_string(bytes);
-    char *text = formatted("%s", bytes);
-    for (char *c = text; !valid && *c; c++)
-        if (*c & 0x80) *c = '?';
-    return text;
+static bool is_utf8(const char *bytes, size_t size) {
+    json_auto_t *valid = json_stringn(bytes, size);
+    return valid != NULL;
+}
+
+/* A run stores its inputs in JSON, which cannot hold the other bytes even in a comment. */
+static bool check_utf8(const char *path, char *text, forage_error *error) {
+    for (size_t number = 1; *text; number++) {
+        size_t length = strcspn(text, "\r\n");
+        if (!is_utf8(text, length)) {
+            size_t kept = strncmp(text + strspn(text, " \t"), "//", 2) ? before_comment(text) : 0;
+            if (!is_utf8(text, kept))
+                return bad_input(error, "%s: line %zu is not UTF-8; save the file as UTF-8", path,
+                                 number);
+            mask_beyond_ascii(text + kept, length - kept);
+        }
+        text += length + line_ending_length(text + length);
+    }
+    return true;
 }
 
 char *read_text_file(const char *path, size_t limit, forage_error *error) {
@@ -116,7 +129,8 @@ char *read_text_file(const char *path, size_t limit, forage_error *error) {
             path);
         return NULL;
     }
-    return as_utf8(strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3);
+    char *text = strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3;
+    return check_utf8(path, text, error) ? formatted("%s", text) : NULL;
 }
 
 char *temporary_path(const char *path) {

@@ -24,10 +24,7 @@ bool make_folder(const char *path, forage_error *error);
  * FORAGE_BAD_INPUT if the name or the file is wrong, and FORAGE_FAILED if the system failed. */
 char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *error);
 
-/* A copy, in which every byte outside ASCII is ? unless all is UTF-8. The caller frees it. */
-char *as_utf8(const char *bytes);
-
-/* That of a file of at most `limit` bytes, without its byte-order mark. */
+/* The same without a byte-order mark. It must be UTF-8, but for what its comments hold. */
 char *read_text_file(const char *path, size_t limit, forage_error *error);
 
 /* A hidden name beside `path` that no other thread, process or host uses. The caller frees it. */

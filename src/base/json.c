@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/checksum.h"
+#include "base/text.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -42,7 +43,7 @@ json_t *json_read_if_present(const char *folder, const char *name) {
 /* Jansson's 17 digits would turn a user's 0.03 into 0.029999999999999999. */
 static char *dump(const json_t *value, size_t flags) {
     AUTO_FREE char *brief = json_dumps(value, flags | JSON_REAL_PRECISION(15));
-    json_auto_t *read_back = brief ? json_loads(brief, 0, NULL) : NULL;
+    json_auto_t *read_back = brief ? json_loads(brief, JSON_DECODE_ANY, NULL) : NULL;
     if (json_equal(read_back, value)) return formatted("%s", brief);
     char *exact = json_dumps(value, flags);
     if (!exact) fatal("out of memory while writing JSON");
@@ -59,6 +60,8 @@ bool json_write(const char *folder, const char *name, const json_t *value, Publi
 
 char *json_line(const json_t *value) { return dump(value, 0); }
 
+char *json_compact(const json_t *value) { return dump(value, JSON_ENCODE_ANY | JSON_COMPACT); }
+
 json_t *json_measure(double value) { return isfinite(value) ? json_real(value) : json_null(); }
 
 double json_measure_value(const json_t *value) {
@@ -70,8 +73,11 @@ double json_measure_at(const json_t *object, const char *key) {
 }
 
 json_t *json_label(const char *text) {
-    AUTO_FREE char *valid = as_utf8(text);
-    return json_string_nocheck(valid);
+    json_t *label = json_string(text);
+    if (label) return label;
+    AUTO_FREE char *ascii = formatted("%s", text);
+    mask_beyond_ascii(ascii, strlen(ascii));
+    return json_string_nocheck(ascii);
 }
 
 const char *json_text_at(const json_t *object, const char *key) {

@@ -21,13 +21,16 @@ bool json_write(const char *folder, const char *name, const json_t *value, Publi
 
 /* One line. The caller frees it. */
 char *json_line(const json_t *value);
+/* The same for any value, and without spaces. */
+char *json_compact(const json_t *value);
 
 /* JSON has no NaN or infinity: they become null, and null reads as NaN. */
 json_t *json_measure(double value);
 double json_measure_value(const json_t *value);
 double json_measure_at(const json_t *object, const char *key);
 
-/* A string from bytes that may not be UTF-8, such as a path; see as_utf8. */
+/* A string for people to read, from bytes such as a path. If they are not UTF-8, each one outside
+ * ASCII becomes ?. */
 json_t *json_label(const char *text);
 
 static inline json_int_t json_integer_at(const json_t *object, const char *key) {

@@ -31,6 +31,47 @@ ShortText number_text(double value) {
     return out;
 }
 
+/* The power of ten of its first digit. */
+static int magnitude(double value) {
+    ShortText text;
+    snprintf(text.text, sizeof text.text, "%.16e", value);
+    const char *exponent = strchr(text.text, 'e');
+    return exponent ? (int)strtol(exponent + 1, NULL, 10) : 0;
+}
+
+static bool needs_exponent(double value) { return magnitude(value) < -4 || magnitude(value) >= 12; }
+
+/* Down to the digit at that power of ten. */
+static ShortText text_down_to(double value, int last, bool with_exponent) {
+    ShortText out;
+    int first = magnitude(value);
+    if (with_exponent && value != 0)
+        snprintf(out.text, sizeof out.text, "%.*e", (int)clamp(first - last, 0, 16), value);
+    else
+        snprintf(out.text, sizeof out.text, "%.*f", (int)clamp(-last, 2, fmax(16 - first, 2)),
+                 value);
+    return out;
+}
+
+ShortText figure_text(double value, int digits) {
+    if (!needs_exponent(value)) return text_down_to(value, magnitude(value) + 1 - digits, false);
+    ShortText out;
+    snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+    return out;
+}
+
+char *estimate_text(double mean, double error) {
+    enum { DIGITS = 3 };
+    if (isnan(mean)) return formatted("not finite");
+    if (!(error > 0))
+        return formatted("%s%s", figure_text(mean, DIGITS).text, error == 0 ? " +- 0" : "");
+    double larger = fmax(fabs(mean), error);
+    int last = (int)fmin(magnitude(error), magnitude(larger) + 1 - DIGITS);
+    bool with_exponent = needs_exponent(larger);
+    return formatted("%s +- %s", text_down_to(mean, last, with_exponent).text,
+                     text_down_to(error, last, with_exponent || last < -16).text);
+}
+
 ShortText bytes_text(double bytes) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
     size_t unit = 0;
@@ -101,6 +142,23 @@ char *shell_word(const char *text) {
 
 void make_printable(char *text) {
     for (; *text; text++) memset(text, ' ', control_length(text));
+}
+
+void mask_beyond_ascii(char *text, size_t length) {
+    for (size_t i = 0; i < length; i++)
+        if (text[i] & 0x80) text[i] = '?';
+}
+
+size_t quoted_length(const char *quote) {
+    const char *c = quote + 1;
+    while (*(c += strcspn(c, "\"\\\r\n")) == '\\') c += c[1] == '"' || c[1] == '\\' ? 2 : 1;
+    return *c == '"' ? (size_t)(c + 1 - quote) : 1;
+}
+
+size_t before_comment(const char *line) {
+    const char *c = line;
+    while (*(c += strcspn(c, "#\"\r\n")) == '"') c += quoted_length(c);
+    return (size_t)(c - line);
 }
 
 enum { LONGEST_NAME = 63 };

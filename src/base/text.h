@@ -4,6 +4,13 @@
 
 #include <forage/toolkit.h>
 
+/* A measurement for people to read: `digits` significant digits whatever its size, though at least
+ * two decimals, and an exponent where that is briefer. */
+ShortText figure_text(double value, int digits);
+/* "491.03 +- 0.11", down to the error's first digit or further. NaN is no error. The caller frees
+ * it. */
+char *estimate_text(double mean, double error);
+
 ShortText bytes_text(double bytes);      /* 12.3 MB */
 ShortText duration_text(double seconds); /* 0.52 s, 1:02:03 */
 
@@ -18,6 +25,18 @@ char *shell_path(const char *path);
 /* Turns control characters into spaces, so that quoted input cannot break a line or steer a
  * terminal. */
 void make_printable(char *text);
+
+/* Turns each byte outside ASCII into ?. */
+void mask_beyond_ascii(char *text, size_t length);
+
+/* Of the string in JSON's quotes that starts at `quote`; 1 if its line does not close it. */
+size_t quoted_length(const char *quote);
+/* How much of the line comes before a # outside such quotes. */
+size_t before_comment(const char *line);
+/* Of the CR, LF or both at the end of a line; 0 at the end of the text. */
+static inline size_t line_ending_length(const char *end) {
+    return end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0';
+}
 
 /* A notice, unless it is the same as the last such. */
 void notice_once(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -14,17 +14,6 @@
 
 enum { LABEL_WIDTH = 11, LONGEST_GENOME = 400 };
 
-char *estimate_text(double mean, double error) {
-    if (isnan(mean)) return formatted("not finite");
-    if (fabs(mean) >= 1e12) return formatted("%.6g", mean);
-    int decimals = 2;
-    double scale = error > 0 ? error * 10 : fabs(mean);
-    for (; scale > 0 && scale < 0.1 && decimals < 12; decimals++) scale *= 10;
-    char *text = formatted("%.*f", decimals, mean);
-    if (!isnan(error)) append(&text, " +- %.*f", decimals, error);
-    return text;
-}
-
 void print_score(const char *label, int label_width, json_t *score, const char *remark) {
     AUTO_FREE char *estimate =
         estimate_text(json_measure_at(score, "mean"), json_measure_at(score, "stderr"));
@@ -36,8 +25,7 @@ void print_score(const char *label, int label_width, json_t *score, const char *
     json_object_foreach (measures ? measures : score, name, value) {
         if (json_is_real(value) &&
             (measures || (strcmp(name, "mean") != 0 && strcmp(name, "stderr") != 0)))
-            printf(fabs(json_real_value(value)) < 0.1 ? "  %s %.3g" : "  %s %.3f", name,
-                   json_real_value(value));
+            printf("  %s %s", name, figure_text(json_real_value(value), 4).text);
     }
     puts(remark);
 }
@@ -70,7 +58,8 @@ static void print_front(const json_t *status) {
         }
         AUTO_FREE char *name = formatted("%s", json_text_at(json_array_get(objectives, i), "name"));
         make_printable(name);
-        printf("%-*s %.6g to %.6g\n", LABEL_WIDTH, name, low, high);
+        printf("%-*s %s to %s\n", LABEL_WIDTH, name, figure_text(low, 6).text,
+               figure_text(high, 6).text);
     }
 }
 

@@ -5,9 +5,6 @@
 #include "cli/command.h"
 #include "run/run.h"
 
-/* "491.03 +- 0.11": two decimals, or more where the error is finer. The caller frees it. */
-char *estimate_text(double mean, double error);
-
 /* "FOLDER: STATE, ", with no end of line. */
 void print_heading(const char *folder, const json_t *status);
 

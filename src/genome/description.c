@@ -1,9 +1,7 @@
 /* Shapes and genomes as JSON. */
 #include "base/json.h"
 #include "genome/kind.h"
-#include "genome/kinds/choices.h"
 
-#include <float.h>
 #include <forage/toolkit.h>
 #include <string.h>
 
@@ -15,6 +13,7 @@ json_t *genome_json(const forage_genome *shape, const void *genome) {
     json_t *values = json_object();
     for (size_t i = 0; i < shape->index->row_count; i++) {
         const Row *row = &shape->index->rows[i];
+        if (!gene_is_active(shape, genome, row->span.first)) continue;
         json_t *list = row->declared.count ? json_array() : NULL;
         for (size_t gene = row->span.first; list && gene < row->span.end; gene++)
             json_array_append_new(list, gene_json(shape, genome, gene));
@@ -25,14 +24,73 @@ json_t *genome_json(const forage_genome *shape, const void *genome) {
     return values;
 }
 
-static void describe_range(const Row *row, const char *low_key, double low, const char *high_key,
-                           double high, json_t *out) {
-    bool whole = row->span.kind != &real_kind;
-    json_object_set_new(out, low_key, whole ? json_integer((json_int_t)low) : json_real(low));
-    json_object_set_new(out, high_key, whole ? json_integer((json_int_t)high) : json_real(high));
+static double number_in(const forage_gene *gene, size_t offset) {
+    double number;
+    memcpy(&number, (const char *)gene + offset, sizeof number);
+    return number;
 }
 
-static json_t *describe_row(const Row *row) {
+/* Takes over a list of a row's values, and gives just one if they are all alike. */
+static json_t *briefly(json_t *list) {
+    json_t *first = json_array_get(list, 0);
+    for (size_t i = 1; i < json_array_size(list); i++)
+        if (!json_equal(json_array_get(list, i), first)) return list;
+    json_incref(first);
+    json_decref(list);
+    return first;
+}
+
+static json_t *value_json(const forage_gene *gene, double value) {
+    if (gene->type == FORAGE_GENE_CHOICE && value >= 0 && value <= gene->max)
+        return choice_json(gene->choices[(size_t)value]);
+    return gene->type == FORAGE_GENE_REAL ? json_real(value) : json_integer((json_int_t)value);
+}
+
+static json_t *describe_number(const forage_genome *shape, const Row *row, size_t offset) {
+    const forage_gene *genes = shape->digits ? &row->declared : shape->genes + row->span.first;
+    size_t count = genes->details ? max_size(row->declared.count, 1) : 1;
+    bool real = !shape->digits && genes->type == FORAGE_GENE_REAL;
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) {
+        double number = number_in(&genes[i], offset);
+        json_array_append_new(list, real ? json_real(number) : json_integer((json_int_t)number));
+    }
+    return briefly(list);
+}
+
+static void describe_ranges(const forage_genome *shape, const Row *row, json_t *out) {
+    json_auto_t *min = describe_number(shape, row, offsetof(forage_gene, min));
+    json_auto_t *max = describe_number(shape, row, offsetof(forage_gene, max));
+    json_auto_t *low = describe_number(shape, row, offsetof(forage_gene, start_min));
+    json_auto_t *high = describe_number(shape, row, offsetof(forage_gene, start_max));
+    if (row->declared.type <= FORAGE_GENE_INTEGER)
+        json_object_update_new(out, json_pack("{sO sO}", "min", min, "max", max));
+    if (!json_equal(low, min) || !json_equal(high, max))
+        json_object_update_new(out, json_pack("{sO sO}", "start_min", low, "start_max", high));
+    if (row->declared.step > 0)
+        json_object_set_new(out, "step", value_json(&row->declared, row->declared.step));
+}
+
+static json_t *values_json(const forage_gene *gene, const double *values, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) json_array_append_new(list, value_json(gene, values[i]));
+    return list;
+}
+
+static void describe_details(const forage_genome *shape, const forage_gene *row, json_t *out) {
+    const forage_gene_details *details = row->details;
+    if (details->defaults)
+        json_object_set_new(out, "default",
+                            briefly(values_json(row, details->defaults, max_size(row->count, 1))));
+    json_auto_t *when = json_object();
+    for (const forage_condition *on = details->when; on && on < details->when + details->when_count;
+         on++)
+        json_object_set_new(when, shape->genes[on->gene].name,
+                            values_json(&shape->genes[on->gene], on->values, on->count));
+    if (details->when_count) json_object_set(out, "when", when);
+}
+
+static json_t *describe_row(const forage_genome *shape, const Row *row) {
     const forage_gene *gene = &row->declared;
     json_t *out =
         json_pack("{so ss}", "name", json_label(gene->name), "type", row->span.kind->name);
@@ -42,79 +100,30 @@ static json_t *describe_row(const Row *row) {
         for (const char *const *choice = gene->choices; *choice; choice++)
             json_array_append_new(choices, choice_json(*choice));
         json_object_set_new(out, "choices", choices);
-    } else if (gene->type != FORAGE_GENE_PERMUTATION) {
-        describe_range(row, "min", gene->min, "max", gene->max, out);
     }
-    if (gene->start_min != gene->min || gene->start_max != gene->max)
-        describe_range(row, "start_min", gene->start_min, "start_max", gene->start_max, out);
+    describe_ranges(shape, row, out);
     if (gene->log) json_object_set_new(out, "log", json_true());
     if (gene->held) json_object_set_new(out, "held", json_true());
+    if (gene->details) describe_details(shape, gene, out);
     return out;
 }
 
 json_t *shape_describe(const forage_genome *shape) {
     json_t *rows = json_array();
     for (size_t i = 0; i < shape->index->row_count; i++)
-        json_array_append_new(rows, describe_row(&shape->index->rows[i]));
+        json_array_append_new(rows, describe_row(shape, &shape->index->rows[i]));
     return rows;
 }
 
-static double number_at(const json_t *row, const char *key, double fallback) {
-    const json_t *value = json_object_get(row, key);
-    return json_is_number(value) ? json_number_value(value) : fallback;
-}
-
-/* Takes the reference to `string`, and keeps it for as long as `texts`. */
-static const char *kept(json_t *string, json_t *texts) {
-    return json_array_append_new(texts, string) ? NULL : json_string_value(string);
-}
-
-static forage_gene_type type_named(const char *name) {
-    size_t type = 0;
-    while (*name && gene_kinds[type] && strcmp(gene_kinds[type]->name, name) != 0) type++;
-    return (forage_gene_type)type;
-}
-
-/* Moves `*choices` past the row's list. */
-static forage_gene read_row(json_t *row, json_t *texts, const char ***choices) {
-    json_t *name = json_is_string(row) ? row : json_object_get(row, "name");
-    forage_gene gene = {.name = kept(json_incref(name), texts),
-                        .min = number_at(row, "min", -DBL_MAX / 2),
-                        .max = number_at(row, "max", DBL_MAX / 2),
-                        .held = json_is_true(json_object_get(row, "held")),
-                        .log = json_is_true(json_object_get(row, "log")),
-                        .type = type_named(json_text_at(row, "type")),
-                        .count = (size_t)clamp(number_at(row, "count", 0), 0, FORAGE_MAX_GENES + 1),
-                        .choices = *choices};
-    gene.start_min = number_at(row, "start_min", gene.held ? number_at(row, "min", 0) : 0);
-    gene.start_max = number_at(row, "start_max", 0);
-    const json_t *list = json_object_get(row, "choices");
-    for (size_t i = 0; i < json_array_size(list); i++)
-        *(*choices)++ = kept(choice_text(json_array_get(list, i)), texts);
-    *(*choices)++ = NULL;
-    return gene;
-}
-
 bool shape_from_description(const json_t *description, forage_genome *shape, forage_error *error) {
-    size_t rows = json_array_size(description), room = rows;
-    for (size_t i = 0; i < rows; i++)
-        room += json_array_size(json_object_get(json_array_get(description, i), "choices"));
-    json_auto_t *texts = json_array();
-    const char **choices = allocate(room, sizeof *choices), **next = choices;
-    AUTO_FREE forage_gene *genes = allocate(rows, sizeof *genes);
-    forage_genome declared = {.genes = genes};
-    for (size_t i = 0; i < rows; i++) {
-        genes[i] = read_row(json_array_get(description, i), texts, &next);
-        declared.length += max_size(genes[i].count, 1);
-    }
-    if (rows == 1 && !strcmp(json_text_at(json_array_get(description, 0), "type"), digit_kind.name))
-        declared =
-            (forage_genome){declared.length, (int)clamp(genes->max, 0, FORAGE_MAX_DIGITS) + 1};
-    if (!shape_open(&declared, shape, error)) {
-        free(choices);
-        return false;
-    }
-    shape->index->choices = choices;
-    shape->index->texts = json_incref(texts);
-    return true;
+    Declaration declaration = declaration_read(description);
+    forage_genome declared = {declaration.length, .genes = declaration.rows};
+    if (declaration.count == 1 &&
+        !strcmp(json_text_at(json_array_get(description, 0), "type"), digit_kind.name))
+        declared = (forage_genome){declaration.length,
+                                   (int)clamp(declaration.rows->max, 0, FORAGE_MAX_DIGITS) + 1};
+    bool opened = shape_open(&declared, shape, error);
+    if (opened) shape->index->declaration = declaration;
+    else declaration_free(&declaration);
+    return opened;
 }

@@ -16,15 +16,41 @@ static inline size_t genome_bytes(const forage_genome *shape) {
 bool shape_open(const forage_genome *declared, forage_genome *shape, forage_error *error);
 void shape_close(forage_genome *shape);
 
+/* What an opened real gene has for a bound that is infinite. */
+static const double NO_BOUND = 1e30;
+
+/* A gene whose start range had to be guessed, having neither an end nor a default; or NULL. */
+const forage_gene *gene_without_start(const forage_genome *shape);
+
 /* The declared rows, as a list in the form of a --genes file. Digits are one array of that type. */
 json_t *shape_describe(const forage_genome *shape);
-/* Opens a shape from that, enough to read and print genomes. A row that is only a string, or has
- * no bounds, is a real gene of any value. */
+/* Opens a shape from that. A row that is only a string is a real gene of any value. */
 bool shape_from_description(const json_t *description, forage_genome *shape, forage_error *error);
 
 /* Whether the genome is one of that shape: within its bounds, and with values of the right kinds.
  */
 bool genome_check(const forage_genome *shape, const void *genome, forage_error *error);
+
+/* The nearest value that a gene held in a double can take. */
+double gene_nearest(const forage_gene *gene, double value);
+/* How far apart its values lie; 0 for a real that has no step. */
+static inline double gene_unit(const forage_gene *gene) {
+    return gene->step > 0 ? gene->step : gene->type != FORAGE_GENE_REAL;
+}
+
+/* Whether the row's conditions hold. The row need not be of an opened shape. */
+bool row_is_active(const forage_gene *row, const double *genome);
+static inline bool gene_is_active(const forage_genome *shape, const void *genome, size_t gene) {
+    return shape->digits || row_is_active(&shape->genes[gene], genome);
+}
+
+/* Its default, or its only value; otherwise NaN. */
+double gene_default(const forage_genome *shape, size_t gene);
+bool shape_has_defaults(const forage_genome *shape);
+
+/* Gives genomes that play alike the same bytes: each value goes to its nearest step, and a gene
+ * that is not active to its default, or else to the middle of its start range. */
+void genomes_settle(const forage_genome *shape, void *genomes, size_t count);
 
 /* How many genes a search may change. */
 size_t free_gene_count(const forage_genome *shape);
@@ -40,7 +66,8 @@ char *gene_name(const forage_genome *shape, size_t gene);
 double gene_number(const forage_genome *shape, const void *genome, size_t gene);
 /* A real, an integer, or a choice: the JSON value that its text spells, or else that text. */
 json_t *gene_json(const forage_genome *shape, const void *genome, size_t gene);
-/* An object with a value for each declared row by its name: a list for an array. */
+/* An object with a value for each declared row that is active, by its name: a list for an
+ * array. */
 json_t *genome_json(const forage_genome *shape, const void *genome);
 
 /* What forage_genome_parse reads back exactly: bare digits, or a comma list with integers as

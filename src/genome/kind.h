@@ -2,6 +2,7 @@
 #ifndef GENOME_KIND_H
 #define GENOME_KIND_H
 
+#include "genome/declaration.h"
 #include "genome/genome.h"
 #include "genome/rules.h"
 
@@ -58,12 +59,13 @@ struct GeneKind {
     json_t *(*json)(const forage_genome *shape, size_t gene, const void *genome);
 };
 
-extern const GeneKind digit_kind, real_kind, integer_kind, choice_kind, permutation_kind;
+extern const GeneKind digit_kind, real_kind, stepped_kind, integer_kind, choice_kind,
+    permutation_kind;
 
 /* By forage_gene_type, and NULL-terminated. */
 extern const GeneKind *const gene_kinds[];
 
-/* A row as it was declared, and its genes. */
+/* A row as it was declared, with the numbers of its first gene, and its genes. */
 typedef struct {
     forage_gene declared;
     Span span;
@@ -81,14 +83,17 @@ struct forage_gene_index {
     Alleles *alleles; /* each digit's, and then one with none */
     forage_gene *genes;
     char *names; /* of the arrays' genes */
-    /* What a shape from a description would otherwise borrow from its game. */
-    json_t *texts;
-    const char **choices;
+    bool needs_settling;
+    const forage_gene *without_start;
+    Declaration declaration; /* what a shape from a description would otherwise borrow */
 };
 
 static inline const Row *gene_row(const forage_genome *shape, size_t gene) {
     return &shape->index->rows[shape->index->row_of[gene]];
 }
+
+/* Where a gene lies while it is not active. */
+double gene_rest(const forage_genome *shape, size_t gene);
 
 static inline const GeneKind *gene_kind(const forage_genome *shape, size_t gene) {
     return gene_row(shape, gene)->span.kind;

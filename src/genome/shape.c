@@ -1,7 +1,7 @@
 #include "genome/kinds/digits.h"
+#include "genome/range.h"
 
 #include <forage/toolkit.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,38 +23,50 @@ static bool check_digits(const forage_genome *shape, forage_error *error) {
     return true;
 }
 
-static const char *check_start(forage_gene *row) {
-    if (row->held) row->start_max = row->start_min;
-    else if (row->start_min == 0 && !signbit(row->start_min) && row->start_max == 0) {
-        row->start_min = row->min;
-        row->start_max = row->max;
-    }
-    return row->min <= row->start_min && row->start_min <= row->start_max &&
-                   row->start_max <= row->max
-               ? NULL
-               : "a start within its bounds";
+static const GeneKind *kind_of(const forage_gene *row) {
+    size_t known = 0;
+    while (gene_kinds[known] && known != row->type) known++;
+    return row->step > 0 && row->type == FORAGE_GENE_REAL ? &stepped_kind : gene_kinds[known];
 }
 
-static bool add_row(const forage_gene *declared, const GeneKind *kind, size_t length, Index *index,
-                    forage_error *error) {
-    size_t first = index->row_count ? index->rows[index->row_count - 1].span.end : 0;
-    forage_gene row = *declared;
-    if (!row.name) return bad_input(error, "gene %zu needs a name", first);
-    const char *lack = !kind ? "a known type" : kind->check(&row);
-    if (!lack) lack = check_start(&row);
-    if (lack) return bad_input(error, "the gene '%.60s' needs %s", row.name, lack);
-    if (row.count > length - first)
-        return bad_input(error, "the array '%.60s' ends beyond the genome's length of %zu",
-                         row.name, length);
-
-    Span span = {kind, first, first + max_size(row.count, 1)};
-    for (size_t gene = first; gene < span.end; gene++)
+static void add_span(const forage_gene *row, Span span, Index *index) {
+    for (size_t gene = span.first; gene < span.end; gene++)
         index->row_of[gene] = (uint32_t)index->row_count;
-    index->rows[index->row_count++] = (Row){row, span};
-    if (first && index->spans[index->span_count - 1].kind == kind && !kind->indivisible)
+    index->rows[index->row_count++] = (Row){*row, span};
+    if (span.first && index->spans[index->span_count - 1].kind == span.kind &&
+        !span.kind->indivisible)
         index->spans[index->span_count - 1].end = span.end;
     else index->spans[index->span_count++] = span;
+}
+
+static bool check_conditions(const forage_gene *row, size_t length, forage_error *error) {
+    for (size_t i = 0; row->details && i < row->details->when_count; i++)
+        if (row->details->when[i].gene >= length)
+            return bad_input(error, "the gene '%.60s' needs conditions on genes of the genome",
+                             row->name);
     return true;
+}
+
+static bool add_row(const forage_gene *row, size_t length, Index *index, forage_error *error) {
+    size_t first = index->row_count ? index->rows[index->row_count - 1].span.end : 0;
+    if (!row->name) return bad_input(error, "gene %zu needs a name", first);
+    if (row->count > length - first)
+        return bad_input(error, "the array '%.60s' ends beyond the genome's length of %zu",
+                         row->name, length);
+    Span span = {kind_of(row), first, first + max_size(row->count, 1)};
+    if (!span.kind) return bad_input(error, "the gene '%.60s' needs a known type", row->name);
+    forage_gene *genes = index->genes + first;
+    for (size_t i = 0; i < span.end - first; i++) {
+        bool start_is_guessed = false;
+        const char *lack = NULL;
+        if (i && !row->details) genes[i] = genes[0];
+        else lack = range_open(row, i, span.kind, &genes[i], &start_is_guessed);
+        if (lack) return bad_input(error, "the gene '%.60s' needs %s", row->name, lack);
+        if (start_is_guessed && !index->without_start) index->without_start = &genes[i];
+    }
+    add_span(genes, span, index);
+    index->needs_settling |= row->step > 0 || (row->details && row->details->when_count);
+    return check_conditions(row, length, error);
 }
 
 static void spell_out_arrays(size_t length, Index *index) {
@@ -62,10 +74,8 @@ static void spell_out_arrays(size_t length, Index *index) {
     for (const Row *row = index->rows; row < index->rows + index->row_count; row++)
         room += row->declared.count * (strlen(row->declared.name) + sizeof "[999999]");
     char *name = index->names = allocate(room, 1);
-    index->genes = allocate(length, sizeof *index->genes);
     for (size_t gene = 0; gene < length; gene++) {
         const Row *row = &index->rows[index->row_of[gene]];
-        index->genes[gene] = row->declared;
         if (!row->declared.count) continue;
         index->genes[gene].count = 0;
         index->genes[gene].name = name;
@@ -73,10 +83,11 @@ static void spell_out_arrays(size_t length, Index *index) {
     }
 }
 
-static const GeneKind *kind_of_type(forage_gene_type type) {
-    size_t known = 0;
-    while (gene_kinds[known] && known != type) known++;
-    return gene_kinds[known];
+static bool check_defaults(const forage_genome *shape, forage_error *error) {
+    if (!shape_has_defaults(shape)) return true;
+    AUTO_FREE double *genome = allocate(shape->length, sizeof *genome);
+    for (size_t gene = 0; gene < shape->length; gene++) genome[gene] = gene_rest(shape, gene);
+    return genome_check(shape, genome, error) || bad_input(error, "by default, %s", error->message);
 }
 
 static size_t declared_rows(const forage_genome *declared) {
@@ -93,18 +104,19 @@ static bool index_genes(forage_genome *shape, forage_error *error) {
     index->spans = allocate(rows + 1, sizeof *index->spans);
     index->row_of = allocate(shape->length, sizeof *index->row_of);
     if (shape->digits) {
-        forage_gene row = {"gene", 0, shape->digits - 1, .count = shape->length};
+        double last = shape->digits - 1;
         digits_index(shape);
-        return check_digits(shape, error) &&
-               add_row(&row, &digit_kind, shape->length, index, error);
+        add_span(&(forage_gene){"gene", 0, last, 0, last, .count = shape->length},
+                 (Span){&digit_kind, 0, shape->length}, index);
+        return check_digits(shape, error);
     }
     if (shape->symmetry_count) return bad_input(error, "only digits can have symmetries");
-    for (const forage_gene *row = shape->genes; row < shape->genes + rows; row++) {
-        if (!add_row(row, kind_of_type(row->type), shape->length, index, error)) return false;
-    }
+    index->genes = allocate(shape->length, sizeof *index->genes);
+    for (const forage_gene *row = shape->genes; row < shape->genes + rows; row++)
+        if (!add_row(row, shape->length, index, error)) return false;
     spell_out_arrays(shape->length, index);
     shape->genes = index->genes;
-    return true;
+    return check_defaults(shape, error);
 }
 
 bool shape_open(const forage_genome *declared, forage_genome *shape, forage_error *error) {
@@ -131,8 +143,7 @@ void shape_close(forage_genome *shape) {
     free(index->alleles);
     free(index->genes);
     free(index->names);
-    free(index->choices);
-    json_decref(index->texts);
+    declaration_free(&index->declaration);
     free(index);
 }
 
@@ -155,8 +166,12 @@ size_t free_gene_count(const forage_genome *shape) {
 
 bool shape_has(const forage_genome *shape, forage_gene_type type) {
     const Span *span = shape->index->spans;
-    while (span->kind && span->kind != gene_kinds[type]) span++;
+    while (span->kind && (shape->digits || shape->genes[span->first].type != type)) span++;
     return span->kind != NULL;
+}
+
+const forage_gene *gene_without_start(const forage_genome *shape) {
+    return shape->index->without_start;
 }
 
 char *gene_name(const forage_genome *shape, size_t gene) {

@@ -7,7 +7,8 @@ foreach(module forage_draws forage_genes forage_results forage_worker)
 endforeach()
 file(CONFIGURE OUTPUT worker_text.c CONTENT "const char *const python_modules[] = {\n${modules}0};\n")
 
-forage_module(external attempt.c child.c command.c external.c function.c genes.c keeper.c
+forage_module(external attempt.c child.c command.c external.c function.c gene_conditions.c
+  gene_entry.c genes.c keeper.c
   outputs.c play.c reply.c runner.c slot.c values.c words.c worker.c
   ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

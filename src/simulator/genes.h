@@ -1,19 +1,17 @@
-/* The genes file: a JSON list with an object for each gene or array of genes. */
+/* The genes file: JSON with an object for each gene or array of genes, in a list or by name. */
 #ifndef SIMULATOR_GENES_H
 #define SIMULATOR_GENES_H
 
-#include <forage/genome.h>
-#include <jansson.h>
-
-enum { LONGEST_GENE_NAME = 200, MOST_CHOICES = 10000 };
+#include "genome/declaration.h"
 
 typedef struct {
     forage_gene *rows;
     size_t count;
     size_t length; /* of a genome */
-    /* For each row, {"name", "type", "count", "choices"}: all that it takes to read a genome. */
+    /* For each row, {"name", "type", "count", "choices"}, and any "when" as a list of
+     * [place in the genome, [values]]: all that it takes to read a genome. */
     json_t *layout;
-    json_t *strings; /* owns what the rows point to */
+    Declaration declaration; /* owns the rows */
 } Genes;
 
 /* Free the genes whether or not this succeeds. */

@@ -1,5 +1,7 @@
 #include "simulator/values.h"
 
+#include "genome/genome.h"
+
 #include <stdio.h>
 
 static const json_t *choice_of(const Genes *genes, size_t row, double value) {
@@ -39,14 +41,18 @@ void add_value_as_word(Bytes *text, const Genes *genes, size_t row, double value
 }
 
 void add_genes_as_json(Bytes *text, const Genes *genes, const double *genome) {
-    for (size_t row = 0; row < genes->count; row++) {
+    const char *separator = "";
+    bytes_add_text(text, "{");
+    for (size_t row = 0, first = 0; row < genes->count; first += gene_width(&genes->rows[row++])) {
         const forage_gene *gene = &genes->rows[row];
-        bytes_add_text(text, row ? ", " : "{");
+        if (!row_is_active(gene, genome)) continue;
+        bytes_add_text(text, separator);
+        separator = ", ";
         add_string(text, json_object_get(json_array_get(genes->layout, row), "name"));
         bytes_add_text(text, gene->count ? ": [" : ": ");
         for (size_t i = 0; i < gene_width(gene); i++) {
             if (i) bytes_add_text(text, ", ");
-            add_value(text, genes, row, *genome++, true);
+            add_value(text, genes, row, genome[first + i], true);
         }
         if (gene->count) bytes_add_text(text, "]");
     }

@@ -5,7 +5,7 @@
 #include "simulator/bytes.h"
 #include "simulator/genes.h"
 
-/* Adds one JSON object, by name, with no line break. */
+/* Adds one JSON object of the active genes, by name, with no line break. */
 void add_genes_as_json(Bytes *text, const Genes *genes, const double *genome);
 
 /* Adds one value of that row as a program's argument: a string has no quotes. */

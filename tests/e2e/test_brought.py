@@ -56,7 +56,9 @@ def test_a_stray_byte_in_a_comment_refuses_nothing():
     Path("stray").write_bytes("# kis pálya\n".encode("cp1250") + MAP.encode())
     assert score(HUNTER, "stray")["mean"] == score(HUNTER, "clean")["mean"]
     Path("cell").write_bytes(MAP.encode().replace(b"3", b"\xb3"))
-    assert "line 3, column 2" in refusal("score", HUNTER, "cell")
+    assert "line 3 is not UTF-8" in refusal("score", HUNTER, "cell")
+    Path("genes.json").write_text('# Maße\n[{"name": "m", "choices": ["#1 Bläch"]}]', "cp1252")
+    assert "line 2 is not UTF-8" in refusal("run --command true --genes genes.json")
     Path("book.xlsx").write_bytes(b"PK\x03\x04\x14\x00\x00\x00")
     assert "CSV" in refusal("score", HUNTER, "book.xlsx")
 

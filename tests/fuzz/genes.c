@@ -9,12 +9,12 @@ static void use_genes(const Genes *genes, const char *command) {
     size_t length = 0;
     for (size_t row = 0; row < genes->count; row++)
         for (size_t i = 0; i < gene_width(&genes->rows[row]); i++)
-            genome[length++] = genes->rows[row].max;
+            genome[length++] = clamp(genes->rows[row].max, -1e15, 1e15);
     require(length == genes->length);
     AUTO_BYTES text = {0};
     add_genes_as_json(&text, genes, genome);
     json_auto_t *read_back = json_loads(text.data, JSON_REJECT_DUPLICATES, NULL);
-    require(json_object_size(read_back) == genes->count && !strchr(text.data, '\n'));
+    require(read_back && json_object_size(read_back) <= genes->count && !strchr(text.data, '\n'));
 
     forage_error error;
     AUTO_BYTES words = {0};

@@ -1,7 +1,6 @@
 /* Choices: a place in a list that has no order, so no value lies between two others. */
 #include "genome/kinds/choices.h"
 
-#include "base/json.h"
 #include "base/text.h"
 #include "genome/kinds/integers.h"
 #include "genome/kinds/reals.h"
@@ -39,20 +38,6 @@ static double distance(const forage_genome *shape, Span span, const void *a, con
     return different;
 }
 
-json_t *choice_json(const char *text) {
-    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
-    return value ? value : json_string(text);
-}
-
-json_t *choice_text(const json_t *value) {
-    const char *string = json_string_value(value);
-    json_auto_t *meaning = string ? choice_json(string) : NULL;
-    if (json_equal(meaning, value)) return json_string(string);
-    json_auto_t *list = json_pack("[o]", json_deep_copy(value));
-    AUTO_FREE char *line = json_line(list);
-    return json_stringn(line + 1, strlen(line) - 2);
-}
-
 /* The JSON value at the start of `text`, and its length. */
 static json_t *value_at(const char *text, size_t *length) {
     json_error_t end;
@@ -80,6 +65,8 @@ static int place_of_text(const forage_gene *row, const char *text) {
 static int place_of_phrase(const forage_gene *row, const char *text, size_t *length) {
     json_auto_t *value = value_at(text, length);
     int place = place_of_text(row, json_string_value(value));
+    json_auto_t *meaning = json_is_string(value) ? choice_json(json_string_value(value)) : NULL;
+    if (place < 0) place = place_of_value(row, meaning);
     return place >= 0 ? place : place_of_value(row, value);
 }
 

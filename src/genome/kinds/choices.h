@@ -1,13 +1,8 @@
-/* A choice's text stands for the JSON value that it spells, such as 16 or [64,64], and otherwise
- * for itself. */
+/* Finding a choice in a text. */
 #ifndef GENOME_KINDS_CHOICES_H
 #define GENOME_KINDS_CHOICES_H
 
 #include "genome/kind.h"
-
-json_t *choice_json(const char *text);
-/* The inverse, as a JSON string. */
-json_t *choice_text(const json_t *value);
 
 /* How much of the start of `text` spells one of the row's choices, in quotes or in several words;
  * 0 if none. */

@@ -1,4 +1,4 @@
-/* Integers: moved and blended as reals are, and then rounded. */
+/* Integers, and reals that go in steps: moved and blended as reals are, and then rounded. */
 #include "genome/kinds/integers.h"
 
 #include "genome/kinds/reals.h"
@@ -10,18 +10,15 @@ static bool is_whole(double value) { return value == floor(value) && fabs(value)
 
 static const char *check(forage_gene *row) {
     bool whole = is_whole(row->min) && is_whole(row->max) && is_whole(row->start_min) &&
-                 is_whole(row->start_max);
-    return whole ? real_kind.check(row) : "whole numbers, up to 2^53, for its bounds and start";
-}
-
-/* Adding zero turns -0 into 0. */
-static double nearest(const forage_gene *gene, double value) {
-    return clamp(round(value), gene->min, gene->max) + 0.0;
+                 is_whole(row->start_max) && is_whole(row->step);
+    return whole ? real_kind.check(row)
+                 : "whole numbers, up to 2^53, for its bounds, start and step";
 }
 
 static double drawn(const forage_gene *gene, forage_rng *rng) {
-    double value = floor(real_between(gene, gene->start_min, gene->start_max + 1, rng));
-    return clamp(value, gene->start_min, gene->start_max) + 0.0;
+    double value = real_between(gene, gene->start_min, gene->start_max + gene_unit(gene), rng);
+    value = gene->step > 0 ? gene_nearest(gene, value - gene->step / 2) : floor(value);
+    return clamp(value, gene->start_min, gene->start_max) + 0.0; /* not -0 */
 }
 
 void integers_draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
@@ -29,12 +26,12 @@ void integers_draw(const forage_genome *shape, Span span, forage_rng *rng, void 
         ((double *)genome)[gene] = drawn(&shape->genes[gene], rng);
 }
 
-/* A step too short to reach another integer is made one long, and turns round at a bound. */
+/* A step too short to reach another value is made just long enough, and turns round at a bound. */
 static double stepped(const forage_gene *gene, double from, double toward) {
-    double to = nearest(gene, toward);
+    double to = gene_nearest(gene, toward);
     if (to != from) return to;
     bool up = from == gene->min || (toward > from && from < gene->max);
-    return nearest(gene, up ? from + 1 : from - 1);
+    return gene_nearest(gene, up ? from + gene_unit(gene) : from - gene_unit(gene));
 }
 
 static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
@@ -50,7 +47,7 @@ static void cross(const Mating *mating, Span span, forage_rng *rng) {
     real_kind.cross(mating, span, rng);
     double *child = mating->child;
     for (size_t gene = span.first; gene < span.end; gene++)
-        child[gene] = nearest(&mating->shape->genes[gene], child[gene]);
+        child[gene] = gene_nearest(&mating->shape->genes[gene], child[gene]);
 }
 
 static double distance(const forage_genome *shape, Span span, const void *first,
@@ -65,11 +62,19 @@ static double distance(const forage_genome *shape, Span span, const void *first,
 bool integers_validate(const forage_genome *shape, Span span, const void *genome,
                        forage_error *error) {
     const double *values = genome;
-    for (size_t gene = span.first; gene < span.end; gene++)
-        if (values[gene] != floor(values[gene]))
-            return bad_input(error, "the gene '%s' is %s, but must be a whole number",
-                             shape->genes[gene].name, number_text(values[gene]).text);
-    return real_kind.validate(shape, span, genome, error);
+    if (!real_kind.validate(shape, span, genome, error)) return false;
+    for (size_t gene = span.first; gene < span.end; gene++) {
+        const forage_gene *row = &shape->genes[gene];
+        double nearest = gene_nearest(row, values[gene]);
+        if (values[gene] == nearest) continue;
+        if (row->step > 0)
+            return bad_input(error, "the gene '%s' is %s, but goes in steps of %s, such as %s",
+                             row->name, number_text(values[gene]).text, number_text(row->step).text,
+                             number_text(nearest).text);
+        return bad_input(error, "the gene '%s' is %s, but must be a whole number", row->name,
+                         number_text(values[gene]).text);
+    }
+    return true;
 }
 
 void integer_print(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
@@ -92,3 +97,21 @@ const GeneKind integer_kind = {.name = "integer",
                                .read = reals_read,
                                .print = integer_print,
                                .json = integer_json};
+
+static const char *check_stepped(forage_gene *row) { return real_kind.check(row); }
+
+static void print_stepped(const forage_genome *shape, size_t gene, const void *genome, FILE *out) {
+    (void)shape;
+    fputs(number_text(((const double *)genome)[gene]).text, out);
+}
+
+const GeneKind stepped_kind = {.name = "real",
+                               .check = check_stepped,
+                               .draw = integers_draw,
+                               .mutate = mutate,
+                               .cross = cross,
+                               .distance = distance,
+                               .validate = integers_validate,
+                               .read = reals_read,
+                               .print = print_stepped,
+                               .json = real_json};

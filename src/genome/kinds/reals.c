@@ -11,7 +11,7 @@
 
 static const char *check(forage_gene *row) {
     if (!(row->min <= row->max && isfinite(row->max - row->min)))
-        return "finite bounds, with min at most max";
+        return "a min that is at most its max";
     return row->log && row->min <= 0 ? "a min above 0, as its scale is log" : NULL;
 }
 
@@ -161,8 +161,9 @@ static bool validate(const forage_genome *shape, Span span, const void *genome,
     for (size_t gene = span.first; gene < span.end; gene++) {
         const forage_gene *row = &shape->genes[gene];
         if (!(values[gene] >= row->min && values[gene] <= row->max))
-            return bad_input(error, "the gene '%s' is %g, but must be from %g to %g", row->name,
-                             values[gene], row->min, row->max);
+            return bad_input(error, "the gene '%s' is %s, but must be from %s to %s", row->name,
+                             number_text(values[gene]).text, number_text(row->min).text,
+                             number_text(row->max).text);
     }
     return true;
 }
@@ -182,7 +183,7 @@ static void print(const forage_genome *shape, size_t gene, const void *genome, F
     fprintf(out, "%.17g", ((const double *)genome)[gene]);
 }
 
-static json_t *json(const forage_genome *shape, size_t gene, const void *genome) {
+json_t *real_json(const forage_genome *shape, size_t gene, const void *genome) {
     (void)shape;
     return json_real(((const double *)genome)[gene]);
 }
@@ -196,4 +197,4 @@ const GeneKind real_kind = {.name = "real",
                             .validate = validate,
                             .read = reals_read,
                             .print = print,
-                            .json = json};
+                            .json = real_json};

@@ -13,6 +13,8 @@ double real_mutated(const Mutation *rule, const forage_gene *gene, double value,
 bool reals_read(const forage_genome *shape, Span span, const Word *words, void *genome,
                 forage_error *error);
 
+json_t *real_json(const forage_genome *shape, size_t gene, const void *genome);
+
 /* A coin decides each gene. */
 void cross_uniformly(const Mating *mating, Span span, forage_rng *rng);
 

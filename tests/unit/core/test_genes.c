@@ -36,8 +36,8 @@ static void bad_rows_name_the_gene_and_the_cause(void **state) {
     static const struct {
         forage_gene row;
         const char *cause;
-    } cases[] = {{{"g", 1, 0}, "'g' needs finite bounds"},
-                 {{"g", 0, INFINITY}, "finite bounds"},
+    } cases[] = {{{"g", 1, 0}, "'g' needs a min that is at most"},
+                 {{"g", 0, NAN}, "at most its max"},
                  {{"g", 0, 1, .log = true}, "min above 0"},
                  {{"g", 0, 1, 0.5, 2}, "a start within"},
                  {{"g", 0, 1.5, .type = FORAGE_GENE_INTEGER}, "whole numbers"},

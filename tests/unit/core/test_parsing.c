@@ -5,6 +5,7 @@
 #include "genome/genome.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <string.h>
 
 static const forage_genome digits = {.length = 5, .digits = 7};
@@ -101,6 +102,7 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&reals, "1,nan,0", "'nan' is neither"},
                  {&reals, "1,0,005", "'005' is neither"},
                  {&reals, "1,-2,0", "'b' is -2"},
+                 {&reals, "1,2,1.0000001", "is 1.0000001, but"},
                  {&reals, "1;1,000;0", "thousands"},
                  {&reals, "a,b,a\n1,2,0", "no column for the gene 'c'"},
                  {&reals, "a=1,b=2,a=0", "named twice"},
@@ -224,6 +226,25 @@ static void slips_get_a_suggestion(void **state) {
     }
 }
 
+static void numbers_of_any_size_keep_their_digits(void **state) {
+    (void)state;
+    static const struct {
+        double mean, error;
+        const char *text;
+    } cases[] = {{491.0312, 0.114, "491.03 +- 0.11"},
+                 {0.0712, NAN, "0.0712"},
+                 {4e-18, 0, "4e-18 +- 0"},
+                 {-4.1234e-18, 2e-21, "-4.123e-18 +- 2e-21"},
+                 {1.23456, 0.0003, "1.2346 +- 0.0003"},
+                 {6.02e23, 3e21, "6.02e+23 +- 3e+21"},
+                 {0, NAN, "0.00"},
+                 {1e-9, 0.25, "0.000 +- 0.250"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        AUTO_FREE char *text = estimate_text(cases[i].mean, cases[i].error);
+        assert_string_equal(text, cases[i].text);
+    }
+}
+
 static void shell_words_stay_one_word(void **state) {
     (void)state;
     AUTO_FREE char *plain = shell_word("runs/a-1.5");
@@ -241,6 +262,7 @@ int main(void) {
         cmocka_unit_test(real_genomes_survive_being_text),
         cmocka_unit_test(settings_read_numbers_exactly_or_not_at_all),
         cmocka_unit_test(slips_get_a_suggestion),
+        cmocka_unit_test(numbers_of_any_size_keep_their_digits),
         cmocka_unit_test(shell_words_stay_one_word)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,1 +1,2 @@
 forage_unit_test(external_formats external)
+forage_unit_test(external_genes external)
