@@ -7,6 +7,7 @@
 #include "run/branch.h"
 #include "run/champions.h"
 #include "run/continuity.h"
+#include "run/digests.h"
 #include "run/gpu_trial.h"
 #include "run/resolve.h"
 #include "run/status.h"
@@ -203,7 +204,7 @@ static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *e
         done = work(run, turn, outcome, error);
         if (!done && !turn_has_progressed(turn)) undo_reopening(run);
     }
-    if (done && *outcome == RUN_STALLED && turn_has_progressed(turn)) *outcome = RUN_PROGRESSED;
+    if (turn && *outcome == RUN_STALLED && turn_has_progressed(turn)) *outcome = RUN_PROGRESSED;
     turn_close(turn);
     return done;
 }
@@ -224,12 +225,14 @@ static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
     if (has_work && !context_has(run->context, "allow-algorithm-change") &&
         !check_versions(&run->archive, &run->setup, error))
         return false;
+    if (!digests_check(run->context, &run->setup, &run->archive, error)) return false;
     if (has_work) setup_report_backend(run->context, &run->setup);
     run->evolution.evaluator =
         order_quickest_for(run->context, &run->setup, &run->evolution, error);
     if (!run->evolution.evaluator) return false;
     bool done = take_turn(run, has_work, outcome, error);
     evaluator_close(run->evolution.evaluator);
+    if (done || *outcome == RUN_PROGRESSED) digests_keep(run->context, &run->setup, run->folder);
     return done;
 }
 

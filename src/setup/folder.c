@@ -21,8 +21,9 @@ static bool holds_any(const char *folder, NameTest *test) {
 
 /* Besides logs, what a start that was killed early leaves is harmless. */
 static bool is_foreign(const char *name) {
-    return fnmatch("@(.*|*.out|*.err|*.log|logs|" CHECKPOINTS_FOLDER "|" LEASE_FILE ")", name,
-                   FNM_EXTMATCH) != 0;
+    return fnmatch("@(.*|*.out|*.err|*.log|logs|" CHECKPOINTS_FOLDER "|" DIGESTS_FILE "|" LEASE_FILE
+                   ")",
+                   name, FNM_EXTMATCH) != 0;
 }
 
 static bool holds(const char *folder, const char *name) {

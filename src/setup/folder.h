@@ -8,6 +8,7 @@
 #define BEST_FILE "best.txt"
 #define CHAMPION_FILE "champion.json"
 #define CHAMPIONS_FILE "champions.json"
+#define DIGESTS_FILE "simulator.json"
 #define LIVE_FILE "live.json"
 #define SWEEP_FILE "sweep.json"
 #define SWEEP_RUNS_FOLDER "runs"

@@ -9,6 +9,6 @@ file(CONFIGURE OUTPUT worker_text.c CONTENT "const char *const python_modules[] 
 
 forage_module(external attempt.c child.c command.c external.c function.c gene_conditions.c
   gene_entry.c genes.c keeper.c
-  outputs.c play.c reply.c runner.c slot.c values.c words.c worker.c
+  named.c outputs.c play.c reply.c runner.c slot.c sources.c values.c words.c worker.c
   ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

@@ -45,6 +45,7 @@ typedef struct {
     char *genome_path;
     double started;  /* when the lasting process was */
     bool has_played; /* whether that has been given a game */
+    double checked;  /* when the simulator's files last were */
     bool was_overdue;
     Exchange python;
 } Runner;

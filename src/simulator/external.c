@@ -3,6 +3,7 @@
 #include "simulator/function.h"
 #include "simulator/play.h"
 #include "simulator/slot.h"
+#include "simulator/sources.h"
 #include "simulator/words.h"
 
 #include <math.h>
@@ -112,6 +113,7 @@ static void close_world(forage_world *world) {
     Simulator *simulator = world->data;
     health_free(simulator->health);
     for (size_t key = 0; key < simulator->keys.count; key++) free(simulator->keys.names[key]);
+    sources_free(simulator->sources);
     genes_free(&simulator->genes);
     bytes_free(&simulator->words);
     free(simulator);
@@ -128,6 +130,7 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
                              .batch = (size_t)forage_settings_integer(settings, "batch"),
                              .timeout = timeout > 0 ? timeout : INFINITY,
                              .retries = (int)forage_settings_integer(settings, "retries"),
+                             .sources = sources_new(),
                              .health = health_new()};
     if (!read_way(settings, simulator, error) || !read_keys(settings, simulator, error)) {
         close_world(world);

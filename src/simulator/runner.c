@@ -2,7 +2,17 @@
 
 #include "simulator/command.h"
 #include "simulator/function.h"
+#include "simulator/sources.h"
 #include "simulator/worker.h"
+
+static const double CHECK_SECONDS = 0.01;
+
+/* A new process may have loaded other code. One that lasts is asked less often. */
+static bool is_unchanged(Runner *runner, bool is_new, bool has_played) {
+    if (!is_new && runner->ended < runner->checked + CHECK_SECONDS) return true;
+    runner->checked = runner->ended;
+    return sources_check(runner->simulator, has_played, &runner->error);
+}
 
 static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
     const Simulator *simulator = runner->simulator;
@@ -13,12 +23,13 @@ static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
     runner->ignores_seed = way == BY_COMMAND && !strstr(simulator->text, "{seed}");
     runner->began = way == BY_PYTHON ? 0 : runner_clock();
     runner->ended = 0;
-    bool sound = false;
+    bool sound = false, is_new = way == BY_COMMAND || !child->running;
     Attempt attempt = way == BY_PYTHON   ? ask_function(runner, games, count, &sound)
                       : way == BY_WORKER ? ask_worker(runner, games)
                                          : ask_command(runner, games);
     if (runner->ended == 0) runner->ended = runner_clock();
     if (runner->began == 0) runner->began = runner->ended;
+    if (!is_unchanged(runner, is_new, attempt == PLAYED)) attempt = UNFIT, sound = false;
     /* Even a result is void: a simulator that was told to stop may have cut its game short. */
     if (forage_batch_stopped(runner->batch)) attempt = STOPPED, sound = false;
     if (attempt == PLAYED && !child->signalled) return PLAYED;
@@ -51,6 +62,7 @@ Attempt runner_attempt(Runner *runner, const Game *games, size_t count) {
 }
 
 void runner_begin(Runner *runner, const forage_batch *batch, bool fresh) {
+    if (!runner->batch) sources_watch(runner->simulator);
     runner->batch = batch;
     if (runner->python.awaited || (fresh && runner->has_played)) child_close(&runner->child);
     runner->python.awaited = runner->python.alone = 0;

@@ -1,6 +1,7 @@
 #include "simulator/slot.h"
 
 #include "simulator/runner.h"
+#include "simulator/sources.h"
 
 #include <math.h>
 #include <time.h>
@@ -8,7 +9,8 @@
 static const double LEAVING_SECONDS = 2;
 
 static bool count_slots(const forage_world *world, int threads, int *slots, forage_error *error) {
-    (void)world, (void)error;
+    (void)error;
+    sources_watch(world->data);
     *slots = threads;
     return true;
 }
@@ -80,4 +82,9 @@ static const char *score_name(const forage_world *world) {
     return simulator->keys.names[simulator->score_key];
 }
 
-const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot, score_name};
+static json_t *digests(const forage_world *world, bool only_certain) {
+    return sources_digests(world->data, only_certain);
+}
+
+const Slots simulator_slots = {count_slots, open_slot,  play_bundle,
+                               close_slot,  score_name, digests};

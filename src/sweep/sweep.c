@@ -4,6 +4,7 @@
 #include "base/stop.h"
 #include "base/text.h"
 #include "run/continuity.h"
+#include "run/digests.h"
 #include "run/orders.h"
 #include "store/lease.h"
 #include "sweep/contest.h"
@@ -179,12 +180,19 @@ static bool check_earlier_runs(const Sweep *sweep, forage_error *error) {
     return true;
 }
 
+static bool check_simulator(const Sweep *sweep, forage_error *error) {
+    json_auto_t *runs = plan_runs(&sweep->plan);
+    if (!json_array_size(runs)) return true;
+    json_auto_t *settings = grid_run_settings(sweep->plan.grid, json_array_get(runs, 0));
+    return digests_check_sweep(sweep->estimator.context, settings, sweep->estimator.folder, error);
+}
+
 bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
     const Context *context = sweep->estimator.context;
     const char *folder = sweep->estimator.folder;
     Space space;
     *outcome = RUN_FINISHED;
-    if (!check_earlier_runs(sweep, error) ||
+    if (!check_simulator(sweep, error) || !check_earlier_runs(sweep, error) ||
         !survey_space(&sweep->estimator, sweep->runs, &space, error) || !record_plan(sweep, error))
         return false;
     bool races = context_has(context, "race");

@@ -1,0 +1,138 @@
+#include "simulator/named.h"
+
+#include "base/files.h"
+
+#include <fnmatch.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_FILES = 256 };
+
+static const char SCRIPTS[] = "*.@(py|sh|bash|pl|rb|r|jl|m|js|lua|tcl|awk|jar)";
+static const char LOGS[] = "*.@(log|out|err)";
+
+typedef struct {
+    const Simulator *simulator;
+    NamedFile *files;
+    size_t count;
+} Finder;
+
+static bool is_like(const char *pattern, const char *name) {
+    return !fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
+static bool add_file(Finder *finder, const char *name, const char *path, bool is_code) {
+    struct stat facts;
+    if (stat(path, &facts) || !S_ISREG(facts.st_mode)) return false;
+    is_code = is_code || is_like(SCRIPTS, name);
+    if (!is_code && (!facts.st_size || is_like(LOGS, name))) return false;
+    for (size_t i = 0; i < finder->count; i++)
+        if (!strcmp(finder->files[i].path, path)) return true;
+    if (finder->count < MOST_FILES)
+        finder->files[finder->count++] =
+            (NamedFile){formatted("%s", name), formatted("%s", path), is_code};
+    return true;
+}
+
+static void add_word(Finder *finder, const char *word, bool is_code) {
+    AUTO_FREE char *path =
+        *word == '/' ? formatted("%s", word) : formatted("%s/%s", finder->simulator->workdir, word);
+    add_file(finder, word, path, is_code);
+}
+
+static void add_program(Finder *finder, const char *word) {
+    const char *search = getenv("PATH");
+    AUTO_FREE char *folders = formatted("%s", search && !strchr(word, '/') ? search : "");
+    for (char *rest = *folders ? folders : NULL; rest;) {
+        AUTO_FREE char *path = formatted("%s/%s", strsep(&rest, ":"), word);
+        if (!access(path, X_OK) && add_file(finder, word, path, true)) return;
+    }
+    add_word(finder, word, true);
+}
+
+/* A word may hold a file after a flag's =, or be a whole command for a shell. */
+static void add_words(Finder *finder) {
+    const Bytes *words = &finder->simulator->words;
+    add_program(finder, words->data);
+    for (size_t at = strlen(words->data) + 1; at < words->size;
+         at += strlen(words->data + at) + 1) {
+        AUTO_FREE char *word = formatted("%s", words->data + at);
+        add_word(finder, word, false);
+        for (char *rest = strpbrk(word, " =") ? word : NULL; rest;)
+            add_word(finder, strsep(&rest, " =;'\""), false);
+    }
+}
+
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+static void add_beside(Finder *finder, const NamedFile *file, const char *way) {
+    AUTO_FREE char *name = formatted("%.*s%s", folder_length(file->name), file->name, way);
+    AUTO_FREE char *path = formatted("%.*s%s", folder_length(file->path), file->path, way);
+    add_file(finder, name, path, true);
+}
+
+/* `package` is what `from` names, or "". A module is looked for beside the file and the script. */
+static void add_module(Finder *finder, const NamedFile *file, const NamedFile *script,
+                       const char *package, const char *module) {
+    AUTO_FREE char *way = formatted("%s%s%s", package, *package && *module ? "." : "", module);
+    size_t dots = strspn(way, ".");
+    for (char *dot = way + dots; (dot = strchr(dot, '.'));) *dot = '/';
+    const char *up = strspn(package, ".") > 1 ? "../" : "";
+    for (int is_package = 0; is_package < 2; is_package++) {
+        AUTO_FREE char *name =
+            formatted("%s%s%s", up, way + dots, is_package ? "/__init__.py" : ".py");
+        add_beside(finder, file, name);
+        if (!dots) add_beside(finder, script, name);
+    }
+}
+
+static void add_imports_of_line(Finder *finder, const NamedFile *file, const NamedFile *script,
+                                char *line) {
+    static const char SPACES[] = " \t\r,()";
+    char *rest;
+    const char *word = strtok_r(strsep(&line, "#;"), SPACES, &rest), *package = "";
+    if (word && !strcmp(word, "from") && (package = strtok_r(NULL, SPACES, &rest))) {
+        add_module(finder, file, script, package, "");
+        word = strtok_r(NULL, SPACES, &rest);
+    }
+    if (!word || strcmp(word, "import") != 0) return;
+    while ((word = strtok_r(NULL, SPACES, &rest))) {
+        if (strcmp(word, "as") != 0) add_module(finder, file, script, package, word);
+        else strtok_r(NULL, SPACES, &rest);
+    }
+}
+
+static void add_imports(Finder *finder, const NamedFile *file, const NamedFile *script) {
+    size_t size, mark = strlen(USES_MARK);
+    forage_error ignored;
+    AUTO_FREE char *text = is_like("*.py", file->name)
+                               ? read_bytes(file->path, MAX_INPUT_BYTES, &size, &ignored)
+                               : NULL;
+    for (char *rest = text; rest;) {
+        char *line = strsep(&rest, "\n");
+        if (!strncmp(line, USES_MARK, mark)) add_beside(finder, file, line + mark);
+        else add_imports_of_line(finder, file, script, line);
+    }
+}
+
+NamedFile *find_named_files(const Simulator *simulator, size_t *count) {
+    Finder finder = {simulator, allocate(MOST_FILES, sizeof(NamedFile))};
+    if (simulator->way == BY_PYTHON) {
+        const char *text = simulator->text;
+        AUTO_FREE char *file = formatted("%.*s", (int)(strrchr(text, ':') - text), text);
+        add_word(&finder, file, true);
+    } else {
+        add_words(&finder);
+    }
+    for (size_t script = 0, scripts = finder.count; script < scripts; script++) {
+        size_t next = finder.count;
+        add_imports(&finder, &finder.files[script], &finder.files[script]);
+        for (; next < finder.count; next++)
+            add_imports(&finder, &finder.files[next], &finder.files[script]);
+    }
+    *count = finder.count;
+    return finder.files;
+}
