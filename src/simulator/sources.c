@@ -54,7 +54,8 @@ static bool read_digest(const char *path, struct stat *facts, uint64_t *digest) 
     for (size_t i = 0, size = PIECE_BYTES; size == PIECE_BYTES && i < MOST_PIECES; i++) {
         size = fread(piece, 1, PIECE_BYTES, file);
         const char *mark = memmem(piece, size, "\n" USES_MARK, sizeof USES_MARK);
-        hashes[i] = hash_bytes(piece, mark && size < PIECE_BYTES ? (size_t)(mark - piece) : size);
+        hashes[i] =
+            hash_bytes(piece, mark && size < PIECE_BYTES ? (size_t)(mark - piece) + 1 : size);
     }
     if (is_read && !feof(file)) hashes[MOST_PIECES] = (uint64_t)facts->st_size;
     is_read = is_read && !ferror(file);

@@ -104,8 +104,8 @@ def test_load_reads_a_built_in_game():
 def test_errors_are_exceptions(capsys):
     with pytest.raises(forage.BadInput, match="^run has no flag .*did you mean --population"):
         forage.run(lambda genes, seed: 0, PLANE, "a", populaton=8)
-    with pytest.raises(ValueError, match="gene 'x': it needs min and max"):
-        forage.run(lambda genes, seed: 0, [{"name": "x"}], "a")
+    with pytest.raises(ValueError, match="gene 'x': "):
+        forage.run(lambda genes, seed: 0, [{"name": "x", "min": 1, "max": 0}], "a")
     with open(__file__) as file, pytest.raises(forage.BadInput, match="cannot be sent"):
         lock = file.buffer
         forage.run(lambda genes, seed: lock, PLANE, "a")
@@ -119,10 +119,71 @@ def test_a_changed_function_is_refused_and_the_folder_keeps_its_own():
     forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.BadInput):
         forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)
+    with pytest.raises(forage.BadInput, match="has changed"):  # where no game has been
+        forage.run(lambda genes, seed: 9 if genes["x"] == 0.5 else genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.Error, match="ZeroDivisionError"):
-        forage.run(lambda genes, seed: 1 / 0, PLANE, "a", **BRIEF)
+        forage.run(lambda genes, seed: 1 / 0, PLANE, "a", allow_algorithm_change=True,
+                   **{**BRIEF, "generations": 4})
     program("resume a --generations 5")
     assert (dataset("a", "fitness") == dataset("a", "genomes")[..., 0]).all()
+
+
+CELL = """
+    import dataclasses, enum, functools, os, pathlib, numpy as np, helper
+    class Metal(enum.Enum):
+        STEEL = 1
+    @dataclasses.dataclass
+    class Beam:
+        metal: Metal = Metal.STEEL
+        @property
+        def width(self): return 10
+    DATA, NAMES, HERE = np.arange(20), {"a", "b", "c", "d"}, pathlib.Path("data").absolute()
+    unused, rng, beam = os.getpid(), np.random.default_rng(), Beam()
+    @functools.cache
+    def depth(n, step=30): return n and depth(n - 1) + step
+    def play(genes): return DATA.sum(), NAMES, HERE, rng.random(), beam.width, depth(2), helper.f
+    """
+
+
+def test_a_functions_digest_follows_what_it_uses_and_nothing_else():
+    """Each cell is run as a notebook would, at another place, and the function is then called."""
+    write("lab/helper.py", "def f(): pass")
+    write("lab/cell", CELL)
+    write("lab/notebook.py", """
+        import sys
+        from forage._function import files_of
+        def entry(): return files_of(play, "out/.function", None)["function.py"]
+        for i, edit in enumerate(["", "", "10", "20", "30", '"d"', '"data"']):
+            text = open("cell").read().replace(edit, edit and edit[:-1] + "1" + edit[-1])
+            exec(compile("\\n" * i + text, f"cell {i}", "exec"))
+            before, _ = entry(), play({})
+            assert before == entry() and before.endswith(b"uses ../../helper.py\\n")
+            print(before.split()[6], file=sys.stderr)
+        """)
+    with python("notebook.py", cwd="lab") as one:
+        digests = one.communicate()[1].splitlines()
+    Path("lab").rename("moved")
+    with python("notebook.py", cwd="moved") as other:
+        assert other.communicate()[1].splitlines() == digests and not other.returncode, digests
+    assert digests[0] == digests[1] and len(set(digests)) == 6
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_scripts_function_can_use_a_pool(method):
+    write("script.py", f"""
+        import concurrent.futures, multiprocessing, forage
+        class Site:
+            def __init__(self, x): self.x = x
+        def visit(site): return Site(2 * site.x)
+        def play(genes):
+            context = multiprocessing.get_context("{method}")
+            with concurrent.futures.ProcessPoolExecutor(1, context) as pool:
+                return pool.submit(visit, Site(genes["x"])).result().x
+        forage.run(play, {PLANE}, "a", population=4, generations=0, final_games=1, quiet=True)
+        """)
+    with python("script.py") as script:
+        assert script.communicate()[1] == ""
+    assert (dataset("a", "fitness") == 2 * dataset("a", "genomes")[..., 0]).all()
 
 
 def test_a_run_that_is_refused_midway_keeps_its_function():

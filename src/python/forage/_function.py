@@ -3,79 +3,117 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import io
 import json
 import os
 import pickle
 import random
 import shutil
 import sys
+import types
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
 import cloudpickle  # type: ignore
 from numpy.random import mtrand
 
+from ._digest import digest_of
 from ._program import BadInput, Error, ask
 
 FOLDER = ".function"
 SETTING = f"{FOLDER}/function.py:play"
 
+# The program notices when this file changes, so it must do that only with the function. It reads
+# the lines that follow as more files to watch; see simulator/named.h.
+ENTRY = """\
+# The function with the digest {}
+import os
+import runpy
+
+loader = os.path.join(os.path.dirname(os.path.realpath(__file__)), "load.py")
+runpy.run_path(loader)["load"](globals())
+"""
+USES = "# forage uses {}\n"
+
 
 class Pickler(cloudpickle.CloudPickler):  # type: ignore
+    def __init__(self, file: Any) -> None:
+        super().__init__(file)
+        self.of_script: dict[str, Any] = {}  # the functions and classes of __main__ that it met
+
     def reducer_override(self, value: Any) -> Any:
         # `from random import gauss` would bring along a copy of the generator, which no game seeds.
         for module, name in (random, "_inst"), (mtrand, "_rand"):
             if value is getattr(module, name):
                 return getattr, (module, name)
+        is_cached = isinstance(value, functools._lru_cache_wrapper)
+        if is_cached or isinstance(value, (type, types.FunctionType)):
+            name = getattr(value, "__qualname__", "")
+            if getattr(sys.modules["__main__"], name, None) is value:
+                self.of_script[name] = value
         # A script's cached function would go by a name that no worker could look up.
-        if isinstance(value, functools._lru_cache_wrapper) and value.__module__ == "__main__":
+        if is_cached and value.__module__ == "__main__":
             parameters = getattr(value, "cache_parameters")()
             return lambda plain: functools.lru_cache(**parameters)(plain), (value.__wrapped__,)
         return super().reducer_override(value)
 
 
-def write(play: Callable[..., Any], home: Path, path: Path) -> None:
-    """_stored.py reads this."""
-    with path.open("wb") as file:
-        pickle.dump((sys.version_info[:2], sys.executable, os.path.realpath(home), os.getcwd(),
-                     [os.path.abspath(entry) for entry in sys.path]), file)
+def files_of(play: Callable[..., Any], home: str, workdir: str | None) -> dict[str, bytes]:
+    """What belongs in the function's folder. _stored.py reads the pickle."""
+    place = (sys.version_info[:2], sys.executable, home, workdir,
+             [os.path.abspath(entry) for entry in sys.path])
+    function = io.BytesIO()
+    pickler = Pickler(function)
+    try:
+        pickler.dump((play, pickler.of_script))
+    except (pickle.PickleError, TypeError, AttributeError, ValueError) as error:
+        raise BadInput(f"the function uses something that cannot be sent to workers ({error}); "
+                       "make that inside the function, or move both to a module") from error
+    digest, modules = digest_of(play, pickler)
+    uses = "".join(USES.format(os.path.relpath(os.path.realpath(each), home)) for each in modules)
+    return {"load.py": Path(__file__).with_name("_stored.py").read_bytes(),
+            "function.pickle": pickle.dumps(place) + function.getvalue(),
+            "function.py": os.fsencode(ENTRY.format(digest) + uses)}
+
+
+def put(home: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        new = home / f"{name}.new{os.getpid()}"
         try:
-            Pickler(file).dump(play)
-        except (pickle.PickleError, TypeError, AttributeError, ValueError) as error:
-            raise BadInput(f"the function uses something that cannot be sent to workers ({error}); "
-                           "make that inside the function, or move both to a module") from error
+            new.write_bytes(content)
+            new.replace(home / name)
+        finally:
+            new.unlink(missing_ok=True)
+
+
+def status_of(out: Path) -> dict[str, Any]:
+    with contextlib.suppress(Error):
+        return dict(json.loads(ask("status", "--json", out.absolute())))
+    return {}
 
 
 def games_saved(out: Path) -> int:
-    with contextlib.suppress(Error):
-        return int(json.loads(ask("status", "--json", out.absolute())).get("training_games", 0))
-    return 0
+    return int(status_of(out).get("training_games", 0))
 
 
 @contextlib.contextmanager
-def stored(play: Callable[..., Any], out: Path) -> Iterator[None]:
+def stored(play: Callable[..., Any], out: Path, workdir: str | None) -> Iterator[None]:
     """A folder keeps the function that played its games, if the program refuses this one or ends
-    before saving anything."""
+    before saving anything. The function will run in `workdir`, or else wherever its worker does."""
     home = out / FOLDER
+    new = files_of(play, os.path.realpath(home), workdir)
+    old = {name: (home / name).read_bytes() for name in new if (home / name).exists()}
+    before = status_of(out) if old else {}
+    if before.get("state") == "running" and old.get("function.py") != new["function.py"]:
+        raise BadInput(f"{out} is running, with another function; choose another out")
     home.mkdir(parents=True, exist_ok=True)
-    current, new, old = (home / f"function.{end}" for end in
-                         ("pickle", f"new{os.getpid()}", f"old{os.getpid()}"))
-    had_one = current.exists()
-    games = games_saved(out) if had_one else 0
     try:
-        write(play, home, new)
-        shutil.copyfile(Path(__file__).with_name("_stored.py"), home / "function.py")
-        if had_one:
-            shutil.copyfile(current, old)
-        new.replace(current)
+        put(home, new)
         yield
     except BaseException as error:
-        refused = isinstance(error, BadInput)
-        if old.exists() and (refused or 0 < games == games_saved(out)):
-            old.replace(current)
-        elif refused and not had_one and not games_saved(out):
+        refused, games = isinstance(error, BadInput), games_saved(out)
+        if old and games == before.get("training_games", 0) and (refused or games):
+            put(home, old)
+        elif refused and not old and not games:
             shutil.rmtree(home)
         raise
-    finally:
-        new.unlink(missing_ok=True)
-        old.unlink(missing_ok=True)

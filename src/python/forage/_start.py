@@ -7,13 +7,13 @@ import os
 import shlex
 import tempfile
 from pathlib import Path
-from typing import Any, Callable, Dict, Iterable, Mapping, Sequence, Union
+from typing import Any, Callable, Iterable, Mapping, Sequence, Union
 
 from . import _program
-from ._results import AnyPath, Run, Sweep
+from ._results import AnyPath, Population, Run, Sweep
 
-Play = Union[Callable[[Dict[str, Any], int], Any], str, None]
-Genes = Union[Iterable[Mapping[str, Any]], AnyPath, None]
+Play = Union[Callable[..., Any], str, None]
+Genes = Union[Iterable[Mapping[str, Any]], Mapping[str, Any], AnyPath, None]
 
 
 def plain(value: Any) -> Any:
@@ -30,6 +30,29 @@ def plain(value: Any) -> Any:
                             "strings, lists and dicts")
 
 
+def without_gaps(value: Any) -> Any:
+    """JSON has null for what is not finite."""
+    return json.loads(json.dumps(value, default=plain), parse_constant=lambda _: None)
+
+
+def as_texts(flag: str, given: Any, inputs: dict[str, str]) -> Any:
+    """Puts points or results that are not in a file among the inputs, and gives their names."""
+    if isinstance(given, (str, os.PathLike)):
+        return given
+    if isinstance(given, (list, tuple)) and any(map(is_whole_source, given)):
+        return [as_texts(flag, each, inputs) for each in given]
+    if getattr(getattr(given, "dtype", None), "names", None):
+        given = [dict(zip(given.dtype.names, row)) for row in given.tolist()]
+    name = f"{flag} {len(inputs)}"
+    inputs[name] = given.to_csv(index=False) if hasattr(given, "columns") else json.dumps(
+        without_gaps(dict(given) if hasattr(given, "keys") else given))
+    return name
+
+
+def is_whole_source(value: Any) -> bool:
+    return isinstance(value, (str, os.PathLike, Population)) or hasattr(value, "columns")
+
+
 def start(command: str, play: Play, genes: Genes, out: AnyPath | None,
           launcher: str | Sequence[str], settings: dict[str, Any]) -> Path:
     if out is None:
@@ -37,12 +60,18 @@ def start(command: str, play: Play, genes: Genes, out: AnyPath | None,
         out = tempfile.mkdtemp(prefix=f"{command}-", dir="runs")
     folder = Path(out)
     config: dict[str, Any] = {**settings, "out": folder, "genes": genes}
+    inputs: dict[str, str] = dict(settings.get("inputs", ()))
+    for flag in "start_from", "reuse":
+        if config.get(flag) is not None:
+            config[flag] = as_texts(flag, config[flag], inputs)
     if not isinstance(genes, (str, os.PathLike, type(None))):
-        config.update(genes="genes", inputs={"genes": json.dumps(genes, default=plain)})
+        config["genes"], inputs["genes"] = "genes", json.dumps(genes, default=plain)
+    config["inputs"] = inputs or None
     with contextlib.ExitStack() as stack:
         if callable(play):
             from . import _function  # only this needs cloudpickle
-            stack.enter_context(_function.stored(play, folder))
+            workdir = None if config.get("case") else os.path.abspath(config.get("workdir") or ".")
+            stack.enter_context(_function.stored(play, folder, workdir))
             config.update(python=_function.SETTING, workdir=folder)
         elif play is not None:
             config.update(python=play)
