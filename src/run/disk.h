@@ -9,6 +9,7 @@
 typedef struct {
     double populations; /* if every generation's is kept */
     double rest;
+    double quick_rows; /* of the record, if none is thinned; they are never a reason to refuse */
 } DiskNeed;
 
 /* `keeping` holds any --keep-every and --max-disk. */

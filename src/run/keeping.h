@@ -1,4 +1,5 @@
-/* Which populations a run keeps: every one while that fits, and otherwise fewer from then on. */
+/* What a run keeps: everything while that fits. Otherwise it keeps fewer populations from then on,
+ * and if that is not enough, fewer rows of quick games. */
 #ifndef RUN_KEEPING_H
 #define RUN_KEEPING_H
 
@@ -8,9 +9,9 @@ typedef struct {
     const char *folder;
     bool quiet;
     /* What a resumed run remembers: "keep-every" and "max-disk" if they were given, and the
-     * "thinned" interval that forage chose. */
+     * "thinned" and "rows_thinned" intervals that forage chose. */
     json_t *record;
-    int64_t every;
+    int64_t every, rows_every;
     DiskNeed each; /* a generation's; smoothed, so that no odd moment decides for a long job */
     double next_review_bytes;
     bool reviewed;
@@ -27,8 +28,8 @@ typedef struct {
     double certain; /* of those, what this turn will play unless it is interrupted */
 } Outlook;
 
-/* Takes in what a generation now needs, and may raise `every`, saying so. Fails if there is no room
- * left, or the first time if an explicit --keep-every cannot fit. */
+/* Takes in what a generation now needs, and may raise either interval, saying so. Fails if there is
+ * no room left, or the first time if an explicit --keep-every cannot fit. */
 bool keeping_review(Keeping *keeping, double used, DiskNeed each, Outlook outlook,
                     forage_error *error);
 

@@ -14,7 +14,9 @@
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
 static const double FIRST_SEAL_SECONDS = 2, REVIEW_SECONDS = 1;
 /* Resuming verifies the whole newest file, and should take under a second. */
-static const double LARGEST_FILE_BYTES = 250e6, EMPTY_FILE_BYTES = 20e3;
+static const double LARGEST_FILE_BYTES = 250e6, EMPTY_FILE_BYTES = 20e3, EMPTY_RECORD_BYTES = 20e3;
+/* `status` reads all of the log. A seal holds it twice for a moment, so it must leave room. */
+static const double LARGEST_LOG_BYTES = 64e6, LOG_SHARE_OF_ROOM = 0.25, SMALL_LOG_BYTES = 100e3;
 
 struct Recorder {
     const Context *context;
@@ -23,15 +25,15 @@ struct Recorder {
     Evolution *evolution;
     Progress *progress;
     Keeping keeping;
-    double checkpoint_seconds, sealed_bytes;
+    double checkpoint_seconds, sealed_bytes, largest_log;
     int64_t file_number, sealed;
     double start, next_seal, next_review;
     int64_t started_at;        /* the generation before this turn's first */
     double *side_task_seconds; /* by slot */
 
     CheckpointWriter *writer; /* NULL between a seal and the next generation */
-    int64_t first_generation;
-    bool keeps_state; /* with each population of this file */
+    int64_t first_generation; /* of that file, or else of the newest */
+    bool keeps_state;         /* with each population of this file */
 };
 
 Recorder *recorder_new(const Context *context, const Archive *archive, const Lease *lease,
@@ -52,6 +54,8 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
         .sealed_bytes = archive->bytes,
         .file_number = archive->newest.file_number + 1,
         .sealed = archive->newest.last_generation,
+        .first_generation = archive->newest.first_generation,
+        .largest_log = LARGEST_LOG_BYTES,
         .start = now,
         .next_seal = now + fmin(interval, archive->count ? INFINITY : FIRST_SEAL_SECONDS),
         .next_review = now + REVIEW_SECONDS,
@@ -100,8 +104,18 @@ static double state_bytes(const Evolution *evolution) {
     return bytes;
 }
 
+static RecordBytes recorded(const Recorder *recorder) {
+    const Record *record = recorder->evolution->record;
+    return record ? record_bytes(record) : (RecordBytes){0};
+}
+
 static double bytes_used(const Recorder *recorder) {
-    return recorder->sealed_bytes + checkpoint_bytes(recorder->writer);
+    return recorder->sealed_bytes + checkpoint_bytes(recorder->writer) + recorded(recorder).log;
+}
+
+static double room_left(const Recorder *recorder) {
+    return fmin(disk_limit(recorder->keeping.record) - bytes_used(recorder),
+                free_disk_bytes(recorder->folder));
 }
 
 static Outlook outlook_at(const Evolution *evolution, double generations_a_second) {
@@ -120,21 +134,26 @@ static void allow_haste(const Recorder *recorder, Outlook outlook) {
     const Population *population = &recorder->evolution->population;
     size_t member = population->genome_bytes + (1 + population->outcome_count) * sizeof(double);
     double each = (double)(population->size * member + sizeof(Statistics));
-    double room = fmin(disk_limit(recorder->keeping.record) - bytes_used(recorder),
-                       free_disk_bytes(recorder->folder));
-    checkpoint_allow_haste(recorder->writer,
-                           recorder->keeping.every == 1 && each * outlook.left < room / 2);
+    checkpoint_allow_haste(recorder->writer, recorder->keeping.every == 1 &&
+                                                 each * outlook.left < room_left(recorder) / 2);
 }
 
 /* The forecast is made again and again, since populations shrink more as they converge. */
 static bool review_disk(Recorder *recorder, double now, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
-    double rate =
-        (double)(evolution->reached.generation - recorder->started_at) / (now - recorder->start);
+    double generations = (double)(evolution->reached.generation - recorder->started_at);
+    double rate = generations / (now - recorder->start);
     double population = checkpoint_population_bytes(recorder->writer, &evolution->population);
     double seal = EMPTY_FILE_BYTES + population + state_bytes(evolution);
-    DiskNeed each = {population, checkpoint_statistics_bytes(recorder->writer) +
-                                     seal / fmax(rate * recorder->checkpoint_seconds, 1)};
+    if (evolution->record) seal += EMPTY_RECORD_BYTES;
+    RecordBytes rows = recorded(recorder);
+    recorder->largest_log = clamp(LOG_SHARE_OF_ROOM * (room_left(recorder) + rows.log),
+                                  SMALL_LOG_BYTES, LARGEST_LOG_BYTES);
+    DiskNeed each = {population,
+                     checkpoint_statistics_bytes(recorder->writer) +
+                         seal / fmax(rate * recorder->checkpoint_seconds, 1) +
+                         rows.lasting / generations,
+                     rows.quick / generations};
     recorder->next_review = now + REVIEW_SECONDS;
     progress_clear(recorder->progress);
     allow_haste(recorder, outlook_at(evolution, rate));
@@ -185,12 +204,14 @@ bool recorder_add(Recorder *recorder, forage_error *error) {
     add_generation(recorder);
     evolution->spread_seconds += parallel_seconds() - spread_before;
     int64_t every = keeping->every;
-    bool seal_is_due =
-        start >= recorder->next_seal || checkpoint_bytes(recorder->writer) >= LARGEST_FILE_BYTES;
+    bool seal_is_due = start >= recorder->next_seal ||
+                       checkpoint_bytes(recorder->writer) >= LARGEST_FILE_BYTES ||
+                       recorded(recorder).log >= recorder->largest_log;
     bool review_is_due = start >= recorder->next_review ||
                          bytes_used(recorder) >= keeping->next_review_bytes ||
                          (seal_is_due && !keeping->reviewed);
     bool fits = !review_is_due || review_disk(recorder, start, error);
+    if (evolution->record) record_thin(evolution->record, keeping->rows_every);
     evolution->seconds[TIME_STORE] += clock_seconds() - start;
     if (!fits && !keeping->reviewed) return false;
     if (fits && !seal_is_due && keeping->every == every)
@@ -214,6 +235,11 @@ static json_t *origin_of(const Recorder *recorder) {
 
 static bool seal_file(Recorder *recorder, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
+    if (evolution->record && !record_write(evolution->record, recorder->writer, error)) {
+        checkpoint_abandon(recorder->writer);
+        recorder->writer = NULL;
+        return false;
+    }
     Snapshot snapshot = {.file_number = recorder->file_number++,
                          .first_generation = recorder->first_generation,
                          .last_generation = evolution->reached.generation,
@@ -230,6 +256,7 @@ static bool seal_file(Recorder *recorder, forage_error *error) {
                                   evolution->threads, error);
     recorder->writer = NULL;
     snapshot_free(&snapshot);
+    if (sealed && evolution->record) record_sealed(evolution->record);
     return sealed;
 }
 
@@ -249,5 +276,6 @@ bool recorder_seal(Recorder *recorder, forage_error *error) {
 
 bool recorder_finish(Recorder *recorder, forage_error *error) {
     Record *record = recorder->evolution->record;
-    return recorder_seal(recorder, error) && (!record || record_flush(record, error));
+    AUTO_FREE char *newest = checkpoint_path(recorder->folder, recorder->first_generation);
+    return recorder_seal(recorder, error) && (!record || record_extend(record, newest, error));
 }

@@ -39,8 +39,7 @@ bool appender_begin(Appender *appender, forage_error *error) {
     if (appender->descriptor >= 0) return true;
     Log old = log_open(appender->folder);
     AUTO_FREE char *temporary = temporary_path(old.path);
-    appender->descriptor =
-        open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
+    appender->descriptor = open(temporary, O_RDWR | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
     bool begun = (appender->descriptor >= 0 || explain(appender, error)) &&
                  inherit(appender, &old, error) &&
                  publish_file(temporary, old.path, REPLACE_EXISTING, error);
@@ -55,6 +54,13 @@ bool appender_begin(Appender *appender, forage_error *error) {
 bool appender_write(Appender *appender, const BlockHead *block, forage_error *error) {
     return appender_begin(appender, error) && put(appender, block, error) &&
            (fdatasync(appender->descriptor) == 0 || errno == EINVAL || explain(appender, error));
+}
+
+Log appender_log(const Appender *appender) {
+    Log log = {formatted("%s/" LOG_FILE, appender->folder),
+               fcntl(appender->descriptor, F_DUPFD_CLOEXEC, 0), appender->size};
+    if (log.descriptor < 0) log.failure = errno;
+    return log;
 }
 
 bool appender_undo(Appender *appender, forage_error *error) {

@@ -18,6 +18,9 @@ bool appender_begin(Appender *appender, forage_error *error);
 /* Begins if need be. The block is on the disk when this returns. */
 bool appender_write(Appender *appender, const BlockHead *block, forage_error *error);
 
+/* The log that it has begun, even if someone has removed the file. */
+Log appender_log(const Appender *appender);
+
 /* Cuts the log back to what was inherited. */
 bool appender_undo(Appender *appender, forage_error *error);
 

@@ -37,6 +37,15 @@ static bool list_files(Archive *archive, forage_error *error) {
     return true;
 }
 
+bool archive_list_again(const Archive *archive, Archive *files, forage_error *error) {
+    *files = (Archive){.folder = formatted("%s", archive->folder)};
+    if (!list_files(files, error)) return false;
+    while (archive->damaged && files->count &&
+           files->starts[files->count - 1] >= archive->starts[archive->count])
+        files->count--;
+    return true;
+}
+
 static CheckpointReader *open_file(const Archive *archive, size_t index, bool *damaged,
                                    forage_error *error) {
     AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[index]);
@@ -282,6 +291,14 @@ bool archive_read_foothold(const Archive *archive, int64_t generation, const Arr
                               : read_kept_foothold(reader, generation, search, foothold, error));
         checkpoint_close(reader);
     }
+    return read;
+}
+
+bool archive_load_study(const Archive *archive, int64_t generation, Arrays *arrays,
+                        forage_error *error) {
+    CheckpointReader *reader = open_file_holding(archive, generation, error);
+    bool read = reader && checkpoint_load_arrays(reader, STUDY, arrays, error);
+    checkpoint_close(reader);
     return read;
 }
 

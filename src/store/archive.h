@@ -28,6 +28,10 @@ typedef enum {
 bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error);
 void archive_close(Archive *archive);
 
+/* The files that are there now, but for those that `archive` found damaged. None is read. Call
+ * archive_close whether or not it succeeds. */
+bool archive_list_again(const Archive *archive, Archive *files, forage_error *error);
+
 /* Renames the damaged files, saying so, for the run to go on from before them. Needs the lease. */
 bool archive_set_aside(Archive *archive, forage_error *error);
 
@@ -65,6 +69,11 @@ typedef struct {
  * `witnesses` (optional). The caller frees its population and progress, also on failure. */
 bool archive_read_foothold(const Archive *archive, int64_t generation, const Arrays *search,
                            const Arrays *witnesses, Foothold *foothold, forage_error *error);
+
+/* The study's state at the end of the file that holds that generation; see checkpoint_load_arrays.
+ */
+bool archive_load_study(const Archive *archive, int64_t generation, Arrays *arrays,
+                        forage_error *error);
 
 /* Rewrites each file with the populations of every `keep_every`th generation. Needs the lease. */
 bool archive_prune(const Archive *archive, int64_t keep_every, forage_error *error);

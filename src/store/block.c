@@ -37,6 +37,10 @@ static uint32_t text_size(const char *text) {
     return text && *text ? (uint32_t)strlen(text) + 1 : 0;
 }
 
+size_t row_bytes(const Evaluation *row, size_t genome_bytes) {
+    return sizeof(RowHead) + row->result.outputs.count * sizeof(double) + genome_bytes;
+}
+
 void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genome_bytes) {
     const Result *result = &row->result;
     const Outputs *outputs = &result->outputs;
@@ -62,8 +66,8 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
                     .host_size = has_host ? (uint32_t)strlen(host) + 1 : 0,
                     .reason_size = text_size(result->reason),
                     .errors_size = text_size(result->errors)};
-    size_t size = sizeof head + outputs->count * sizeof(double) + genome_bytes + head.names_size +
-                  head.host_size + head.reason_size + head.errors_size;
+    size_t size = row_bytes(row, genome_bytes) + head.names_size + head.host_size +
+                  head.reason_size + head.errors_size;
     head.size = (uint32_t)(divide_up(size, WORD) * WORD);
     make_room(draft, head.size);
     size_t end = draft->size + head.size;
@@ -79,28 +83,20 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
     draft->size = end;
 }
 
-void draft_add_step(Draft *draft, int64_t step) {
-    if (draft->step_count == draft->step_room) {
-        draft->step_room = 2 * draft->step_room + 64;
-        draft->steps = reallocate(draft->steps, draft->step_room, sizeof step);
-    }
-    draft->steps[draft->step_count++] = step;
-}
-
 BlockHead *draft_finish(Draft *draft, RowForm form, RecordPlace after, RecordPlace end) {
-    size_t step_bytes = draft->step_count * sizeof *draft->steps;
+    size_t step_bytes = draft->steps.count * sizeof(int64_t);
     make_room(draft, step_bytes);
-    size_t row_bytes = put(draft, draft->steps, step_bytes) - sizeof(BlockHead);
+    size_t rows_size = put(draft, draft->steps.values, step_bytes) - sizeof(BlockHead);
     BlockHead *block = (void *)draft->bytes;
-    *block = (BlockHead){0, row_bytes, draft->step_count, form, after, end};
+    *block = (BlockHead){0, rows_size, draft->steps.count, form, after, end};
     block->checksum = block_checksum(block);
-    draft->size = draft->step_count = draft->names_size = draft->host_at = 0;
+    draft->size = draft->steps.count = draft->names_size = draft->host_at = 0;
     return block;
 }
 
 void draft_free(Draft *draft) {
     free(draft->bytes);
-    free(draft->steps);
+    free(draft->steps.values);
     *draft = (Draft){0};
 }
 

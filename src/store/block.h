@@ -19,14 +19,14 @@ typedef struct {
     uint8_t *bytes;
     size_t size, room;
     size_t names_at, names_size, host_at; /* the last row's, which the next may share */
-    int64_t *steps;
-    size_t step_count, step_room;
+    Steps steps;
 } Draft;
 
+/* What a row takes, but for its texts. */
+size_t row_bytes(const Evaluation *row, size_t genome_bytes);
 void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genome_bytes);
-void draft_add_step(Draft *draft, int64_t step);
 static inline size_t draft_bytes(const Draft *draft) {
-    return draft->size + draft->step_count * sizeof *draft->steps;
+    return draft->size + draft->steps.count * sizeof(int64_t);
 }
 /* Empties the draft. The block lasts until the draft is next added to. */
 BlockHead *draft_finish(Draft *draft, RowForm form, RecordPlace after, RecordPlace end);

@@ -10,7 +10,7 @@
 #include <forage/genome.h>
 #include <jansson.h>
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
 
 /* Call once, before any thread starts. */
 void store_start(void);
@@ -49,6 +49,7 @@ void snapshot_free(Snapshot *snapshot);
 /* Groups of named arrays. */
 #define KEPT_SEARCH "search"         /* a row for each kept population, or none at all */
 #define NEWEST_SEARCH "state/search" /* one row, as in the next */
+#define STUDY "state/study"
 #define WITNESSES "state/witnesses"
 
 /* Writing. A failed write is remembered, and reported by checkpoint_check and checkpoint_seal. */
@@ -121,6 +122,16 @@ bool checkpoint_has(CheckpointReader *reader, const char *name, bool *found, for
  */
 bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t row,
                             const Arrays *arrays, forage_error *error);
+
+/* The same for a group of one row, whose lengths are not known. Give each array's name and type,
+ * and free its values afterwards, also on failure. */
+bool checkpoint_load_arrays(CheckpointReader *reader, const char *group, Arrays *arrays,
+                            forage_error *error);
+
+/* A writer that has all of the file but its record, and checkpoint_replace to put it in its place.
+ * That frees the writer. */
+CheckpointWriter *checkpoint_copy_without_record(CheckpointReader *reader);
+bool checkpoint_replace(CheckpointWriter *writer, forage_error *error);
 
 /* Rewrites the file with the populations of every `keep_every`th generation, if it has others. */
 bool checkpoint_prune(CheckpointReader *reader, int64_t keep_every, forage_error *error);

@@ -116,6 +116,19 @@ Extent hdf_extent(hid_t data) {
     return extent;
 }
 
+bool hdf_read_records(hid_t data, hid_t type, size_t first, size_t count, size_t values,
+                      void *out) {
+    Extent extent = hdf_extent(data);
+    if (first + count > extent.size[0] || extent.size[1] * extent.size[2] != values) return false;
+    if (!count) return true;
+    const hsize_t start[MAX_RANK] = {first};
+    extent.size[0] = count;
+    AUTO_CLOSE hid_t in_file = H5Dget_space(data);
+    AUTO_CLOSE hid_t in_memory = H5Screate_simple(extent.rank, extent.size, NULL);
+    return H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, extent.size, NULL) >= 0 &&
+           H5Dread(data, type, in_memory, in_file, H5P_DEFAULT, out) >= 0;
+}
+
 /* Of fixed length: HDF5 keeps variable-length strings in a heap that has no checksum. */
 hid_t hdf_text_type(size_t bytes) {
     hid_t type = H5Tcopy(H5T_C_S1);

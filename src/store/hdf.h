@@ -6,6 +6,7 @@
 
 #include <forage/toolkit.h>
 #include <hdf5.h>
+#include <string.h>
 
 enum { MAX_RANK = 3 };
 
@@ -35,6 +36,17 @@ typedef struct {
     hsize_t size[MAX_RANK];
 } Extent;
 Extent hdf_extent(hid_t data);
+
+/* Reads `count` records, each of `values` values, starting at `first`. */
+bool hdf_read_records(hid_t data, hid_t type, size_t first, size_t count, size_t values, void *out);
+
+/* memcpy, without a call for the sizes of numbers. */
+static inline void copy_item(void *to, const void *from, size_t size) {
+    if (size == 8) memcpy(to, from, 8);
+    else if (size == 4) memcpy(to, from, 4);
+    else if (size == 1) memcpy(to, from, 1);
+    else memcpy(to, from, size);
+}
 
 /* The root group's attributes, as a JSON object of integers and strings. */
 bool hdf_write_attributes(hid_t file, json_t *attributes);

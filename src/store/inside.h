@@ -33,16 +33,23 @@ struct CheckpointReader {
 /* Ends a reader's turn with the HDF5 lock, and says what went wrong unless it `succeeded`. */
 bool reader_unlock(CheckpointReader *reader, bool succeeded, forage_error *error);
 
-enum { MAX_TABLES = DATASETS + 3 * MAX_ARRAYS };
+/* Whether the file has that group or dataset, whose own group it must have. Needs the lock. */
+bool reader_has(const CheckpointReader *reader, const char *name);
+
+enum { MAX_TABLES = DATASETS + 4 * MAX_ARRAYS };
 
 struct CheckpointWriter {
     char *path, *temporary;
     Layout layout;
     const char *const *gauges;
     OutputFile file;
+    const char *misfit;       /* what was added that is not the size of the first */
     Table tables[MAX_TABLES]; /* by Dataset, and then the arrays' */
     size_t table_count, due[DATA_OUTCOMES + 1];
 };
+
+/* An empty file, under a hidden name. */
+CheckpointWriter *writer_new(const char *path);
 
 /* Writes what is waiting, gives the file its name, and frees the writer. */
 bool writer_publish(CheckpointWriter *writer, Publishing how, int threads, forage_error *error);

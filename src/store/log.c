@@ -62,6 +62,16 @@ BlockHead *log_next(Log *log, RecordPlace sealed) {
     return NULL;
 }
 
+void log_summarise(Log *log, Summary *summary, Steps *steps) {
+    RecordPlace sealed = summary->end;
+    for (const BlockHead *block; (block = log_next(log, sealed));) {
+        summary->form = block->form;
+        summary->end = block->end;
+        block_visit(block, sealed.rows, summary_add, summary);
+        if (steps) steps_append(steps, block_steps(block), block->step_count);
+    }
+}
+
 bool log_check(const Log *log, forage_error *error) {
     return !log->failure || failure(error, "cannot read %s: %s", log->path, strerror(log->failure));
 }

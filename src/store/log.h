@@ -3,6 +3,7 @@
 #define STORE_LOG_H
 
 #include "store/block.h"
+#include "store/summary.h"
 
 #define LOG_FILE "record.bin"
 
@@ -24,6 +25,9 @@ static inline void log_rewind(Log *log) { log->offset = 0; }
  * NULL at the end, at a torn block, or if a read fails. Steps that do not follow on from `sealed`
  * are left out, since they tell of a state that is gone. */
 BlockHead *log_next(Log *log, RecordPlace sealed);
+
+/* Brings a summary of the checkpoints up to the log's end, and adds to `steps` (optional). */
+void log_summarise(Log *log, Summary *summary, Steps *steps);
 
 bool log_check(const Log *log, forage_error *error);
 

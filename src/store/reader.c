@@ -24,22 +24,8 @@ static hid_t dataset(CheckpointReader *reader, Dataset name) {
     return reader->datasets[name];
 }
 
-static bool has(const CheckpointReader *reader, const char *name) {
+bool reader_has(const CheckpointReader *reader, const char *name) {
     return H5Lexists(reader->file, name, H5P_DEFAULT) > 0;
-}
-
-/* Reads `count` records, each of `values` values, starting at `first`. */
-static bool read_records(hid_t data, hid_t type, size_t first, size_t count, size_t values,
-                         void *out) {
-    Extent extent = hdf_extent(data);
-    if (first + count > extent.size[0] || extent.size[1] * extent.size[2] != values) return false;
-    if (!count) return true;
-    const hsize_t start[MAX_RANK] = {first};
-    extent.size[0] = count;
-    AUTO_CLOSE hid_t in_file = H5Dget_space(data);
-    AUTO_CLOSE hid_t in_memory = H5Screate_simple(extent.rank, extent.size, NULL);
-    return H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, extent.size, NULL) >= 0 &&
-           H5Dread(data, type, in_memory, in_file, H5P_DEFAULT, out) >= 0;
 }
 
 static bool open_file(CheckpointReader *reader) {
@@ -92,7 +78,7 @@ static bool read_layout(CheckpointReader *reader) {
     Extent extent = hdf_extent(genomes);
     AUTO_CLOSE hid_t type = H5Dget_type(genomes);
     reader->layout = (Layout){extent.size[0], extent.size[1], H5Tget_class(type) == H5T_FLOAT};
-    if (has(reader, dataset_names[DATA_OUTCOMES]))
+    if (reader_has(reader, dataset_names[DATA_OUTCOMES]))
         reader->layout.outcome_count = hdf_extent(dataset(reader, DATA_STATE_OUTCOMES)).size[1];
     return extent.rank == 2 && extent.size[0] && extent.size[1];
 }
@@ -101,8 +87,8 @@ static json_t *read_json(CheckpointReader *reader, Dataset name) {
     AUTO_CLOSE hid_t type = H5Dget_type(dataset(reader, name));
     if (H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type)) return NULL;
     AUTO_FREE char *text = allocate(H5Tget_size(type) + 1, 1);
-    return read_records(dataset(reader, name), type, 0, 1, 1, text) ? json_loads(text, 0, NULL)
-                                                                    : NULL;
+    return hdf_read_records(dataset(reader, name), type, 0, 1, 1, text) ? json_loads(text, 0, NULL)
+                                                                        : NULL;
 }
 
 bool checkpoint_read_snapshot(CheckpointReader *reader, Snapshot *snapshot, forage_error *error) {
@@ -137,8 +123,8 @@ bool checkpoint_read_statistics(CheckpointReader *reader, int64_t first_generati
                                 Statistics *rows, forage_error *error) {
     hdf_lock();
     hid_t type = statistics_type_of(dataset(reader, DATA_HISTORY));
-    bool sound = read_records(dataset(reader, DATA_HISTORY), type,
-                              (size_t)(first_generation - reader->span.first), count, 1, rows);
+    bool sound = hdf_read_records(dataset(reader, DATA_HISTORY), type,
+                                  (size_t)(first_generation - reader->span.first), count, 1, rows);
     hdf_close(&type);
     return reader_unlock(reader, sound, error);
 }
@@ -148,7 +134,7 @@ const int64_t *checkpoint_kept(CheckpointReader *reader, size_t *count, forage_e
     hid_t data = dataset(reader, DATA_GENERATION);
     *count = hdf_extent(data).size[0];
     reader->kept = reallocate(reader->kept, *count, sizeof *reader->kept);
-    bool sound = read_records(data, H5T_NATIVE_INT64, 0, *count, 1, reader->kept);
+    bool sound = hdf_read_records(data, H5T_NATIVE_INT64, 0, *count, 1, reader->kept);
     return reader_unlock(reader, sound, error) ? reader->kept : NULL;
 }
 
@@ -168,10 +154,10 @@ static bool read_population(CheckpointReader *reader, size_t place, Population *
                  {real, outcomes, population->outcomes}};
     bool newest = place == NEWEST_POPULATION, sound = true;
     for (Dataset i = 0; i < COUNT_OF(parts) && sound && parts[i].width; i++)
-        sound = newest ? read_records(dataset(reader, DATA_STATE_GENOMES + i), parts[i].type, 0,
-                                      size, parts[i].width, parts[i].values)
-                       : read_records(dataset(reader, DATA_GENOMES + i), parts[i].type, place, 1,
-                                      size * parts[i].width, parts[i].values);
+        sound = newest ? hdf_read_records(dataset(reader, DATA_STATE_GENOMES + i), parts[i].type, 0,
+                                          size, parts[i].width, parts[i].values)
+                       : hdf_read_records(dataset(reader, DATA_GENOMES + i), parts[i].type, place,
+                                          1, size * parts[i].width, parts[i].values);
     return sound;
 }
 
@@ -186,16 +172,16 @@ bool checkpoint_read_population(CheckpointReader *reader, size_t place, Populati
 
 bool checkpoint_has(CheckpointReader *reader, const char *name, bool *found, forage_error *error) {
     hdf_lock();
-    *found = has(reader, name);
+    *found = reader_has(reader, name);
     return reader_unlock(reader, true, error);
 }
 
 static bool read_array(const CheckpointReader *reader, const char *group, size_t row,
                        const NamedArray *array) {
     AUTO_FREE char *name = formatted("%s/%s", group, array->name);
-    if (!has(reader, group) || !has(reader, name)) return true;
+    if (!reader_has(reader, group) || !reader_has(reader, name)) return true;
     AUTO_CLOSE hid_t data = H5Dopen2(reader->file, name, H5P_DEFAULT);
-    return read_records(data, hdf_array_type(array->type), row, 1, array->count, array->values);
+    return hdf_read_records(data, hdf_array_type(array->type), row, 1, array->count, array->values);
 }
 
 bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t row,
@@ -204,5 +190,23 @@ bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t 
     hdf_lock();
     for (const NamedArray *array = arrays->items; array->name && sound; array++)
         sound = read_array(reader, group, row, array);
+    return reader_unlock(reader, sound, error);
+}
+
+static bool load_array(const CheckpointReader *reader, const char *group, NamedArray *array) {
+    AUTO_FREE char *name = formatted("%s/%s", group, array->name);
+    if (!reader_has(reader, group) || !reader_has(reader, name)) return true;
+    AUTO_CLOSE hid_t data = H5Dopen2(reader->file, name, H5P_DEFAULT);
+    array->count = hdf_extent(data).size[1];
+    array->values = allocate(array_bytes(array), 1);
+    return read_array(reader, group, 0, array);
+}
+
+bool checkpoint_load_arrays(CheckpointReader *reader, const char *group, Arrays *arrays,
+                            forage_error *error) {
+    bool sound = true;
+    hdf_lock();
+    for (NamedArray *array = arrays->items; array->name && sound; array++)
+        sound = load_array(reader, group, array);
     return reader_unlock(reader, sound, error);
 }

@@ -1,133 +1,42 @@
 #include "store/record.h"
 
-#include "base/threads.h"
-#include "store/appender.h"
+#include "store/evaluations.h"
+#include "store/scribe.h"
+#include "store/sealing.h"
 
-#include <forage/toolkit.h>
-#include <pthread.h>
+#include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
-/* A lone row is written at once. Rows that follow it closely share a write. */
-enum { PAUSE_NANOSECONDS = 200000000, BLOCK_BYTES = 1 << 20, BACKLOG_BYTES = 16 << 20 };
+/* A quicker game costs little to play again. */
+static const double QUICK_SECONDS = 0.01;
 
 struct Record {
     char *folder;
-    RowForm form;
-    RecordPlace opened;
-    Appender appender; /* the scribe's while is_writing, and likewise `spare` */
-    Draft spare;
-    pthread_t scribe;
-    bool has_scribe;
-
-    pthread_mutex_t mutex; /* guards the rest */
-    pthread_cond_t work, done;
-    Draft draft;
-    RecordPlace end;
-    bool is_idle, is_writing, is_closing;
-    atomic_bool has_failed;
-    forage_error error;
+    Appender appender;
+    Scribe *scribe;
+    Summary sealed, sealing; /* up to the checkpoints' end, and to that of the one being written */
+    RecordPlace opened, end;
+    int64_t every;
+    size_t log_bytes, quick_bytes, lasting_bytes;
+    double shrinkage; /* from the log to a checkpoint */
 };
 
-/* Call with the mutex held, which it gives up while it writes. */
-static void write_draft(Record *record) {
-    while (record->is_writing) pthread_cond_wait(&record->done, &record->mutex);
-    if (!draft_bytes(&record->draft)) return;
-    Draft full = record->draft;
-    record->draft = record->spare;
-    RecordPlace end = record->end;
-    record->is_writing = true;
-    pthread_mutex_unlock(&record->mutex);
-    const BlockHead *block = draft_finish(&full, record->form, record->appender.sealed, end);
-    if (!record->has_failed && !appender_write(&record->appender, block, &record->error))
-        record->has_failed = true;
-    pthread_mutex_lock(&record->mutex);
-    record->spare = full;
-    record->is_writing = false;
-    pthread_cond_broadcast(&record->done);
+static bool read_sealed(const Archive *archive, Summary *sealed, forage_error *error) {
+    if (!archive->count) return true;
+    AUTO_FREE char *path = checkpoint_path(archive->folder, archive->starts[archive->count - 1]);
+    CheckpointReader *reader = checkpoint_open(path, NULL, error);
+    bool read = reader && evaluations_read_summary(reader, sealed, error);
+    checkpoint_close(reader);
+    return read;
 }
 
-static void pause_scribe(Record *record) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (until.tv_nsec + PAUSE_NANOSECONDS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + PAUSE_NANOSECONDS) % 1000000000;
-    pthread_cond_timedwait(&record->work, &record->mutex, &until);
-}
-
-static void *keep_writing(void *context) {
-    Record *record = context;
-    pthread_mutex_lock(&record->mutex);
-    while (!record->is_closing) {
-        record->is_idle = !draft_bytes(&record->draft);
-        if (record->is_idle) {
-            pthread_cond_wait(&record->work, &record->mutex);
-            continue;
-        }
-        write_draft(record);
-        if (!record->is_closing && draft_bytes(&record->draft) < BLOCK_BYTES) pause_scribe(record);
-    }
-    pthread_mutex_unlock(&record->mutex);
-    return NULL;
-}
-
-/* If the disk falls behind, the run waits for it, so memory stays flat. */
-static void end_adding(Record *record) {
-    size_t bytes = draft_bytes(&record->draft);
-    if (!record->has_scribe && !IS_SIMULATED) {
-        record->has_scribe = true;
-        if (pthread_create(&record->scribe, NULL, keep_writing, record))
-            fatal("cannot start a thread");
-    }
-    if (record->is_idle || bytes >= BLOCK_BYTES) pthread_cond_signal(&record->work);
-    record->is_idle = false;
-    if (bytes >= (IS_SIMULATED ? BLOCK_BYTES : BACKLOG_BYTES)) write_draft(record);
-    pthread_mutex_unlock(&record->mutex);
-}
-
-int64_t record_add(Record *record, const Evaluation *row) {
-    pthread_mutex_lock(&record->mutex);
-    int64_t id = record->end.rows++;
-    draft_add_row(&record->draft, row, id, row_genome_bytes(record->form));
-    end_adding(record);
-    return id;
-}
-
-void record_add_step(Record *record, int64_t step) {
-    pthread_mutex_lock(&record->mutex);
-    record->end.steps++;
-    draft_add_step(&record->draft, step);
-    end_adding(record);
-}
-
-int64_t record_rows(const Record *record) { return record->end.rows; }
-int64_t record_steps(const Record *record) { return record->end.steps; }
-
-bool record_check(Record *record, forage_error *error) {
-    if (!record->has_failed) return true;
-    *error = record->error;
-    return false;
-}
-
-bool record_flush(Record *record, forage_error *error) {
-    pthread_mutex_lock(&record->mutex);
-    write_draft(record);
-    pthread_mutex_unlock(&record->mutex);
-    return record_check(record, error);
-}
-
-bool record_undo(Record *record, forage_error *error) {
-    forage_error moot;
-    record_flush(record, &moot);
-    record->end = record->opened;
-    return appender_undo(&record->appender, error);
-}
-
-static bool find_end(const char *folder, RecordPlace sealed, RecordPlace *end,
-                     forage_error *error) {
-    Log log = log_open(folder);
-    *end = sealed;
-    for (const BlockHead *block; (block = log_next(&log, sealed));) *end = block->end;
+static bool find_end(Record *record, forage_error *error) {
+    Log log = log_open(record->folder);
+    record->end = record->appender.sealed = record->sealed.end;
+    for (const BlockHead *block; (block = log_next(&log, record->sealed.end));)
+        record->end = block->end;
+    record->opened = record->end;
+    record->log_bytes = log.size;
     bool found = log_check(&log, error);
     log_close(&log);
     return found;
@@ -135,35 +44,106 @@ static bool find_end(const char *folder, RecordPlace sealed, RecordPlace *end,
 
 Record *record_open(const Archive *archive, const forage_genome *shape, uint64_t seed,
                     forage_error *error) {
-    RecordPlace sealed = {0}, end;
-    if (!find_end(archive->folder, sealed, &end, error)) return NULL;
     char *folder = formatted("%s", archive->folder);
     Record *record = allocate(1, sizeof *record);
-    *record = (Record){.folder = folder,
-                       .form = {seed, shape->length, shape->digits ? 1 : sizeof(double)},
-                       .opened = end,
-                       .appender = {folder, sealed, -1},
-                       .mutex = PTHREAD_MUTEX_INITIALIZER,
-                       .done = PTHREAD_COND_INITIALIZER,
-                       .end = end};
-    pthread_condattr_t steady;
-    pthread_condattr_init(&steady);
-    pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&record->work, &steady);
-    return record;
+    *record = (Record){folder, {folder, .descriptor = -1}, .every = 1, .shrinkage = 1};
+    RowForm form = {seed, shape->length, shape->digits ? 1 : sizeof(double)};
+    record->scribe = scribe_new(&record->appender, form);
+    bool opened = read_sealed(archive, &record->sealed, error) && find_end(record, error);
+    record->sealed.form = form;
+    if (!opened) record_close(record);
+    return opened ? record : NULL;
 }
 
 void record_close(Record *record) {
     if (!record) return;
-    pthread_mutex_lock(&record->mutex);
-    write_draft(record);
-    record->is_closing = true;
-    pthread_cond_signal(&record->work);
-    pthread_mutex_unlock(&record->mutex);
-    if (record->has_scribe) pthread_join(record->scribe, NULL);
+    scribe_free(record->scribe);
     appender_close(&record->appender);
-    draft_free(&record->draft);
-    draft_free(&record->spare);
+    summary_free(&record->sealed);
+    summary_free(&record->sealing);
     free(record->folder);
     free(record);
+}
+
+int64_t record_add(Record *record, const Evaluation *row) {
+    int64_t id = record->end.rows++;
+    bool is_quick = row->purpose == PURPOSE_SEARCH && row->result.status == CALL_OK &&
+                    row->result.seconds < QUICK_SECONDS;
+    bool is_kept = record->every == 1 || !is_quick || id % record->every == 0;
+    size_t bytes = is_kept ? scribe_add_row(record->scribe, row, record->end) : 0;
+    record->log_bytes += bytes;
+    if (is_quick) record->quick_bytes += row_bytes(row, row_genome_bytes(record->sealed.form));
+    else record->lasting_bytes += bytes;
+    return id;
+}
+
+void record_add_step(Record *record, int64_t step) {
+    record->end.steps++;
+    size_t bytes = scribe_add_step(record->scribe, step, record->end);
+    record->log_bytes += bytes;
+    record->lasting_bytes += bytes;
+}
+
+int64_t record_rows(const Record *record) { return record->end.rows; }
+int64_t record_steps(const Record *record) { return record->end.steps; }
+
+bool record_check(Record *record, forage_error *error) {
+    return scribe_check(record->scribe, error);
+}
+
+bool record_flush(Record *record, forage_error *error) {
+    scribe_flush(record->scribe);
+    return record_check(record, error);
+}
+
+bool record_undo(Record *record, forage_error *error) {
+    scribe_flush(record->scribe);
+    record->end = record->opened;
+    return appender_undo(&record->appender, error);
+}
+
+void record_thin(Record *record, int64_t every) { record->every = every; }
+
+RecordBytes record_bytes(const Record *record) {
+    return (RecordBytes){(double)record->log_bytes, (double)record->quick_bytes * record->shrinkage,
+                         (double)record->lasting_bytes * record->shrinkage};
+}
+
+static bool write_after(Record *record, CheckpointReader *earlier, CheckpointWriter *writer,
+                        forage_error *error) {
+    if (!record_flush(record, error) || !appender_begin(&record->appender, error)) return false;
+    summary_free(&record->sealing);
+    record->sealing = summary_copy(&record->sealed);
+    Log log = appender_log(&record->appender);
+    double before = checkpoint_bytes(writer);
+    bool written = seal_log(&log, earlier, writer, &record->sealing, record->end, error);
+    if (log.size)
+        record->shrinkage = fmin((checkpoint_bytes(writer) - before) / (double)log.size, 1);
+    log_close(&log);
+    return written;
+}
+
+bool record_write(Record *record, CheckpointWriter *writer, forage_error *error) {
+    return write_after(record, NULL, writer, error);
+}
+
+void record_sealed(Record *record) {
+    summary_free(&record->sealed);
+    record->sealed = summary_copy(&record->sealing);
+    record->opened = record->end;
+    record->log_bytes = 0;
+    appender_restart(&record->appender, record->end);
+}
+
+bool record_extend(Record *record, const char *path, forage_error *error) {
+    if (!record->log_bytes && record->end.rows == record->sealed.end.rows) return true;
+    CheckpointReader *reader = checkpoint_open(path, NULL, error);
+    if (!reader) return false;
+    CheckpointWriter *writer = checkpoint_copy_without_record(reader);
+    bool written = write_after(record, reader, writer, error);
+    checkpoint_close(reader);
+    if (!written) checkpoint_abandon(writer);
+    if (!written || !checkpoint_replace(writer, error)) return false;
+    record_sealed(record);
+    return true;
 }

@@ -4,7 +4,7 @@
 #define STORE_RECORD_H
 
 #include "store/archive.h"
-#include "store/rows.h"
+#include "store/summary.h"
 
 /* Writing, for one thread of the process that holds the lease. What is added is on the disk within
  * a second, with no further call. */
@@ -33,6 +33,26 @@ bool record_flush(Record *record, forage_error *error);
 /* Takes back all that was added since record_open, provided that none of it has been sealed. */
 bool record_undo(Record *record, forage_error *error);
 
+/* From now on, of the search's quick games that went well, only one row in `every` is kept. The
+ * others still get their ids. */
+void record_thin(Record *record, int64_t every);
+
+typedef struct {
+    double log;            /* on the disk now */
+    double quick, lasting; /* added since record_open, as if sealed: all that can be thinned,
+                              whether or not it was, and the rest */
+} RecordBytes;
+RecordBytes record_bytes(const Record *record);
+
+/* Sealing: write the log's content into the checkpoint, and once that has its name, start the log
+ * afresh. Add nothing in between. A kill in between loses nothing and doubles nothing. */
+bool record_write(Record *record, CheckpointWriter *writer, forage_error *error);
+void record_sealed(Record *record);
+
+/* The same for the newest checkpoint, which is already sealed. It is replaced, if there is a log.
+ */
+bool record_extend(Record *record, const char *path, forage_error *error);
+
 /* Reading, which is safe while the run goes on. A torn end of the log is passed over. A run that
  * has no record has no rows. */
 
@@ -43,5 +63,8 @@ bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, v
 /* The order's steps from the `first`th on, as far as none is missing. The caller frees them. */
 bool record_read_steps(const Archive *archive, int64_t first, int64_t **steps, size_t *count,
                        forage_error *error);
+
+/* It reads the newest checkpoint and the log. Call summary_free whether or not it succeeds. */
+bool record_summarise(const Archive *archive, Summary *summary, forage_error *error);
 
 #endif

@@ -85,6 +85,12 @@ static void choose_effort(Table *table, int threads) {
     const OutputFile *file = table->file;
     const double disk_for_time = file->may_hurry ? 4 : 0;
     if (table->rows_full < 2 || table->rows_full % ROWS_PER_TRIAL == 0) hold_trial(table);
+    if (table->is_frugal) {
+        bool shrinks = table->trial.tight_bytes < 0.75 * table->trial.quick_bytes;
+        table->effort = shrinks ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
+        table->rows_full++;
+        return;
+    }
     double now = clock_seconds(), raw = (double)(table->waiting * table->record_bytes);
     double since = table->rows_full++ ? table->full_at : file->began;
     double other_seconds = (now - since) * threads_available(threads) - table->busy_seconds;
@@ -118,7 +124,10 @@ static size_t take(Table *table, const void *records, size_t count, bool are_len
 }
 
 void table_add(Table *table, const void *record, int threads) {
-    take(table, record, 1, false, threads);
+    if (table->waiting && table->waiting + 1 < table->chunk[0])
+        copy_item(table->buffer + table->waiting++ * table->record_bytes, record,
+                  table->record_bytes);
+    else take(table, record, 1, false, threads);
 }
 
 void table_lend(Table *table, const void *records, size_t count, int threads) {

@@ -39,6 +39,7 @@ typedef struct {
 
     Effort effort;   /* for the row of chunks in hand */
     bool is_settled; /* the effort is not to be chosen anew */
+    bool is_frugal;  /* it goes by size alone: what hardly shrinks is not deflated */
     Trial trial;
     size_t rows_full;             /* so far */
     double full_at, busy_seconds; /* when the last was, and what writing it took in all */

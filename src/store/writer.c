@@ -22,12 +22,27 @@ static void add_table(CheckpointWriter *writer, Dataset name, hid_t type, int ra
         table_create(&writer->file, dataset_names[name], type, rank, record, most);
 }
 
-static void create_file(CheckpointWriter *writer) {
-    AUTO_CLOSE hid_t access = hdf_file_access();
+CheckpointWriter *writer_new(const char *path) {
+    CheckpointWriter *writer = allocate(1, sizeof *writer);
+    writer->path = formatted("%s", path);
+    writer->temporary = temporary_path(path);
+    writer->table_count = DATASETS;
+    writer->file.began = clock_seconds();
+    hdf_lock();
+    hid_t access = hdf_file_access();
     errno = 0;
     writer->file.id = H5Fcreate(writer->temporary, H5F_ACC_EXCL, H5P_DEFAULT, access);
     note_outcome(&writer->file, writer->file.id >= 0);
-    Layout layout = writer->layout;
+    hdf_close(&access);
+    hdf_unlock();
+    return writer;
+}
+
+CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *const *gauges) {
+    CheckpointWriter *writer = writer_new(path);
+    writer->layout = layout;
+    writer->gauges = gauges;
+    hdf_lock();
     const size_t genomes[] = {layout.population, layout.genes};
     const size_t outcomes[] = {layout.population, layout.outcome_count};
     add_table(writer, DATA_GENERATION, H5T_NATIVE_INT64, 1, NULL, SMALL_RECORDS_PER_CHUNK);
@@ -35,18 +50,6 @@ static void create_file(CheckpointWriter *writer) {
     add_table(writer, DATA_FITNESS, H5T_NATIVE_DOUBLE, 2, genomes, SIZE_MAX);
     if (layout.outcome_count)
         add_table(writer, DATA_OUTCOMES, H5T_NATIVE_DOUBLE, 3, outcomes, SIZE_MAX);
-}
-
-CheckpointWriter *checkpoint_begin(const char *path, Layout layout, const char *const *gauges) {
-    CheckpointWriter *writer = allocate(1, sizeof *writer);
-    writer->path = formatted("%s", path);
-    writer->temporary = temporary_path(path);
-    writer->layout = layout;
-    writer->gauges = gauges;
-    writer->table_count = DATASETS;
-    writer->file.began = clock_seconds();
-    hdf_lock();
-    create_file(writer);
     hdf_unlock();
     return writer;
 }
@@ -66,8 +69,19 @@ void checkpoint_add_statistics(CheckpointWriter *writer, const Statistics *stati
     table_add(&writer->tables[DATA_HISTORY], statistics, 1);
 }
 
+/* A dataset's records are all of one size, and that much would be read from what is added. */
+static bool fits(CheckpointWriter *writer, const Population *population) {
+    Layout layout = writer->layout;
+    if (population->size != layout.population ||
+        population->outcome_count != layout.outcome_count ||
+        population->genome_bytes != layout.genes * (layout.real_genes ? sizeof(double) : 1))
+        writer->misfit = "the population";
+    return !writer->misfit;
+}
+
 void checkpoint_add_population(CheckpointWriter *writer, int64_t generation,
                                const Population *population, int threads) {
+    if (!fits(writer, population)) return;
     table_add(&writer->tables[DATA_GENERATION], &generation, 1);
     table_lend(&writer->tables[DATA_GENOMES], population->genomes, 1, threads);
     table_lend(&writer->tables[DATA_FITNESS], population->fitness, 1, threads);
@@ -90,8 +104,12 @@ static Table *table_for(CheckpointWriter *writer, const char *group, const Named
 
 void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Arrays *arrays,
                            int threads) {
-    for (const NamedArray *array = arrays->items; array->name; array++)
-        if (array->count) table_add(table_for(writer, group, array), array->values, threads);
+    for (const NamedArray *array = arrays->items; array->name; array++) {
+        if (!array->count) continue;
+        Table *table = table_for(writer, group, array);
+        if (table->record_bytes == array_bytes(array)) table_add(table, array->values, threads);
+        else writer->misfit = "the search's state";
+    }
 }
 
 void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed) {
@@ -117,28 +135,30 @@ void checkpoint_write_chunk(void *context, size_t index, int slot) {
 }
 
 bool checkpoint_check(const CheckpointWriter *writer, forage_error *error) {
+    if (writer->misfit)
+        return failure(error, "cannot write %s: %s changed its size", writer->path, writer->misfit);
     if (writer->file.failure) explain_failed_write(writer->path, writer->file.failure, error);
     return !writer->file.failure;
 }
 
 double checkpoint_bytes(const CheckpointWriter *writer) { return writer->file.bytes; }
 
-static double record_bytes(const Table *table) {
+static double stored_record_bytes(const Table *table) {
     return (double)table->record_bytes * (table->shrinkage > 0 ? table->shrinkage : 1);
 }
 
 double checkpoint_statistics_bytes(const CheckpointWriter *writer) {
-    return record_bytes(&writer->tables[DATA_HISTORY]);
+    return stored_record_bytes(&writer->tables[DATA_HISTORY]);
 }
 
 double checkpoint_population_bytes(const CheckpointWriter *writer, const Population *newest) {
     const Table *genomes = &writer->tables[DATA_GENOMES];
-    double bytes = genomes->shrinkage > 0
-                       ? record_bytes(genomes) + record_bytes(&writer->tables[DATA_FITNESS]) +
-                             record_bytes(&writer->tables[DATA_OUTCOMES])
-                       : stored_bytes(newest);
+    double bytes = genomes->shrinkage > 0 ? stored_record_bytes(genomes) +
+                                                stored_record_bytes(&writer->tables[DATA_FITNESS]) +
+                                                stored_record_bytes(&writer->tables[DATA_OUTCOMES])
+                                          : stored_bytes(newest);
     for (size_t i = DATASETS; i < writer->table_count; i++)
-        bytes += record_bytes(&writer->tables[i]);
+        bytes += stored_record_bytes(&writer->tables[i]);
     return bytes;
 }
 
@@ -195,7 +215,7 @@ static void close_file(CheckpointWriter *writer) {
 
 bool checkpoint_seal(CheckpointWriter *writer, const Snapshot *snapshot, const Population *newest,
                      int threads, forage_error *error) {
-    add_newest(writer, newest);
+    if (fits(writer, newest)) add_newest(writer, newest);
     add_snapshot(writer, snapshot);
     return writer_publish(writer, KEEP_EXISTING, threads, error);
 }

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "base/json.h"
 #include "base/reason.h"
 #include "scratch.h"
 #include "store/log.h"
@@ -209,6 +210,134 @@ static void a_writer_that_was_taken_over_spoils_nothing(void **state) {
     assert_int_equal(rows_from(*state, 0).count, 10);
 }
 
+typedef enum { SEAL_WHOLLY, SEAL_AND_DIE } Sealing;
+
+static void seal(const char *folder, Record *record, int64_t generation, Sealing how) {
+    AUTO_FREE char *path = checkpoint_path(folder, generation);
+    Layout layout = {1, GENES, true};
+    Population population = population_new(1, GENES * sizeof(double));
+    memset(population.genomes, 0, population.genome_bytes);
+    population.fitness[0] = 0;
+    CheckpointWriter *writer = checkpoint_begin(path, layout, NULL);
+    checkpoint_add_statistics(writer, &(Statistics){generation});
+    checkpoint_add_population(writer, generation, &population, 1);
+    Snapshot snapshot = {generation, generation, generation, layout, json_object(), json_object()};
+    assert_true(record_write(record, writer, &error));
+    assert_true(checkpoint_seal(writer, &snapshot, &population, 1, &error));
+    if (how == SEAL_WHOLLY) record_sealed(record);
+    snapshot_free(&snapshot);
+    population_free(&population);
+}
+
+static void check_whole(const char *folder, int64_t rows) {
+    for (int64_t first = 0; first <= rows; first += 1 + first * 3) {
+        assert_int_equal(rows_from(folder, first).count, rows - first);
+        assert_int_equal(steps_from(folder, first), rows - first);
+    }
+    Archive archive = open_archive(folder);
+    Summary summary;
+    assert_true(record_summarise(&archive, &summary, &error));
+    assert_true(summary.rows == rows && summary.end.rows == rows && summary.end.steps == rows);
+    int64_t failed = 0;
+    Sample sample;
+    for (int64_t id = 0; id < rows; id++)
+        failed += sample_row(&sample, id)->result.status != CALL_OK;
+    assert_true(json_array_size(summary.failures) <= 2);
+    for (size_t i = 0; i < json_array_size(summary.failures); i++)
+        failed -= json_integer_at(json_array_get(summary.failures, i), "count");
+    assert_int_equal(failed, 0);
+    summary_free(&summary);
+    archive_close(&archive);
+}
+
+static void seals_and_kills_in_any_order_lose_and_double_nothing(void **state) {
+    AUTO_FREE char *log = log_path(*state);
+    forage_rng rng = {3};
+    Record *record = open_record(*state);
+    for (int64_t round = 0, files = 0; round < 14; round++) {
+        add_rows(record, (int[]){0, 1, 30, 1500}[forage_rng_below(&rng, 4)]);
+        int64_t rows = record_rows(record);
+        uint32_t action = forage_rng_below(&rng, files ? 4 : 3);
+        AUTO_FREE char *newest = checkpoint_path(*state, files - 1);
+        if (action < 2) seal(*state, record, files++, action ? SEAL_AND_DIE : SEAL_WHOLLY);
+        if (action == 3) assert_true(record_extend(record, newest, &error));
+        if (action == 0 || action == 3) {
+            assert_false(path_exists(log));
+        } else {
+            record_close(record);
+            record = open_record(*state);
+        }
+        assert_int_equal(record_rows(record), rows);
+        if (round % 4 == 1) check_whole(*state, rows);
+    }
+    record_close(record);
+}
+
+static void a_reader_misses_nothing_that_is_sealed_meanwhile(void **state) {
+    Record *record = open_record(*state);
+    Archive archive = open_archive(*state);
+    add_rows(record, 20);
+    seal(*state, record, 0, SEAL_WHOLLY);
+    add_rows(record, 20);
+    record_close(record);
+    Seen seen = {0};
+    assert_true(record_visit(&archive, 0, see_row, &seen, &error));
+    assert_int_equal(seen.count, 40);
+    archive_close(&archive);
+}
+
+static void a_log_after_a_lost_checkpoint_keeps_its_rows_alone(void **state) {
+    Record *record = open_record(*state);
+    for (int64_t generation = 0; generation < 2; generation++) {
+        add_rows(record, 10);
+        seal(*state, record, generation, SEAL_WHOLLY);
+    }
+    add_rows(record, 10);
+    record_close(record);
+    AUTO_FREE char *lost = checkpoint_path(*state, 1);
+    assert_int_equal(unlink(lost), 0);
+    assert_int_equal(steps_from(*state, 0), 10);
+    record = open_record(*state);
+    assert_true(record_rows(record) == 30 && record_steps(record) == 10);
+    add_rows(record, 12);
+    seal(*state, record, 1, SEAL_AND_DIE);
+    record_close(record);
+    assert_int_equal(rows_from(*state, 0).count, 32);
+    assert_int_equal(steps_from(*state, 0), 22);
+    AUTO_FREE char *first = checkpoint_path(*state, 0);
+    assert_int_equal(truncate(first, 100), 0);
+    assert_int_equal(rows_from(*state, 0).count, 22);
+    assert_int_equal(steps_from(*state, 0), 0);
+    assert_int_equal(steps_from(*state, 10), 12);
+}
+
+static void pruning_keeps_the_record(void **state) {
+    Record *record = open_record(*state);
+    add_rows(record, 50);
+    seal(*state, record, 1, SEAL_WHOLLY);
+    record_close(record);
+    Archive archive = open_archive(*state);
+    assert_true(archive_prune(&archive, 2, &error));
+    archive_close(&archive);
+    check_whole(*state, 50);
+}
+
+static void thinning_spares_what_took_time_or_failed(void **state) {
+    Record *record = open_record(*state);
+    record_thin(record, 50);
+    add_rows(record, 300);
+    seal(*state, record, 0, SEAL_WHOLLY);
+    record_close(record);
+    int64_t kept = 0;
+    Sample sample;
+    for (int64_t id = 0; id < 300; id++) {
+        const Evaluation *row = sample_row(&sample, id);
+        kept += row->result.seconds > 1 || row->result.status || row->purpose;
+    }
+    assert_int_equal(rows_from(*state, 0).count, kept);
+    assert_int_equal(steps_from(*state, 0), 300);
+}
+
 static void reasons_differ_by_their_words(void **state) {
     (void)state;
     static const char *const same[][2] = {
@@ -237,6 +366,11 @@ int main(void) {
         IN_SCRATCH(a_log_cut_anywhere_is_a_prefix_and_goes_on),
         IN_SCRATCH(undoing_leaves_what_earlier_turns_added),
         IN_SCRATCH(a_writer_that_was_taken_over_spoils_nothing),
+        IN_SCRATCH(seals_and_kills_in_any_order_lose_and_double_nothing),
+        IN_SCRATCH(a_reader_misses_nothing_that_is_sealed_meanwhile),
+        IN_SCRATCH(a_log_after_a_lost_checkpoint_keeps_its_rows_alone),
+        IN_SCRATCH(pruning_keeps_the_record),
+        IN_SCRATCH(thinning_spares_what_took_time_or_failed),
         cmocka_unit_test(reasons_differ_by_their_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,7 @@
 #include "store/inside.h"
 
 #include "base/threads.h"
-
-#include <errno.h>
+#include "store/columns.h"
 
 static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer, size_t count,
                              int64_t keep_every, forage_error *error) {
@@ -17,18 +16,36 @@ static bool copy_populations(CheckpointReader *reader, CheckpointWriter *writer,
     return true;
 }
 
+typedef struct {
+    OutputFile *file;
+    const char *const *left_out;
+} Copying;
+
+static herr_t copy_object(hid_t from, const char *name, const H5L_info_t *link, void *context) {
+    const Copying *copying = context;
+    if (link->type != H5L_TYPE_HARD || name_index(copying->left_out, name) >= 0) return 0;
+    return H5Ocopy(from, name, copying->file->id, name, H5P_DEFAULT, H5P_DEFAULT);
+}
+
 /* As it lies, so that a file keeps its format and whatever this release does not know of. */
-static bool copy_the_rest(CheckpointReader *reader, CheckpointWriter *writer, forage_error *error) {
-    static const char *const names[] = {"history", "state", "settings"};
+static void copy_all_but(const char *const *left_out, CheckpointReader *reader,
+                         CheckpointWriter *writer) {
     hdf_lock();
-    errno = 0;
     OutputFile *file = &writer->file;
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        note_outcome(file, H5Ocopy(reader->file, names[i], file->id, names[i], H5P_DEFAULT,
-                                   H5P_DEFAULT) >= 0);
+    note_outcome(file, H5Literate(reader->file, H5_INDEX_NAME, H5_ITER_INC, NULL, copy_object,
+                                  &(Copying){file, left_out}) >= 0);
     note_outcome(file, hdf_write_attributes(file->id, reader->attributes));
     hdf_unlock();
-    return checkpoint_check(writer, error);
+}
+
+CheckpointWriter *checkpoint_copy_without_record(CheckpointReader *reader) {
+    CheckpointWriter *writer = writer_new(reader->path);
+    copy_all_but((const char *const[]){EVALUATIONS, NULL}, reader, writer);
+    return writer;
+}
+
+bool checkpoint_replace(CheckpointWriter *writer, forage_error *error) {
+    return writer_publish(writer, REPLACE_EXISTING, 1, error);
 }
 
 bool checkpoint_prune(CheckpointReader *reader, int64_t keep_every, forage_error *error) {
@@ -41,9 +58,12 @@ bool checkpoint_prune(CheckpointReader *reader, int64_t keep_every, forage_error
     if (!checkpoint_read_snapshot(reader, &snapshot, error)) return false;
     CheckpointWriter *writer = checkpoint_begin(reader->path, snapshot.layout, NULL);
     snapshot_free(&snapshot);
-    if (copy_populations(reader, writer, count, keep_every, error) &&
-        copy_the_rest(reader, writer, error))
-        return writer_publish(writer, REPLACE_EXISTING, 1, error);
-    checkpoint_abandon(writer);
-    return false;
+    if (!copy_populations(reader, writer, count, keep_every, error)) {
+        checkpoint_abandon(writer);
+        return false;
+    }
+    copy_all_but(
+        (const char *const[]){"generation", "genomes", "fitness", "outcomes", KEPT_SEARCH, NULL},
+        reader, writer);
+    return checkpoint_replace(writer, error);
 }

@@ -1,0 +1,21 @@
+/* Takes rows and steps at the speed of a copy, for a thread of its own to append to the log. */
+#ifndef STORE_SCRIBE_H
+#define STORE_SCRIBE_H
+
+#include "store/appender.h"
+
+typedef struct Scribe Scribe;
+
+/* The appender is the scribe's, except between scribe_flush and the next addition. */
+Scribe *scribe_new(Appender *appender, RowForm form);
+/* Writes out what is left. */
+void scribe_free(Scribe *scribe);
+
+/* `end` is the record's, with what is being added. They return the bytes that it takes. */
+size_t scribe_add_row(Scribe *scribe, const Evaluation *row, RecordPlace end);
+size_t scribe_add_step(Scribe *scribe, int64_t step, RecordPlace end);
+
+void scribe_flush(Scribe *scribe);
+bool scribe_check(const Scribe *scribe, forage_error *error);
+
+#endif

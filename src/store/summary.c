@@ -1,0 +1,73 @@
+#include "store/summary.h"
+
+#include "base/json.h"
+#include "base/reason.h"
+
+/* A simulator that words every failure anew must not make every checkpoint large. */
+enum { MOST_REASONS = 32 };
+
+const char *row_reason(const Evaluation *row) {
+    return row->result.status == CALL_INVALID ? "a result is not finite" : row->result.reason;
+}
+
+static json_t *example_of(const Evaluation *row, RowForm form) {
+    json_t *genome = json_array();
+    for (size_t i = 0; i < form.genes; i++)
+        json_array_append_new(genome, form.gene_bytes == 1
+                                          ? json_integer(((const uint8_t *)row->call.genome)[i])
+                                          : json_measure(((const double *)row->call.genome)[i]));
+    return json_pack("{sI ss so so so}", "id", (json_int_t)row->id, "status",
+                     status_names[row->result.status], "host", json_label(row->host), "stderr",
+                     json_label(row->result.errors), "genome", genome);
+}
+
+static json_t *failure_for(Summary *summary, const Evaluation *row) {
+    json_int_t key = (json_int_t)reason_key(row_reason(row));
+    size_t i;
+    json_t *failure;
+    json_array_foreach (summary->failures, i, failure)
+        if (i == MOST_REASONS || json_integer_at(failure, "key") == key) return failure;
+    if (!summary->failures) summary->failures = json_array();
+    failure = json_pack("{sI so si so}", "key", key, "reason",
+                        json_label(i == MOST_REASONS ? "other reasons" : row_reason(row)), "count",
+                        0, "example", example_of(row, summary->form));
+    json_array_append_new(summary->failures, failure);
+    return failure;
+}
+
+bool summary_add(void *context, const Evaluation *row) {
+    Summary *summary = context;
+    summary->rows++;
+    if (row->result.status == CALL_OK) return true;
+    json_t *count = json_object_get(failure_for(summary, row), "count");
+    json_integer_set(count, json_integer_value(count) + 1);
+    return true;
+}
+
+Summary summary_copy(const Summary *summary) {
+    Summary copy = *summary;
+    copy.failures = json_deep_copy(summary->failures);
+    return copy;
+}
+
+void summary_free(Summary *summary) {
+    json_decref(summary->failures);
+    *summary = (Summary){0};
+}
+
+json_t *summary_json(const Summary *summary) {
+    RowForm form = summary->form;
+    return json_pack("{sI sI sI sI sI sI sO*}", "seed", (json_int_t)form.seed, "genes",
+                     (json_int_t)form.genes, "gene_bytes", (json_int_t)form.gene_bytes, "next_id",
+                     (json_int_t)summary->end.rows, "next_step", (json_int_t)summary->end.steps,
+                     "rows", (json_int_t)summary->rows, "failures", summary->failures);
+}
+
+Summary summary_from_json(const json_t *value) {
+    return (Summary){{(uint64_t)json_integer_at(value, "seed"),
+                      (uint64_t)json_integer_at(value, "genes"),
+                      (uint64_t)json_integer_at(value, "gene_bytes")},
+                     {json_integer_at(value, "next_id"), json_integer_at(value, "next_step")},
+                     json_integer_at(value, "rows"),
+                     json_incref(json_object_get(value, "failures"))};
+}
