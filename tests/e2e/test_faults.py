@@ -161,9 +161,9 @@ def test_a_damaged_older_checkpoint_gives_no_data(three_files):
 
 def test_a_newer_format_is_refused_by_name(three_files):
     with h5py.File(three_files[2], "r+") as file:
-        file.attrs["format_version"] = 3
+        file.attrs["format_version"] = 4
     for words in ("status a", "resume a --generations 12", "export a history"):
-        assert "format version 3" in refusal(words)
+        assert "format version 4" in refusal(words)
     assert checkpoints("a") == three_files
 
 

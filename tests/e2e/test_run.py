@@ -32,7 +32,7 @@ def test_stock_readers_open_a_run():
         assert np.allclose(file["history"]["spread"], file["fitness"][...].std(axis=1))
         assert np.array_equal(file["state/genomes"], file["genomes"][-1])
         assert json.loads(file["settings"][0]) == json.loads(Path("a/settings.json").read_text())
-        assert file.attrs["format_version"] == 2 and file.attrs["ranks"] == 1
+        assert file.attrs["format_version"] == 3 and file.attrs["ranks"] == 1
     subprocess.run(["h5dump", path], check=True, stdout=subprocess.DEVNULL)
 
 

@@ -27,4 +27,6 @@ static inline int remove_scratch(void **state) {
     return nftw(folder, remove_entry, 8, FTW_DEPTH);
 }
 
+#define in_scratch(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
+
 #endif

@@ -356,21 +356,19 @@ static void reasons_differ_by_their_words(void **state) {
     }
 }
 
-#define IN_SCRATCH(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
-
 int main(void) {
     store_start();
     const struct CMUnitTest tests[] = {
-        IN_SCRATCH(rows_and_steps_come_back_over_several_turns),
-        IN_SCRATCH(a_row_reaches_the_disk_with_no_further_call),
-        IN_SCRATCH(a_log_cut_anywhere_is_a_prefix_and_goes_on),
-        IN_SCRATCH(undoing_leaves_what_earlier_turns_added),
-        IN_SCRATCH(a_writer_that_was_taken_over_spoils_nothing),
-        IN_SCRATCH(seals_and_kills_in_any_order_lose_and_double_nothing),
-        IN_SCRATCH(a_reader_misses_nothing_that_is_sealed_meanwhile),
-        IN_SCRATCH(a_log_after_a_lost_checkpoint_keeps_its_rows_alone),
-        IN_SCRATCH(pruning_keeps_the_record),
-        IN_SCRATCH(thinning_spares_what_took_time_or_failed),
+        in_scratch(rows_and_steps_come_back_over_several_turns),
+        in_scratch(a_row_reaches_the_disk_with_no_further_call),
+        in_scratch(a_log_cut_anywhere_is_a_prefix_and_goes_on),
+        in_scratch(undoing_leaves_what_earlier_turns_added),
+        in_scratch(a_writer_that_was_taken_over_spoils_nothing),
+        in_scratch(seals_and_kills_in_any_order_lose_and_double_nothing),
+        in_scratch(a_reader_misses_nothing_that_is_sealed_meanwhile),
+        in_scratch(a_log_after_a_lost_checkpoint_keeps_its_rows_alone),
+        in_scratch(pruning_keeps_the_record),
+        in_scratch(thinning_spares_what_took_time_or_failed),
         cmocka_unit_test(reasons_differ_by_their_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -198,13 +198,24 @@ static void random_damage_is_found_or_harmless(void **state) {
     assert_true(found > TRIALS / 2);
 }
 
-#define in_scratch(test) cmocka_unit_test_setup_teardown(test, make_scratch, remove_scratch)
+static void a_population_that_changes_its_size_is_refused(void **state) {
+    AUTO_FREE char *path = checkpoint_path(*state, 0);
+    CheckpointWriter *writer = checkpoint_begin(path, (Layout){8, 5}, NULL);
+    Population larger = population_of((Layout){9, 5}, 0);
+    checkpoint_add_population(writer, 0, &larger, 1);
+    forage_error error;
+    assert_false(checkpoint_check(writer, &error));
+    assert_contains(error.message, "the population changed its size");
+    checkpoint_abandon(writer);
+    population_free(&larger);
+}
 
 int main(void) {
     store_start();
     const struct CMUnitTest tests[] = {
         in_scratch(records_smaller_and_larger_than_a_chunk_read_back),
         in_scratch(sealing_never_overwrites),
+        in_scratch(a_population_that_changes_its_size_is_refused),
         in_scratch(gaps_are_named_and_never_read),
         in_scratch(gaps_in_a_long_history_are_found_by_bisection),
         in_scratch(pruning_keeps_statistics_and_each_files_last_population),
