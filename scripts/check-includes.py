@@ -19,7 +19,8 @@ LAYERS = ["base", "genome", "search", "study", "parallel", "evaluate", "store", 
 ONLY: dict[str, set[str]] = {
     "search": {"base", "genome"}, "study": {"base", "genome", "search"},
     "parallel": {"base", "genome"}, "evaluate": {"base", "genome", "parallel"},
-    "store": {"base"}, "games": set(), "simulator": {"base", "genome", "parallel"}}
+    "store": {"base"}, "games": set(),
+    "simulator": {"base", "genome", "parallel", "store", "setup"}}
 GUARDED = {"mpi.h": "parallel", "hdf5.h": "store"}
 
 

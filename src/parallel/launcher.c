@@ -1,5 +1,7 @@
 #include "parallel/launcher.h"
 
+#include "base/checksum.h"
+
 #include <errno.h>
 #include <forage/toolkit.h>
 #include <stdio.h>
@@ -99,4 +101,18 @@ int launcher_cpus_per_rank(int ranks_on_node) {
     if (asked < 1) asked = number_in("SRUN_CPUS_PER_TASK");
     if (asked > 0) return asked;
     return on_node < 1 ? 0 : on_node < ranks_on_node ? 1 : on_node / ranks_on_node;
+}
+
+int launcher_cpus_on_node(int ranks_on_node) {
+    int by_rank = launcher_cpus_per_rank(ranks_on_node) * ranks_on_node;
+    int on_node = number_in("SLURM_CPUS_ON_NODE");
+    return on_node > by_rank ? on_node : by_rank;
+}
+
+/* Where Slurm hides each task's GPUs from the others, they all call theirs 0. */
+uint32_t launcher_gpu_group(void) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (getenv("SLURM_GPUS_PER_TASK") && getenv("SLURM_STEP_ID"))
+        return (uint32_t)number_in("SLURM_LOCALID");
+    return visible ? (uint32_t)hash_bytes(visible, strlen(visible)) : 0;
 }

@@ -3,6 +3,7 @@
 #define PARALLEL_LAUNCHER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct {
     int rank;
@@ -19,5 +20,10 @@ bool launcher_was_asked_to_bind(void);
 
 /* The CPUs that Slurm has given each of this node's ranks; 0 outside a job. */
 int launcher_cpus_per_rank(int ranks_on_node);
+/* Those of all the ranks together; likewise. */
+int launcher_cpus_on_node(int ranks_on_node);
+
+/* A number that ranks share if they were given the same GPUs. */
+uint32_t launcher_gpu_group(void);
 
 #endif

@@ -40,8 +40,8 @@ const Node *team_nodes(const Team *team, int *count) {
 
 /* Unbound ranks on one node overlap, and bound ones may leave cores to nobody. */
 static void share_cores(MPI_Comm everyone) {
-    cpu_set_t own = cores_allowed();
-    AUTO_FREE cpu_set_t *all = NULL;
+    Grant own = cores_granted();
+    AUTO_FREE Grant *all = NULL;
     int may_unbind = launcher_is_open_mpi() && !launcher_was_asked_to_bind(), ranks = 1, mine = 0;
     if (everyone != MPI_COMM_NULL) {
         /* Only ranks on mpirun's own node see its command line. */

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "setup/place.h"
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
@@ -20,10 +21,12 @@ static bool is_inherited(const char *name, bool search_too) {
 void inherit_settings(json_t *settings, json_t *base, bool search_too) {
     const char *game = forage_settings_text(settings, "game"), *name;
     if (game && strcasecmp(game, json_text_at(base, "game")) != 0) return;
+    bool has_own_place = asks_for_folders(settings) || json_object_get(settings, "command");
     json_t *inputs = json_object(), *value;
     json_object_update(inputs, json_object_get(settings, INPUTS_KEY));
     json_object_foreach (base, name, value) {
         if (json_object_get(settings, name) || !is_inherited(name, search_too)) continue;
+        if (!strcmp(name, IN_PLACE_KEY) && has_own_place) continue;
         json_object_set(settings, name, value);
         for (size_t i = 0; i < forage_settings_count(base, name); i++) {
             forage_input input = forage_settings_input(base, name, i);

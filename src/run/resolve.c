@@ -3,6 +3,7 @@
 #include "run/branch.h"
 #include "run/inputs.h"
 #include "setup/founders.h"
+#include "setup/place.h"
 
 #include <forage/toolkit.h>
 
@@ -19,6 +20,8 @@ static bool resolve(const Context *context, const json_t *typed, json_t *stored,
     if (!inherit_from_source(settings, stored, error)) return false;
     json_auto_t *given = json_copy(settings);
     json_object_set(settings, DEFAULTS_KEY, json_object_get(stored, DEFAULTS_KEY));
+    if (!asks_for_folders(settings))
+        json_object_set(settings, IN_PLACE_KEY, json_object_get(stored, IN_PLACE_KEY));
     if (!setup_begin(context->games, setup, error)) return false;
     setup->notation_is_given = json_object_get(typed, setup->game->notation);
     return load_inputs(context, setup->game, settings, stored, error) &&

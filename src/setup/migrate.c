@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "genome/genome.h"
+#include "setup/place.h"
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
@@ -21,6 +22,9 @@ void migrate_settings(Games games, json_t *settings) {
     if (!json_object_get(settings, "population")) return;
     if (!json_object_get(settings, "search"))
         json_object_update_new(settings, json_pack("{ss si}", "search", "ga", DEFAULTS_KEY, 1));
+    /* Programs ran in place until games had folders, and so cases to keep. */
+    if (json_object_get(settings, "command") && !json_object_get(settings, KEEP_CASES_KEY))
+        json_object_set_new(settings, IN_PLACE_KEY, json_true());
     const Search *search = search_of(settings);
     const forage_game *game = games ? find_game(games, json_text_at(settings, "game")) : NULL;
     fill_in(general_settings, settings);

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "search/search.h"
+#include "setup/place.h"
 #include "setup/workdir.h"
 
 #include <forage/toolkit.h>
@@ -78,8 +79,9 @@ json_t *without_inputs(const json_t *settings) {
 }
 
 static bool may_change(const char *name) {
-    static const char *const names[] = {"final-games", "evolved-for", DEFAULTS_KEY, WORKDIR_KEY,
-                                        NULL};
+    static const char *const names[] = {"final-games",    "evolved-for",   DEFAULTS_KEY,
+                                        WORKDIR_KEY,      IN_PLACE_KEY,    KEEP_CASES_KEY,
+                                        "cores-per-game", "gpus-per-game", NULL};
     return is_length_setting(name) || name_index(names, name) >= 0;
 }
 

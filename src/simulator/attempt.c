@@ -45,11 +45,15 @@ Attempt time_out(Runner *runner) {
                   number_text(runner->simulator->timeout).text);
 }
 
-Attempt read_reply(Runner *runner, const char *line, size_t length) {
+Attempt attempt_of(ReplyKind kind) {
     static const Attempt attempts[] = {
         [REPLY_READ] = PLAYED, [REPLY_GARBLED] = FAILED, [REPLY_INCOMPLETE] = UNFIT};
-    return attempts[reply_read(line, length, &runner->simulator->keys, &runner->reply,
-                               &runner->error)];
+    return attempts[kind];
+}
+
+Attempt read_reply(Runner *runner, const char *line, size_t length) {
+    return attempt_of(
+        reply_read(line, length, &runner->simulator->keys, &runner->reply, &runner->error));
 }
 
 Attempt settle_reply(Runner *runner) {

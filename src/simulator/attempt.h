@@ -42,7 +42,7 @@ typedef struct {
     bool ignores_seed;
 
     Child child;
-    char *genome_path;
+    struct Workplace *workplace;
     double started;  /* when the lasting process was */
     bool has_played; /* whether that has been given a game */
     double checked;  /* when the simulator's files last were */
@@ -60,6 +60,7 @@ double runner_clock(void);
      attempt)
 Attempt explain_ending(Runner *runner);
 Attempt time_out(Runner *runner);
+Attempt attempt_of(ReplyKind kind);
 Attempt read_reply(Runner *runner, const char *line, size_t length);
 Attempt settle_reply(Runner *runner); /* one that was filled in by reply_add */
 

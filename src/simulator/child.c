@@ -1,5 +1,7 @@
 #include "simulator/child.h"
 
+#include "simulator/chatter.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,6 +14,7 @@
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
+enum { LONGEST_ERRORS = 1 << 20 };
 
 static void close_once(int *descriptor) {
     if (*descriptor >= 0) close(*descriptor);
@@ -28,7 +31,7 @@ static void close_descriptors(Child *child) {
 }
 
 /* In a process group of its own, out of reach of the terminal's signals and of a kill of ours. */
-static int spawn_keeper(Child *child, int socket) {
+static int spawn_keeper(Child *child, int socket, char **environment) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, child->input[READ_END], STDIN_FILENO);
@@ -45,15 +48,16 @@ static int spawn_keeper(Child *child, int socket) {
                                               POSIX_SPAWN_SETPGROUP);
     char name[] = KEEPER_NAME;
     int cause = posix_spawn(&child->keeper, "/proc/self/exe", &files, &attributes,
-                            (char *[]){name, NULL}, environ);
+                            (char *[]){name, NULL}, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return cause;
 }
 
 /* Should the keeper be gone, the next exchange finds that out. */
-static void send_words(const Child *child, const Bytes *words) {
+static void send_words(const Child *child, const Charge *charge, const Bytes *words) {
     AUTO_BYTES request = {0};
+    if (charge) bytes_add(&request, charge, sizeof *charge);
     bytes_add(&request, &words->size, sizeof words->size);
     bytes_add(&request, words->data, words->size);
     for (size_t done = 0; done < request.size;) {
@@ -64,20 +68,23 @@ static void send_words(const Child *child, const Bytes *words) {
 }
 
 /* The reading end of the input stays open here too, so writing to it never raises SIGPIPE. */
-bool child_open(Child *child, const char *workdir, const char *scratch, forage_error *error) {
+bool child_open(Child *child, const Berth *berth, forage_error *error) {
     const char *show = getenv("FORAGE_SHOW_OUTPUT");
+    bytes_free(&child->said);
     *child = (Child){0,
                      -1,
                      {-1, -1},
                      {-1, -1},
                      {-1, -1},
                      .last_errors = child->last_errors,
+                     .all_errors = child->all_errors,
+                     .output_is_text = berth->output_is_text,
                      .echoes = show && *show && strcmp(show, "0") != 0};
     int sockets[2] = {-1, -1};
     bool made = !pipe2(child->input, O_CLOEXEC) && !pipe2(child->output, O_CLOEXEC) &&
                 !pipe2(child->errors, O_CLOEXEC) &&
                 !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets);
-    int cause = made ? spawn_keeper(child, sockets[1]) : errno;
+    int cause = made ? spawn_keeper(child, sockets[1], berth->environment) : errno;
     child->socket = sockets[0];
     close_once(&sockets[1]);
     if (cause) {
@@ -93,14 +100,14 @@ bool child_open(Child *child, const char *workdir, const char *scratch, forage_e
     fcntl(child->errors[READ_END], F_SETFL, O_NONBLOCK);
     bytes_add_text(&child->said, "");
     AUTO_BYTES folders = {0};
-    bytes_add(&folders, workdir, strlen(workdir) + 1);
-    bytes_add(&folders, scratch, strlen(scratch) + 1);
-    send_words(child, &folders);
+    bytes_add(&folders, berth->folder, strlen(berth->folder) + 1);
+    bytes_add(&folders, berth->scratch, strlen(berth->scratch) + 1);
+    send_words(child, &berth->charge, &folders);
     return true;
 }
 
 void child_start(Child *child, const Bytes *words) {
-    send_words(child, words);
+    send_words(child, NULL, words);
     child->running = true;
 }
 
@@ -120,9 +127,13 @@ static bool read_some(int descriptor, Bytes *bytes, bool echo) {
 }
 
 static bool read_errors(Child *child) {
-    bool any = read_some(child->errors[READ_END], &child->last_errors, child->echoes);
+    Bytes *all = &child->all_errors;
+    size_t before = all->size;
+    if (!read_some(child->errors[READ_END], all, child->echoes)) return false;
+    bytes_add(&child->last_errors, all->data + before, all->size - before);
     bytes_keep_last(&child->last_errors, KEPT_ERROR_BYTES);
-    return any;
+    if (all->size > 2 * (size_t)LONGEST_ERRORS) bytes_keep_last(all, LONGEST_ERRORS);
+    return true;
 }
 
 /* Nothing is left that could write, so what the pipes hold is all there is. */
@@ -144,6 +155,8 @@ void child_exchange(Child *child, int milliseconds) {
     Bytes *unsent = &child->unsent;
     ssize_t sent = unsent->size ? write(child->input[WRITE_END], unsent->data, unsent->size) : 0;
     if (sent > 0) bytes_keep_last(unsent, unsent->size - (size_t)sent);
+    if (!child->echoes)
+        chatter_offer(child->output_is_text ? &child->said : &(Bytes){0}, &child->last_errors);
     struct pollfd watched[] = {{child->output[READ_END], POLLIN},
                                {child->errors[READ_END], POLLIN},
                                {child->socket, POLLIN},
@@ -173,10 +186,18 @@ void child_close(Child *child) {
     child->signalled |= ended.si_code == CLD_EXITED && ended.si_status == KEEPER_SIGNALLED;
     kill(-child->keeper, SIGKILL); /* for a keeper that was itself killed */
     waitpid(child->keeper, NULL, 0);
+    if (child->output_is_text) read_some(child->output[READ_END], &child->said, false);
+    else bytes_keep_last(&child->said, 0);
     read_errors(child);
     close_descriptors(child);
     bytes_free(&child->unsent);
-    bytes_free(&child->said);
     child->keeper = 0;
     child->running = false;
+}
+
+void child_free(Child *child) {
+    child_close(child);
+    bytes_free(&child->said);
+    bytes_free(&child->last_errors);
+    bytes_free(&child->all_errors);
 }

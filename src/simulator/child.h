@@ -16,14 +16,23 @@ typedef struct {
     bool running;
     Ending ending;     /* once it is no longer running */
     Bytes unsent;      /* add to this for its stdin */
-    Bytes said;        /* its stdout, until the caller drops it */
+    Bytes said;        /* its stdout, until the caller drops it or opens it anew */
     Bytes last_errors; /* the end of its stderr; outlasts child_close */
+    Bytes all_errors;  /* much more of that, likewise */
     bool signalled;    /* the job's USR1 or USR2 reached it, so what it last did is void */
-    bool echoes;
+    bool echoes, output_is_text;
 } Child;
 
-/* Starts the keeper, which removes the folder `scratch` (or "") when it ends. */
-bool child_open(Child *child, const char *workdir, const char *scratch, forage_error *error);
+/* Where it runs. */
+typedef struct {
+    const char *folder, *scratch; /* the second may be "" */
+    char **environment;
+    Charge charge;
+    bool output_is_text; /* its stdout is for people too, and not a protocol */
+} Berth;
+
+/* Starts the keeper. */
+bool child_open(Child *child, const Berth *berth, forage_error *error);
 
 /* Starts the simulator. Each of the words ends with a NUL. */
 void child_start(Child *child, const Bytes *words);
@@ -40,7 +49,10 @@ size_t child_unread(const Child *child);
 /* The simulator, and any that is started later, sees the end of its input. */
 void child_end_input(Child *child);
 
-/* Kills the simulator and its descendants, and waits until they are gone. */
+/* Ends the simulator and its descendants, and waits until they are gone. */
 void child_close(Child *child);
+
+/* Closes it, and frees what it said. */
+void child_free(Child *child);
 
 #endif

@@ -1,67 +1,123 @@
 #include "simulator/command.h"
 
+#include "simulator/folder/tree.h"
+#include "simulator/printed.h"
 #include "simulator/values.h"
-#include "simulator/words.h"
+#include "simulator/workplace.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
-#include <unistd.h>
+#include <fcntl.h>
+#include <libgen.h>
 
-static bool open_for_commands(Runner *runner) {
-    const char *base = getenv("TMPDIR");
-    AUTO_FREE char *scratch = formatted("%s/forage-XXXXXX", base && *base == '/' ? base : "/tmp");
-    if (!mkdtemp(scratch))
-        return failure(&runner->error, "cannot make %s: %s; set TMPDIR", scratch, strerror(errno));
-    free(runner->genome_path);
-    runner->genome_path = formatted("%s/genome.json", scratch);
-    bool opened = child_open(&runner->child, runner->simulator->workdir, scratch, &runner->error);
-    if (!opened) rmdir(scratch);
-    child_end_input(&runner->child);
-    return opened;
-}
-
+/* It is alone in its folder, where a script may have left the last game's files. */
 static bool write_genome(Runner *runner, const double *genome) {
+    const char *path = runner->workplace->genome_path;
+    AUTO_FREE char *copy = formatted("%s", path);
+    const char *folder = dirname(copy);
     AUTO_BYTES text = {0};
     add_genes_as_json(&text, &runner->simulator->genes, genome);
-    unlink(runner->genome_path); /* ext4 flushes a file that is rewritten in place */
-    FILE *file = fopen(runner->genome_path, "we");
-    bool written = file && fprintf(file, "%s\n", text.data) > 0;
-    if (file && fclose(file)) written = false;
-    return written ||
-           failure(&runner->error, "cannot write %s: %s", runner->genome_path, strerror(errno));
+    bytes_add_text(&text, "\n");
+    if (!empty_folder(AT_FDCWD, folder)) mkdir(folder, S_IRWXU);
+    return put_file(path, text.data, text.size, DEFFILEMODE) ||
+           failure(&runner->error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static Attempt read_last_line(Runner *runner) {
-    const Bytes *said = &runner->child.said;
-    size_t end = said->size;
-    while (end && isspace((unsigned char)said->data[end - 1])) end--;
-    size_t start = end;
-    while (start && said->data[start - 1] != '\n' && said->data[start - 1] != '\r') start--;
-    /* An object that was printed with indents ends in a lone brace, and starts a line. */
-    if (end == start + 1 && said->data[start] == '}')
-        while (start && (said->data[start] != '{' || said->data[start - 1] != '\n')) start--;
-    return end ? read_reply(runner, said->data + start, end - start) : explain_ending(runner);
+/* Of a text that has lost its beginning, the first line may be cut short. */
+static void drop_first_line(Bytes *text) {
+    const char *end = memchr(text->data, '\n', text->size);
+    if (end) bytes_keep_last(text, text->size - (size_t)(end - text->data));
 }
 
-Attempt ask_command(Runner *runner, const Game *game) {
-    const Simulator *simulator = runner->simulator;
+static Attempt read_printout(Runner *runner, const Bytes *text) {
+    return attempt_of(printed_read(text->data, text->size, &runner->simulator->keys, &runner->reply,
+                                   &runner->error));
+}
+
+static bool read_end_of(const char *path, Bytes *text) {
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    bool is_plain = file >= 0 && !fstat(file, &status) && S_ISREG(status.st_mode);
+    bool is_cut = is_plain && status.st_size > LONGEST_PRINTOUT;
+    if (is_cut) lseek(file, -LONGEST_PRINTOUT, SEEK_END);
+    char chunk[1 << 16];
+    ssize_t size = -1;
+    while (is_plain && (size = read(file, chunk, sizeof chunk)) > 0)
+        bytes_add(text, chunk, (size_t)size);
+    if (file >= 0) close(file);
+    if (is_cut && text->size) drop_first_line(text);
+    return size == 0;
+}
+
+static Attempt read_result_file(Runner *runner, const char *name) {
+    const char *folder = runner->workplace->folder;
+    AUTO_FREE char *path = formatted("%s/%s", folder, name);
+    AUTO_FREE char *whole = realpath(path, NULL);
+    AUTO_BYTES text = {0};
+    if (!whole) return end_as(FAILED, runner, "it exited with status 0 and wrote no %s", name);
+    if (!path_within(folder, whole) || !read_end_of(whole, &text))
+        return end_as(FAILED, runner, "its %s is not a plain file within its folder", name);
+    if (!text.size) return end_as(FAILED, runner, "it left %s empty", name);
+    Attempt attempt = read_printout(runner, &text);
+    if (attempt != PLAYED) error_add_context(&runner->error, name);
+    return attempt;
+}
+
+static Attempt read_result(Runner *runner) {
+    const Child *child = &runner->child;
+    const char *file = runner->simulator->solver->files.result;
+    if (child->ending.status || child->ending.start_error) return explain_ending(runner);
+    if (file) return read_result_file(runner, file);
+    bool is_silent = strspn(child->said.data, " \t\r\n") == child->said.size;
+    return is_silent ? explain_ending(runner) : read_printout(runner, &child->said);
+}
+
+static Attempt await_end(Runner *runner) {
     Child *child = &runner->child;
-    if (!child->keeper && !open_for_commands(runner)) return NOT_STARTED;
-    Blanks blanks = {&simulator->genes, game->genome, game->seed, runner->genome_path};
-    AUTO_BYTES words = {0};
-    if (!words_fill(&simulator->words, &blanks, &words, &runner->error)) return UNFIT;
-    if (blanks.used_path && !write_genome(runner, game->genome)) return NOT_STARTED;
-    bytes_keep_last(&child->said, 0);
-    child_start(child, &words);
-    for (double deadline = runner_clock() + simulator->timeout; child->running;) {
-        if (!child_has_begun(child)) deadline = runner_clock() + simulator->timeout;
-        bool late = runner_clock() > deadline;
+    while (child->running) {
+        bool late = runner_clock() > runner->began + runner->simulator->timeout;
         child_exchange(child, late ? 0 : POLL_MILLISECONDS);
-        if (child->said.size > 4 * LONGEST_REPLY) bytes_keep_last(&child->said, 2 * LONGEST_REPLY);
+        if (child->said.size > 2 * (size_t)LONGEST_PRINTOUT) {
+            bytes_keep_last(&child->said, LONGEST_PRINTOUT);
+            drop_first_line(&child->said);
+        }
         if (forage_batch_stopped(runner->batch)) return STOPPED;
         if (late && child->running) return time_out(runner);
     }
-    bool clean = !child->ending.status && !child->ending.start_error;
-    return clean ? read_last_line(runner) : explain_ending(runner);
+    return read_result(runner);
+}
+
+/* Many solvers tell of their troubles on stdout. */
+static void quote_output(Child *child) {
+    size_t size = min_size(child->said.size, KEPT_ERROR_BYTES / 4);
+    if (!child->last_errors.size && size)
+        bytes_add(&child->last_errors, child->said.data + child->said.size - size, size);
+}
+
+/* A keeper that is new may still be loading, which is no part of the game's time. */
+static Attempt open_keeper(Runner *runner) {
+    if (!workplace_open_child(runner)) return NOT_STARTED;
+    child_end_input(&runner->child);
+    while (!child_has_begun(&runner->child)) {
+        if (forage_batch_stopped(runner->batch)) return STOPPED;
+        usleep(500);
+    }
+    return PLAYED;
+}
+
+Attempt ask_command(Runner *runner, const Game *game) {
+    const Solver *solver = runner->simulator->solver;
+    Child *child = &runner->child;
+    runner->ignores_seed = !solver->gives_seed;
+    Attempt attempt = child->keeper ? PLAYED : open_keeper(runner);
+    if (attempt != PLAYED) return attempt;
+    Blanks blanks = workplace_blanks(runner, game);
+    AUTO_BYTES words = {0};
+    if (!words_fill(&solver->words, &blanks, &words, &runner->error)) return UNFIT;
+    if (blanks.used_path && !write_genome(runner, game->genome)) return NOT_STARTED;
+    bytes_keep_last(&child->said, 0);
+    runner->began = runner_clock();
+    child_start(child, &words);
+    attempt = await_end(runner);
+    if (attempt == FAILED || attempt == TIMED_OUT) quote_output(child);
+    return attempt;
 }

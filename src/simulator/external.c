@@ -3,6 +3,7 @@
 #include "simulator/function.h"
 #include "simulator/play.h"
 #include "simulator/slot.h"
+#include "simulator/solver.h"
 #include "simulator/sources.h"
 #include "simulator/words.h"
 
@@ -15,11 +16,12 @@ static const char SCORE[] = "score";
 /* The first three are in the order of Way. */
 static const char *const ways[] = {"python", "command", "worker", NULL};
 static const char *const selected_by[] = {"python", "command", "worker", "genes", NULL};
+static const char *const cases_to_keep[] = {"auto", "best", "failed", "all", "none", NULL};
 
 static const forage_setting settings_table[] = {
     {"python", FORAGE_TEXT, NULL, "FILE.py:FUNCTION, which takes the genes and a seed"},
     {"command", FORAGE_TEXT, NULL,
-     "a program to start for each game; its words may hold {NAME}, {seed} and {genome}"},
+     "a program to start for each game; its words may hold {NAME}, {seed}, {genome} and {cores}"},
     {"worker", FORAGE_TEXT, NULL, "a program that answers each line of JSON with a line"},
     {"genes", FORAGE_FILE, NULL, "a JSON list of the genes, each with a name, min and max"},
     {"batch", FORAGE_INTEGER, NULL, "the function is vectorised, and takes this many games at once",
@@ -27,6 +29,17 @@ static const forage_setting settings_table[] = {
     {"timeout", FORAGE_DURATION, NULL, "a game that takes longer has failed", 1e-3, 1e9},
     {"retries", FORAGE_INTEGER, "3", "times that a failed game is played again", 0, 1000},
     {"workdir", FORAGE_TEXT, NULL, "the folder in which the simulator runs; by default, this one"},
+    {"case", FORAGE_TEXT, NULL,
+     "each game runs in a fresh copy of this folder; for a program, by default the working folder"},
+    {"in-place", FORAGE_SWITCH, NULL, "a program's games all share the working folder"},
+    {"template", FORAGE_TEXT, NULL, "a file of the case in which each {NAME} is filled in",
+     .repeats = MOST_TEMPLATES},
+    {"result", FORAGE_TEXT, NULL, "the file that a program writes its result to"},
+    {"keep-cases", FORAGE_CHOICE, "auto",
+     "whose folders to keep; auto is the best and the first few failures of each reason",
+     .choices = cases_to_keep, .repeats = 4},
+    {"cores-per-game", FORAGE_INTEGER, NULL, "gives each game this many cores of its own", 1, 1e6},
+    {"gpus-per-game", FORAGE_INTEGER, NULL, "gives each game this many GPUs of its own", 1, 1e6},
     {0}};
 
 static void suggest(forage_settings *settings) {
@@ -113,6 +126,7 @@ static void close_world(forage_world *world) {
     Simulator *simulator = world->data;
     health_free(simulator->health);
     for (size_t key = 0; key < simulator->keys.count; key++) free(simulator->keys.names[key]);
+    solver_free(simulator->solver);
     sources_free(simulator->sources);
     genes_free(&simulator->genes);
     bytes_free(&simulator->words);
@@ -132,7 +146,8 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
                              .retries = (int)forage_settings_integer(settings, "retries"),
                              .sources = sources_new(),
                              .health = health_new()};
-    if (!read_way(settings, simulator, error) || !read_keys(settings, simulator, error)) {
+    if (!read_way(settings, simulator, error) || !read_keys(settings, simulator, error) ||
+        !(simulator->solver = solver_new(settings, simulator, error))) {
         close_world(world);
         return false;
     }

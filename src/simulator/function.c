@@ -1,5 +1,6 @@
 #include "simulator/function.h"
 
+#include "simulator/solver.h"
 #include "simulator/worker.h"
 
 #include <fcntl.h>
@@ -43,9 +44,10 @@ static void send_job(Runner *runner) {
         if (simulator->keys.folds[key] != FOLD_NONE)
             json_array_append(arrays, json_array_get(keys, key));
     }
-    json_auto_t *job = json_pack("{so ss so so so sb}", "modules", modules, "function",
-                                 simulator->text, "genes", json_deep_copy(simulator->genes.layout),
-                                 "keys", keys, "arrays", arrays, "batch", simulator->batch > 0);
+    json_auto_t *job =
+        json_pack("{so ss so so so sb}", "modules", modules, "function",
+                  simulator->solver->function, "genes", json_deep_copy(simulator->genes.layout),
+                  "keys", keys, "arrays", arrays, "batch", simulator->batch > 0);
     AUTO_FREE char *line = json_dumps(job, JSON_COMPACT);
     bytes_add_text(&runner->child.unsent, line);
     bytes_add_text(&runner->child.unsent, "\n");

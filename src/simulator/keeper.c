@@ -1,15 +1,14 @@
 #include "simulator/keeper.h"
 
-#include <dirent.h>
+#include "simulator/descendants.h"
+#include "simulator/folder/scratch.h"
+#include "simulator/launchers.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
 #include <forage/toolkit.h>
-#include <ftw.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -17,58 +16,6 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* With these, a simulator that uses MPI would take itself for the rank that started it. */
-static const char RANK_IDENTITY[] =
-    "@(PMI_*|PMIX_*|OMPI_!(MCA_*|ALLOW_*)|OMPI_MCA_@(orte|ess|pmix)*|ORTE_*|PRTE_LAUNCHED|"
-    "MPI_LOCAL*|HYDI_*|SLURM_STEP*|SLURM_PMIX_[MA]*|SLURM_PROCID)";
-
-/* Each of forage's threads has a simulator, so each simulator gets one thread. */
-static const char *const thread_counts[] = {
-    "OMP_NUM_THREADS",   "OPENBLAS_NUM_THREADS",   "MKL_NUM_THREADS",
-    "BLIS_NUM_THREADS",  "NUMEXPR_NUM_THREADS",    "NUMBA_NUM_THREADS",
-    "RAYON_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "JULIA_NUM_THREADS"};
-
-static void prepare_environment(void) {
-    for (size_t i = 0; environ[i];) {
-        const char *entry = environ[i];
-        AUTO_FREE char *name = formatted("%.*s", (int)strcspn(entry, "="), entry);
-        if (!fnmatch(RANK_IDENTITY, name, FNM_EXTMATCH)) unsetenv(name);
-        i += environ[i] == entry;
-    }
-    for (size_t i = 0; i < COUNT_OF(thread_counts); i++) setenv(thread_counts[i], "1", true);
-    setenv("PYTHONHASHSEED", "0", false); /* or the order of a set differs between workers */
-    setenv("PYTHONUNBUFFERED", "1", false);
-    setenv("GFORTRAN_UNBUFFERED_PRECONNECTED", "y", false);
-}
-
-/* Calls `visit` for each entry of a folder whose name is a positive number. */
-static void for_numbers_in(const char *folder, void (*visit)(int number)) {
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        long number = strtol(entry->d_name, NULL, 10);
-        if (number > 0) visit((int)number);
-    }
-    if (listing) closedir(listing);
-}
-
-/* MPI and HDF5 leave their sockets and files open across exec. */
-static void hide_descriptor(int descriptor) {
-    if (descriptor > STDERR_FILENO) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-}
-
-/* Only a child can be waited for, and its number is not reused until it has been. */
-static void kill_if_child(int process) {
-    if (waitpid(process, NULL, WNOHANG) == 0) kill(process, SIGKILL);
-}
-
-/* The keeper adopts orphans, so this reaches each generation in turn, even in other sessions. */
-static void end_descendants(void) {
-    while (waitpid(-1, NULL, WNOHANG) >= 0) {
-        for_numbers_in("/proc", kill_if_child);
-        usleep(1000);
-    }
-}
 
 static pid_t start(char *text, size_t size, Ending *ending) {
     size_t count = 0;
@@ -124,45 +71,40 @@ static char *receive_words(size_t *size) {
     return NULL;
 }
 
-static bool serve_request(int workdir_error, int signals) {
+static bool serve_request(const char *folder, int signals) {
     size_t size;
     AUTO_FREE char *text = receive_words(&size);
     if (!text) return false;
-    Ending ending = {0, workdir_error};
+    Ending ending = {0, chdir(folder) ? errno : 0};
     pid_t process = ending.start_error ? 0 : start(text, size, &ending);
     if (!ending.start_error && !await(process, signals, &ending)) return false;
     end_descendants();
     return send(KEEPER_SOCKET, &ending, sizeof ending, MSG_NOSIGNAL) > 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
 /* Every signal is blocked from the start: those meant for the job must not end its keepers. */
 void become_keeper_if_asked(char **argv) {
+    become_prolog_if_asked(argv);
     if (!argv[0] || strcmp(argv[0], KEEPER_NAME) != 0) return;
     size_t size;
-    AUTO_FREE char *workdir = receive_words(&size);
-    if (!workdir) _exit(0);
-    const char *scratch = workdir + strlen(workdir) + 1;
+    Charge charge;
+    AUTO_FREE char *folder = receive(&charge, sizeof charge) ? receive_words(&size) : NULL;
+    if (!folder) _exit(0);
+    const char *scratch = folder + strlen(folder) + 1;
     prctl(PR_SET_NAME, "keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    for_numbers_in("/proc/self/fd", hide_descriptor);
-    prepare_environment();
-    if (*workdir == '/') setenv("PWD", workdir, true);
+    sched_setaffinity(0, sizeof charge.cores, &charge.cores);
+    hide_descriptors();
+    if (*scratch && !charge.removes_scratch) scratch_hold(scratch);
     sigset_t awaited;
     sigemptyset(&awaited);
     sigaddset(&awaited, SIGCHLD);
     sigaddset(&awaited, SIGUSR1);
     sigaddset(&awaited, SIGUSR2);
     int signals = signalfd(-1, &awaited, SFD_CLOEXEC);
-    int workdir_error = chdir(workdir) ? errno : 0;
-    while (serve_request(workdir_error, signals)) continue;
+    while (serve_request(folder, signals)) continue;
     close(KEEPER_SOCKET);
     end_descendants();
-    if (*scratch) nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+    if (charge.removes_scratch) scratch_remove(scratch);
     _exit(is_signalled() ? KEEPER_SIGNALLED : 0);
 }

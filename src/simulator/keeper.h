@@ -4,13 +4,22 @@
 #ifndef SIMULATOR_KEEPER_H
 #define SIMULATOR_KEEPER_H
 
+#include <sched.h>
+#include <stdbool.h>
+
 /* Its whole command line, so that whoever kills all that mentions forage leaves it to clean up. */
 #define KEEPER_NAME "simulator-keeper"
 
-/* A request is a size_t, then that many bytes of words, each with its NUL. The first names the
- * folder to work in, and one to remove at the end or "". Each later one starts a simulator, which
- * gets the keeper's own stdin, stdout and stderr. */
+/* First comes a Charge, and then requests: a size_t, then that many bytes of words, each with its
+ * NUL. The first names the folder to work in, and the scratch folder (folder/scratch.h) or "". Each
+ * later one starts a simulator, which gets the keeper's own environment, stdin, stdout and stderr.
+ */
 enum { KEEPER_SOCKET = 3 };
+
+typedef struct {
+    cpu_set_t cores;
+    bool removes_scratch; /* at its end, once the other keepers have let go of it */
+} Charge;
 
 /* Slurm sends USR1 to every process of a job, and a simulator may answer by cutting its game short.
  * So a keeper that gets USR1 or USR2 closes the socket at once, and exits with this. */
@@ -22,7 +31,7 @@ typedef struct {
     int start_error; /* an errno, if it could not be started */
 } Ending;
 
-/* Does not return in a process that was started as a keeper. */
+/* Does not return in a process that was started as a keeper, or as a task's prolog. */
 void become_keeper_if_asked(char **argv);
 
 #endif

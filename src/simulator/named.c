@@ -1,6 +1,7 @@
 #include "simulator/named.h"
 
 #include "base/files.h"
+#include "simulator/solver.h"
 
 #include <fnmatch.h>
 #include <sys/stat.h>
@@ -35,9 +36,9 @@ static bool add_file(Finder *finder, const char *name, const char *path, bool is
 }
 
 static void add_word(Finder *finder, const char *word, bool is_code) {
-    AUTO_FREE char *path =
-        *word == '/' ? formatted("%s", word) : formatted("%s/%s", finder->simulator->workdir, word);
-    add_file(finder, word, path, is_code);
+    AUTO_FREE char *path = case_find(&finder->simulator->solver->names, word);
+    const char *result = finder->simulator->solver->names.result;
+    if (!result || strcmp(word, result) != 0) add_file(finder, word, path, is_code);
 }
 
 static void add_program(Finder *finder, const char *word) {
@@ -127,6 +128,8 @@ NamedFile *find_named_files(const Simulator *simulator, size_t *count) {
     } else {
         add_words(&finder);
     }
+    for (const char *const *name = simulator->solver->names.templates; *name; name++)
+        add_word(&finder, *name, true);
     for (size_t script = 0, scripts = finder.count; script < scripts; script++) {
         size_t next = finder.count;
         add_imports(&finder, &finder.files[script], &finder.files[script]);

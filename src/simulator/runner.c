@@ -4,6 +4,7 @@
 #include "simulator/function.h"
 #include "simulator/sources.h"
 #include "simulator/worker.h"
+#include "simulator/workplace.h"
 
 static const double CHECK_SECONDS = 0.01;
 
@@ -14,22 +15,28 @@ static bool is_unchanged(Runner *runner, bool is_new, bool has_played) {
     return sources_check(runner->simulator, has_played, &runner->error);
 }
 
-static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
+/* Where each game has a folder, none can be sent ahead. */
+static Attempt ask(Runner *runner, const Game *games, size_t count, bool *sound) {
     const Simulator *simulator = runner->simulator;
+    if (simulator->way == BY_PYTHON)
+        return ask_function(runner, games, simulator->solver->has_folders ? 1 : count, sound);
+    runner->began = runner_clock();
+    return simulator->way == BY_WORKER ? ask_worker(runner, games) : ask_command(runner, games);
+}
+
+static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
     Child *child = &runner->child;
     child->signalled = false;
     if (!runner->python.awaited) bytes_keep_last(&child->last_errors, 0);
-    Way way = simulator->way;
-    runner->ignores_seed = way == BY_COMMAND && !strstr(simulator->text, "{seed}");
-    runner->began = way == BY_PYTHON ? 0 : runner_clock();
-    runner->ended = 0;
-    bool sound = false, is_new = way == BY_COMMAND || !child->running;
-    Attempt attempt = way == BY_PYTHON   ? ask_function(runner, games, count, &sound)
-                      : way == BY_WORKER ? ask_worker(runner, games)
-                                         : ask_command(runner, games);
+    runner->ignores_seed = false;
+    runner->began = runner->ended = 0;
+    bool sound = false, is_new = runner->simulator->way == BY_COMMAND || !child->running;
+    Attempt attempt = workplace_lay_out(runner, games);
+    if (attempt == PLAYED) attempt = ask(runner, games, count, &sound);
     if (runner->ended == 0) runner->ended = runner_clock();
     if (runner->began == 0) runner->began = runner->ended;
-    if (!is_unchanged(runner, is_new, attempt == PLAYED)) attempt = UNFIT, sound = false;
+    if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == PLAYED))
+        attempt = UNFIT, sound = false;
     /* Even a result is void: a simulator that was told to stop may have cut its game short. */
     if (forage_batch_stopped(runner->batch)) attempt = STOPPED, sound = false;
     if (attempt == PLAYED && !child->signalled) return PLAYED;
@@ -74,10 +81,9 @@ void runner_free(Runner *runner, double deadline) {
         bytes_keep_last(&child->said, 0);
         child_exchange(child, POLL_MILLISECONDS);
     }
-    child_close(child);
-    bytes_free(&child->last_errors);
+    child_free(child);
+    workplace_free(runner);
     bytes_free(&runner->python.names);
     reply_free(&runner->reply);
-    free(runner->genome_path);
     free(runner);
 }

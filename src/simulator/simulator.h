@@ -20,6 +20,7 @@ typedef struct {
     size_t batch; /* the most games in one call of a vectorised function, or 0 */
     double timeout;
     int retries;
+    struct Solver *solver;
     struct Sources *sources;
     struct Health *health; /* what its threads have learnt so far */
 } Simulator;

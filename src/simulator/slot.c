@@ -1,6 +1,8 @@
 #include "simulator/slot.h"
 
+#include "simulator/kept.h"
 #include "simulator/runner.h"
+#include "simulator/solver.h"
 #include "simulator/sources.h"
 
 #include <math.h>
@@ -9,10 +11,8 @@
 static const double LEAVING_SECONDS = 2;
 
 static bool count_slots(const forage_world *world, int threads, int *slots, forage_error *error) {
-    (void)error;
     sources_watch(world->data);
-    *slots = threads;
-    return true;
+    return solver_count_slots(world->data, threads, slots, error);
 }
 
 static void *open_slot(const forage_world *world, int number) {
@@ -70,6 +70,10 @@ static void play_bundle(void *slot, const Bundle *bundle) {
         Attempt attempt = runner_attempt(runner, games + i, bundle->count - i);
         if (attempt == STOPPED) return;
         Result result = result_of(runner, attempt, offset);
+        bool keeps = bundle->keep == KEEP_ALWAYS || (bundle->keep == KEEP_IF_FAILED &&
+                                                     (attempt == FAILED || attempt == TIMED_OUT));
+        AUTO_FREE char *kept = keeps ? keep_folder(runner, games + i, bundle->cases) : NULL;
+        if (kept) result.kept = kept;
         bundle->report(bundle->context, &result);
         /* The rest of a batch goes on, or its games would come to share a call with others. */
         bool goes_on = runner->python.alone && (attempt == FAILED || attempt == TIMED_OUT);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const json_t *choice_of(const Genes *genes, size_t row, double value) {
+const json_t *choice_of(const Genes *genes, size_t row, double value) {
     const json_t *choices = json_object_get(json_array_get(genes->layout, row), "choices");
     return json_array_get(choices, (size_t)value);
 }

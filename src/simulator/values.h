@@ -11,4 +11,7 @@ void add_genes_as_json(Bytes *text, const Genes *genes, const double *genome);
 /* Adds one value of that row as a program's argument: a string has no quotes. */
 void add_value_as_word(Bytes *text, const Genes *genes, size_t row, double value);
 
+/* What the simulator gets for that value of a row of choices. */
+const json_t *choice_of(const Genes *genes, size_t row, double value);
+
 #endif

@@ -3,6 +3,7 @@
 #include "simulator/values.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 static const char SPACES[] = " \t\r\n";
 
@@ -34,7 +35,7 @@ bool words_split(const char *text, Bytes *words, forage_error *error) {
     return (words->size && *words->data) || bad_input(error, "it names no program");
 }
 
-static bool is_named(const char *name, size_t length, const char *other) {
+bool is_named(const char *name, size_t length, const char *other) {
     return !strncmp(name, other, length) && !other[length];
 }
 
@@ -46,12 +47,17 @@ static bool is_identifier(const char *name, size_t length) {
     return length > 0;
 }
 
-/* The gene's row, or genes->count. `first` is its place in a genome. */
-static size_t find_gene(const Genes *genes, const char *name, size_t length, size_t *first) {
+size_t find_gene(const Genes *genes, const char *name, size_t length, size_t *first) {
     size_t row = *first = 0;
     for (; row < genes->count && !is_named(name, length, genes->rows[row].name); row++)
         *first += gene_width(&genes->rows[row]);
     return row;
+}
+
+void add_count(Bytes *text, uint32_t count) {
+    char digits[sizeof "4294967295"];
+    snprintf(digits, sizeof digits, "%u", count);
+    bytes_add_text(text, digits);
 }
 
 /* Adds what `{name}` stands for. An array that is a whole word becomes a word for each value. */
@@ -65,18 +71,24 @@ static bool fill_blank(const char *name, size_t length, bool whole_word, Blanks 
                          genes->rows[row].name);
     if (row < genes->count) {
         for (size_t i = 0; i < gene_width(&genes->rows[row]); i++) {
+            if (blanks->uses) blanks->uses->genes[first + i] = true;
             if (i) bytes_add(filled, whole_word ? "" : ",", 1);
             add_value_as_word(filled, genes, row, blanks->genome[first + i]);
         }
     } else if (is_seed) {
-        bytes_add_text(filled, number_text(blanks->seed).text);
+        add_count(filled, blanks->seed);
+        if (blanks->uses) blanks->uses->seed = true;
     } else if (is_path) {
         bytes_add_text(filled, blanks->genome_path);
         blanks->used_path = true;
+        if (blanks->uses) memset(blanks->uses->genes, true, genes->length);
+    } else if (is_named(name, length, "cores")) {
+        add_count(filled, (uint32_t)blanks->cores);
     } else {
-        return bad_input(error,
-                         "{%.*s} is not a gene, {seed} or {genome}; for plain braces, double them",
-                         (int)min_size(length, 60), name);
+        return bad_input(
+            error,
+            "{%.*s} is not a gene, {seed}, {genome} or {cores}; for plain braces, double them",
+            (int)min_size(length, 60), name);
     }
     return true;
 }
@@ -113,4 +125,10 @@ bool words_fill(const Bytes *words, Blanks *blanks, Bytes *filled, forage_error 
     for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
         if (!fill_word(words->data + at, blanks, filled, error)) return false;
     return true;
+}
+
+void words_note_uses(const Bytes *words, const Genes *genes, Uses *uses) {
+    AUTO_FREE double *zeros = allocate(genes->length, sizeof *zeros);
+    AUTO_BYTES filled = {0};
+    words_fill(words, &(Blanks){genes, zeros, 1, "", .uses = uses}, &filled, &(forage_error){0});
 }

@@ -1,6 +1,7 @@
 #include "simulator/worker.h"
 
 #include "simulator/values.h"
+#include "simulator/workplace.h"
 
 #include <stdatomic.h>
 
@@ -22,8 +23,8 @@ bool start_lasting(Runner *runner) {
     child_close(&runner->child);
     runner->started = runner_clock();
     runner->has_played = false;
-    if (!child_open(&runner->child, runner->simulator->workdir, "", &runner->error)) return false;
-    child_start(&runner->child, &runner->simulator->words);
+    if (!workplace_open_child(runner)) return false;
+    child_start(&runner->child, &runner->simulator->solver->words);
     return true;
 }
 

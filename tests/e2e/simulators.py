@@ -56,11 +56,11 @@ def lines_of(name):
 
 
 def working_in(folder):
-    """The processes whose working folder that is: a simulator, its keeper and its descendants."""
+    """The processes that work there or in a copy: a simulator, its keeper and its descendants."""
     found = []
     for process in Path("/proc").glob("[0-9]*"):
         try:
-            if (process / "cwd").readlink() == Path(folder).resolve():
+            if str(Path(folder).resolve()) in str((process / "cwd").readlink()):
                 found.append(int(process.name))
         except OSError:
             pass

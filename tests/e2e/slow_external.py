@@ -39,7 +39,7 @@ def test_crashes_and_hangs_change_no_bit(way, ranks):
     """A game that a busy machine delays past the timeout is only one more fault."""
     project(FLAKY)
     write("sim.sh", FLAKY_COMMAND)
-    simulator = "--command 'sh sim.sh {y} {x} {seed}'" if way == "command" else WAYS[way]
+    simulator = WAYS[way] if way != "command" else "--in-place --command 'sh sim.sh {y} {x} {seed}'"
     flags = f"{simulator} --genes genes.json --population 30 --games 2 --generations 4"
     forage("run", flags, "--out calm")
     Path("seen").mkdir()
@@ -73,7 +73,8 @@ def test_children_get_neither_a_rank_nor_many_threads_nor_open_files():
         env >>env.log; ls /proc/self/fd >>files.log
         {FORAGE} --version >/dev/null && echo 1
         """)
-    forage("score 0,0 --command 'sh sim.sh' --genes genes.json --games 4 --threads 1", ranks=2,
+    forage("score 0,0 --command 'sh sim.sh' --genes genes.json --games 4 --threads 1",
+           "--in-place", ranks=2,
            env={**os.environ, "OMP_NUM_THREADS": "8", "MKL_NUM_THREADS": "8", "MINE": "kept"})
     seen = set(lines_of("env.log"))
     assert {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "MINE=kept", "OMPI_MCA_pml=ob1"} <= seen
@@ -85,14 +86,14 @@ def hanging_project():
     """In the folder `work`. While `hang` exists, a game starts descendants that are hard to end."""
     Path("work").mkdir()
     os.chdir("work")
-    project("""
+    project(f"""
         import os, signal, subprocess, time
         def play(genes, seed):
             if os.path.exists("hang"):
                 for name in ("TERM", "INT", "USR1"):
                     signal.signal(getattr(signal, "SIG" + name), signal.SIG_IGN)
                 subprocess.run("setsid sh -c 'sleep 1000 & sleep 1000' &", shell=True)
-                print(os.getpid(), file=open("hanging", "a"), flush=True)
+                print(os.getpid(), file=open("{Path.cwd()}/hanging", "a"), flush=True)
                 time.sleep(1000)
             return genes["x"]
         """)
@@ -118,7 +119,7 @@ def test_killing_all_that_mentions_forage_leaves_the_keepers_to_clean_up():
         wait_until(lambda: len(lines_of("work/hanging")) == 2)
         threads = Path(f"/proc/{run.pid}/task").iterdir()
         keepers = [pid for each in threads for pid in (each / "children").read_text().split()]
-        assert len(keepers) == 2
+        assert len(keepers) == 3  # one clears away the games' folders
         for keeper in keepers:
             assert b"forage" not in Path(f"/proc/{keeper}/cmdline").read_bytes()
         run.kill()
@@ -143,7 +144,8 @@ def test_quick_crashes_do_not_end_the_run_while_a_slow_game_is_under_way():
         echo >>calls; exit 1
         """)
     Path("calls").touch()
-    forage("run --command 'sh sim.sh {x},{y}' --retries 0", BRIEF, "--generations 0 --out a")
+    forage("run --command 'sh sim.sh {x},{y}' --retries 0 --in-place", BRIEF,
+           "--generations 0 --out a")
     assert status("a")["best"]["mean"] == 1 and status("a")["invalid_genomes"] == 7
 
 
@@ -165,7 +167,7 @@ def test_a_timeout_ends_the_descendants_too():
         setsid sleep 1000 & echo $! >>left; wait
         """)
     result = forage("score 0.25 --command 'sh sim.sh {x}' --genes genes.json --workdir work",
-                    "--games 1 --retries 1 --timeout 0.5")
+                    "--games 1 --retries 1 --timeout 0.5 --in-place")
     assert "no result within --timeout 0.5" in result.stderr
     assert lines_of("work/left") and not lines_of("work/survivors")
     assert_all_end("work")
@@ -181,7 +183,7 @@ def test_a_stop_that_reaches_every_process_is_no_failure(stop, code, reaction):
         if [ -e hang ]; then sleep 1000 & echo >>hanging; wait; fi
         echo $1
         """)
-    flags = f"--command 'sh sim.sh {{x}}' {BRIEF} --workdir work --retries 0"
+    flags = f"--command 'sh sim.sh {{x}}' {BRIEF} --workdir work --retries 0 --in-place"
     forage("run", flags, "--out calm")
     Path("work/hang").touch()
     with start("run", flags, "--out a") as run:

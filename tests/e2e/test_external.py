@@ -33,7 +33,7 @@ def test_genes_arrive_in_their_own_types():
     flags = "--genes genes.json --population 30 --generations 0 --threads 1 --out"
     forage("run --python sim.py:play", flags, "a")
     forage("run --command 'sh log.sh {genome} {c} --n={n} {real} {ns} t={tour} {{n}} ${n}'",
-           flags, "b")
+           "--in-place", flags, "b")
     given = [json.loads(line) for line in lines_of("genome.log")]
     assert {json.dumps(genes) for genes in given} == set(lines_of("python.log"))
     assert {repr(genes["c"]) for genes in given} == set(map(repr, EVERY_KIND[5]["choices"]))
@@ -195,7 +195,7 @@ def test_a_simulator_that_stops_working_spoils_no_genome():
         if [ -e outage ] && [ $(wc -l <calls) -gt 20 ]; then echo no licence >&2; exit 1; fi
         echo "$1"
         """)
-    flags = "--command 'sh sim.sh {x}' " + BRIEF + " --generations 5 --threads 1"
+    flags = "--command 'sh sim.sh {x}' --in-place " + BRIEF + " --generations 5 --threads 1"
     Path("outage").touch()
     result = forage("run", flags, "--out a", code=1)
     assert "stopped working" in result.stderr and "no licence" in result.stderr

@@ -1,2 +1,2 @@
-forage_unit_test(external_formats external)
-forage_unit_test(external_genes external)
+forage_unit_test(external_formats parallel external)
+forage_unit_test(external_genes parallel external)

@@ -1,0 +1,132 @@
+#include "simulator/workplace.h"
+
+#include "simulator/chatter.h"
+#include "simulator/folder/tree.h"
+#include "simulator/launchers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+static Attempt not_begun(const Runner *runner) {
+    return runner->error.status == FORAGE_BAD_INPUT ? UNFIT : NOT_STARTED;
+}
+
+static Attempt take_seat(Runner *runner) {
+    Solver *solver = runner->simulator->solver;
+    int slots;
+    if (!solver_count_slots(runner->simulator, 1, &slots, &runner->error)) return not_begun(runner);
+    while (!solver_join(solver)) {
+        if (forage_batch_stopped(runner->batch)) return STOPPED;
+        usleep(POLL_MILLISECONDS * 1000);
+    }
+    runner->workplace = allocate(1, sizeof(Workplace));
+    runner->workplace->seat = seat_at(cores_of_node(), solver->gpus, solver->size, seat_take());
+    return PLAYED;
+}
+
+/* The cores of a game that starts ranks are for those. Binding is safe only within cores of its
+ * own: elsewhere every simulator, or every rank of one, would pick the same first core. */
+static void describe_seat(Environment *environment, const Seat *seat, const Solver *solver) {
+    bool has_ranks = launchers_are_named(&solver->words);
+    environment_set_threads(environment, has_ranks ? 1 : seat->core_count);
+    environment_drop(environment,
+                     solver->size.cores && !has_ranks
+                         ? "GOMP_CPU_AFFINITY"
+                         : "@(OMP_PROC_BIND|OMP_PLACES|GOMP_CPU_AFFINITY|KMP_AFFINITY)");
+    environment_set(environment, "FORAGE_SLOT", "%d", seat->number);
+    if (seat->gpus) environment_set(environment, "CUDA_VISIBLE_DEVICES", "%s", seat->gpus);
+}
+
+static bool set_up(Workplace *place, const Simulator *simulator, forage_error *error) {
+    Solver *solver = simulator->solver;
+    bool needs_folder =
+        solver->has_folders || simulator->way == BY_COMMAND || launchers_need_folder(&place->seat);
+    if (needs_folder && !place->own) {
+        if (!(place->own = solver_make_folder(solver, &place->seat, error))) return false;
+        place->genome_path = formatted("%s/genes/genome.json", place->own);
+        place->copy.root = formatted("%s/copy", place->own);
+    }
+    if (!place->folder)
+        place->folder = solver->has_folders
+                            ? formatted("%s%s", place->copy.root, solver->files.folder)
+                            : formatted("%s", simulator->workdir);
+    Environment *environment = &place->environment;
+    *environment = environment_inherit();
+    describe_seat(environment, &place->seat, solver);
+    if (*place->folder == '/') environment_set(environment, "PWD", "%s", place->folder);
+    if (launchers_confine(environment, &place->seat, place->own, error)) return true;
+    environment_free(environment);
+    return false;
+}
+
+Blanks workplace_blanks(const Runner *runner, const Game *game) {
+    const Workplace *place = runner->workplace;
+    return (Blanks){&runner->simulator->genes, game->genome, game->seed, place->genome_path,
+                    place->seat.core_count};
+}
+
+static Attempt fill_templates(Runner *runner, const Game *game) {
+    const Case *files = &runner->simulator->solver->files;
+    Blanks blanks = workplace_blanks(runner, game);
+    for (size_t i = 0; i < files->template_count; i++) {
+        AUTO_BYTES deck = {0};
+        if (!template_fill(&files->templates[i], &blanks, &deck, &runner->error)) {
+            error_add_context(&runner->error, files->paths[i]);
+            return FAILED;
+        }
+        AUTO_FREE char *path = formatted("%s/%s", runner->workplace->folder, files->paths[i]);
+        if (!put_file(path, deck.data, deck.size, files->modes[i]))
+            return end_as(NOT_STARTED, runner, "cannot write %s: %s", path, strerror(errno));
+    }
+    return PLAYED;
+}
+
+Attempt workplace_lay_out(Runner *runner, const Game *game) {
+    Attempt attempt = runner->workplace ? PLAYED : take_seat(runner);
+    if (attempt != PLAYED) return attempt;
+    Workplace *place = runner->workplace;
+    Source *source = runner->simulator->solver->source;
+    place->is_laid_out = false;
+    if (!place->environment.entries && !set_up(place, runner->simulator, &runner->error))
+        return not_begun(runner);
+    if (!source) return PLAYED;
+    bytes_keep_last(&runner->child.all_errors, 0);
+    if (!source_refresh(source, &place->copy, &runner->error)) return not_begun(runner);
+    attempt = fill_templates(runner, game);
+    place->is_laid_out = attempt == PLAYED;
+    return attempt;
+}
+
+bool workplace_inspect(Runner *runner, Attempt attempt) {
+    const Workplace *place = runner->workplace;
+    if (attempt == PLAYED) chatter_end();
+    return !place || !place->is_laid_out ||
+           source_check(runner->simulator->solver->source, &place->copy, &runner->error);
+}
+
+bool workplace_open_child(Runner *runner) {
+    const Workplace *place = runner->workplace;
+    Berth berth = {place->folder,
+                   place->own ? runner->simulator->solver->scratch : "",
+                   place->environment.entries,
+                   {place->seat.cores},
+                   .output_is_text = runner->simulator->way == BY_COMMAND};
+    return child_open(&runner->child, &berth, &runner->error);
+}
+
+void workplace_free(Runner *runner) {
+    Workplace *place = runner->workplace;
+    Solver *solver = runner->simulator->solver;
+    if (!place) return;
+    if (solver->source) source_release(solver->source, &place->copy);
+    if (place->own) remove_tree(AT_FDCWD, place->own);
+    seat_leave(place->seat.place);
+    solver_leave(solver);
+    environment_free(&place->environment);
+    free(place->seat.gpus);
+    free(place->own);
+    free(place->folder);
+    free(place->genome_path);
+    free(place->copy.root);
+    free(place);
+}

@@ -1,0 +1,33 @@
+/* Where one slot's games run: its seat, its folder and its environment. */
+#ifndef SIMULATOR_WORKPLACE_H
+#define SIMULATOR_WORKPLACE_H
+
+#include "simulator/attempt.h"
+#include "simulator/environment.h"
+#include "simulator/solver.h"
+
+typedef struct Workplace {
+    Seat seat;
+    Environment environment; /* empty until all is set up */
+    char *own;               /* the slot's folder on this node, if it needs one */
+    char *folder;            /* in which games run */
+    char *genome_path;
+    Copy copy;
+    bool is_laid_out; /* for the latest game */
+} Workplace;
+
+/* Before each attempt. PLAYED means that the game may begin. */
+Attempt workplace_lay_out(Runner *runner, const Game *game);
+
+/* After it. False, with the runner's error, if the games have not been kept apart. */
+bool workplace_inspect(Runner *runner, Attempt attempt);
+
+/* Starts the runner's keeper there. */
+bool workplace_open_child(Runner *runner);
+
+Blanks workplace_blanks(const Runner *runner, const Game *game);
+
+/* Once the runner's child is closed. */
+void workplace_free(Runner *runner);
+
+#endif
