@@ -104,7 +104,7 @@ def test_load_reads_a_built_in_game():
 def test_errors_are_exceptions(capsys):
     with pytest.raises(forage.BadInput, match="^run has no flag .*did you mean --population"):
         forage.run(lambda genes, seed: 0, PLANE, "a", populaton=8)
-    with pytest.raises(ValueError, match="gene 'x': "):
+    with pytest.raises(ValueError, match="gene 'x' needs"):
         forage.run(lambda genes, seed: 0, [{"name": "x", "min": 1, "max": 0}], "a")
     with open(__file__) as file, pytest.raises(forage.BadInput, match="cannot be sent"):
         lock = file.buffer
