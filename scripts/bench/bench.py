@@ -12,6 +12,7 @@ from corners import corners
 from functions import functions
 from gpu import gpu
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
+from policies import batch, lander
 from problems import problems
 from scaling import calibration, crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
@@ -136,7 +137,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
-                    commands, functions, problems,
+                    commands, functions, batch, lander, problems,
                     evaluations, rugged, overhead)}
 
 
