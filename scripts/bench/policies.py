@@ -56,6 +56,7 @@ def lander(bench: Bench) -> None:
         status = bench.run_once(f"{flags} --seed {seed}").status
         task = {"seed": seed, "budget": status["training_games"], "ours": status["best_genes"]["w"],
                 "population": status["settings"]["population"]}
-        scores.append(json.loads(timed([sys.executable, "-B", str(LANDER), json.dumps(task)]).output))
+        peer = timed([sys.executable, "-B", str(LANDER), json.dumps(task)])
+        scores.append(json.loads(peer.output))
         row(str(seed), *(f"{score:.0f}" for score in scores[-1]))
     row("mean", *(f"{statistics.mean(each):.0f}" for each in zip(*scores)))

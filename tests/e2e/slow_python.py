@@ -81,6 +81,13 @@ def test_a_front_has_its_objectives_and_genes():
     assert front.objectives["b"] == pytest.approx([play(genes, 0)["b"] for genes in front])
 
 
+def test_a_function_can_have_a_folder_for_each_game():
+    write("deck/input", "{x}")
+    forage.run(lambda genes: float(Path("input").read_text()), PLANE, "runs/a", case="deck",
+               template="deck/input", **BRIEF)
+    assert (dataset("runs/a", "fitness") == dataset("runs/a", "genomes")[..., 0]).all()
+
+
 def test_a_sweep_and_its_runs():
     forage.sweep(lambda genes, seed: genes["x"], PLANE, "a", repeats=2,
                  **{**BRIEF, "population": range(8, 13, 4)})
@@ -152,7 +159,7 @@ def test_a_functions_digest_follows_what_it_uses_and_nothing_else():
     write("lab/notebook.py", """
         import sys
         from forage._function import files_of
-        def entry(): return files_of(play, "out/.function", None)["function.py"]
+        def entry(): return files_of(play, "out/.function", ".")["function.py"]
         for i, edit in enumerate(["", "", "10", "20", "30", '"d"', '"data"']):
             text = open("cell").read().replace(edit, edit and edit[:-1] + "1" + edit[-1])
             exec(compile("\\n" * i + text, f"cell {i}", "exec"))

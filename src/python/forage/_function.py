@@ -58,7 +58,7 @@ class Pickler(cloudpickle.CloudPickler):  # type: ignore
         return super().reducer_override(value)
 
 
-def files_of(play: Callable[..., Any], home: str, workdir: str | None) -> dict[str, bytes]:
+def files_of(play: Callable[..., Any], home: str, workdir: str) -> dict[str, bytes]:
     """What belongs in the function's folder. _stored.py reads the pickle."""
     place = (sys.version_info[:2], sys.executable, home, workdir,
              [os.path.abspath(entry) for entry in sys.path])
@@ -97,9 +97,9 @@ def games_saved(out: Path) -> int:
 
 
 @contextlib.contextmanager
-def stored(play: Callable[..., Any], out: Path, workdir: str | None) -> Iterator[None]:
+def stored(play: Callable[..., Any], out: Path, workdir: str) -> Iterator[None]:
     """A folder keeps the function that played its games, if the program refuses this one or ends
-    before saving anything. The function will run in `workdir`, or else wherever its worker does."""
+    before saving anything. The function will run in `workdir`, unless its game has a folder."""
     home = out / FOLDER
     new = files_of(play, os.path.realpath(home), workdir)
     old = {name: (home / name).read_bytes() for name in new if (home / name).exists()}

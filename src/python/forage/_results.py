@@ -1,8 +1,6 @@
 """What a run or a sweep has stored. Nothing here plays a game, unless `rebuild` asks for that."""
 from __future__ import annotations
 
-import csv
-import io
 import json
 import math
 import os
@@ -16,29 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._program import Error, ask
+from ._tables import table
 
 AnyPath = Union[str, "os.PathLike[str]"]
 Json = Dict[str, Any]
 
 
-def column(cells: tuple[str, ...]) -> NDArray[Any]:
-    for kind in (int, float):
-        try:
-            return np.array([kind(cell or "nan") for cell in cells], dtype=kind)
-        except (ValueError, OverflowError):
-            continue
-    return np.array(cells)
-
-
-def table(*words: object) -> np.recarray[Any, Any]:
-    names, *rows = csv.reader(io.StringIO(ask("export", *words)))
-    columns = [column(cells) for cells in (zip(*rows) if rows else [()] * len(names))]
-    return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
-
-
 def number(value: float | None, null: float = math.nan) -> float:
     """JSON has null for any number that is not finite."""
     return null if value is None else value
+
+
+def numbers(by_name: Json | None, null: float = math.nan) -> dict[str, float]:
+    return {name: number(value, null) for name, value in (by_name or {}).items()}
 
 
 def layout_of(status: Json) -> list[Json]:
@@ -82,12 +70,12 @@ class Population:
         places = [{json.dumps(each): place for place, each in enumerate(gene.get("choices", ()))}
                   for gene in layout]
 
-        def numbers(genes: Json) -> Iterator[float]:
+        def genome(genes: Json) -> Iterator[float]:
             for gene, place in zip(layout, places):
                 values = genes[gene["name"]] if "count" in gene else [genes[gene["name"]]]
                 yield from (place[json.dumps(each)] for each in values) if place else values
 
-        genomes = np.array([list(numbers(member["genes"])) for member in members],
+        genomes = np.array([list(genome(member["genes"])) for member in members],
                            np.uint8 if layout[0]["type"] == "digit" else float)
         population = cls(layout, genomes.reshape(-1, sum(gene.get("count", 1) for gene in layout)),
                          np.array([number(member.get("fitness", math.nan), -math.inf)
@@ -139,6 +127,15 @@ class Folder:
         """A row for each generation; in a sweep, of each run, with its varied settings and seed."""
         return table(self.folder, "history")
 
+    @cached_property
+    def evaluations(self) -> np.recarray[Any, Any]:
+        """A row for each call of the simulator: `id`, `generation`, `purpose`, `seed`, `status`,
+        `reason`, `started`, `seconds` and `host`, then each gene and each number that it returned.
+        """
+        words = [gene["name"] for gene in self.status.get("gene_types", ())
+                 if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}]
+        return table(self.folder, "evaluations", texts=["reason", "host", *words])
+
     def __fspath__(self) -> str:
         return str(self.folder)
 
@@ -147,13 +144,41 @@ class Folder:
 
 
 class Run(Folder):
+    """One run, finished or not."""
+
     @property
     def settings(self) -> dict[str, Any]:
         """By the names of the flags, such as "mutation-rate"."""
         return dict(self.status["settings"])
 
+    @property
+    def failures(self) -> Any:
+        """The simulator's failures by reason, each with a count and an example."""
+        return self.status.get("failures", [])
+
+    @property
+    def busy(self) -> float:
+        """The share of the workers' time that went to a simulator's games; NaN if there is none."""
+        return number(self.status.get("busy"))
+
+    @property
+    def order(self) -> str:
+        """How results reach the search: "fixed" or "arrival"."""
+        return str(self.status.get("order", "fixed"))
+
+    @property
+    def importance(self) -> dict[str, float]:
+        """Each gene's share in the results; empty while the games cannot tell."""
+        return numbers(self.status.get("importance"))
+
+    @property
+    def best_errors(self) -> dict[str, float]:
+        """Under `residuals`: the standard error of each of the champion's genes."""
+        return numbers(self.status.get("best_errors"), math.inf)
+
     @cached_property
     def best(self) -> Best:
+        """Raises Error if there is none, with the reason."""
         best = self.status.get("best")
         if not best:
             raise Error(f"{self.folder} has no champion: " + self.status.get("no_champion", (
@@ -188,6 +213,8 @@ class Run(Folder):
 
 
 class Sweep(Folder):
+    """Runs of several settings and seeds, and their ranking."""
+
     @property
     def groups(self) -> list[Json]:
         """One for each combination, best first, with its `settings`, `mean` and `interval`."""

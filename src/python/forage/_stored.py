@@ -7,7 +7,7 @@ from typing import Any, Dict
 HOME = os.path.dirname(os.path.realpath(__file__))
 
 
-def unpickle(may_move: bool) -> Any:
+def unpickle() -> Any:
     with open(os.path.join(HOME, "function.pickle"), "rb") as file:
         version, python, old_home, workdir, search_path = pickle.load(file)
         if version != sys.version_info[:2]:
@@ -20,7 +20,7 @@ def unpickle(may_move: bool) -> Any:
             return path if os.path.exists(path) or not os.path.exists(moved) else moved
 
         sys.path[:0] = map(follow, search_path)
-        if may_move and workdir and os.path.isdir(follow(workdir)):
+        if os.path.samefile(".", os.path.dirname(HOME)) and os.path.isdir(follow(workdir)):
             os.chdir(follow(workdir))
         return pickle.load(file)
 
@@ -31,9 +31,8 @@ def load(entry: Dict[str, Any]) -> None:
     multiprocessing sends the script's functions and classes by their names in __main__. A child
     that is spawned makes its __main__ by running the file of its parent's.
     """
-    is_spawned = entry["__name__"] == "__mp_main__"
-    play, of_script = unpickle(may_move=not is_spawned)
-    if is_spawned:
+    play, of_script = unpickle()
+    if entry["__name__"] == "__mp_main__":
         entry.update(of_script)
     else:
         entry.update(play=play)

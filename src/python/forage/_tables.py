@@ -1,0 +1,61 @@
+"""The program's tables as arrays, and the user's points and results as text for it."""
+from __future__ import annotations
+
+import csv
+import io
+import json
+import os
+import re
+from typing import Any, Collection, Iterable, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._program import BadInput, ask
+
+FOR_SPREADSHEETS = re.compile(r"^'(?=\s*[-=+@]|\d{16,}$)")  # which would take those for no text
+
+
+def column(cells: tuple[str, ...], is_text: bool) -> NDArray[Any]:
+    for kind in () if is_text else (int, float):
+        try:
+            return np.array([kind(cell or "nan") for cell in cells], dtype=kind)
+        except (ValueError, OverflowError):
+            continue
+    return np.array([FOR_SPREADSHEETS.sub("", cell) for cell in cells], dtype=str)
+
+
+def table(*words: object, texts: Collection[str] = ()) -> np.recarray[Any, Any]:
+    """What `forage export` prints. A column is of numbers if it can be, unless it is in `texts`."""
+    names, *rows = csv.reader(io.StringIO(ask("export", *words)))
+    names = [FOR_SPREADSHEETS.sub("", name) for name in names]
+    columns = [column(cells, name in texts)
+               for name, cells in zip(names, zip(*rows) if rows else [()] * len(names))]
+    return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
+
+
+def plain(value: Any) -> Any:
+    """For what the json module cannot write: paths, runs, NumPy's values, ranges."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, Iterable) and not isinstance(value, (set, frozenset)):
+        return list(value)
+    raise BadInput(f"{value!r:.80} cannot be a setting or a gene's value: use numbers, strings, "
+                   "lists and dicts")
+
+
+def text_of(rows: Any) -> str:
+    """A DataFrame or a record array as CSV, and a dict or a list as JSON."""
+    if hasattr(rows, "to_csv") and hasattr(rows, "columns"):
+        return str(rows.to_csv(index=False))
+    if getattr(getattr(rows, "dtype", None), "names", None):
+        text = io.StringIO()
+        cells = (["" if each != each else each for each in row] for row in rows.ravel().tolist())
+        csv.writer(text).writerows([rows.dtype.names, *cells])
+        return text.getvalue()
+    with_nan = json.dumps(dict(rows) if hasattr(rows, "keys") else rows, default=plain)
+    return json.dumps(json.loads(with_nan, parse_constant=lambda _: None))
