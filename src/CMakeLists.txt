@@ -10,13 +10,14 @@ add_subdirectory(games/adaptio)
 add_subdirectory(simulator)
 add_subdirectory(live)
 add_subdirectory(setup)
+add_subdirectory(insight)
 add_subdirectory(run)
 add_subdirectory(sweep)
 add_subdirectory(tournament)
 add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base genome search parallel evaluate store setup run sweep view cli)
+set(modules base genome search parallel evaluate store setup insight run sweep view cli)
 
 # The built-in games, and the commands that need one, are in this program alone.
 add_executable(forage cli/main.c cli/play.c cli/tournament.c cli/tournament_results.c)

@@ -1,0 +1,152 @@
+#include "insight/effects.h"
+
+#include "base/json.h"
+#include "genome/genome.h"
+#include "insight/importance.h"
+
+#include <forage/maths.h>
+#include <forage/toolkit.h>
+#include <math.h>
+
+/* A search looks widest at its start. So all the first rows are read, and then stretches that lie
+ * ever further apart. */
+enum { FIRST_ROWS = 1024, STRETCH_ROWS = 96, MOST_TRIALS = 4096 };
+
+/* Objectives and constraints; each costs a model. */
+enum { MOST_AIMS = 6 };
+
+/* A smooth model fits the edge of a failing region loosely, and leaves crumbs to any gene. */
+static const double DECIDING_SHARE = 0.1;
+
+typedef struct {
+    const Lens *lens;
+    size_t aims, genes[MOST_WEIGHED_GENES]; /* the second are the free ones */
+    Axis axes[MOST_WEIGHED_GENES];
+    Trials trials; /* its values are MOST_TRIALS for each aim */
+    size_t rows_wanted;
+} Sample;
+
+static Axis axis_of(const forage_genome *shape, size_t place) {
+    if (shape->digits) return (Axis){(size_t)shape->digits, true};
+    const forage_gene *gene = &shape->genes[place];
+    bool is_even =
+        gene_unit(gene) > 0 && !gene->log && gene->max - gene->min < 1e6 * gene_unit(gene);
+    return (Axis){is_even ? (size_t)((gene->max - gene->min) / gene_unit(gene) + 1.5) : 0,
+                  gene->type == FORAGE_GENE_CHOICE || gene->type == FORAGE_GENE_PERMUTATION};
+}
+
+static double place_of(const forage_genome *shape, const void *genome, size_t place, Axis axis) {
+    double value = gene_number(shape, genome, place);
+    if (shape->digits) return value / (shape->digits - 1);
+    const forage_gene *gene = &shape->genes[place];
+    bool by_bounds = axis.levels || gene->start_min == gene->start_max;
+    double low = by_bounds ? gene->min : gene->start_min;
+    double high = by_bounds ? gene->max : gene->start_max;
+    return gene->log ? forage_log(value / low) / forage_log(high / low)
+                     : (value - low) / (high - low);
+}
+
+static bool take_row(void *context, const Evaluation *row) {
+    Sample *sample = context;
+    const Lens *lens = sample->lens;
+    Trials *trials = &sample->trials;
+    if (!row->company) {
+        for (size_t i = 0; i < trials->genes; i++)
+            trial_places(trials, trials->count)[i] =
+                place_of(&lens->shape, row->call.genome, sample->genes[i], sample->axes[i]);
+        double outcomes[FORAGE_MAX_MEASURES + 2];
+        bool is_ok = lens_outcomes(lens, row, outcomes);
+        for (size_t i = 0; i < sample->aims; i++)
+            trials->values[i * MOST_TRIALS + trials->count] =
+                is_ok ? lens->goal.aims[i].sign * output_named(row, lens->goal.aims[i].name) : NAN;
+        trials->count++;
+    }
+    return --sample->rows_wanted && trials->count < MOST_TRIALS;
+}
+
+static void read_rows(Sample *sample) {
+    forage_error ignored;
+    for (int64_t first = 0; !sample->rows_wanted; first = first ? first * 3 / 2 : FIRST_ROWS) {
+        sample->rows_wanted = first ? STRETCH_ROWS : FIRST_ROWS;
+        if (sample->trials.count < MOST_TRIALS)
+            record_visit(sample->lens->archive, first, take_row, sample, &ignored);
+    }
+}
+
+static json_t *name_of(const Sample *sample, size_t gene) {
+    AUTO_FREE char *name = gene_name(&sample->lens->shape, sample->genes[gene]);
+    return json_label(name);
+}
+
+static json_t *shares_json(const Sample *sample, const Shares *shares) {
+    json_t *by_name = shares->is_known ? json_object() : NULL;
+    for (size_t gene = 0; by_name && gene < sample->trials.genes; gene++) {
+        json_auto_t *name = name_of(sample, gene);
+        if (!isnan(shares->shares[gene]))
+            json_object_set_new(by_name, json_string_value(name), json_real(shares->shares[gene]));
+    }
+    return by_name;
+}
+
+/* The genes that have no effect on any of these, and do not decide what fails. */
+static json_t *idle_genes(const Sample *sample, const Importance *importances, size_t count,
+                          const Shares *failing) {
+    json_t *names = json_array();
+    for (size_t gene = 0; gene < sample->trials.genes; gene++) {
+        size_t idle = 0;
+        while (idle < count && has_no_effect(&importances[idle], gene)) idle++;
+        if (idle == count && !(failing->is_known && failing->shares[gene] >= DECIDING_SHARE))
+            json_array_append_new(names, name_of(sample, gene));
+    }
+    return names;
+}
+
+static Shares shares_in_failing(const Sample *sample) {
+    Trials marked = sample->trials;
+    AUTO_FREE double *marks = marked.values = allocate(marked.count, sizeof *marks);
+    mark_failures(&sample->trials, marks);
+    return importance_of(&marked).overall;
+}
+
+static void add_answers(const Sample *sample, json_t *status) {
+    const Goal *goal = &sample->lens->goal;
+    Importance importances[MOST_AIMS];
+    Shares failing = shares_in_failing(sample);
+    json_object_set_new(status, "failure_importance", shares_json(sample, &failing));
+    json_auto_t *effects = json_object();
+    for (size_t i = 0; i < sample->aims; i++) {
+        Trials trials = sample->trials;
+        trials.values += i * MOST_TRIALS;
+        const Importance *one = &importances[i];
+        importances[i] = importance_of(&trials);
+        if (!one->overall.is_known) continue;
+        json_object_set_new(effects, goal->aims[i].name,
+                            json_pack("{sf so so* so}", "explained", one->overall.explained,
+                                      "shares", shares_json(sample, &one->overall), "among_best",
+                                      shares_json(sample, &one->among_best), "no_effect",
+                                      idle_genes(sample, one, 1, &failing)));
+    }
+    if (!json_object_size(effects)) return;
+    json_object_set(status, "effects", effects);
+    json_object_set(status, "importance",
+                    json_object_get(json_object_get(effects, goal->aims[0].name), "shares"));
+    if (sample->aims == goal_aim_count(goal))
+        json_object_set_new(status, "no_effect",
+                            idle_genes(sample, importances, sample->aims, &failing));
+}
+
+void add_effects(const Lens *lens, json_t *status) {
+    size_t genes = free_gene_count(&lens->shape);
+    if (!lens->goal.objectives || !genes || genes > MOST_WEIGHED_GENES) return;
+    Sample sample = {lens, min_size(goal_aim_count(&lens->goal), MOST_AIMS)};
+    AUTO_FREE double *places = allocate(MOST_TRIALS * genes, sizeof *places);
+    AUTO_FREE double *values = allocate(MOST_TRIALS * sample.aims, sizeof *values);
+    sample.trials = (Trials){0, 0, places, values, sample.axes};
+    for (size_t gene = 0; gene < lens->shape.length; gene++) {
+        if (!gene_is_free(&lens->shape, gene)) continue;
+        sample.axes[sample.trials.genes] = axis_of(&lens->shape, gene);
+        sample.genes[sample.trials.genes++] = gene;
+    }
+    read_rows(&sample);
+    add_answers(&sample, status);
+}

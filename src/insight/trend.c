@@ -1,0 +1,45 @@
+#include "insight/trend.h"
+
+#include "base/json.h"
+
+#include <math.h>
+
+enum { FEWEST_EARLY_GENERATIONS = 3 };
+
+/* A gain of less than this share of the record is round-off. */
+static const double LEAST_GAIN = 1e-9;
+
+Trend trend_new(int64_t last_generation, double sign, int gauge) {
+    return (Trend){last_generation - last_generation / 4, sign, gauge, -INFINITY, -INFINITY, NAN};
+}
+
+void trend_add(void *context, const Statistics *rows, size_t count) {
+    Trend *trend = context;
+    for (const Statistics *row = rows; row < rows + count; row++) {
+        double merit = trend->sign * (trend->gauge < 0 ? row->best : row->gauges[trend->gauge]);
+        trend->games = row->training_games;
+        if (merit > trend->record) {
+            trend->record = merit;
+            trend->record_generation = row->generation;
+            trend->record_games = row->training_games;
+        }
+        if (row->generation < trend->late) {
+            trend->record_before_late = trend->record;
+        } else if (merit < trend->newest) {
+            trend->setback_squares += (trend->newest - merit) * (trend->newest - merit);
+            trend->setbacks++;
+        }
+        trend->newest = merit;
+    }
+}
+
+json_t *trend_json(const Trend *trend) {
+    if (trend->late < FEWEST_EARLY_GENERATIONS || !isfinite(trend->record)) return NULL;
+    double gain = trend->record - trend->record_before_late;
+    double luck = sqrt(trend->setback_squares / fmax(trend->setbacks, 1));
+    return json_pack("{sf sI sI so sb}", "record", trend->sign * trend->record, "record_generation",
+                     (json_int_t)trend->record_generation, "games_since",
+                     (json_int_t)(trend->games - trend->record_games), "late_gain",
+                     json_measure(gain), "improving",
+                     gain > fmax(luck, LEAST_GAIN * fabs(trend->record)));
+}
