@@ -73,7 +73,9 @@ static Attempt start_python(Runner *runner) {
         if (*said->data == '!') return take_reason(runner, NOT_STARTED, said->data + 1, length - 1);
         bool is_ready = !strncmp(said->data, "forage ready\n", length + 1);
         drop_line(said, length + is_ready);
-        if (is_ready) return PLAYED;
+        if (!is_ready) continue;
+        bytes_keep_last(&runner->child.last_errors, 0); /* what its imports said is no game's */
+        return PLAYED;
     }
 }
 

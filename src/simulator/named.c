@@ -95,7 +95,8 @@ static void add_imports_of_line(Finder *finder, const NamedFile *file, const Nam
     static const char SPACES[] = " \t\r,()";
     char *rest;
     const char *word = strtok_r(strsep(&line, "#;"), SPACES, &rest), *package = "";
-    if (word && !strcmp(word, "from") && (package = strtok_r(NULL, SPACES, &rest))) {
+    if (word && !strcmp(word, "from")) {
+        if (!(package = strtok_r(NULL, SPACES, &rest))) return;
         add_module(finder, file, script, package, "");
         word = strtok_r(NULL, SPACES, &rest);
     }

@@ -166,6 +166,8 @@ class Replies:
     @staticmethod
     def column(value: Any, count: int, what: str) -> List[Any]:
         each = plain(value)
+        if count == 1 and isinstance(each, float):  # as squeeze() leaves it
+            return [each]
         if not isinstance(each, (list, tuple)) or len(each) != count:
             given = f"{len(each)} values" if isinstance(each, (list, tuple)) else f"{each!r:.80}"
             raise Unfit(f"{what} is {given} for {count} games; with --batch, give one for each")
