@@ -3,18 +3,20 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "genome/genome.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
 void csv_text(const char *text, char end) {
-    bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
+    bool quoted =
+        strpbrk(text, ",;#\"\t\r\n") || (*text && (*text == ' ' || text[strlen(text) - 1] == ' '));
     char first = text[strspn(text, " \t\r\n")];
     /* A long run of digits, such as a genome, would be rounded as a number. */
     bool long_number = strlen(text) > 15 && !text[strspn(text, "0123456789")];
     if (quoted) putchar('"');
-    if ((first && strchr("=+-@", first)) || long_number) putchar('\'');
+    if ((first && strchr("=+-@", first)) || *text == '\'' || long_number) putchar('\'');
     for (; *text; text++) {
         if (*text == '"') putchar('"');
         putchar(*text);
@@ -36,4 +38,16 @@ void csv_value(const json_t *value, char end) {
     }
     AUTO_FREE char *text = setting_text(value);
     csv_text(text, end);
+}
+
+void csv_gene(const forage_genome *shape, const void *genome, size_t gene, char end) {
+    double value = gene_number(shape, genome, gene), number;
+    const char *choice = !shape->digits && shape->genes[gene].type == FORAGE_GENE_CHOICE
+                             ? shape->genes[gene].choices[(size_t)value]
+                             : NULL;
+    if (!gene_is_active(shape, genome, gene)) putchar(end);
+    else if (!choice) csv_number(value, end);
+    else if (parse_number(choice, strlen(choice), &number) && strlen(choice) <= 15)
+        printf("%s%c", choice, end);
+    else csv_text(choice, end);
 }

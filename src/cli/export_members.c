@@ -33,12 +33,7 @@ static void print_genes(const forage_genome *shape, json_t *notation, const void
             putchar_unlocked('0' + ((const uint8_t *)genome)[gene]);
             putchar_unlocked(end);
         } else {
-            json_auto_t *cell = gene_json(shape, genome, gene);
-            AUTO_FREE char *nested = json_is_array(cell)  ? json_line(cell)
-                                     : json_is_null(cell) ? formatted("null")
-                                                          : NULL;
-            if (nested) csv_text(nested, end);
-            else csv_value(cell, end);
+            csv_gene(shape, genome, gene, end);
         }
     }
 }

@@ -32,7 +32,7 @@ static bool read_player(const Context *context, const char *argument, Player *pl
         *player = player_open(agent_named(argument), NULL);
         return true;
     }
-    AUTO_FREE char *text = genome_source_text(context, argument, NULL, error);
+    AUTO_FREE char *text = genome_source_text(context, argument, NULL, BARE, error);
     if (!text) return false;
     if (player_parse(text, player, error)) return true;
     error_add_context(error, "not an AdaptIO genome");

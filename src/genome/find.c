@@ -1,237 +1,74 @@
-/* Outside JSON and tables there is one rule: a genome is any piece of the text that reads as one.
- * A piece is a line, or else the whole; failing that, what stands in brackets, between labels, or
- * between separators of one kind. */
 #include "genome/find.h"
 
 #include "genome/find_json.h"
+#include "genome/find_pieces.h"
 #include "genome/find_table.h"
 #include "genome/genome.h"
 #include "genome/text.h"
 
-#include <ctype.h>
-#include <forage/toolkit.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#define BRACKETS "[](){}\"'"
-#define SEPARATORS " \t\r\n,;:=|" BRACKETS
-
-typedef struct {
-    const forage_genome *shape;
-    Found *found;
-    forage_error spoilt; /* why a bracketed piece with the right number of genes was no genome */
-} Finder;
-
-static bool is_not_finite(const char *word, size_t length) {
-    size_t sign = *word == '-' || *word == '+';
-    return length == sign + 3 &&
-           (!strncasecmp(word + sign, "nan", 3) || !strncasecmp(word + sign, "inf", 3));
-}
-
-/* How many genes the word could be; 0 for a label or another field. */
-static size_t genes_in(const forage_genome *shape, const char *word, size_t length, bool singly) {
-    double value;
-    if (!shape->digits) return parse_number(word, length, &value) || is_not_finite(word, length);
-    size_t digits = 0;
-    while (digits < length && word[digits] >= '0' && word[digits] < '0' + shape->digits) digits++;
-    if (digits == length) return singly && length > 1 ? 0 : length;
-    return digits == 1 && parse_number(word, length, &value) && value == word[0] - '0';
-}
-
-static bool has_just_enough(const forage_genome *shape, const char *text) {
-    size_t genes = 0;
-    for (size_t length; (length = strcspn(text += strspn(text, SEPARATORS), SEPARATORS));
-         text += length) {
-        size_t more = genes_in(shape, text, length, false);
-        if (!more) return false;
-        genes += more;
-    }
-    return genes == shape->length;
-}
-
-static bool add_piece(Finder *finder, const char *start, const char *end) {
-    if ((size_t)(end - start) < finder->shape->length) return false;
-    AUTO_FREE char *piece = formatted("%.*s", (int)(end - start), start);
+static bool add_formatted(const forage_genome *shape, const char *text, Found *found) {
     forage_error error;
-    if (add_exactly(finder->shape, piece, finder->found, &error)) return true;
-    if (*end && strchr(BRACKETS, *end) && has_just_enough(finder->shape, piece))
-        finder->spoilt = error;
-    return false;
+    return is_formatted(shape, text) && add_exactly(shape, text, found, &error);
 }
 
-static bool add_parts(Finder *finder, const char *text, const char *separators) {
-    bool any = false;
-    for (const char *end; *text; text = end + (*end != '\0')) {
-        end = text + strcspn(text, separators);
-        any |= add_piece(finder, text, end);
+/* The line "genome ..." of a run's summary, whose other figures could pass for a short genome. */
+static bool add_from_summary(const forage_genome *shape, const char *text, Found *found) {
+    static const char label[] = "\ngenome  ";
+    for (const char *line = text; (line = strstr(line, label));) {
+        line += strlen(label);
+        AUTO_FREE char *genome = formatted("%.*s", (int)strcspn(line, "\n"), line);
+        add_formatted(shape, genome, found);
     }
-    return any;
+    return found->count > 0;
 }
 
-/* Tries each stretch of words that could be genes, and returns the most genes in one that failed.
- */
-static size_t add_stretches(Finder *finder, const char *text, bool singly) {
-    size_t genes = 0, longest = 0;
-    for (const char *start = text, *word = text;;) {
-        word += strspn(word, SEPARATORS);
-        size_t length = strcspn(word, SEPARATORS);
-        size_t more = length ? genes_in(finder->shape, word, length, singly) : 0;
-        if (!genes) start = word;
-        if (!more && genes && !(genes == finder->shape->length && add_piece(finder, start, word)))
-            longest = max_size(longest, genes);
-        genes = more ? genes + more : 0;
-        if (!length) return longest;
-        word += length;
-    }
-}
-
-/* A row of `export population` without its header: the generation, the index and the fitness, and
- * then any objectives, of which the first repeats the fitness, or the violation, which is mostly 0.
- */
-static bool add_exported_row(Finder *finder, const char *text) {
-    const char *fitness = text, *end = text + strlen(text);
-    for (int field = 0; field < 3; field++) {
-        fitness = text;
-        size_t length = field < 2 ? strspn(text, "0123456789") : strcspn(text, ",");
-        if (!length || text[length] != ',') return false;
-        text += length + 1;
-    }
-    size_t commas = 0;
-    for (const char *c = text; *c; c++) commas += *c == ',';
-    double next = fabs(strtod(text, NULL));
-    if (next == fabs(strtod(fitness, NULL)) || (next == 0 && commas == finder->shape->length))
-        for (; commas >= finder->shape->length; commas--) text += strcspn(text, ",") + 1;
-    return !finder->shape->digits && add_piece(finder, text, end);
-}
-
-/* Returns the most genes in a stretch that is no genome, or 0 if it found any. */
-static size_t add_pieces(Finder *finder, const char *text) {
-    size_t before = finder->found->count;
-    const char *after_label = text + strcspn(text, " \t:=");
-    bool labelled = isalpha((unsigned char)*text) && *after_label;
-    if (add_piece(finder, text, text + strlen(text)) || add_parts(finder, text, BRACKETS) ||
-        (labelled && add_piece(finder, after_label + 1, text + strlen(text))))
-        return 0;
-    size_t longest = add_stretches(finder, text, false);
-    if (finder->found->count == before && finder->shape->digits) add_stretches(finder, text, true);
-    if (finder->found->count > before || add_exported_row(finder, text)) return 0;
-    static const char *const separators[] = {"\t", ";", " ", ","};
-    for (size_t i = 0; i < COUNT_OF(separators); i++)
-        if (add_parts(finder, text, separators[i])) return 0;
-    return longest;
-}
-
-/* Enough genes in a row to be a spoilt genome, and not some other figures. */
-static bool is_doubtful(const forage_genome *shape, size_t genes) {
-    enum { SHORT = 8 };
-    return genes >= (shape->length < SHORT ? shape->length : shape->length / 2);
-}
-
-/* A line of nothing but numbers needs fewer to be one. */
-static bool is_spoilt(const forage_genome *shape, const char *line, size_t genes) {
-    return is_doubtful(shape, genes) ||
-           (genes > 1 && !shape->digits && !line[strspn(line, "0123456789.eE+- \t,;naifNAIF")]);
-}
-
-static bool add_lines(Finder *finder, char *text, forage_error *error) {
-    const char *spoilt = NULL;
-    size_t spoilt_number = 0, number = 0;
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        size_t genes = add_pieces(finder, line + strspn(line, " \t"));
-        number++;
-        if (spoilt || !is_spoilt(finder->shape, line, genes)) continue;
-        spoilt = line;
-        spoilt_number = number;
-    }
-    if (!finder->found->count || !spoilt) return true;
-    add_exactly(finder->shape, spoilt, finder->found, error);
-    return bad_input(error, "line %zu looks like a genome, but is not a valid one: %s",
-                     spoilt_number, error->message);
-}
-
-/* R begins each line of a vector with its place, as in "[1] 0.3 0.6". */
-static void blank_places(char *text) {
-    for (char *line = text; *(line += strspn(line, " \r\n")); line += strcspn(line, "\r\n")) {
-        size_t digits = *line == '[' ? strspn(line + 1, "0123456789") : 0;
-        const char *after = line + digits + 1;
-        if (digits && !strncmp(after, "] ", 2) &&
-            strspn(after + strspn(after, "] "), "0123456789-"))
-            memset(line, ' ', digits + 2);
-    }
-}
-
-/* With one kind of line ending, and comments blanked. The caller frees it. */
-static char *tidied(const char *text) {
-    char *copy = formatted("%s", text);
-    for (char *c = copy; *c; c++) {
-        if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
-        if (*c == '\r') *c = c[1] == '\n' ? ' ' : '\n';
-    }
-    return copy;
-}
-
-/* Where most of the text is in one pair of brackets, that is what was meant for a genome. */
-static void explain_by_brackets(const forage_genome *shape, const char *text, forage_error *error) {
-    const char *open = strchr(text, '['), *close = strrchr(text, ']');
-    if (!open || close < open + strlen(text) / 2 || !shape->digits) return;
-    AUTO_FREE char *inside = formatted("%.*s", (int)(close - open), open);
-    AUTO_FREE void *genome = allocate(1, genome_bytes(shape));
-    parse_exactly(shape, inside, genome, error);
-}
-
-static bool find_in_pieces(const forage_genome *shape, const char *text, Found *found,
-                           forage_error *error) {
-    Finder finder = {shape, found};
-    AUTO_FREE char *lines = tidied(text);
-    AUTO_FREE char *whole = tidied(text);
-    if (!add_lines(&finder, lines, error)) return false;
-    if (found->count && finder.spoilt.status) {
-        *error = finder.spoilt;
-        return false;
-    }
-    if (found->count || add_exactly(shape, text, found, error)) return true;
-    size_t spoilt = add_parts(&finder, whole, BRACKETS) ? 0 : add_stretches(&finder, whole, false);
-    if (finder.spoilt.status) *error = finder.spoilt;
-    else if (found->count && !is_doubtful(shape, spoilt)) return true;
-    explain_by_brackets(shape, text, error);
-    return false;
-}
-
-static bool find_all(const forage_genome *shape, const char *text, const char *label_column,
+static bool find_all(const forage_genome *shape, const char *text, const json_t *records,
                      Found *found, forage_error *error) {
-    if (!strpbrk(text, "\r\n") && add_exactly(shape, text, found, error)) return true;
+    if (add_formatted(shape, text, found) || add_from_summary(shape, text, found)) return true;
     bool applies;
-    bool sound = find_in_json(shape, text, found, &applies, error);
-    if (!applies) sound = find_in_table(shape, text, label_column, found, &applies, error);
-    return applies ? sound : find_in_pieces(shape, text, found, error);
+    bool sound = find_in_json(shape, records, found, &applies, error);
+    if (!applies && strpbrk(text, "\r\n"))
+        sound = find_in_table(shape, text, found, &applies, error);
+    if (!applies) sound = find_in_pieces(shape, text, found, error);
+    return sound &&
+           (found->count <= MOST_GENOMES_IN_A_TEXT ||
+            bad_input(error, "it holds more than the limit of %d genomes", MOST_GENOMES_IN_A_TEXT));
 }
 
-bool find_genomes(const forage_genome *shape, const char *text, const char *label_column,
-                  Found *found, forage_error *error) {
-    *found = (Found){0};
-    const char *mark = strstr(text, PICK_MARK);
-    AUTO_FREE char *body =
-        formatted("%.*s", (int)(mark ? (size_t)(mark - text) : strlen(text)), text);
-    blank_places(body);
-    if (!find_all(shape, body, label_column, found, error)) return false;
-    if (found->count > MOST_GENOMES_IN_A_TEXT)
-        return bad_input(error, "it holds more than the limit of %d genomes",
-                         MOST_GENOMES_IN_A_TEXT);
-    if (!mark) return true;
-    size_t pick = strtoull(mark + strlen(PICK_MARK), NULL, 10), bytes = genome_bytes(shape);
-    if (!pick || pick > found->count)
-        return bad_input(error, "its genomes are numbered from 1 to %zu", found->count);
-    memmove(found->genomes, found->genomes + (pick - 1) * bytes, bytes);
-    found->count = 1;
-    return true;
+/* Cuts off the text at that mark, and returns what followed it; NULL if it has none. */
+static const char *cut_at(char *text, const char *mark) {
+    char *place = strstr(text, mark);
+    if (place) *place = '\0';
+    return place ? place + strlen(mark) : NULL;
+}
+
+bool find_genomes(const forage_genome *shape, const char *text, Found *found, forage_error *error) {
+    AUTO_FREE char *body = formatted("%s", text);
+    const char *pick = cut_at(body, PICK_MARK), *marked = cut_at(body, GENES_MARK);
+    json_auto_t *records = json_records(body);
+    json_auto_t *description = marked ? json_loads(marked, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    if (!description)
+        description = json_incref(json_object_get(json_array_get(records, 0), GENES_KEY));
+    forage_genome origin = {0};
+    bool from_run = description && !shape->digits;
+    if (from_run && !shape_from_description(description, &origin, error)) return false;
+    if (from_run && found->leeway == LEEWAY_ROUND) found->leeway = LEEWAY_MOVE;
+    const forage_genome *written = from_run ? &origin : shape;
+    bool read = find_all(written, body, records, found, error) &&
+                (!pick || found_pick(written, strtoull(pick, NULL, 10), found, error)) &&
+                (!from_run || found_carry(&origin, shape, found, error)) &&
+                found_admit(shape, found, error);
+    shape_close(&origin);
+    return read;
 }
 
 static bool parse_single(const forage_genome *shape, const char *text, void *genome,
                          forage_error *error) {
-    Found found;
-    bool read = find_genomes(shape, text, NULL, &found, error) && check_single(&found, error);
+    Found found = {0};
+    bool read = find_genomes(shape, text, &found, error) && check_single(found.count, error);
     if (read) memcpy(genome, found.genomes, genome_bytes(shape));
     found_free(&found);
     return read;

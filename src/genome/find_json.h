@@ -5,8 +5,11 @@
 
 #include "genome/found.h"
 
-/* Sets *applies if the text has that form, and then finds its genomes or fails. */
-bool find_in_json(const forage_genome *shape, const char *text, Found *found, bool *applies,
+/* A list of the text's values; NULL if it is not JSON. */
+json_t *json_records(const char *text);
+
+/* Sets *applies if they hold any genome, and then finds all or fails. */
+bool find_in_json(const forage_genome *shape, const json_t *records, Found *found, bool *applies,
                   forage_error *error);
 
 #endif

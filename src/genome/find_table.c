@@ -1,128 +1,112 @@
 #include "genome/find_table.h"
 
+#include "base/json.h"
+#include "base/text.h"
 #include "genome/genome.h"
+#include "genome/header.h"
+#include "genome/text.h"
 
-#include <ctype.h>
-#include <forage/toolkit.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* Cuts off the next cell, without its quotes or the ' that keeps it text; NULL after the last. */
-static char *next_cell(char **line, char separator) {
-    char *read = *line;
-    if (!read) return NULL;
-    read += strspn(read, " ");
-    char *cell = read, *write = read;
-    for (bool quoted = false; *read && (quoted || *read != separator); read++) {
-        if (*read == '"' && !(quoted && read[1] == '"')) quoted = !quoted;
-        else *write++ = *(read += *read == '"');
-    }
-    *line = *read ? read + 1 : NULL;
-    while (write > cell && write[-1] == ' ') write--;
-    *write = '\0';
-    return cell + (*cell == '\'');
-}
-
-static char *lower_case(char *text) {
-    for (char *c = text; *c; c++) *c = (char)tolower((unsigned char)*c);
-    return text;
-}
+#include <strings.h>
 
 typedef struct {
+    const Columns *columns;
+    const Cells *names;
     char separator;
-    size_t columns, named; /* how many there are, and how many genes have one */
-    size_t missing;        /* a gene that has none */
-    size_t *column_of;     /* by gene */
-    size_t label;          /* SIZE_MAX if there is no such column */
-} Header;
+    DecimalMark mark;
+    size_t label, whole; /* the columns of the label and of whole genomes, if there are any */
+} Table;
 
-/* Of two columns with one name the later is the gene, as in forage's own tables. */
-static void read_header(const forage_genome *shape, char *line, const char *label_column,
-                        bool more_follows, Header *header) {
-    header->separator = strchr(line, '\t')  ? '\t'
-                        : strchr(line, ';') ? ';'
-                        : strchr(line, ',') ? ','
-                                            : ' ';
-    json_auto_t *columns = json_object(), *exact = json_object();
-    size_t numbers = 0, counted = 0;
-    double number;
-    header->columns = header->named = 0;
-    for (char *cell; (cell = next_cell(&line, header->separator)); header->columns++) {
-        if (parse_number(cell, strlen(cell), &number))
-            counted += number == (double)numbers++ && !strchr(cell, '.');
-        json_object_set_new(exact, cell, json_integer((json_int_t)header->columns));
-        json_object_set_new(columns, lower_case(cell), json_integer((json_int_t)header->columns));
-    }
-    /* A data frame numbers its columns. Whole genes could count up by themselves. */
-    bool may_count_up = shape->digits ? shape->length <= (size_t)shape->digits
-                                      : shape->genes->type != FORAGE_GENE_REAL;
-    bool numbered = more_follows && numbers > 1 && numbers == shape->length && counted == numbers &&
-                    (!may_count_up || header->columns > numbers);
-    for (size_t gene = 0;
-         gene < shape->length && (numbered || !numbers) && header->columns >= shape->length;
-         gene++) {
-        AUTO_FREE char *name = numbered ? formatted("%zu", gene) : gene_name(shape, gene);
-        const json_t *column = json_object_get(exact, name);
-        if (!column) column = json_object_get(columns, lower_case(name));
-        header->column_of[gene] = (size_t)json_integer_value(column);
-        header->named += column != NULL;
-        if (!column) header->missing = gene;
-    }
-    const json_t *label = json_object_get(columns, label_column);
-    header->label = label ? (size_t)json_integer_value(label) : SIZE_MAX;
+static size_t column_named(const Cells *names, const char *name) {
+    for (size_t i = 0; name && i < names->count; i++)
+        if (!strcasecmp(names->texts[i], name)) return i;
+    return NO_COLUMN;
 }
 
-static bool add_row(const forage_genome *shape, const Header *header, char *line, Found *found,
-                    forage_error *error) {
-    AUTO_FREE char *genes = allocate(strlen(line) + 3 * shape->length + 1, 1);
-    AUTO_FREE const char **cells = allocate(header->columns + 1, sizeof *cells);
-    size_t count = 0, length = 0;
-    for (const char *cell; (cell = next_cell(&line, header->separator)); count++)
-        if (count <= header->columns) cells[count] = cell;
-    /* A printed data frame has an index with no heading. */
-    size_t shift = count == header->columns + 1 && *cells[header->columns];
-    if (count < header->columns || count > header->columns + 1 || (shift && strchr(cells[0], '.')))
-        return bad_input(error, "it has %zu cells, and the header %zu", count, header->columns);
-    for (size_t gene = 0; gene < shape->length; gene++) {
-        const char *cell = cells[header->column_of[gene] + shift];
-        bool needs_quotes =
-            strpbrk(cell, ",;#") && !strchr("[{", *cell) && cell[strspn(cell, "0123456789,+-eE")];
-        length += (size_t)sprintf(genes + length, needs_quotes ? "\"%s\";" : "%s;", cell);
+/* One number such as 0,25 settles what 1,500 means. */
+static DecimalMark decimal_mark(const char *rows, char separator) {
+    AUTO_CELLS cells = {0};
+    if (separator == ',' && !strchr(rows, '"')) return MARK_UNKNOWN;
+    while (*(rows = next_row(rows))) {
+        rows = cells_read(rows, separator, &cells);
+        for (size_t i = 0; i < cells.count; i++)
+            if (cell_mark(cells.texts[i]) == MARK_COMMA) return MARK_COMMA;
     }
-    if (header->label != SIZE_MAX) {
-        free(found->label);
-        found->label = formatted("%s", cells[header->label + shift]);
-    }
-    return add_exactly(shape, genes, found, error);
+    return MARK_UNKNOWN;
 }
 
-static bool holds_nothing(const char *line) {
-    line += strspn(line, " \t,;`");
-    return !*line || *line == '#';
+static json_t *fields_of(const Table *table, const char *const *texts) {
+    json_t *fields = json_object();
+    for (size_t i = 0; i < table->names->count; i++) {
+        double number;
+        if (table->columns->holds[i] || !*table->names->texts[i]) continue;
+        json_object_set_new(fields, table->names->texts[i],
+                            cell_number(texts[i], table->mark, &number, NULL)
+                                ? json_real(number)
+                                : json_label(texts[i]));
+    }
+    return fields;
 }
 
-bool find_in_table(const forage_genome *shape, const char *text, const char *label_column,
-                   Found *found, bool *applies, forage_error *error) {
-    AUTO_FREE char *copy = formatted("%s", text);
-    AUTO_FREE size_t *column_of = allocate(shape->length, sizeof *column_of);
-    Header header = {.column_of = column_of};
-    size_t number = 0;
-    *applies = false;
-    const char *ending = strchr(text, '\n') ? "\n" : "\r";
-    for (char *rest = copy, *line; (line = strsep(&rest, ending));) {
-        line[strcspn(line, "\r")] = '\0';
-        number++;
-        if (holds_nothing(line)) continue;
-        if (!*applies) {
-            read_header(shape, line, label_column, rest && rest[strspn(rest, " \t\r\n")], &header);
-            *applies = header.named && header.named >= shape->length / 2;
-            AUTO_FREE char *missing = gene_name(shape, header.missing);
-            if (*applies && header.named < shape->length)
-                return bad_input(error, "line %zu: the header has no column for the gene '%s'",
-                                 number, missing);
-        } else if (!add_row(shape, &header, line, found, error)) {
-            forage_error_set(error, error->status, "line %zu: %s", number, error->message);
-            return false;
-        }
+/* A printed data frame has an index with no heading, and a spreadsheet may add empty cells. */
+static const char *const *lined_up(const Table *table, const Cells *cells, forage_error *error) {
+    size_t wanted = table->names->count, count = cells->count;
+    while (count > wanted && !*cells->texts[count - 1]) count--;
+    bool has_index = count == wanted + 1 && !cells->texts[0][strspn(cells->texts[0], "0123456789")];
+    if (count == wanted || has_index) return cells->texts + has_index;
+    forage_error_set(error, FORAGE_BAD_INPUT, "it has %zu cells, and the header %zu", count,
+                     wanted);
+    return NULL;
+}
+
+static void add_row(const Table *table, const Cells *cells, size_t line, Found *found) {
+    const forage_genome *shape = table->columns->shape;
+    AUTO_FREE double *values = allocate(shape->length, sizeof *values);
+    forage_error error;
+    const char *const *texts = lined_up(table, cells, &error);
+    bool read = texts && (table->whole != NO_COLUMN
+                              ? parse_exactly(shape, texts[table->whole], ALL_GENES, values, &error)
+                              : columns_read(table->columns, &(RowCells){texts, table->mark},
+                                             values, &error));
+    json_t *fields = read && found->wants_fields ? fields_of(table, texts) : NULL;
+    add_values(shape, values, read ? NULL : &error, (Remark){line, .fields = fields}, found);
+    if (!texts || table->label == NO_COLUMN) return;
+    free(found->label);
+    found->label = formatted("%s", texts[table->label]);
+}
+
+/* Moves *at on to `place`, and returns how many lines that passed. */
+static size_t lines_until(const char **at, const char *place) {
+    size_t lines = 0;
+    for (; *at < place; ++*at) lines += **at == '\n' || (**at == '\r' && (*at)[1] != '\n');
+    return lines;
+}
+
+bool find_in_table(const forage_genome *shape, const char *text, Found *found, bool *applies,
+                   forage_error *error) {
+    AUTO_COLUMNS columns = columns_open(shape);
+    Header header = header_find(text, &columns);
+    *applies = header.start != NULL;
+    if (!*applies) return true;
+    AUTO_CELLS names = {0};
+    AUTO_CELLS cells = {0};
+    const char *rows = header_read(header, &columns, &names);
+    Table table = {&columns,
+                   &names,
+                   header.separator,
+                   decimal_mark(rows, header.separator),
+                   column_named(&names, found->label_column),
+                   column_named(&names, columns.named || shape->digits ? NULL : "genome")};
+    size_t line = 1 + lines_until(&text, header.start);
+    if (table.whole == NO_COLUMN && !columns_check(&columns, error))
+        return bad_input(error, "line %zu: %s", line, error->message);
+    const char *stray = columns_stray(&columns, names.texts, names.count);
+    if (stray) found->stray = formatted("%s", stray);
+    while (*(rows = next_row(rows)) && found->count <= MOST_GENOMES_IN_A_TEXT) {
+        line += lines_until(&text, rows);
+        rows = cells_read(rows, header.separator, &cells);
+        add_row(&table, &cells, line, found);
     }
     return found->count || bad_input(error, "the table has no rows");
 }

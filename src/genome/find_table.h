@@ -5,7 +5,7 @@
 #include "genome/found.h"
 
 /* Sets *applies if the text has that form, and then finds its genomes or fails. */
-bool find_in_table(const forage_genome *shape, const char *text, const char *label_column,
-                   Found *found, bool *applies, forage_error *error);
+bool find_in_table(const forage_genome *shape, const char *text, Found *found, bool *applies,
+                   forage_error *error);
 
 #endif

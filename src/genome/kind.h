@@ -94,6 +94,8 @@ static inline const Row *gene_row(const forage_genome *shape, size_t gene) {
 
 /* Where a gene lies while it is not active. */
 double gene_rest(const forage_genome *shape, size_t gene);
+/* Puts each such gene there. */
+void genome_rest(const forage_genome *shape, double *genome);
 
 static inline const GeneKind *gene_kind(const forage_genome *shape, size_t gene) {
     return gene_row(shape, gene)->span.kind;

@@ -64,10 +64,7 @@ double gene_rest(const forage_genome *shape, size_t gene) {
     return gene_nearest(row, row->log ? sqrt(low) * sqrt(high) : low + (high - low) / 2);
 }
 
-static void settle(const forage_genome *shape, double *genome) {
-    for (size_t gene = 0; gene < shape->length; gene++)
-        if (shape->genes[gene].step > 0)
-            genome[gene] = gene_nearest(&shape->genes[gene], genome[gene]);
+void genome_rest(const forage_genome *shape, double *genome) {
     for (size_t i = 0; i < shape->index->row_count; i++) {
         const Row *row = &shape->index->rows[i];
         if (row_is_active(&row->declared, genome)) continue;
@@ -77,6 +74,11 @@ static void settle(const forage_genome *shape, double *genome) {
 }
 
 void genomes_settle(const forage_genome *shape, void *genomes, size_t count) {
-    for (size_t i = 0; shape->index->needs_settling && i < count; i++)
-        settle(shape, (double *)genomes + i * shape->length);
+    for (size_t i = 0; shape->index->needs_settling && i < count; i++) {
+        double *genome = (double *)genomes + i * shape->length;
+        for (size_t gene = 0; gene < shape->length; gene++)
+            if (shape->genes[gene].step > 0)
+                genome[gene] = gene_nearest(&shape->genes[gene], genome[gene]);
+        genome_rest(shape, genome);
+    }
 }

@@ -1,10 +1,13 @@
 /* Genomes as text. This finds the words and pairs names with values; each kind reads its own. */
 #include "genome/text.h"
 
+#include "base/text.h"
+#include "genome/admission.h"
 #include "genome/kinds/choices.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,6 +24,7 @@ typedef struct {
     size_t next_gene; /* where the search for a name begins: names mostly come in order */
     size_t choice_rows;
     const forage_gene **choices;
+    Completeness completeness;
 } Reading;
 
 typedef int Comparison(const char *, const char *, size_t);
@@ -163,10 +167,10 @@ static bool read_decimal_commas(const Reading *reading, char *text, forage_error
 /* Takes the names out of `words`, and notes which of the remaining values each gene has. The nth
  * name goes with the nth value, which covers a JSON object, a header row and a column of names
  * alike. */
-static bool take_out_names(Reading *reading, Word *words, size_t *count, size_t *place_from_1,
+static bool take_out_names(Reading *reading, Word *words, size_t count, size_t *place_from_1,
                            forage_error *error) {
     const forage_genome *shape = reading->shape;
-    bool only_values = *count == shape->length && reading->choice_rows;
+    bool only_values = count == shape->length && reading->choice_rows;
     size_t values = 0, named = 0;
     for (const Word *word = words; word->length; word++) {
         double number;
@@ -184,13 +188,48 @@ static bool take_out_names(Reading *reading, Word *words, size_t *count, size_t 
                              (int)min_size(word->length, 24), word->typed);
         }
     }
-    *count = values;
+    size_t placed = 0;
     for (size_t gene = 0; gene < shape->length; gene++) {
         if (!named) place_from_1[gene] = gene + 1;
-        if (!place_from_1[gene])
+        placed += place_from_1[gene] > 0;
+        if (!place_from_1[gene] && reading->completeness == ALL_GENES)
             return bad_input(error, "the gene '%s' is missing", shape->genes[gene].name);
     }
-    return named <= shape->length || bad_input(error, "an array is named as well as its genes");
+    if (named > placed) return bad_input(error, "an array is named as well as its genes");
+    return values == placed || bad_input(error, "the genome has %zu %s, but %zu are needed", values,
+                                         reading->choice_rows ? "values" : "numbers", placed);
+}
+
+/* A gene that has no place is not given. */
+static bool read_words(const forage_genome *shape, const Word *words, const size_t *place_from_1,
+                       double *genome, forage_error *error) {
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        size_t place = place_from_1 ? place_from_1[gene] : gene + 1;
+        Span span = {gene_kind(shape, gene), gene, gene + 1};
+        genome[gene] = NAN;
+        if (place && !span.kind->read(shape, span, &words[place - 1], genome, error)) return false;
+    }
+    return genome_admit(shape, LEEWAY_NONE, genome, &(bool){false}, error);
+}
+
+/* Whether the text is a comma list with a plain word or a JSON string for each gene. If `words` is
+ * not NULL it gets them. */
+static bool split_formatted(const forage_genome *shape, const char *text, Word *words) {
+    text += strspn(text, " \t");
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        bool is_choice = !shape->digits && shape->genes[gene].type == FORAGE_GENE_CHOICE;
+        size_t length = !is_choice     ? strspn(text, DIGITS "+-.e")
+                        : *text == '"' ? quoted_length(text)
+                                       : plain_word_length(text);
+        if (words) words[gene] = (Word){text, text, length};
+        text += length;
+        if (!length || shape->digits || (gene + 1 < shape->length && *text++ != ',')) return false;
+    }
+    return !text[strspn(text, SPACES)];
+}
+
+bool is_formatted(const forage_genome *shape, const char *text) {
+    return split_formatted(shape, text, NULL);
 }
 
 static bool parse_values(Reading *reading, char *text, void *genome, forage_error *error) {
@@ -199,22 +238,19 @@ static bool parse_values(Reading *reading, char *text, void *genome, forage_erro
     size_t count;
     AUTO_FREE Word *words = split_words(reading, text, BETWEEN_WORDS, &count);
     AUTO_FREE size_t *place_from_1 = allocate(shape->length, sizeof *place_from_1);
-    if (!take_out_names(reading, words, &count, place_from_1, error)) return false;
-    if (count != shape->length)
-        return bad_input(error, "the genome has %zu %s, but %zu are needed", count,
-                         reading->choice_rows ? "values" : "numbers", shape->length);
-    AUTO_FREE Word *values = allocate(count, sizeof *values);
-    for (size_t gene = 0; gene < count; gene++) values[gene] = words[place_from_1[gene] - 1];
-    for (const Span *span = shape->index->spans; span->kind; span++)
-        if (!span->kind->read(shape, *span, values + span->first, genome, error)) return false;
-    return genome_check(shape, genome, error);
+    return take_out_names(reading, words, count, place_from_1, error) &&
+           read_words(shape, words, place_from_1, genome, error);
 }
 
-bool parse_exactly(const forage_genome *shape, const char *text, void *genome,
-                   forage_error *error) {
+bool parse_exactly(const forage_genome *shape, const char *text, Completeness completeness,
+                   void *genome, forage_error *error) {
+    if (is_formatted(shape, text)) {
+        AUTO_FREE Word *words = allocate(shape->length, sizeof *words);
+        return split_formatted(shape, text, words) && read_words(shape, words, NULL, genome, error);
+    }
     AUTO_FREE char *plain = formatted("%s", text);
     AUTO_FREE const forage_gene **choices = allocate(shape->index->row_count, sizeof(void *));
-    Reading reading = {shape, text, plain, .choices = choices};
+    Reading reading = {shape, text, plain, .choices = choices, completeness};
     for (size_t i = 0; i < shape->index->row_count; i++)
         if (shape->index->rows[i].span.kind == &choice_kind)
             choices[reading.choice_rows++] = &shape->index->rows[i].declared;

@@ -4,7 +4,14 @@
 
 #include <forage/genome.h>
 
+/* Which a text that names its genes must have. */
+typedef enum { ALL_GENES, NEEDED_GENES } Completeness;
+
 /* The text must be one genome and nothing else, but for comments and titles above it. */
-bool parse_exactly(const forage_genome *shape, const char *text, void *genome, forage_error *error);
+bool parse_exactly(const forage_genome *shape, const char *text, Completeness completeness,
+                   void *genome, forage_error *error);
+
+/* Whether it has the very form that genome_format gives to genes that are not digits. */
+bool is_formatted(const forage_genome *shape, const char *text);
 
 #endif

@@ -7,7 +7,8 @@
 /* Reads it and notes its digest, unless the settings have one already. */
 bool branch_open(const Context *context, Setup *setup, forage_error *error);
 
-/* As founders_load, but a branch that has no copy goes back to its source. */
+/* For a run that has not begun: as founders_load, but a branch that has no copy goes back to its
+ * source. It prints the setup's remarks. */
 bool branch_fetch(const Context *context, const char *folder, Setup *setup, forage_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "run/champions.h"
 
 #include "base/json.h"
+#include "genome/genome.h"
 #include "setup/folder.h"
 #include "setup/length.h"
 #include "setup/notation.h"
@@ -12,6 +13,7 @@ bool read_champion(const Archive *archive, json_t **champion, forage_error *erro
     bool read = json_read_optional(archive->folder, CHAMPION_FILE, &record, error);
     bool current = json_is_integer(json_object_get(record, "generation")) &&
                    json_integer_at(record, "generation") == archive->newest.last_generation;
+    json_object_del(record, GENES_KEY);
     *champion = current ? json_incref(record) : NULL;
     return read;
 }
@@ -23,9 +25,13 @@ bool write_champion(const char *folder, const Setup *setup, const json_t *champi
     AUTO_FREE char *path = formatted("%s/" BEST_FILE, folder);
     AUTO_FREE char *line = labelled_genome(genome, notation);
     append(&line, "\n");
+    json_auto_t *file = json_deep_copy(champion);
+    /* A genes file may be edited, and then even a copy of this file must be read by name. */
+    if (json_object_get(setup->settings, "genes"))
+        json_object_set_new(file, GENES_KEY, shape_describe(&setup->problem.shape));
     if (!*genome) remove_from_folder(folder, BEST_FILE);
     return (!*genome || write_file(path, line, REPLACE_EXISTING, error)) &&
-           json_write(folder, CHAMPION_FILE, champion, REPLACE_EXISTING, error);
+           json_write(folder, CHAMPION_FILE, file, REPLACE_EXISTING, error);
 }
 
 /* A timed run's settings have by then become the generation that it reached. */

@@ -41,7 +41,8 @@ bool contestants_read(const Context *context, const Setup *setup, const char *ar
         return true;
     }
     free(player.genome);
-    AUTO_FREE char *text = genome_source_text(context, argument, setup->settings, error);
+    AUTO_FREE char *text =
+        genome_source_text(context, argument, setup->settings, WITH_GENES, error);
     Found found = {0};
     bool read = text && find_in_source(setup, argument, text, &found, error);
     size_t bytes = genome_bytes(&setup->problem.shape);
@@ -117,7 +118,7 @@ bool contestant_open(const Context *context, json_t *given, const char *argument
                      const char *companion, Setup *setup, Contestant *player, forage_error *error) {
     Contestants all;
     if (!contestants_open(context, given, argument, companion, setup, &all, error)) return false;
-    bool single = check_single(&(Found){all.count}, error) && all.count == 1;
+    bool single = check_single(all.count, error) && all.count == 1;
     if (single) {
         *player = all.players[0];
         all.players[0].genome = NULL;

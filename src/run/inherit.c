@@ -18,15 +18,27 @@ static bool is_inherited(const char *name, bool search_too) {
     return strcmp(name, INPUTS_KEY) != 0 && !setting_find(general_settings, name);
 }
 
+/* A simulator that is given takes the place of the source's, in whichever way either is run. */
+static const char *const ways_to_simulate[] = {"python", "command", "worker", NULL};
+
+static bool names_a_simulator(const json_t *settings) {
+    const char *const *way = ways_to_simulate;
+    while (*way && !json_object_get(settings, *way)) way++;
+    return *way != NULL;
+}
+
 void inherit_settings(json_t *settings, json_t *base, bool search_too) {
     const char *game = forage_settings_text(settings, "game"), *name;
     if (game && strcasecmp(game, json_text_at(base, "game")) != 0) return;
     bool has_own_place = asks_for_folders(settings) || json_object_get(settings, "command");
     json_t *inputs = json_object(), *value;
     json_object_update(inputs, json_object_get(settings, INPUTS_KEY));
+    bool has_simulator = names_a_simulator(settings);
     json_object_foreach (base, name, value) {
-        if (json_object_get(settings, name) || !is_inherited(name, search_too)) continue;
         if (!strcmp(name, IN_PLACE_KEY) && has_own_place) continue;
+        if (json_object_get(settings, name) || !is_inherited(name, search_too) ||
+            (has_simulator && name_index(ways_to_simulate, name) >= 0))
+            continue;
         json_object_set(settings, name, value);
         for (size_t i = 0; i < forage_settings_count(base, name); i++) {
             forage_input input = forage_settings_input(base, name, i);
@@ -50,7 +62,8 @@ static bool keeps_search(json_t *settings, const json_t *source) {
            (!json_object_get(settings, "search") || search_of(settings) == search);
 }
 
-bool inherit_from_source(json_t *settings, json_t *stored, forage_error *error) {
+bool inherit_from_source(json_t *settings, json_t *stored, bool may_keep_search,
+                         forage_error *error) {
     bool branches = forage_settings_text(settings, "branch-from") != NULL;
     const char *setting = branches ? "branch-from" : "start-from";
     const char *source = forage_settings_text(settings, setting);
@@ -60,13 +73,14 @@ bool inherit_from_source(json_t *settings, json_t *stored, forage_error *error) 
     int64_t generation;
     AUTO_FREE char *folder = run_reference(source, &generation);
     if (!folder && input_of(stored, key) && !path_exists(source)) {
-        inherit_settings(settings, stored, branches && keeps_search(settings, stored));
+        inherit_settings(settings, stored,
+                         branches && may_keep_search && keeps_search(settings, stored));
     } else if (branches || folder) {
         json_auto_t *status = run_status(folder ? folder : source, error);
         if (!status) return false;
         json_t *base = json_object_get(status, "settings");
         json_auto_t *wanted = json_copy(base);
-        bool same_search = keeps_search(settings, base);
+        bool same_search = may_keep_search && keeps_search(settings, base);
         if (branches && !same_search && !json_object_get(settings, "preset")) {
             /* A population suits a search, and a number of games suits the game. */
             json_object_del(wanted, "population");

@@ -9,8 +9,9 @@
 
 static char *read_input(const Context *context, const forage_setting *setting, const char *value,
                         const json_t *settings, forage_error *error) {
+    Marking marking = strcmp(setting->name, "start-from") ? BARE : WITH_GENES;
     char *text = setting->type == FORAGE_GENOME
-                     ? genome_source_text(context, value, settings, error)
+                     ? genome_source_text(context, value, settings, marking, error)
                      : read_text_file(value, MAX_INPUT_BYTES, error);
     if (text) return text;
     AUTO_FREE char *choices = join_names(setting->choices, ", ");

@@ -1,23 +1,30 @@
 #include "run/resolve.h"
 
+#include "base/settings.h"
 #include "run/branch.h"
 #include "run/inputs.h"
-#include "setup/founders.h"
 #include "setup/place.h"
+#include "setup/starts.h"
 
 #include <forage/toolkit.h>
 
-static bool open_founders(const Context *context, Setup *setup, forage_error *error) {
-    if (!json_object_get(setup->settings, "branch-from")) return founders_read_start(setup, error);
+/* A run that has begun needs its starts no more, and may have stored some that an earlier release
+ * read otherwise. If it does need them, founders_load fails. */
+static bool open_founders(const Context *context, const json_t *stored, Setup *setup,
+                          forage_error *error) {
+    if (!json_object_get(setup->settings, "branch-from"))
+        return starts_read(setup, error) ||
+               (stored && json_equal(json_object_get(stored, INPUTS_KEY),
+                                     json_object_get(setup->settings, INPUTS_KEY)));
     if (json_object_get(setup->settings, "start-from"))
         return bad_input(error, "give --start-from or --branch-from, not both");
     return branch_open(context, setup, error) && setup_check_size(setup, error);
 }
 
-static bool resolve(const Context *context, const json_t *typed, json_t *stored, Setup *setup,
-                    forage_error *error) {
+static bool resolve(const Context *context, const json_t *typed, json_t *stored,
+                    bool may_keep_search, Setup *setup, forage_error *error) {
     json_t *settings = setup->settings;
-    if (!inherit_from_source(settings, stored, error)) return false;
+    if (!inherit_from_source(settings, stored, may_keep_search, error)) return false;
     json_auto_t *given = json_copy(settings);
     json_object_set(settings, DEFAULTS_KEY, json_object_get(stored, DEFAULTS_KEY));
     if (!asks_for_folders(settings))
@@ -25,13 +32,22 @@ static bool resolve(const Context *context, const json_t *typed, json_t *stored,
     if (!setup_begin(context->games, setup, error)) return false;
     setup->notation_is_given = json_object_get(typed, setup->game->notation);
     return load_inputs(context, setup->game, settings, stored, error) &&
-           setup_finish(context, given, setup, error) && open_founders(context, setup, error);
+           setup_finish(context, given, setup, error) &&
+           open_founders(context, stored, setup, error);
 }
 
-bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
-                forage_error *error) {
+static bool try_to_open(const Context *context, json_t *given, json_t *stored, bool may_keep_search,
+                        Setup *setup, forage_error *error) {
     *setup = (Setup){.settings = json_copy(given)};
-    if (resolve(context, given, stored, setup, error)) return true;
+    if (resolve(context, given, stored, may_keep_search, setup, error)) return true;
     setup_close(setup);
     return false;
+}
+
+/* A branch with other genes may need another search than its source's. */
+bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
+                forage_error *error) {
+    return try_to_open(context, given, stored, true, setup, error) ||
+           (json_object_get(given, "branch-from") && json_object_get(given, "genes") &&
+            try_to_open(context, given, stored, false, setup, error));
 }

@@ -53,30 +53,47 @@ static char *leader_of(const Context *context, const char *folder, int64_t gener
     return text;
 }
 
+void mark_with_genes(const json_t *description, char **text) {
+    bool has_names = strcmp(json_text_at(json_array_get(description, 0), "type"), "digit") != 0;
+    AUTO_FREE char *line = description && has_names ? json_line(description) : NULL;
+    if (line) append(text, GENES_MARK "%s", line);
+}
+
 static char *text_from_run(const Context *context, const char *folder, int64_t generation,
-                           const json_t *settings, forage_error *error) {
+                           const json_t *settings, Marking marking, forage_error *error) {
     json_auto_t *status = run_status(folder, error);
     char *text = !status          ? NULL
                  : generation < 0 ? best_of_run(folder, status, error)
                                   : leader_of(context, folder, generation, error);
     if (text) label_as_in_run(context->games, json_object_get(status, "settings"), settings, &text);
+    if (text && marking == WITH_GENES) mark_with_genes(json_object_get(status, GENES_KEY), &text);
     return text;
 }
 
-json_t *run_beside(const char *path) {
+/* NULL unless it is a champion's file. The caller frees it. */
+static char *folder_of_champion(const char *path) {
     AUTO_FREE char *copy = formatted("%s", path);
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return !strcmp(name, BEST_FILE) || !strcmp(name, CHAMPION_FILE)
-               ? json_read_if_present(dirname(copy), SETTINGS_FILE)
-               : NULL;
+    bool is_champion = !strcmp(name, BEST_FILE) || !strcmp(name, CHAMPION_FILE);
+    return is_champion ? formatted("%s", dirname(copy)) : NULL;
 }
 
-/* A champion's file has no label if its notation is the default, but its run knows. */
-static char *text_from_file(Games games, const char *path, const json_t *settings,
+json_t *run_beside(const char *path) {
+    AUTO_FREE char *folder = folder_of_champion(path);
+    return folder ? json_read_if_present(folder, SETTINGS_FILE) : NULL;
+}
+
+/* A champion's file may say neither its notation nor its genes' names, but its run knows. */
+static char *text_from_file(Games games, const char *path, const json_t *settings, Marking marking,
                             forage_error *error) {
-    char *text = read_text_file(path, MAX_INPUT_BYTES, error);
+    char *text = read_text_file(path, MOST_BYTES_OF_GENOMES, error);
     json_auto_t *run = run_beside(path);
-    if (text && run) label_as_in_run(games, run, settings, &text);
+    if (!text || !run) return text;
+    label_as_in_run(games, run, settings, &text);
+    AUTO_FREE char *folder = folder_of_champion(path);
+    forage_error ignored;
+    json_auto_t *status = marking == WITH_GENES ? run_status(folder, &ignored) : NULL;
+    mark_with_genes(json_object_get(status, GENES_KEY), &text);
     return text;
 }
 
@@ -84,18 +101,18 @@ static char *text_from_file(Games games, const char *path, const json_t *setting
 static bool is_like_a_name(const char *argument) {
     size_t digits = 0;
     for (const char *c = argument; *c; c++) digits += isdigit((unsigned char)*c) != 0;
-    if (strchr(argument, '/') && !strchr(argument, '#')) return true;
+    if (strchr(argument, '/') && !strpbrk(argument, "#\"\n")) return true;
     return !*argument || (isalpha((unsigned char)*argument) && !strpbrk(argument, ",=[") &&
                           digits < strlen(argument) * 3 / 4);
 }
 
 char *genome_source_text(const Context *context, const char *argument, const json_t *settings,
-                         forage_error *error) {
+                         Marking marking, forage_error *error) {
     int64_t number;
     AUTO_FREE char *path = split_number(argument, &number);
-    if (is_folder(path)) return text_from_run(context, path, number, settings, error);
+    if (is_folder(path)) return text_from_run(context, path, number, settings, marking, error);
     if (path_exists(path)) {
-        char *text = text_from_file(context->games, path, settings, error);
+        char *text = text_from_file(context->games, path, settings, marking, error);
         if (text && number >= 0) append(&text, PICK_MARK "%lld", (long long)number);
         return text;
     }

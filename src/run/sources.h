@@ -14,10 +14,16 @@ char *run_reference(const char *argument, int64_t *generation);
 /* If that is a champion's file in its run's folder, the run's settings; otherwise NULL. */
 json_t *run_beside(const char *path);
 
+/* Adds GENES_MARK and a run's description (optional), unless its genes are digits. */
+void mark_with_genes(const json_t *description, char **text);
+
+/* A game that takes a genome in a setting of its own gets it bare. */
+typedef enum { BARE, WITH_GENES } Marking;
+
 /* The text of a GENOME that is not a built-in name: a run's best or a generation's leader, a file's
  * content, that marked for FILE:N, or the argument itself. A run's genome is labelled with its
  * notation, unless `settings` (optional) have the same. The caller frees it. */
 char *genome_source_text(const Context *context, const char *argument, const json_t *settings,
-                         forage_error *error);
+                         Marking marking, forage_error *error);
 
 #endif

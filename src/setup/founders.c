@@ -5,8 +5,8 @@
 #include "genome/genome.h"
 #include "setup/folder.h"
 #include "setup/migrate.h"
-#include "setup/notation.h"
 #include "setup/settings.h"
+#include "setup/starts.h"
 
 #include <forage/toolkit.h>
 #include <glob.h>
@@ -76,21 +76,9 @@ static bool find_copy(const Context *context, const char *folder, const char *na
     return found;
 }
 
-/* What was guessed about the genome's notation is stored with it, so it is guessed only once. */
-bool founders_read_start(Setup *setup, forage_error *error) {
-    forage_input start = forage_settings_input(setup->settings, "start-from", 0);
-    if (!start.name || setup->founders.size) return true;
-    setup->founders = population_new(1, genome_bytes(&setup->problem.shape));
-    if (make_named_genome(setup, start.name, setup->founders.genomes)) return true;
-    AUTO_FREE char *labelled = label_by_guess(setup, start.name, start.content);
-    if (labelled) set_input(setup->settings, "start-from", labelled);
-    return parse_genome_source(setup, start.name, labelled ? labelled : start.content,
-                               setup->founders.genomes, error);
-}
-
 bool founders_load(const Context *context, const char *folder, Setup *setup, forage_error *error) {
     const char *input = founders_input(setup);
-    if (!input) return founders_read_start(setup, error);
+    if (!input) return starts_read(setup, error);
     if (setup->branch.size) return true;
     if (is_population_text(input)) {
         if (!parse_population_text(&setup->problem.shape, input, &setup->branch, error))

@@ -5,9 +5,6 @@
 
 #include "setup/setup.h"
 
-/* Reads the genome of --start-from, if there is one. */
-bool founders_read_start(Setup *setup, forage_error *error);
-
 /* "GENERATION DIGEST", as in the settings' inputs. The caller frees it. */
 char *founders_digest(int64_t generation, const Population *population);
 /* The setup's; NULL unless it is a branch whose population has ever been read. */

@@ -81,7 +81,8 @@ static bool blame(const char *argument, const char *text, forage_error *error) {
 bool find_in_source(const Setup *setup, const char *argument, const char *text, Found *found,
                     forage_error *error) {
     const forage_game *game = setup->game;
-    if (!find_genomes(&setup->problem.shape, text, game->notation, found, error))
+    found->label_column = game->notation;
+    if (!find_genomes(&setup->problem.shape, text, found, error))
         return blame(argument, text, error);
     if (!found->label) found->label = label_in(text, game->notation);
     for (size_t i = 0; i < found->count; i++) {
@@ -104,9 +105,9 @@ bool find_in_source(const Setup *setup, const char *argument, const char *text, 
 
 bool parse_genome_source(const Setup *setup, const char *argument, const char *text, void *genome,
                          forage_error *error) {
-    Found found;
+    Found found = {0};
     bool read = find_in_source(setup, argument, text, &found, error) &&
-                (check_single(&found, error) || blame(argument, text, error));
+                (check_single(found.count, error) || blame(argument, text, error));
     if (read) memcpy(genome, found.genomes, genome_bytes(&setup->problem.shape));
     found_free(&found);
     return read;
@@ -115,11 +116,14 @@ bool parse_genome_source(const Setup *setup, const char *argument, const char *t
 char *label_by_guess(const Setup *setup, const char *argument, const char *text) {
     const char *setting = setup->game->notation;
     AUTO_FREE char *label = label_in(text, setting);
-    Found found;
+    const forage_genome *shape = &setup->problem.shape;
+    Found found = {LEEWAY_ROUND, setting};
     forage_error ignored;
-    bool bare = find_genomes(&setup->problem.shape, text, setting, &found, &ignored) &&
-                found.count == 1 && !found.label && !label;
-    const char *guess = bare ? guess_notation(setup, argument, found.genomes) : NULL;
+    bool bare = setup->game->guess_notation && !label &&
+                find_genomes(shape, text, &found, &ignored) && !found.label;
+    const char *guess = NULL;
+    for (size_t i = 0; bare && !guess && i < found.count; i++)
+        guess = guess_notation(setup, argument, found.genomes + i * genome_bytes(shape));
     char *labelled = guess ? formatted("%s\n", text) : NULL;
     if (guess) add_label(&labelled, setting, guess);
     found_free(&found);

@@ -6,15 +6,15 @@
 #include "genome/find.h"
 #include "setup/setup.h"
 
-/* Finds the text's genomes, in the world's notation; an error names the argument. Call found_free
- * whether or not it succeeds. */
+/* Finds the text's genomes, in the world's notation; an error names the argument. `found` starts
+ * as for find_genomes. Call found_free whether or not it succeeds. */
 bool find_in_source(const Setup *setup, const char *argument, const char *text, Found *found,
                     forage_error *error);
 /* The same where there must be just one. */
 bool parse_genome_source(const Setup *setup, const char *argument, const char *text, void *genome,
                          forage_error *error);
 
-/* For a genome that has no label and plainly fits only another notation, the text with that one's
+/* For genomes that have no label and plainly fit only another notation, the text with that one's
  * label, which the caller frees. Otherwise NULL. */
 char *label_by_guess(const Setup *setup, const char *argument, const char *text);
 

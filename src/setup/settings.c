@@ -10,6 +10,8 @@
 
 static const char *const presets[] = {"default", "classic", NULL};
 
+enum { MOST_SOURCES = 1000 };
+
 /* Whole numbers stop at 2^53, past which JSON readers round them. */
 const forage_setting general_settings[] = {
     {"game", FORAGE_CHOICE, NULL, "the game to play"},
@@ -32,7 +34,8 @@ const forage_setting general_settings[] = {
      .repeats = FORAGE_MAX_MEASURES},
     {"constraint", FORAGE_TEXT, NULL, "a measure that must be 0 or below",
      .repeats = FORAGE_MAX_MEASURES},
-    {"start-from", FORAGE_GENOME, NULL, "start with this genome and mutants of it"},
+    {"start-from", FORAGE_GENOME, NULL, "start with these genomes, and mutants of them",
+     .repeats = MOST_SOURCES},
     {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
     {"evolved-for", FORAGE_DURATION, NULL,
      "set by forage: the --evolve-for that came to these generations", 1e-3, 1e9},
@@ -57,8 +60,8 @@ json_t *input_of(const json_t *settings, const char *key) {
     return json_object_get(json_object_get(settings, INPUTS_KEY), key);
 }
 
-void set_input(json_t *settings, const char *setting, const char *content) {
-    AUTO_FREE char *key = input_key(setting, json_text_at(settings, setting));
+void set_input(json_t *settings, const char *setting, const char *value, const char *content) {
+    AUTO_FREE char *key = input_key(setting, value);
     if (!json_object_get(settings, INPUTS_KEY))
         json_object_set_new(settings, INPUTS_KEY, json_object());
     json_object_set_new(json_object_get(settings, INPUTS_KEY), key, json_string(content));

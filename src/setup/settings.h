@@ -18,8 +18,8 @@ const forage_setting *find_game_setting(const forage_game *game, const char *nam
 char *input_key(const char *setting, const char *value);
 /* The content under that key; NULL if there is none. */
 json_t *input_of(const json_t *settings, const char *key);
-/* Stores the content of what a setting names. */
-void set_input(json_t *settings, const char *setting, const char *content);
+/* Stores the content of what one value of a setting names. */
+void set_input(json_t *settings, const char *setting, const char *value, const char *content);
 
 /* A copy that has each input's content in place of its name, and nothing that may change while a
  * run goes on. Two runs are the same run if these are equal. */

@@ -39,14 +39,12 @@ def test_whatever_forage_prints_it_reads(program, world, search):
     if not search:
         Path("all.json").write_text(forage("export a population --json", **own).stdout)
         assert scores("all.json --games 20", world, **own)[leader]["mean"] == expected
-        row = Path(table.splitlines()[leader + 1])
-        assert score(row, "--games 20", world, **own)["mean"] == expected
 
 
 def test_where_one_genome_is_needed_the_message_says_how_to_pick():
     Path("two.txt").write_text(f"best: {'5' * 243}\n{'6' * 243}\n")
-    for words in ("run --start-from two.txt --out a", "watch two.txt"):
-        assert "two.txt: it holds 2 genomes" in refusal(words) and "FILE:2" in refusal(words)
+    message = refusal("watch two.txt")
+    assert "two.txt: it holds 2 genomes" in message and "FILE:2" in message
     forage("run", SMALL, "--start-from two.txt:2 --encoding robi --out a")
     assert set(dataset("a", "genomes")[0, 0]) == {6}
 

@@ -52,7 +52,7 @@ from harness import FORAGE, SMALL, forage, refusal, score, status
     ("prune .", "--keep-every"),
     ("score " + "5" * 242, "has 242 digits"),
     ("score simple absent.txt", "'absent.txt' is not a file"),
-    ("score /dev/zero", "limit of 16 MiB"),
+    ("score /dev/zero", "limit of 256 MiB"),
     ("score --game adaptio -1,1,-1,1,9,1,1,1,1,1", "'falloff' is 9"),
     ("sweep --mutation-rate 0,005", "005"),
     ("sweep --population 10,,20", "whole number"),

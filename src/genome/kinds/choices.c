@@ -70,7 +70,7 @@ static int place_of_phrase(const forage_gene *row, const char *text, size_t *len
     return place >= 0 ? place : place_of_value(row, value);
 }
 
-static size_t plain_word_length(const char *text) {
+size_t plain_word_length(const char *text) {
     size_t length = 0;
     while (isalnum((unsigned char)text[length]) || (text[length] && strchr("_-+./", text[length])))
         length++;
@@ -91,14 +91,26 @@ size_t choice_phrase_at(const forage_gene *row, const char *text) {
     return longest;
 }
 
+int choice_named(const forage_gene *row, const char *text) {
+    int place = place_of_text(row, text);
+    json_auto_t *meaning = place < 0 ? choice_json(text) : NULL;
+    json_auto_t *string = place < 0 ? json_string(text) : NULL;
+    if (place < 0) place = place_of_value(row, meaning);
+    if (place < 0) place = place_of_value(row, string);
+    return place < 0 ? name_index(row->choices, text) : place;
+}
+
+bool refuse_choice(const forage_gene *row, const char *text, forage_error *error) {
+    AUTO_FREE char *choices = join_names(row->choices, ", ");
+    return bad_input(error, "the gene '%s' is '%.24s', but must be one of %s", row->name, text,
+                     choices);
+}
+
 int choice_spelt(const forage_gene *row, const Word *word) {
-    AUTO_FREE char *text = formatted("%.*s", (int)word->length, word->typed);
+    AUTO_FREE char *text = memcpy(allocate(word->length + 1, 1), word->typed, word->length);
     size_t length;
     int place = place_of_phrase(row, text, &length);
-    json_auto_t *string = json_string(text);
-    if (place < 0) place = place_of_text(row, text);
-    if (place < 0) place = place_of_value(row, string);
-    if (place < 0) place = name_index(row->choices, text);
+    if (place < 0) place = choice_named(row, text);
     double number, listed;
     if (place >= 0 || !parse_number(word->plain, word->length, &number)) return place;
     for (place = 0; row->choices[place]; place++)
@@ -115,9 +127,8 @@ static bool read_words(const forage_genome *shape, Span span, const Word *words,
         int place = choice_spelt(row, words);
         ((double *)genome)[gene] = place;
         if (place >= 0) continue;
-        AUTO_FREE char *choices = join_names(row->choices, ", ");
-        return bad_input(error, "the gene '%s' is '%.*s', but must be one of %s", row->name,
-                         (int)min_size(words->length, 24), words->typed, choices);
+        AUTO_FREE char *text = formatted("%.*s", (int)words->length, words->typed);
+        return refuse_choice(row, text, error);
     }
     return true;
 }

@@ -107,6 +107,8 @@ static json_t *ask_world(const Site *site, Question *question, const json_t *req
                          forage_error *error) {
     Subject subject;
     if (!open_world(site, request, &subject, error)) return NULL;
+    /* A run's notation says nothing of how a pasted genome is written. */
+    if (subject.folder) subject.setup.notation_is_given = false;
     json_t *answer = question(&subject.setup, request, error);
     subject_close(&subject);
     return answer;
