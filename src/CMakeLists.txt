@@ -1,6 +1,7 @@
 add_subdirectory(base)
 add_subdirectory(genome)
 add_subdirectory(search)
+add_subdirectory(study)
 add_subdirectory(parallel)
 add_subdirectory(evaluate)
 add_subdirectory(store)
@@ -10,6 +11,7 @@ add_subdirectory(games/adaptio)
 add_subdirectory(simulator)
 add_subdirectory(live)
 add_subdirectory(setup)
+add_subdirectory(assess)
 add_subdirectory(insight)
 add_subdirectory(run)
 add_subdirectory(sweep)
@@ -17,7 +19,8 @@ add_subdirectory(tournament)
 add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base genome search parallel evaluate store setup insight run sweep view cli)
+set(modules base genome search study parallel evaluate store setup assess insight run sweep view
+  cli)
 
 # The built-in games, and the commands that need one, are in this program alone.
 add_executable(forage cli/main.c cli/play.c cli/tournament.c cli/tournament_results.c)

@@ -47,6 +47,18 @@ void population_resize(Population *population, size_t size) {
     *population = population_like(&model, size);
 }
 
+size_t population_append(Population *population, size_t count) {
+    size_t first = population->size;
+    if (first + count > population->room) {
+        Population larger = population_like(population, max_size(first + count, 2 * first));
+        for (size_t i = 0; i < first; i++) population_copy(&larger, i, population, i);
+        population_free(population);
+        *population = larger;
+    }
+    population->size = first + count;
+    return first;
+}
+
 void population_free(Population *population) {
     free(population->measures);
     free(population->notes);

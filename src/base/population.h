@@ -51,6 +51,8 @@ Population population_new(size_t size, size_t genome_bytes);
 Population population_like(const Population *model, size_t size);
 /* Loses the members, unless there is room for that many. */
 void population_resize(Population *population, size_t size);
+/* Adds that many blank members and keeps the others. Returns the place of the first. */
+size_t population_append(Population *population, size_t count);
 void population_free(Population *population);
 /* Gives `to` the members of `from`, which is left with any. Each keeps its own columns. */
 void population_move(Population *to, Population *from);

@@ -17,7 +17,8 @@ typedef enum {
     STREAM_NAMED_GENOME,
     STREAM_REFOUNDING,
     STREAM_LIVE_PLAY,
-    STREAM_CHANCE
+    STREAM_CHANCE,
+    STREAM_PROBE
 } StreamPurpose;
 
 static inline forage_stream stream_for(uint64_t seed, StreamPurpose purpose, uint64_t generation) {

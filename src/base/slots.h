@@ -37,6 +37,8 @@ typedef struct forage_slots {
     void (*close)(void *slot);
     /* The output that is a tally's sum. The others that count are the world's measures. */
     const char *(*score_name)(const forage_world *world);
+    /* How often the root may try a failed game again. */
+    int (*retries)(const forage_world *world);
     /* Optional: a new JSON object with a digest of each of the simulator's files, by name, as they
      * were before it first played. The certain ones are those that it is known not to write. */
     struct json_t *(*digests)(const forage_world *world, bool only_certain);

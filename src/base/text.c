@@ -61,10 +61,10 @@ ShortText figure_text(double value, int digits) {
 }
 
 char *estimate_text(double mean, double error) {
-    enum { DIGITS = 3 };
+    enum { DIGITS = 3, EXACT_DIGITS = 6 };
     if (isnan(mean)) return formatted("not finite");
     if (!(error > 0))
-        return formatted("%s%s", figure_text(mean, DIGITS).text, error == 0 ? " +- 0" : "");
+        return formatted("%s", figure_text(mean, error == 0 ? EXACT_DIGITS : DIGITS).text);
     double larger = fmax(fabs(mean), error);
     int last = (int)fmin(magnitude(error), magnitude(larger) + 1 - DIGITS);
     bool with_exponent = needs_exponent(larger);

@@ -49,6 +49,7 @@ Flag *flags_of(const Command *command, Games games) {
     for (const Search *const *search = searches; all && *search; search++)
         add_flags(&list, (*search)->settings, NULL, NULL, true);
     for (; *games; games++) add_flags(&list, (*games)->settings, NULL, *games, true);
+    if (all) add_flags(&list, study_settings, NULL, NULL, true);
     return list.flags;
 }
 

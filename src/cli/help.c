@@ -3,7 +3,7 @@
 #include "base/backend.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "run/evolution.h"
+#include "run/evolution_state.h"
 #include "run/resolve.h"
 #include "run/version.h"
 #include "store/checkpoint.h"

@@ -1,9 +1,9 @@
 #include "cli/results.h"
 
+#include "assess/champion.h"
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "run/champion.h"
 #include "run/sources.h"
 #include "run/status.h"
 #include "setup/folder.h"
@@ -14,11 +14,24 @@
 
 enum { LABEL_WIDTH = 11, LONGEST_GENOME = 400 };
 
+/* What was seen, where an error of 0 would claim more than that. */
+static char *games_text(const json_t *score) {
+    json_int_t games = json_integer_at(score, "games"), same = json_integer_at(score, "same_in");
+    json_int_t failed = json_integer_at(score, "failed_games");
+    if (failed)
+        return formatted("%lld games, of which %lld failed (%.0f%%) and are left out", games,
+                         failed, 100.0 * (double)failed / (double)games);
+    if (json_measure_at(score, "stderr") == 0)
+        return formatted("the same in %lld games", same > games ? same : games);
+    return formatted("%lld game%s", games, games == 1 ? "" : "s");
+}
+
 void print_score(const char *label, int label_width, json_t *score, const char *remark) {
-    AUTO_FREE char *estimate =
-        estimate_text(json_measure_at(score, "mean"), json_measure_at(score, "stderr"));
-    printf("%-*s %15s  (%lld games)", label_width, label, estimate,
-           json_integer_at(score, "games"));
+    bool is_exact = forage_settings_is(score, "noise", "no");
+    AUTO_FREE char *estimate = estimate_text(json_measure_at(score, "mean"),
+                                             is_exact ? 0 : json_measure_at(score, "stderr"));
+    AUTO_FREE char *games = games_text(score);
+    printf("%-*s %15s  (%s)", label_width, label, estimate, games);
     const char *name;
     json_t *value;
     json_t *measures = json_object_get(score, "measures");
@@ -87,6 +100,18 @@ static void print_result(const Invocation *invocation, const json_t *status) {
         print_score(name, LABEL_WIDTH, score, "");
 }
 
+static void print_pace(const json_t *status) {
+    json_int_t slots = json_integer_at(status, "slots");
+    double left = json_measure_at(status, "seconds_left");
+    printf("%-*s %s: %lld worker%s busy %.0f%%, in %s", LABEL_WIDTH, "time",
+           duration_text(forage_settings_real(status, "evolved_seconds")).text, slots,
+           slots == 1 ? "" : "s", 100 * json_measure_at(status, "busy"),
+           forage_settings_is(status, "order", "fixed") ? "fixed order" : "order of arrival");
+    if (left > 0 && !status_is(status, "finished"))
+        printf("; about %s left", duration_text(left).text);
+    putchar('\n');
+}
+
 static void print_time_spent(json_t *seconds) {
     double total = 0;
     const char *use, *separator = ":";
@@ -138,7 +163,8 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
            "training", json_text_at(settings, "game"), json_integer_at(settings, "population"),
            json_integer_at(settings, "games"), json_integer_at(status, "training_games"),
            bytes_text((double)json_integer_at(status, "disk_bytes")).text);
-    print_time_spent(json_object_get(status, "seconds"));
+    if (json_object_get(status, "busy")) print_pace(status);
+    else print_time_spent(json_object_get(status, "seconds"));
     if (json_integer_at(status, "invalid_genomes"))
         printf("%-*s %lld genomes had a score that was not finite\n", LABEL_WIDTH, "invalid",
                json_integer_at(status, "invalid_genomes"));

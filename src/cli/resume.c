@@ -13,6 +13,9 @@ static const forage_setting options[] = {
     {"budget", FORAGE_INTEGER, NULL, "or a new number of training games in all", 1, 0x1p53 - 1},
     {"evolve-for", FORAGE_DURATION, NULL, "or a new time to evolve, over all turns", 1e-3, 1e9},
     {"final-games", FORAGE_INTEGER, NULL, "games that score the champion", 1, 1e9},
+    {"timeout", FORAGE_DURATION, NULL, "a new time limit for a simulator's game", 1e-3, 1e9},
+    {"retries", FORAGE_INTEGER, NULL, "a new number of times to play a failed game again", 0, 1000},
+    {"order", FORAGE_TEXT, NULL, "auto, fixed or arrival, for a run that is still in fixed order"},
     {0}};
 
 /* The checkpoints hold the settings too, and run_in_folder holds settings.json to them. */
@@ -38,7 +41,9 @@ static bool resume(const Invocation *invocation, forage_error *error) {
     if (!settings) return false;
     const json_t *given = invocation->context.options;
     replace_length(settings, given);
-    json_object_set(settings, "final-games", json_object_get(given, "final-games"));
+    static const char *const replaced[] = {"final-games", "timeout", "retries", "order"};
+    for (size_t i = 0; i < COUNT_OF(replaced); i++)
+        json_object_set(settings, replaced[i], json_object_get(given, replaced[i]));
     return run_and_report(invocation, folder, settings, error);
 }
 

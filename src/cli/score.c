@@ -1,4 +1,4 @@
-#include "run/score.h"
+#include "assess/score.h"
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/maths.h"

@@ -1,11 +1,17 @@
 #include "run/continuity.h"
 
 #include "base/json.h"
-#include "run/evolution.h"
+#include "run/evolution_state.h"
+#include "run/quick_carryover.h"
+#include "run/slow_carryover.h"
 #include "run/status.h"
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
+
+const Carryover *carryover_of(const Setup *setup) {
+    return setup->world.costly ? &slow_carryover : &quick_carryover;
+}
 
 bool check_versions(const Archive *archive, const Setup *setup, forage_error *error) {
     json_auto_t *versions = versions_of(setup);
@@ -35,12 +41,16 @@ bool refuse_changed_rules(const char *folder, forage_error *error) {
 static bool rules_have_changed(const Context *context, const Archive *archive, const Setup *setup) {
     int threads = context_threads(context);
     Evolution evolution = evolution_new(setup, threads);
-    Evaluator *evaluator = evaluator_open(team_alone(), setup->game, &setup->world, threads);
+    evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, threads);
+    const Carryover *carryover = carryover_of(setup);
+    Handover handover = {context, archive, &evolution};
     forage_error ignored;
-    bool changed = evolution_restore(&evolution, archive, MAX_GENERATION, &ignored) &&
-                   witnesses_question(&evolution.witnesses, evaluator, setup,
-                                      evolution.reached.generation, 0) == RULES_CHANGED;
-    evaluator_close(evaluator);
+    void *carried = evolution_restore(&evolution, archive, MAX_GENERATION, &ignored)
+                        ? carryover->open(&handover, &ignored)
+                        : NULL;
+    bool changed = carried && carryover->check_rules(carried, false) == RULES_CHANGED;
+    if (carried) carryover->close(carried, false);
+    evaluator_close(evolution.evaluator);
     evolution_free(&evolution);
     return changed;
 }

@@ -2,8 +2,9 @@
 #ifndef RUN_CONTINUITY_H
 #define RUN_CONTINUITY_H
 
-#include "setup/setup.h"
-#include "store/archive.h"
+#include "run/carryover.h"
+
+const Carryover *carryover_of(const Setup *setup);
 
 bool check_versions(const Archive *archive, const Setup *setup, forage_error *error);
 

@@ -87,6 +87,12 @@ bool digests_check(const Context *context, const Setup *setup, const Archive *ar
     return context_has(context, "allow-algorithm-change") || compare(now, folder, error);
 }
 
+bool digests_differ(const Setup *setup, const char *folder) {
+    json_auto_t *now = digests_of(setup, false);
+    forage_error ignored;
+    return now && !compare(now, folder, &ignored);
+}
+
 void digests_keep(const Context *context, const Setup *setup, const char *folder) {
     forage_error error;
     AUTO_FREE char *sweep = sweep_of(context, folder);

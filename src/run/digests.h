@@ -10,6 +10,9 @@
 bool digests_check(const Context *context, const Setup *setup, const Archive *archive,
                    forage_error *error);
 
+/* Whether the run has results of a simulator that has been edited since. */
+bool digests_differ(const Setup *setup, const char *folder);
+
 /* After a turn that has succeeded or has saved something: the run is now this simulator's. */
 void digests_keep(const Context *context, const Setup *setup, const char *folder);
 

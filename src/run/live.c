@@ -1,6 +1,7 @@
 #include "run/live.h"
 
 #include "base/json.h"
+#include "run/evolution_state.h"
 #include "setup/folder.h"
 
 enum { MOST_ROWS = 600 };
@@ -32,6 +33,7 @@ void live_write(Live *live, const Evolution *evolution, size_t games_done, size_
         "{sI sO sO sO sO}", "generation", (json_int_t)evolution->reached.generation, "leader",
         json_object_get(progress, "leader"), "seconds", json_object_get(progress, "seconds"),
         "gauges", json_object_get(progress, "gauges"), "history", live->history);
+    json_object_update_new(file, evolution_pace(evolution));
     if (games)
         json_object_update_new(file, json_pack("{sI sI}", "games_done", (json_int_t)games_done,
                                                "games", (json_int_t)games));

@@ -18,9 +18,11 @@ Progress progress_start(const char *unit, int64_t first, int64_t last, bool quie
     const char *terminal = getenv("TERM");
     bool on_terminal = isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
     double now = clock_seconds();
-    return (Progress){
-        unit,        first, last, quiet,
-        on_terminal, false, now,  now + (on_terminal ? BAR_SECONDS : FIRST_LINE_SECONDS)};
+    return (Progress){unit,        first,
+                      last,        quiet,
+                      on_terminal, false,
+                      now,         now + (on_terminal ? BAR_SECONDS : FIRST_LINE_SECONDS),
+                      .busy = NAN, .seconds_left = NAN};
 }
 
 static void draw_bar(double fraction, const char *text) {
@@ -51,9 +53,11 @@ void progress_show(Progress *progress, int64_t reached, double best) {
     bool timed = progress->seconds > 0;
     double left =
         timed ? fmax(progress->seconds - elapsed, 0) : (double)(progress->last - reached) / rate;
+    if (!timed && !isnan(progress->seconds_left)) left = progress->seconds_left;
     AUTO_FREE char *text = formatted("%s %" PRId64, progress->unit, reached);
     if (!timed) append(&text, "/%" PRId64, progress->last);
     append(&text, ", %.4g/s, %s left", rate, duration_text(left).text);
+    if (!isnan(progress->busy)) append(&text, ", busy %.0f%%", 100 * progress->busy);
     if (!isnan(best)) append(&text, ", best %.5g", best);
     show(progress, now,
          timed ? elapsed / progress->seconds : (double)reached / (double)progress->last, text);
@@ -65,6 +69,9 @@ void progress_show_games(Progress *progress, const char *stage, int64_t number, 
     if (progress->quiet || now < progress->next) return;
     AUTO_FREE char *text =
         formatted("%s %" PRId64 ": %zu of %zu games", stage, number, done, games);
+    if (progress->seconds_left > 0)
+        append(&text, ", %s left", duration_text(progress->seconds_left).text);
+    if (!isnan(progress->busy)) append(&text, ", busy %.0f%%", 100 * progress->busy);
     show(progress, now, (double)done / (double)games, text);
 }
 

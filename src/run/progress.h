@@ -11,7 +11,8 @@ typedef struct {
     int64_t first, last;
     bool quiet, on_terminal, drawn;
     double start, next;
-    double seconds; /* above 0: the work ends after this long, and not at `last` */
+    double seconds;            /* above 0: the work ends after this long, and not at `last` */
+    double busy, seconds_left; /* of slow games, for the owner to keep up; otherwise NaN */
 } Progress;
 
 Progress progress_start(const char *unit, int64_t first, int64_t last, bool quiet);

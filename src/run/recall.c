@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "genome/genome.h"
 #include "run/evolution.h"
+#include "run/evolution_state.h"
 #include "run/orders.h"
 #include "run/progress.h"
 #include "run/status.h"

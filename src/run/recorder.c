@@ -3,8 +3,10 @@
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/stop.h"
+#include "run/evolution_state.h"
 #include "run/keeping.h"
 #include "run/version.h"
+#include "study/saving.h"
 
 #include <float.h>
 #include <forage/toolkit.h>
@@ -33,7 +35,8 @@ struct Recorder {
 
     CheckpointWriter *writer; /* NULL between a seal and the next generation */
     int64_t first_generation; /* of that file, or else of the newest */
-    bool keeps_state;         /* with each population of this file */
+    bool is_held;
+    bool keeps_state; /* with each population of this file */
 };
 
 Recorder *recorder_new(const Context *context, const Archive *archive, const Lease *lease,
@@ -192,8 +195,10 @@ static void add_generation(Recorder *recorder) {
     checkpoint_add_arrays(recorder->writer, KEPT_SEARCH, &state, evolution->threads);
 }
 
+void recorder_hold(Recorder *recorder, bool is_held) { recorder->is_held = is_held; }
+
 bool recorder_seal_is_due(const Recorder *recorder) {
-    return clock_seconds() >= recorder->next_seal;
+    return !recorder->is_held && clock_seconds() >= recorder->next_seal;
 }
 
 bool recorder_add(Recorder *recorder, forage_error *error) {
@@ -204,7 +209,7 @@ bool recorder_add(Recorder *recorder, forage_error *error) {
     add_generation(recorder);
     evolution->spread_seconds += parallel_seconds() - spread_before;
     int64_t every = keeping->every;
-    bool seal_is_due = start >= recorder->next_seal ||
+    bool seal_is_due = (start >= recorder->next_seal && !recorder->is_held) ||
                        checkpoint_bytes(recorder->writer) >= LARGEST_FILE_BYTES ||
                        recorded(recorder).log >= recorder->largest_log;
     bool review_is_due = start >= recorder->next_review ||
@@ -251,6 +256,8 @@ static bool seal_file(Recorder *recorder, forage_error *error) {
         json_object_set_new(snapshot.progress, "stopped_by", json_string(stop_name()));
     Arrays state = evolution_state(evolution), witnesses = witnesses_arrays(&evolution->witnesses);
     checkpoint_add_arrays(recorder->writer, NEWEST_SEARCH, &state, evolution->threads);
+    Arrays study = study_arrays(&recorder->evolution->study);
+    checkpoint_add_arrays(recorder->writer, STUDY, &study, evolution->threads);
     checkpoint_add_arrays(recorder->writer, WITNESSES, &witnesses, evolution->threads);
     bool sealed = checkpoint_seal(recorder->writer, &snapshot, &evolution->population,
                                   evolution->threads, error);

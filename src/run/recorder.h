@@ -22,6 +22,8 @@ SideTasks recorder_side_tasks(Recorder *recorder);
  * fails; if the turn is refused at its start for want of room, it only fails. */
 bool recorder_add(Recorder *recorder, forage_error *error);
 
+/* While it is held, time alone makes no seal due. */
+void recorder_hold(Recorder *recorder, bool is_held);
 bool recorder_seal_is_due(const Recorder *recorder);
 
 /* Seals what has been added, if anything, and starts the wait for the next seal. */

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "assess/champion.h"
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -8,6 +9,7 @@
 #include "run/champions.h"
 #include "run/continuity.h"
 #include "run/digests.h"
+#include "run/evolution_state.h"
 #include "run/gpu_trial.h"
 #include "run/resolve.h"
 #include "run/status.h"
@@ -16,6 +18,7 @@
 #include "setup/founders.h"
 #include "setup/migrate.h"
 #include "setup/settings.h"
+#include "setup/study_settings.h"
 #include "setup/workdir.h"
 
 #include <forage/toolkit.h>
@@ -41,6 +44,15 @@ static bool read_stored(Run *run, forage_error *error) {
     return true;
 }
 
+/* A command that does not name the order leaves it as it was. */
+static json_t *keeping_order(const Run *run, json_t *given) {
+    const char *order = json_text_at(run->stored, "order");
+    if (!json_object_get(given, "order") &&
+        name_index(setting_find(study_settings, "order")->choices, order) >= 0)
+        json_object_set_new(given, "order", json_string(order));
+    return given;
+}
+
 static bool is_same_run(const Run *run, const json_t *stored, forage_error *error) {
     return !stored || check_same_run(run->folder, stored, run->setup.settings, error);
 }
@@ -50,7 +62,7 @@ static bool is_same_run(const Run *run, const json_t *stored, forage_error *erro
 static bool open_folder(Run *run, json_t *given, forage_error *error) {
     AUTO_FREE char *checkpoints = formatted("%s/" CHECKPOINTS_FOLDER, run->folder);
     if (!read_stored(run, error) ||
-        !setup_open(run->context, given, run->stored, &run->setup, error) ||
+        !setup_open(run->context, keeping_order(run, given), run->stored, &run->setup, error) ||
         !is_same_run(run, run->stored, error) || !claim_folder(run->folder, FOLDER_RUN, error) ||
         !make_folder(checkpoints, error))
         return false;
@@ -104,6 +116,29 @@ static void keep_length(const Run *run) {
     json_object_set(run->setup.settings, "evolved-for", json_object_get(before, "evolved-for"));
 }
 
+static void announce_slow_games(const Run *run) {
+    const Setup *setup = &run->setup;
+    const Evolution *evolution = &run->evolution;
+    size_t slots = queue_slots(evaluator_queue(evolution->evaluator));
+    size_t width = evolution->feed.wish == ORDER_STAYS && !evolution->study.order.is_by_arrival
+                       ? setup->population * setup->games
+                   : evolution->stretch.is_default ? slots
+                                                   : useful_width(setup);
+    if (width < slots)
+        notice("this run can use %zu of its %zu workers; %s", width, slots,
+               evolution->feed.wish == ORDER_STAYS
+                   ? "--order arrival could use more"
+                   : "with more games out at once, its search would not learn within its length");
+    if (!evolution->length.budget || evolution->reached.generation >= 0) return;
+    Assessment assessment = {setup, .training_games = evolution->length.budget};
+    notice(
+        "besides the budget of %lld, %zu games at most look for noise, and if there is any, about "
+        "%zu choose and score the result",
+        (long long)evolution->length.budget,
+        noise_setting(setup) == NOISE_UNKNOWN ? most_repeats(evolution->length.budget) : 0,
+        finals_games_expected(&assessment));
+}
+
 static void announce(const Run *run) {
     const Setup *setup = &run->setup;
     const Length *length = &run->evolution.length;
@@ -117,6 +152,7 @@ static void announce(const Run *run) {
            run->evolution.reached.generation + 1, end, setup->search->name, ranks,
            ranks == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
            backend_names[setup_backend(setup)], run->folder);
+    if (setup->world.costly) announce_slow_games(run);
     if (setup->world.rivals && length->last <= (int64_t)setup->world.warm_up)
         notice("the run ends within its warm-up of %zu generations, and so plays mostly against "
                "the fixed field; make it longer, or the warm-up shorter",
@@ -195,9 +231,11 @@ static bool mend(const Run *run, forage_error *error) {
 }
 
 static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *error) {
-    Turn *turn = turn_open(run->context, &run->archive, run->lease, &run->evolution, error);
-    Verdict rules = RULES_UNKNOWN;
-    bool done = turn && turn_check_rules(turn, &rules, error);
+    Turn *turn = turn_open((Handover){run->context, &run->archive, &run->evolution, has_work},
+                           run->lease, error);
+    RulesVerdict rules = RULES_UNKNOWN;
+    bool done =
+        turn && turn_check_rules(turn, digests_differ(&run->setup, run->folder), &rules, error);
     has_work |= rules == RULES_CHANGED; /* which was allowed: the champion's score is out of date */
     *outcome = has_work ? RUN_STALLED : RUN_FINISHED;
     if (done && rules != RULES_UNKNOWN && has_work) {
@@ -205,7 +243,7 @@ static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *e
         if (!done && !turn_has_progressed(turn)) undo_reopening(run);
     }
     if (turn && *outcome == RUN_STALLED && turn_has_progressed(turn)) *outcome = RUN_PROGRESSED;
-    turn_close(turn);
+    turn_close(turn, turn && !done && !turn_has_progressed(turn));
     return done;
 }
 

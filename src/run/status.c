@@ -92,7 +92,8 @@ static void add_result(json_t *status, json_t *champion, const json_t *progress)
         return;
     }
     if (json_object_get(champion, "genome")) json_object_set(status, "best", champion);
-    copy_keys(status, champion, (const char *const[]){"front", "no_champion", NULL});
+    copy_keys(status, champion,
+              (const char *const[]){"front", "no_champion", "noise", "same_in", NULL});
     json_t *crowned_under = champion_length(settings);
     json_auto_t *as_crowned = json_copy(settings);
     replace_length(as_crowned, crowned_under);
@@ -102,6 +103,8 @@ static void add_result(json_t *status, json_t *champion, const json_t *progress)
     json_object_update_new(status, json_pack("{so ss}", "length", crowned_under, "ended_by",
                                              reason ? reason : "length"));
 }
+
+static const char *const pace_keys[] = {"busy", "order", "noise", "slots", "seconds_left", NULL};
 
 static json_t *describe(const Archive *archive, json_t *settings, json_t *champion) {
     json_t *progress = archive->newest.progress;
@@ -119,6 +122,7 @@ static json_t *describe(const Archive *archive, json_t *settings, json_t *champi
     copy_keys(status, progress,
               (const char *const[]){"seconds", "spread_seconds", "evolved_seconds", "next_games",
                                     "gauges", NULL});
+    copy_keys(status, progress, pace_keys);
     add_result(status, champion, progress);
     add_goal(status, settings);
     add_genes(status, json_object_get(progress, "genes"));
@@ -126,6 +130,7 @@ static json_t *describe(const Archive *archive, json_t *settings, json_t *champi
         json_object_set_new(status, "damaged", json_integer((json_int_t)archive->damaged));
     if (running)
         json_object_set_new(status, "live", json_read_if_present(archive->folder, LIVE_FILE));
+    copy_keys(status, json_object_get(status, "live"), pace_keys);
     return status;
 }
 

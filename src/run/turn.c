@@ -1,166 +1,169 @@
 #include "run/turn.h"
 
 #include "base/json.h"
-#include "base/maths.h"
 #include "base/stop.h"
-#include "run/champion.h"
 #include "run/continuity.h"
+#include "run/evolution_state.h"
 #include "run/live.h"
 #include "run/recorder.h"
 #include "setup/folder.h"
-#include "setup/settings.h"
-#include "store/unfinished.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
-#include <string.h>
 
-static const double LIVE_SECONDS = 1, QUICK_CHECK_SECONDS = 2;
+static const double LIVE_SECONDS = 1;
 
 struct Turn {
-    const Context *context;
-    const Archive *archive;
+    Handover handover;
+    const char *folder;
     Evolution *evolution;
+    const Carryover *carryover;
+    void *carried;
     Recorder *recorder;
     Progress progress;
     Live live;
     double next_live;
-    const char *stage;       /* what the games in hand are for */
-    double step_began;       /* on the clock, allowing for earlier turns; NaN unless evolving */
-    double earlier_seconds;  /* that those spent on this step */
-    unsigned attempt;        /* at checking the rules */
-    uint64_t checking_games; /* that this turn played for that */
-    bool saved_games, pulse_failed;
-    forage_error pulse_error;
+    const char *stage; /* what the games in hand are for */
+    double step_began; /* on the clock, allowing for earlier turns; NaN unless evolving */
+    int64_t budget;    /* as settings.json has it */
+    bool check_is_pending, is_refused;
+    bool has_failed; /* while games were being played */
+    forage_error error;
 };
 
-/* Differs for any other run, version or generation. */
-static uint64_t step_of(const Evolution *evolution) {
-    json_auto_t *step =
-        json_pack("[ooI]", run_identity(evolution->setup->settings), versions_of(evolution->setup),
-                  (json_int_t)evolution->reached.generation);
-    return json_hash(step);
+static bool save(Turn *turn, forage_error *error) {
+    double seconds = isnan(turn->step_began) ? turn->handover.earlier_seconds
+                                             : clock_seconds() - turn->step_began;
+    return recorder_seal(turn->recorder, error) &&
+           turn->carryover->save(turn->carried, seconds, error);
 }
 
-/* The rules are checked anew after any turn that got further than checking them. So a change is
- * noticed, and yet turns too short for both do not spend themselves on checks alone. */
-static bool save(Turn *turn, forage_error *error) {
-    const Evaluator *evaluator = turn->evolution->evaluator;
-    if (!recorder_seal(turn->recorder, error)) return false;
-    uint64_t played = evaluator_games_played(evaluator);
-    Unfinished work = {step_of(turn->evolution),
-                       isnan(turn->step_began) ? turn->earlier_seconds
-                                               : clock_seconds() - turn->step_began,
-                       turn->attempt + (played > turn->checking_games)};
-    AUTO_FREE void *games = work.games = evaluator_save(evaluator, &work.size);
-    if (!games) remove_from_folder(turn->archive->folder, UNFINISHED_FILE);
-    else if (!unfinished_write(turn->archive->folder, &work, error)) return false;
-    turn->saved_games |= games && played;
-    return true;
+static bool take_verdict(Turn *turn, RulesVerdict verdict, forage_error *error) {
+    turn->check_is_pending = verdict == RULES_PENDING;
+    recorder_hold(turn->recorder, turn->check_is_pending);
+    if (verdict == RULES_UNREPEATABLE || verdict == RULES_CHANGED) progress_clear(&turn->progress);
+    if (verdict == RULES_UNREPEATABLE)
+        notice("%s: the game scores differently each time under one seed, so this run cannot be "
+               "repeated, and a change to its rules would not be noticed",
+               turn->folder);
+    if (verdict != RULES_CHANGED) return true;
+    turn->is_refused = !context_has(turn->handover.context, "allow-algorithm-change");
+    return turn->is_refused ? refuse_changed_rules(turn->folder, error)
+                            : turn->carryover->accept_change(turn->carried, error);
+}
+
+static bool follow_check(Turn *turn, forage_error *error) {
+    return !turn->check_is_pending ||
+           take_verdict(turn, turn->carryover->follow_check(turn->carried, false), error);
+}
+
+static void show_pace(Turn *turn) {
+    json_auto_t *pace = evolution_pace(turn->evolution);
+    turn->progress.busy = json_measure_at(pace, "busy");
+    turn->progress.seconds_left = json_measure_at(pace, "seconds_left");
+}
+
+static bool keep_safe(Turn *turn, forage_error *error) {
+    Record *record = turn->evolution->record;
+    return follow_check(turn, error) && (!record || record_check(record, error)) &&
+           (!recorder_seal_is_due(turn->recorder) || save(turn, error));
 }
 
 static void pulse(void *context, size_t games_done, size_t games) {
     Turn *turn = context;
-    if (!turn->stage) turn->checking_games = evaluator_games_played(turn->evolution->evaluator);
-    progress_show_games(
-        &turn->progress, turn->stage ? turn->stage : "checking the rules of generation",
-        turn->evolution->reached.generation + !isnan(turn->step_began), games_done, games);
+    show_pace(turn);
+    progress_show_games(&turn->progress, turn->stage,
+                        turn->evolution->reached.generation + !isnan(turn->step_began), games_done,
+                        games);
     live_write(&turn->live, turn->evolution, games_done, games);
-    if (turn->pulse_failed || !recorder_seal_is_due(turn->recorder)) return;
-    turn->pulse_failed = !save(turn, &turn->pulse_error);
-    if (turn->pulse_failed) stop_request(STOP_TIME_UP);
+    if (turn->has_failed || keep_safe(turn, &turn->error)) return;
+    turn->has_failed = true;
+    stop_request(STOP_TIME_UP);
 }
 
-Turn *turn_open(const Context *context, const Archive *archive, const Lease *lease,
-                Evolution *evolution, forage_error *error) {
-    Unfinished work;
-    if (!unfinished_read(archive->folder, step_of(evolution), &work, error)) return NULL;
-    if (work.games) evaluator_restore(evolution->evaluator, work.games, work.size);
-    free(work.games);
+Turn *turn_open(Handover handover, const Lease *lease, forage_error *error) {
+    Evolution *evolution = handover.evolution;
     Turn *turn = allocate(1, sizeof *turn);
-    *turn =
-        (Turn){.context = context,
-               .archive = archive,
-               .evolution = evolution,
-               .progress = progress_start("generation", evolution->reached.generation,
-                                          evolution->length.last, context_has(context, "quiet")),
-               .live = live_new(archive->folder),
-               .next_live = clock_seconds() + LIVE_SECONDS,
-               .step_began = NAN,
-               .earlier_seconds = work.seconds,
-               .attempt = (unsigned)work.attempt};
+    *turn = (Turn){handover, handover.archive->folder, evolution, carryover_of(evolution->setup)};
+    turn->carried = turn->carryover->open(&turn->handover, error);
+    if (!turn->carried) {
+        free(turn);
+        return NULL;
+    }
+    turn->progress = progress_start("generation", evolution->reached.generation,
+                                    evolution->length.last, context_has(handover.context, "quiet"));
     if (evolution->length.seconds > 0)
         turn->progress.seconds = evolution->length.seconds - evolution->reached.seconds;
-    turn->recorder = recorder_new(context, archive, lease, evolution, &turn->progress);
+    turn->live = live_new(turn->folder);
+    turn->next_live = clock_seconds() + LIVE_SECONDS;
+    turn->step_began = NAN;
+    turn->budget = evolution->length.budget;
+    turn->recorder =
+        recorder_new(handover.context, handover.archive, lease, evolution, &turn->progress);
     evaluator_on_pulse(evolution->evaluator, pulse, turn);
     return turn;
 }
 
-void turn_close(Turn *turn) {
+void turn_close(Turn *turn, bool undo) {
     if (!turn) return;
     evaluator_on_pulse(turn->evolution->evaluator, NULL, NULL);
     progress_clear(&turn->progress);
     recorder_free(turn->recorder);
+    turn->carryover->close(turn->carried, undo);
     live_free(&turn->live);
     free(turn);
 }
 
-/* A failure keeps the generations before it, but no games: the user is about to mend their game. */
+/* A failure keeps the generations before it, and any games that took real time. */
 static bool end_stage(Turn *turn, forage_error *error) {
     progress_clear(&turn->progress);
-    if (turn->pulse_failed) *error = turn->pulse_error;
-    if (turn->pulse_failed) return false;
+    if (turn->has_failed) *error = turn->error;
+    if (turn->has_failed) return false;
     if (evaluator_check(turn->evolution->evaluator, error)) return save(turn, error);
-    forage_error unsealed;
-    if (!recorder_seal(turn->recorder, &unsealed)) notice("%s", unsealed.message);
+    forage_error unsaved;
+    if (!(turn->carryover->outlasts_failure ? save(turn, &unsaved)
+                                            : recorder_seal(turn->recorder, &unsaved)))
+        notice("%s", unsaved.message);
     return false;
 }
 
-/* Where no checkpoint vouches for the unfinished games, some of them are played again. */
-static Verdict question_all(Turn *turn, bool change_is_allowed) {
-    const Evolution *evolution = turn->evolution;
-    Evaluator *evaluator = evolution->evaluator;
-    Verdict verdict = witnesses_question(&evolution->witnesses, evaluator, evolution->setup,
-                                         evolution->reached.generation, turn->attempt);
-    bool vouched =
-        evolution->reached.generation >= 0 && !(change_is_allowed && verdict == RULES_CHANGED);
-    if (vouched || evolution->setup->world.version) return verdict;
-    Verdict unfinished = unfinished_question(evaluator, evolution->setup, turn->attempt);
-    if (unfinished == RULES_CHANGED) evaluator_forget(evaluator);
-    return unfinished == RULES_UNKNOWN ? unfinished : verdict;
-}
-
-bool turn_check_rules(Turn *turn, Verdict *verdict, forage_error *error) {
-    const char *folder = turn->archive->folder;
-    bool allowed = context_has(turn->context, "allow-algorithm-change");
-    double start = clock_seconds();
-    *verdict = question_all(turn, allowed);
-    /* A quick check is not worth remembering, at the risk of an edit before the next turn. */
-    if (*verdict != RULES_UNKNOWN && clock_seconds() - start < QUICK_CHECK_SECONDS) {
-        turn->attempt++;
-        evaluator_count_afresh(turn->evolution->evaluator);
-    }
-    turn->checking_games = evaluator_games_played(turn->evolution->evaluator);
+bool turn_check_rules(Turn *turn, bool is_edited, RulesVerdict *verdict, forage_error *error) {
+    bool may_defer =
+        turn->handover.has_work && !context_has(turn->handover.context, "allow-algorithm-change");
+    turn->stage = "checking the rules of generation";
+    *verdict = is_edited ? RULES_CHANGED : turn->carryover->check_rules(turn->carried, may_defer);
     progress_clear(&turn->progress);
-    if (*verdict == RULES_UNREPEATABLE)
-        notice("%s: the game scores differently each time under one seed, so this run cannot be "
-               "repeated, and a change to its rules would not be noticed",
-               folder);
-    if (*verdict == RULES_CHANGED && !allowed) return refuse_changed_rules(folder, error);
-    return *verdict != RULES_UNKNOWN || end_stage(turn, error);
+    return take_verdict(turn, *verdict, error) &&
+           (*verdict != RULES_UNKNOWN || end_stage(turn, error));
 }
 
 static void show(Turn *turn, double now, bool *warned) {
     const Evolution *evolution = turn->evolution;
-    progress_show(&turn->progress, evolution->reached.generation, evolution->statistics.best);
     if (now >= turn->next_live) {
+        show_pace(turn);
         live_write(&turn->live, evolution, 0, 0);
         turn->next_live = clock_seconds() + LIVE_SECONDS;
     }
+    progress_show(&turn->progress, evolution->reached.generation, evolution->statistics.best);
     if (*warned || !evolution->invalid_genomes) return;
     *warned = true;
     progress_clear(&turn->progress);
-    notice("%s: some scores are not finite; those genomes rank last", turn->archive->folder);
+    notice("%s: some games failed or had no finite score; their genomes rank last", turn->folder);
+}
+
+/* See stretch_length. */
+static bool follow_length(Turn *turn, forage_error *error) {
+    const Evolution *evolution = turn->evolution;
+    if (evolution->length.budget == turn->budget) return true;
+    turn->budget = evolution->length.budget;
+    turn->progress.last = evolution->length.last;
+    progress_clear(&turn->progress);
+    if (!turn->progress.quiet)
+        notice(
+            "the run now has %lld games, to suit this many workers; --budget sets another number",
+            (long long)turn->budget);
+    return json_write(turn->folder, SETTINGS_FILE, evolution->setup->settings, REPLACE_EXISTING,
+                      error);
 }
 
 /* A planned stop that comes before the turn's first game is left to the evaluator, which plays one.
@@ -170,34 +173,57 @@ static bool may_step(const Turn *turn) {
            (!stop_exit_status() && !evaluator_games_played(turn->evolution->evaluator));
 }
 
+/* Games that are still out may have just finished. */
+static void halt_games(const Turn *turn) {
+    Queue *queue = evaluator_queue(turn->evolution->evaluator);
+    if (queue && !evolution_is_over(turn->evolution)) queue_halt(queue);
+}
+
 bool turn_evolve(Turn *turn, forage_error *error) {
     Evolution *evolution = turn->evolution;
     bool warned = false;
     turn->stage = "generation";
-    turn->step_began = clock_seconds() - turn->earlier_seconds;
+    turn->step_began = clock_seconds() - turn->handover.earlier_seconds;
     while (!evolution_is_over(evolution) && may_step(turn)) {
         SideTasks side_tasks = recorder_side_tasks(turn->recorder);
         if (!evolution_step(evolution, &side_tasks)) break;
         double now = clock_seconds();
         evolution->reached.seconds += now - turn->step_began;
         turn->step_began = now;
-        if (turn->pulse_failed) break;
-        if (!recorder_add(turn->recorder, error)) return false;
+        if (turn->has_failed) break;
+        if (!follow_check(turn, error) || !follow_length(turn, error) ||
+            !recorder_add(turn->recorder, error))
+            return false;
         show(turn, now, &warned);
     }
-    return end_stage(turn, error);
+    halt_games(turn);
+    /* Nothing is sealed on the word of a check that the finals will see through. */
+    return (turn->check_is_pending && evolution_is_over(evolution) && !turn->has_failed) ||
+           end_stage(turn, error);
+}
+
+/* The pulse leaves the check alone while this waits for it. */
+static bool await_check(Turn *turn, json_t **champion, forage_error *error) {
+    if (!turn->check_is_pending || !*champion) return true;
+    turn->check_is_pending = false;
+    RulesVerdict verdict = turn->carryover->follow_check(turn->carried, true);
+    bool accepted = take_verdict(turn, verdict, error);
+    if (accepted && verdict != RULES_UNKNOWN) return true;
+    json_decref(*champion);
+    *champion = NULL;
+    return accepted;
 }
 
 bool turn_crown(Turn *turn, json_t **champion, forage_error *error) {
     turn->stage = "finals of generation";
     turn->step_began = NAN;
-    *champion = crown_champion(turn->evolution);
+    *champion = evolution_crown(turn->evolution);
+    if (!await_check(turn, champion, error)) return false;
     if (*champion) evaluator_forget(turn->evolution->evaluator);
-    return end_stage(turn, error);
+    return end_stage(turn, error) && (!*champion || recorder_finish(turn->recorder, error));
 }
 
-bool turn_has_sealed(const Turn *turn) {
-    return recorder_sealed(turn->recorder) > turn->archive->newest.last_generation;
+bool turn_has_progressed(const Turn *turn) {
+    return recorder_sealed(turn->recorder) > turn->handover.archive->newest.last_generation ||
+           (!turn->is_refused && turn->carryover->has_saved_games(turn->carried));
 }
-
-bool turn_has_progressed(const Turn *turn) { return turn_has_sealed(turn) || turn->saved_games; }

@@ -1,8 +1,8 @@
 #include "run/witnesses.h"
 
+#include "assess/rivals.h"
 #include "base/random.h"
 #include "genome/genome.h"
-#include "run/rivals.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -55,8 +55,8 @@ static bool agree(const Witnesses *witnesses, double games, const double *before
 
 /* Only playing again tells changed rules from a game that ignores its seed. That may take a third
  * time, since an earlier turn may have begun the first before an edit. */
-static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
-                        unsigned attempt) {
+static RulesVerdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
+                             unsigned attempt) {
     size_t values = witnesses->count * witnesses->width, known = 0;
     for (size_t i = 0; i < values; i++) known += isfinite(witnesses->tallies[i]) != 0;
     if (!known) return RULES_SAME;
@@ -66,7 +66,8 @@ static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage
     AUTO_FREE double *before = allocate(values, sizeof *before);
     for (unsigned time = 0; time < MOST_TIMES; time++) {
         const double *tallies =
-            evaluate(evaluator, &(Request){batch, .attempt = MOST_TIMES * attempt + time + 1});
+            evaluate(evaluator, &(Request){batch, .attempt = MOST_TIMES * attempt + time + 1,
+                                           .purpose = PURPOSE_CHECK});
         if (!tallies) return RULES_UNKNOWN;
         if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
         if (time && agree(witnesses, games, before, tallies)) return RULES_CHANGED;
@@ -75,22 +76,22 @@ static Verdict question(const Witnesses *witnesses, Evaluator *evaluator, forage
     return RULES_UNREPEATABLE;
 }
 
-Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
-                           int64_t generation, unsigned attempt) {
+RulesVerdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator,
+                                const Setup *setup, int64_t generation, unsigned attempt) {
     forage_batch batch = {.stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)generation),
                           .game_count = field_games(setup, setup->games)};
     return question(witnesses, evaluator, batch, attempt);
 }
 
-Verdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt) {
+RulesVerdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt) {
     forage_batch batch;
-    const double *tally = evaluator_sample(evaluator, &batch);
+    const double *tally = tiler_sample(evaluator_tiler(evaluator), &batch);
     if (!tally) return RULES_CHANGED;
     Witnesses sample = witnesses_new(setup);
     sample.count = 1;
     memcpy(sample.genomes, batch.genomes, sample.genome_bytes);
     memcpy(sample.tallies, tally, sample.width * sizeof *tally);
-    Verdict verdict = question(&sample, evaluator, batch, attempt);
+    RulesVerdict verdict = question(&sample, evaluator, batch, attempt);
     witnesses_free(&sample);
     return verdict;
 }

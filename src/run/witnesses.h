@@ -1,5 +1,4 @@
-/* A few genomes of the newest generation with what they scored. A run stores no code, so playing
- * their games again is how it learns that its game's rules have changed. */
+/* A few genomes of the newest generation with what they scored, to check the rules by. */
 #ifndef RUN_WITNESSES_H
 #define RUN_WITNESSES_H
 
@@ -21,17 +20,18 @@ void witnesses_choose(Witnesses *witnesses, const Population *players, const dou
 
 typedef enum {
     RULES_UNKNOWN, /* the games were cut short */
+    RULES_PENDING, /* they are being played beside others */
     RULES_SAME,
     RULES_CHANGED,
     RULES_UNREPEATABLE /* the game gives other scores each time, so there is no telling */
-} Verdict;
+} RulesVerdict;
 
 /* The evaluator may answer from memory for an `attempt` that it has seen before. */
-Verdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator, const Setup *setup,
-                           int64_t generation, unsigned attempt);
+RulesVerdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator,
+                                const Setup *setup, int64_t generation, unsigned attempt);
 
 /* The same for the unfinished games that the evaluator has restored. Those that cannot be checked
  * count as changed. */
-Verdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt);
+RulesVerdict unfinished_question(Evaluator *evaluator, const Setup *setup, unsigned attempt);
 
 #endif

@@ -70,7 +70,7 @@ bool goal_open(const forage_settings *settings, const char *const *measures, siz
     return true;
 }
 
-static bool is_valid(const Goal *goal, const double *tally) {
+bool goal_accepts(const Goal *goal, const double *tally) {
     bool valid = true;
     for (size_t i = 0; i < goal_aim_count(goal); i++)
         valid &= isfinite(tally[goal->aims[i].column]) != 0;
@@ -88,7 +88,7 @@ double aim_violation(const Aim *aim, double value) {
 void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,
                 const Population *population) {
     for (size_t member = 0; member < population->size; member++, tallies += width) {
-        bool valid = is_valid(goal, tallies);
+        bool valid = goal_accepts(goal, tallies);
         population->fitness[member] = valid ? merit(goal->aims, tallies, games) : -INFINITY;
         if (!population->outcome_count) continue;
         double *outcomes = population_outcomes(population, member), violation = 0;

@@ -42,6 +42,9 @@ static inline size_t goal_outcome_count(const Goal *goal) {
     return goal->objectives > 1 || goal->constraints ? goal->objectives + 1 : 0;
 }
 
+/* Whether a row of tallies is finite wherever that matters. */
+bool goal_accepts(const Goal *goal, const double *tally);
+
 /* Sets each member's fitness and outcomes from its row of tallies over `games` games. A member with
  * a value that is not finite ranks last. */
 void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,

@@ -9,6 +9,7 @@
 #define CHAMPION_FILE "champion.json"
 #define CHAMPIONS_FILE "champions.json"
 #define DIGESTS_FILE "simulator.json"
+#define RULES_FILE "rules.json"
 #define LIVE_FILE "live.json"
 #define SWEEP_FILE "sweep.json"
 #define SWEEP_RUNS_FOLDER "runs"

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const char *missing_function(const forage_game *game) {
-    if (!game->play && !game->play_measured && !game->play_batch)
+    if (!game->play && !game->play_measured && !game->play_batch && !game->slots)
         return "has neither play nor play_batch";
     if (!game->open_workspace != !game->close_workspace)
         return "needs both open_workspace and close_workspace, or neither";

@@ -43,12 +43,26 @@ const forage_setting general_settings[] = {
      "set by forage: the run has the defaults of this earlier format version", 1, 1},
     {0}};
 
+static const char *const noises[] = {"auto", "no", "yes", NULL};
+static const char *const orders[] = {"auto", "fixed", "arrival", NULL};
+
+const forage_setting study_settings[] = {
+    {"noise", FORAGE_CHOICE, NULL,
+     "whether the same genes can give another result; auto, the default, finds out",
+     .choices = noises},
+    {"order", FORAGE_CHOICE, NULL,
+     "how slow games' results reach the search; auto, the default, changes from fixed to arrival "
+     "if waiting leaves cores idle",
+     .choices = orders},
+    {0}};
+
 const forage_setting *find_game_setting(const forage_game *game, const char *name) {
     const forage_setting *found = setting_find(general_settings, name);
     if (!found) found = setting_find(search_settings, name);
     for (const Search *const *search = searches; *search && !found; search++)
         found = setting_find((*search)->settings, name);
-    return found ? found : setting_find(game->settings, name);
+    if (!found) found = setting_find(game->settings, name);
+    return found ? found : setting_find(study_settings, name);
 }
 
 /* One folder can give both a population to branch from and a champion to play against. */
@@ -115,9 +129,20 @@ json_t *world_identity(const forage_game *game, const json_t *settings) {
     return world;
 }
 
+/* How a simulator's games are looked after is no part of what they mean. */
+static json_t *identity_across_turns(const json_t *settings) {
+    json_t *identity = run_identity(settings);
+    if (name_index(orders, json_text_at(settings, "order")) >= 0)
+        json_object_del(identity, "order");
+    if (!forage_settings_is(settings, "game", "external")) return identity;
+    json_object_del(identity, "timeout");
+    json_object_del(identity, "retries");
+    return identity;
+}
+
 bool check_same_run(const char *folder, const json_t *stored, const json_t *given,
                     forage_error *error) {
-    json_auto_t *before = run_identity(stored), *now = run_identity(given);
+    json_auto_t *before = identity_across_turns(stored), *now = identity_across_turns(given);
     json_auto_t *either = json_copy(before);
     json_object_update(either, now);
     AUTO_FREE char *differences = NULL;

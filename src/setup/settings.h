@@ -10,8 +10,9 @@
 #define DEFAULTS_KEY "defaults"
 
 extern const forage_setting general_settings[];
+extern const forage_setting study_settings[]; /* see study_settings.h */
 
-/* In the general table, a search's or the game's own. */
+/* In the general table, a search's, the game's own or the study's. */
 const forage_setting *find_game_setting(const forage_game *game, const char *name);
 
 /* The key in "inputs" for one value of a setting. The caller frees it. */

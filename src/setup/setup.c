@@ -123,8 +123,8 @@ static void move_to_end(json_t *settings, const char *name) {
 }
 
 static void put_in_table_order(const Setup *setup) {
-    const forage_setting *tables[] = {general_settings, search_settings, setup->search->settings,
-                                      setup->game->settings};
+    const forage_setting *tables[] = {general_settings, study_settings, search_settings,
+                                      setup->search->settings, setup->game->settings};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const forage_setting *row = tables[i]; row && row->name; row++)
             move_to_end(setup->settings, row->name);
@@ -167,6 +167,22 @@ static bool complete_length(json_t *settings, const json_t *given, forage_error 
     return complete;
 }
 
+static bool complete_study_settings(const Setup *setup, forage_error *error) {
+    json_t *settings = setup->settings;
+    for (const forage_setting *row = study_settings; row->name; row++) {
+        if (setting_find(setup->game->settings, row->name)) continue;
+        if (!settings_complete((const forage_setting[]){*row, {0}}, settings, error)) return false;
+        if (forage_settings_is(settings, row->name, "auto")) json_object_del(settings, row->name);
+    }
+    bool suits_arrival = setup->world.costly && !setup->world.rivals;
+    return suits_arrival || setting_find(setup->game->settings, "order") ||
+           !forage_settings_is(settings, "order", "arrival") ||
+           bad_input(error,
+                     "--order arrival is for simulators and costly games without self-play, "
+                     "and %s is none",
+                     setup->game->name);
+}
+
 bool setup_begin(Games games, Setup *setup, forage_error *error) {
     if (!choose_game(games, setup, error) || !check_names(games, setup, error) ||
         !complete_settings(setup->game, setup->settings, error))
@@ -176,8 +192,10 @@ bool setup_begin(Games games, Setup *setup, forage_error *error) {
 }
 
 bool setup_finish(const Context *context, const json_t *given, Setup *setup, forage_error *error) {
-    if (!open_world(context, setup, error) || !open_search(given, setup, error) ||
-        !complete_length(setup->settings, given, error))
+    json_auto_t *length = length_setting(given);
+    setup->length_is_default = !json_object_size(length);
+    if (!open_world(context, setup, error) || !complete_study_settings(setup, error) ||
+        !open_search(given, setup, error) || !complete_length(setup->settings, given, error))
         return false;
     put_in_table_order(setup);
     return setup_check_size(setup, error);

@@ -17,6 +17,7 @@ typedef struct Setup {
     Population founders, branch; /* the first may be part of the second */
     bool notation_is_given;      /* and so is not to be guessed */
     char *remarks;               /* lines for a run that begins, on what became of earlier work */
+    bool length_is_default;
     uint64_t seed;
     size_t population, games; /* of generation 0 */
     struct Setup *on_gpu;     /* if not NULL, this twin's world plays in place of the one above */

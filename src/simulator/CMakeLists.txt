@@ -9,7 +9,7 @@ file(CONFIGURE OUTPUT worker_text.c CONTENT "const char *const python_modules[] 
 
 forage_module(external attempt.c child.c command.c external.c function.c gene_conditions.c
   gene_entry.c genes.c keeper.c
-  named.c outputs.c play.c reply.c runner.c slot.c sources.c values.c words.c worker.c
+  named.c outputs.c reply.c runner.c slot.c sources.c values.c words.c worker.c
   ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_sources(forage_external PRIVATE case.c chatter.c descendants.c environment.c kept.c
   labelled.c launchers.c printed.c seats.c solver.c template.c workplace.c

@@ -1,7 +1,6 @@
 #include "simulator/external.h"
 
 #include "simulator/function.h"
-#include "simulator/play.h"
 #include "simulator/slot.h"
 #include "simulator/solver.h"
 #include "simulator/sources.h"
@@ -124,7 +123,6 @@ static bool read_keys(const forage_settings *settings, Simulator *simulator, for
 
 static void close_world(forage_world *world) {
     Simulator *simulator = world->data;
-    health_free(simulator->health);
     for (size_t key = 0; key < simulator->keys.count; key++) free(simulator->keys.names[key]);
     solver_free(simulator->solver);
     sources_free(simulator->sources);
@@ -144,8 +142,7 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
                              .batch = (size_t)forage_settings_integer(settings, "batch"),
                              .timeout = timeout > 0 ? timeout : INFINITY,
                              .retries = (int)forage_settings_integer(settings, "retries"),
-                             .sources = sources_new(),
-                             .health = health_new()};
+                             .sources = sources_new()};
     if (!read_way(settings, simulator, error) || !read_keys(settings, simulator, error) ||
         !(simulator->solver = solver_new(settings, simulator, error))) {
         close_world(world);
@@ -165,7 +162,4 @@ const forage_game external_game = {.name = "external",
                                    .suggest = suggest,
                                    .open = open_world,
                                    .close = close_world,
-                                   .play_batch = play_games,
-                                   .slots = &simulator_slots,
-                                   .open_workspace = open_runner,
-                                   .close_workspace = close_runner};
+                                   .slots = &simulator_slots};

@@ -22,7 +22,6 @@ typedef struct {
     int retries;
     struct Solver *solver;
     struct Sources *sources;
-    struct Health *health; /* what its threads have learnt so far */
 } Simulator;
 
 #endif

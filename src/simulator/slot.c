@@ -86,9 +86,11 @@ static const char *score_name(const forage_world *world) {
     return simulator->keys.names[simulator->score_key];
 }
 
+static int retries(const forage_world *world) { return ((const Simulator *)world->data)->retries; }
+
 static json_t *digests(const forage_world *world, bool only_certain) {
     return sources_digests(world->data, only_certain);
 }
 
-const Slots simulator_slots = {count_slots, open_slot,  play_bundle,
-                               close_slot,  score_name, digests};
+const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot,
+                               score_name,  retries,   digests};

@@ -294,10 +294,11 @@ bool archive_read_foothold(const Archive *archive, int64_t generation, const Arr
     return read;
 }
 
-bool archive_load_study(const Archive *archive, int64_t generation, Arrays *arrays,
-                        forage_error *error) {
+bool archive_read_arrays(const Archive *archive, int64_t generation, const char *group,
+                         const Arrays *arrays, forage_error *error) {
+    if (!arrays->items[0].name) return true;
     CheckpointReader *reader = open_file_holding(archive, generation, error);
-    bool read = reader && checkpoint_load_arrays(reader, STUDY, arrays, error);
+    bool read = reader && checkpoint_read_arrays(reader, group, 0, arrays, error);
     checkpoint_close(reader);
     return read;
 }

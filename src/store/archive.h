@@ -70,10 +70,9 @@ typedef struct {
 bool archive_read_foothold(const Archive *archive, int64_t generation, const Arrays *search,
                            const Arrays *witnesses, Foothold *foothold, forage_error *error);
 
-/* The study's state at the end of the file that holds that generation; see checkpoint_load_arrays.
- */
-bool archive_load_study(const Archive *archive, int64_t generation, Arrays *arrays,
-                        forage_error *error);
+/* Fills the arrays from a group of the file that ends with that generation, if it has them. */
+bool archive_read_arrays(const Archive *archive, int64_t generation, const char *group,
+                         const Arrays *arrays, forage_error *error);
 
 /* Rewrites each file with the populations of every `keep_every`th generation. Needs the lease. */
 bool archive_prune(const Archive *archive, int64_t keep_every, forage_error *error);

@@ -91,8 +91,8 @@ static bool record_plan(Sweep *sweep, forage_error *error) {
 static bool do_tasks(const Sweep *sweep, const Space *space, json_t *tasks, Outcome *outcome,
                      forage_error *error) {
     const Context *context = sweep->estimator.context;
-    Job job = {sweep->estimator.folder, sweep->plan.grid, tasks, &sweep->expansion,
-               context_has(context, "race")};
+    SweepJob job = {sweep->estimator.folder, sweep->plan.grid, tasks, &sweep->expansion,
+                    context_has(context, "race")};
     return share_space(&sweep->estimator, space, tasks, error) &&
            do_job(context, &job, outcome, error);
 }

@@ -150,7 +150,7 @@ static double runs_in_memory(const Team *team, double bytes) {
 
 /* Ranks that get no run of their own, for lack of runs or of memory, join a group that has one.
  * Such a group does one run at a time, and so does a GPU, which takes one workspace. */
-bool do_job(const Context *context, const Job *job, Outcome *outcome, forage_error *error) {
+bool do_job(const Context *context, const SweepJob *job, Outcome *outcome, forage_error *error) {
     size_t total = json_array_size(job->tasks), ranks = (size_t)team_size(context->team);
     size_t threads = (size_t)context_threads(context);
     double room = runs_in_memory(context->team, job->expansion->memory_bytes);

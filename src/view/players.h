@@ -2,7 +2,7 @@
 #ifndef VIEW_PLAYERS_H
 #define VIEW_PLAYERS_H
 
-#include "run/score.h"
+#include "assess/score.h"
 
 enum { MOST_RECORDING_BYTES = 160000 };
 

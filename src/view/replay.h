@@ -2,7 +2,7 @@
 #ifndef VIEW_REPLAY_H
 #define VIEW_REPLAY_H
 
-#include "run/score.h"
+#include "assess/score.h"
 
 #include <forage/replay.h>
 

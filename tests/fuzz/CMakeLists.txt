@@ -16,6 +16,7 @@ endfunction()
 forage_fuzz_target(genome)
 forage_fuzz_target(map adaptio)
 forage_fuzz_target(frames adaptio live)
-forage_fuzz_target(settings search parallel evaluate store robi adaptio live setup run sweep view cli)
+forage_fuzz_target(settings search study parallel evaluate store robi adaptio live setup assess
+  insight run sweep view cli)
 forage_fuzz_target(genes parallel external)
 forage_fuzz_target(reply parallel external)

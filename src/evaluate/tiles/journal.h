@@ -1,4 +1,4 @@
-/* The requests that an evaluator remembers, as bytes that another process can take over. */
+/* The requests that a tiler remembers, as bytes that another process can take over. */
 #ifndef EVALUATE_TILES_JOURNAL_H
 #define EVALUATE_TILES_JOURNAL_H
 

@@ -7,7 +7,7 @@
 enum {
     TAG_SHARE,   /* a Share, its cells, the rivals and its genomes */
     TAG_HALT,    /* report every share as it stands */
-    TAG_DISMISS, /* the evaluator is closing */
+    TAG_DISMISS, /* the tiler is closing */
     TAG_REPORT,  /* back: a Report and the share's cells */
     TAG_FAILURE  /* back: the Control of a game that failed */
 };
@@ -18,8 +18,6 @@ typedef struct {
     ShareState state;
 } Report;
 
-/* How often the root hears of a share that is still playing, and its caller of a request. */
-#define PULSE_SECONDS 1.0
 /* How often a rank looks up while nobody waits for its answer. Each look interrupts its games. */
 #define WATCH_SECONDS 0.02
 

@@ -22,7 +22,7 @@ typedef struct {
     bool spared;       /* from a planned stop, until its first games have finished */
 } Plan;
 
-/* Collective, with evaluator_serve. */
+/* Collective, with tiler_serve. */
 Scheduler *scheduler_open(const Team *team, const forage_game *game, const forage_world *world,
                           int threads);
 void scheduler_close(Scheduler *scheduler);

@@ -1,5 +1,5 @@
 /* A rank other than the root: plays the shares that it is dealt. */
-#include "evaluate/evaluator.h"
+#include "evaluate/tiles/tiler.h"
 
 #include "base/stop.h"
 #include "evaluate/tiles/crew.h"
@@ -113,8 +113,8 @@ static void serve(Server *server) {
     messages_flush(server->link.mailbox);
 }
 
-void evaluator_serve(const Team *team, const forage_game *game, const forage_world *world,
-                     int threads) {
+void tiler_serve(const Team *team, const forage_game *game, const forage_world *world,
+                 int threads) {
     threads = threads_to_play(world, threads);
     free(team_gather(team, threads));
     AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));

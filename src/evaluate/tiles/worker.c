@@ -124,10 +124,9 @@ static bool play_one_by_one(Worker *worker, const forage_batch *tile, double *ce
 }
 
 /* As many whole batches as fit `wanted`, and at least one. */
-static size_t call_size(const Worker *worker, double wanted, size_t batch, size_t total) {
+static size_t call_size(double wanted, size_t batch, size_t total) {
     batch = min_size(max_size(batch, 1), total);
-    double most = worker->world->costly ? (double)total : BATCHES_PER_CALL;
-    return (size_t)clamp(floor(wanted / (double)batch), 1, most) * batch;
+    return (size_t)clamp(floor(wanted / (double)batch), 1, BATCHES_PER_CALL) * batch;
 }
 
 static bool play_call(Worker *worker, const forage_batch *call, double *cells) {
@@ -156,16 +155,15 @@ static bool play_call(Worker *worker, const forage_batch *call, double *cells) {
 static bool play_round(Worker *worker, const forage_batch *tile, size_t game, double *cells) {
     const forage_world *world = worker->world;
     size_t stride = CELL_TALLY + worker->width;
-    bool any_cut_will_do = world->whole_scores || world->costly;
-    double games = worker->is_watched && any_cut_will_do ? worker->games_per_call : INFINITY;
+    double games = worker->is_watched && world->whole_scores ? worker->games_per_call : INFINITY;
     forage_batch call = *tile;
     call.first_game += game;
-    call.game_count = min_size(call_size(worker, games, world->batch_games, tile->game_count),
-                               tile->game_count - game);
+    call.game_count =
+        min_size(call_size(games, world->batch_games, tile->game_count), tile->game_count - game);
     for (size_t first = 0; first < tile->genome_count; first += max_size(call.genome_count, 1)) {
         double genomes =
             worker->is_watched ? worker->games_per_call / (double)call.game_count : INFINITY;
-        size_t most = min_size(call_size(worker, genomes, world->batch_genomes, tile->genome_count),
+        size_t most = min_size(call_size(genomes, world->batch_genomes, tile->genome_count),
                                tile->genome_count - first);
         call.genomes = (const uint8_t *)tile->genomes + first * worker->genome_bytes;
         for (call.genome_count = 0; call.genome_count < most; call.genome_count++)

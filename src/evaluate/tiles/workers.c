@@ -218,8 +218,7 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
     seat->is_taken = true;
     seat->start = clock_seconds();
     atomic_store_explicit(&seat->cut_short, false, memory_order_relaxed);
-    bool is_brief = share->seconds < BRIEF_SECONDS && !workers->world.costly &&
-                    ticks_now() >= workers->wary_until;
+    bool is_brief = share->seconds < BRIEF_SECONDS && ticks_now() >= workers->wary_until;
     if (is_brief || IS_SIMULATED) {
         play_at_once(seat);
         if (!atomic_load(&seat->cut_short) || workers->failure || stop_reason()) return;
@@ -230,9 +229,7 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
 }
 
 void workers_do_side_tasks(const Workers *workers, const SideTasks *side_tasks) {
-    if (side_tasks)
-        parallel_for(workers->side_threads, side_tasks->count, side_tasks->body,
-                     side_tasks->context);
+    do_side_tasks(side_tasks, workers->side_threads);
 }
 
 void workers_copy_cells(Workers *workers, int seat_number) {

@@ -3,29 +3,10 @@
 #ifndef EVALUATE_TILES_WORKERS_H
 #define EVALUATE_TILES_WORKERS_H
 
-#include "base/batch.h"
-#include "base/threads.h"
+#include "evaluate/request.h"
 #include "evaluate/tiles/ledger.h"
 
 typedef struct Workers Workers;
-
-/* Other work for the threads, which overlaps the games. */
-typedef struct {
-    size_t count;
-    LoopBody *body;
-    void *context;
-} SideTasks;
-
-/* For genomes that are still to be made, so that the first can be on their way meanwhile. `make`
- * returns when at least the first `count` are there. */
-typedef struct {
-    void (*make)(void *context, size_t count);
-    void *context;
-} Supply;
-
-static inline void await_genomes(const Supply *supply, size_t count) {
-    if (supply) supply->make(supply->context, count);
-}
 
 /* Plain data, sent between ranks as it is. */
 typedef struct {

@@ -1,8 +1,9 @@
 #include "view/serve/evolutions.h"
 
+#include "assess/champion.h"
 #include "base/json.h"
 #include "base/stop.h"
-#include "run/champion.h"
+#include "run/evolution_state.h"
 #include "run/resolve.h"
 #include "setup/settings.h"
 #include "view/history.h"
@@ -193,7 +194,7 @@ static bool advance(Evolutions *all, Entry *entry, bool stopping) {
         *evolution = evolution_new(setup, threads);
         evolution->evaluator = evaluator_open(team_alone(), setup->game, &setup->world, threads);
     } else if (stopping || evolution_is_over(evolution) || clock_seconds() > entry->deadline) {
-        json_auto_t *champion = crown_champion(evolution);
+        json_auto_t *champion = evolution_crown(evolution);
         if (champion) publish(all, entry, champion);
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "evaluate/evaluator.h"
 #include "evaluate/tiles/speeds.h"
+#include "evaluate/tiles/tiles.h"
 
 #include <forage/toolkit.h>
 #include <stdatomic.h>

@@ -45,16 +45,16 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     return *(const uint8_t *)genome + noise;
 }
 
-/* Unless it is costly, it adds up a call's games by itself, which makes the calls' sizes matter. */
+/* It adds up a call's games by itself, which makes the calls' sizes matter. */
 static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
                        forage_tally *tallies) {
     (void)workspace;
     for (size_t i = 0; i < batch->genome_count; i++) {
-        double own = 0, *sum = world->costly ? &tallies[i].sum : &own;
+        double own = 0;
         for (size_t game = 0; game < batch->game_count; game++) {
             if (forage_batch_stopped(batch)) return;
             forage_rng rng = forage_rng_open(batch->stream, batch->first_game + game);
-            *sum += play(world, (const uint8_t *)batch->genomes + i, &rng);
+            own += play(world, (const uint8_t *)batch->genomes + i, &rng);
         }
         tallies[i].sum += own;
     }
@@ -77,7 +77,7 @@ static size_t row_bytes(const Request *request) {
 }
 
 static void save(Evaluator *evaluator) {
-    AUTO_FREE void *bytes = evaluator_save(evaluator, &turn->saved_size);
+    AUTO_FREE void *bytes = tiler_save(evaluator_tiler(evaluator), &turn->saved_size);
     if (bytes) memcpy(turn->saved, bytes, turn->saved_size);
     turn->played = evaluator_games_played(evaluator);
 }
@@ -102,7 +102,8 @@ static void take_turn(const Case *each, int threads, size_t stop_at, size_t stuc
     turn->stop_at = stop_at, turn->stuck_from = stuck_from, turn->reason = reason;
     if (!fork()) {
         Evaluator *evaluator = evaluator_open(team_alone(), each->game, &each->world, threads);
-        if (turn->saved_size && !evaluator_restore(evaluator, turn->saved, turn->saved_size))
+        if (turn->saved_size &&
+            !tiler_restore(evaluator_tiler(evaluator), turn->saved, turn->saved_size))
             _exit(1);
         if (!stop_at) evaluator_on_pulse(evaluator, save_and_die, evaluator);
         Request request = each->request;
@@ -125,8 +126,8 @@ static void check_sample(const Case *each) {
     if (!fork()) {
         Evaluator *evaluator = evaluator_open(team_alone(), each->game, &each->world, 1);
         Request request = {.attempt = 1};
-        evaluator_restore(evaluator, turn->saved, turn->saved_size);
-        const double *stored = evaluator_sample(evaluator, &request.batch);
+        tiler_restore(evaluator_tiler(evaluator), turn->saved, turn->saved_size);
+        const double *stored = tiler_sample(evaluator_tiler(evaluator), &request.batch);
         if (!stored) _exit(turn->finished);
         double sum = stored[TALLY_SUM];
         _exit(fabs(evaluate(evaluator, &request)[TALLY_SUM] - sum) > 1e-6);
@@ -138,7 +139,6 @@ static Case random_case(forage_rng *rng, int kind) {
     Case each = {kind & 1 ? &batched : &plain,
                  {.genome = plain.genome,
                   .whole_scores = kind & 2,
-                  .costly = kind & 4,
                   .batch_games = forage_rng_below(rng, 4)}};
     size_t count = forage_rng_below(rng, 2) ? 1 : 1 + forage_rng_below(rng, MOST_GENOMES - 1);
     each.request = (Request){{NULL, count, 0, {1, 2}, 7, 1 + forage_rng_below(rng, 90000) / count},
@@ -194,15 +194,10 @@ static void the_pulse_can_save_while_every_thread_is_stuck(void **state) {
 
 static void a_planned_stop_lets_a_turns_first_game_finish(void **state) {
     (void)state;
-    Case costly = small;
-    costly.game = &batched;
-    costly.world.costly = true;
-    for (int i = 0; i < 2; i++) {
-        turn->saved_size = 0;
-        take_turn(i ? &costly : &small, 1, 1, 0, STOP_TIME_UP);
-        assert_int_equal(turn->played, 1);
-        assert_int_equal(turn->started, 1);
-    }
+    turn->saved_size = 0;
+    take_turn(&small, 1, 1, 0, STOP_TIME_UP);
+    assert_int_equal(turn->played, 1);
+    assert_int_equal(turn->started, 1);
 }
 
 static void malformed_bytes_are_refused_or_harmless(void **state) {
@@ -217,7 +212,7 @@ static void malformed_bytes_are_refused_or_harmless(void **state) {
         AUTO_FREE uint8_t *bytes = memcpy(allocate(length, 1), turn->saved, length);
         if (trial >= size) bytes[trial - size] ^= (uint8_t)(1 << forage_rng_below(&rng, 8));
         Evaluator *evaluator = evaluator_open(team_alone(), small.game, &small.world, 1);
-        bool taken = evaluator_restore(evaluator, bytes, length);
+        bool taken = tiler_restore(evaluator_tiler(evaluator), bytes, length);
         refused += !taken;
         Request request = small.request;
         request.batch.genomes = genomes + 1;
