@@ -126,7 +126,7 @@ static size_t count_of(const Reply *reply) { return reply_outputs(reply).count; 
 
 /* Adds the numbers in a value, and gives up once the reply has more than `most`. False if something
  * in it is no number. */
-// NOLINTNEXTLINE(misc-no-recursion): the depth is limited
+/* NOLINTNEXTLINE(misc-no-recursion): the depth is limited */
 static bool add_numbers(Reply *reply, const char *name, Span value, size_t most, int depth) {
     if (depth > DEEPEST_OUTPUT || count_of(reply) > most || strlen(name) > LONGEST_OUTPUT_NAME)
         return false;
