@@ -69,14 +69,13 @@ void population_free(Population *population) {
 }
 
 void population_move(Population *to, Population *from) {
-    if (to->note_count == from->note_count && to->measure_count == from->measure_count) {
-        Population spare = *to;
-        *to = *from;
-        *from = spare;
-        return;
+    Population spare = *to;
+    if (to->note_count != from->note_count || to->measure_count != from->measure_count) {
+        population_free(&spare);
+        spare = population_like(from, from->size);
     }
-    population_resize(to, from->size);
-    for (size_t i = 0; i < from->size; i++) population_copy(to, i, from, i);
+    *to = *from;
+    *from = spare;
 }
 
 Population population_part(const Population *population, size_t first, size_t size) {

@@ -54,7 +54,7 @@ void population_resize(Population *population, size_t size);
 /* Adds that many blank members and keeps the others. Returns the place of the first. */
 size_t population_append(Population *population, size_t count);
 void population_free(Population *population);
-/* Gives `to` the members of `from`, which is left with any. Each keeps its own columns. */
+/* Gives `to` the members and columns of `from`, which keeps its columns but has any members. */
 void population_move(Population *to, Population *from);
 
 static inline void *population_genome(const Population *population, size_t index) {

@@ -3,8 +3,7 @@
 #ifndef SEARCH_REEVALUATION_H
 #define SEARCH_REEVALUATION_H
 
-#include "base/arrays.h"
-#include "base/population.h"
+#include "search/search.h"
 
 #include <forage/settings.h>
 
@@ -24,21 +23,33 @@ typedef struct {
 } Reevaluation;
 
 Reevaluation reevaluation_open(const forage_settings *settings);
-/* It has no name unless there is something to save. */
+/* It is empty unless there is something to save. */
 NamedArray reevaluation_state(Reevaluation *reevaluation);
+
+/* What it adds to a search's version: in release 1.1, `auto` probed slow games too. */
+static inline int reevaluation_revisions(Reevaluation reevaluation, const Problem *problem) {
+    return reevaluation.automatic && problem->costly;
+}
 
 /* The children and any parents that play in a generation after the first. */
 static inline size_t reevaluation_players(Reevaluation reevaluation, size_t population) {
     return reevaluation.replaying ? 2 * population : population;
 }
 
-/* Puts the parents after the children. Until noise is seen, `auto` instead puts one parent in the
- * last child's place now and then. */
-void reevaluation_seat(Reevaluation reevaluation, int64_t generation, const Population *parents,
+/* Puts the parents after the children. While noise is in doubt, `auto` instead puts one parent in
+ * the last child's place now and then. */
+void reevaluation_seat(Reevaluation reevaluation, const Round *round, const Population *parents,
                        const Population *players);
 
-/* Once they have played: a view of the parents, with the fitness that they compete on. */
-Population reevaluation_rivals(Reevaluation *reevaluation, int64_t generation,
-                               const Population *parents, const Population *players);
+/* Once they have played, and before the parents change: whether to replay from now on. */
+void reevaluation_learn(Reevaluation *reevaluation, const Round *round, const Population *parents,
+                        const Population *players);
+
+/* For a whole batch in its order: a view of the parents, with the fitness that they compete on. */
+Population reevaluation_rivals(const Population *parents, const Population *players);
+
+/* For any results: gives the parents that played again their new ones, and returns a copy of the
+ * other players.  */
+Population reevaluation_absorb(const Population *parents, const Population *players, bool in_order);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "base/threads.h"
 #include "genome/genome.h"
+#include "search/origin.h"
 
 #include <forage/toolkit.h>
 #include <string.h>
@@ -76,27 +77,30 @@ typedef struct {
     const Mutator *mutator;
     forage_stream stream;
     const Population *founders, *first;
+    size_t before; /* the members of earlier batches */
 } Founding;
 
 static void found_one(void *context, size_t index, int slot) {
     (void)slot;
     const Founding *founding = context;
-    size_t founders = founding->founders->size;
+    size_t founders = founding->founders->size, number = founding->before + index;
     forage_rng rng = forage_rng_open(founding->stream, index);
     void *genome = population_genome(founding->first, index);
     if (founders) {
-        population_copy(founding->first, index, founding->founders, index % founders);
-        if (index >= founders) genome_mutate(founding->mutator, &rng, genome);
+        population_copy(founding->first, index, founding->founders, number % founders);
+        if (number >= founders) genome_mutate(founding->mutator, &rng, genome);
     } else {
         genome_draw(&founding->mutator->shape, &rng, genome);
     }
 }
 
-void variation_found(const Variation *variation, uint64_t seed, const Population *founders,
-                     const Population *first, int threads) {
-    Founding founding = {&variation->mutator, stream_for(seed, STREAM_FIRST_POPULATION, 0),
-                         founders, first};
-    parallel_for(threads, first->size, found_one, &founding);
+void variation_found(const Variation *variation, uint64_t seed, const Round *round,
+                     const Population *founders, const Population *first) {
+    Founding founding = {&variation->mutator,
+                         stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)round->batch),
+                         founders, first, (size_t)round->batch * first->size};
+    parallel_for(round->threads, first->size, found_one, &founding);
+    note_batch(first, round, ROLE_NEWCOMER, 0);
 }
 
 /* A mutation can change nothing, as at a bound, so it gets a few tries. */

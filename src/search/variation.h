@@ -3,8 +3,8 @@
 #ifndef SEARCH_VARIATION_H
 #define SEARCH_VARIATION_H
 
-#include "base/population.h"
 #include "genome/operators.h"
+#include "search/search.h"
 
 #include <forage/settings.h>
 
@@ -43,9 +43,10 @@ bool variation_check(const forage_settings *settings, const forage_genome *shape
 Variation variation_open(const forage_settings *settings, const forage_genome *shape);
 void variation_close(Variation *variation);
 
-/* Fills `first` with the founders and mutants of them; with no founders, with random genomes. */
-void variation_found(const Variation *variation, uint64_t seed, const Population *founders,
-                     const Population *first, int threads);
+/* Fills a batch of generation 0 with the founders and then mutants of them; with no founders, with
+ * random genomes. */
+void variation_found(const Variation *variation, uint64_t seed, const Round *round,
+                     const Population *founders, const Population *first);
 
 /* A blend or a line gives one child; the others give two, which are each other's complement. */
 static inline size_t children_per_pair(const Variation *variation) {

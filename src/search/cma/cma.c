@@ -2,6 +2,8 @@
 
 #include "base/settings.h"
 #include "search/cma/strategy.h"
+#include "search/origin.h"
+#include "search/state.h"
 
 #include <forage/maths.h>
 #include <forage/toolkit.h>
@@ -37,6 +39,7 @@ static bool prepare_sep(forage_settings *settings, const Problem *problem, Searc
     size_t pairs = 2 + (size_t)(1.5 * forage_log(n));
     suggest_effort(settings, problem, max_size(2 * pairs, problem->costly ? FEWEST_IF_COSTLY : 0));
     double population = forage_settings_real(settings, "population");
+    plan->version = bests_version(problem);
     plan->memory_bytes = (1.5 * population + ROWS_BESIDES_SAMPLES) * (n + PANEL) * sizeof(double);
     return settings_complete(cma_settings, settings, error);
 }
@@ -58,19 +61,20 @@ static void *open_strategy(const forage_settings *settings, const Problem *probl
     Population no_genome = {.outcome_count = goal_outcome_count(&problem->goal)};
     *strategy =
         (Strategy){.problem = problem,
-                   .founders = founders,
+                   .opening = {problem, founders, population},
                    .population = population,
                    .first_step = forage_settings_real(settings, "first-step"),
                    .space = space,
                    .gaussian = gaussian_new(space.count, search_of(settings) == &cma_search),
-                   .keeper = keeper_new(problem),
+                   .bests = bests_new(problem),
                    .average = allocate(space.count, sizeof(double)),
                    .samples = population_like(&no_genome, most_span(population) * population),
                    .best_median = population_like(&no_genome, 1),
                    .draws = allocate(rows * stride, sizeof(double)),
                    .steps = allocate(rows * stride, sizeof(double)),
                    .rows = allocate(rows * stride, sizeof(double)),
-                   .verdicts = allocate(rows, sizeof(Verdict))};
+                   .verdicts = allocate(rows, sizeof(Verdict)),
+                   .drawn_batch = -1};
     return strategy;
 }
 
@@ -78,7 +82,7 @@ static void close_strategy(void *self) {
     Strategy *strategy = self;
     space_free(&strategy->space);
     gaussian_free(&strategy->gaussian);
-    keeper_free(&strategy->keeper);
+    bests_free(&strategy->bests);
     rates_free(&strategy->rates);
     free(strategy->average);
     population_free(&strategy->samples);
@@ -102,12 +106,13 @@ static Arrays state(void *self) {
         {"paths", ARRAY_REALS, PATHS * gaussian->stride, gaussian->paths},
         {"path_fills", ARRAY_REALS, PATHS, gaussian->fills},
         {"counts", ARRAY_INTEGERS, sizeof strategy->counts / sizeof(int64_t), &strategy->counts},
+        opening_state(&strategy->opening),
     }};
     add_reals(&arrays, "factor", factor->size * factor->stride, factor->upper);
     add_reals(&arrays, "change", factor->size * factor->stride, factor->change);
     ADD_POPULATION(&arrays, "sample", &strategy->samples);
     ADD_POPULATION(&arrays, "median", &strategy->best_median);
-    add_keeper(&arrays, &strategy->keeper);
+    add_bests(&arrays, &strategy->bests);
     return arrays;
 }
 
@@ -118,29 +123,57 @@ static size_t player_count(const void *self, const Round *round) {
 
 static void ask(void *self, const Round *round, const Population *population,
                 const Population *players) {
-    int64_t generation = round->generation;
-    (void)population;
-    const Strategy *strategy = self;
-    if (generation) strategy_sample(strategy, generation, players, round->threads);
+    Strategy *strategy = self;
+    if (round->generation) strategy_sample(strategy, round, players);
     else
-        space_populate(&strategy->space, strategy->problem->seed, 0, strategy->founders,
-                       founder_step(strategy), players);
-    keeper_ask(&strategy->keeper, generation, players);
+        space_populate(&strategy->space, strategy->problem->seed, round->batch,
+                       strategy->opening.founders, founder_step(strategy), players);
+    note_batch(players, round, round->generation ? ROLE_CHILD : ROLE_NEWCOMER,
+               strategy->counts.restarts);
+    bests_ask(&strategy->bests, round, &strategy->space, population, players);
+    opening_ask(&strategy->opening, round, players);
+}
+
+/* Results from outside alone would draw the mean away from the best of them. */
+static void learn_from_arrivals(Strategy *strategy, const Round *round, const Population *players) {
+    Population samples = population_like(players, players->size);
+    samples.size = 0;
+    strategy->counts.waiting = 0;
+    bool is_worth_it = strategy->bests.counts.noisy;
+    for (size_t i = 0; i < players->size; i++) {
+        Origin origin = origin_of(players, i);
+        if (is_outdated(origin, strategy->counts.restarts) || origin.role == ROLE_PROBE) continue;
+        population_copy(&samples, samples.size++, players, i);
+        is_worth_it |= origin.batch != OUTSIDE;
+    }
+    if (is_worth_it && samples.size > 1 && strategy_learn_arrivals(strategy, round, &samples)) {
+        AUTO_FREE Ranked *ranking = population_ranking(&samples);
+        strategy_review(strategy, round->generation, &samples, ranking);
+    }
+    population_free(&samples);
+}
+
+static void learn(Strategy *strategy, const Round *round, const Population *players,
+                  const Ranked *ranking) {
+    bool was_blind = strategy->opening.blind, was_noisy = strategy->bests.counts.noisy;
+    opening_tell(&strategy->opening, round, players);
+    bool is_record = bests_tell(&strategy->bests, round, players, ranking[0].index);
+    if (strategy->bests.counts.noisy != was_noisy) strategy->counts.waiting = 0;
+    if (is_record && !was_blind && origin_of(players, ranking[0].index).batch == OUTSIDE)
+        strategy_follow(strategy, players, ranking);
+    else if (!round->generation || was_blind) strategy_begin(strategy, round, players, ranking);
+    else if (!came_in_order(round, players)) learn_from_arrivals(strategy, round, players);
+    else if (strategy_learn(strategy, round, players, ranking))
+        strategy_review(strategy, round->generation, players, ranking);
 }
 
 static void tell(void *self, const Round *round, Population *players, Population *population) {
-    int64_t generation = round->generation;
     Strategy *strategy = self;
     AUTO_FREE Ranked *ranking = population_ranking(players);
-    if (!generation) {
-        keeper_tell(&strategy->keeper, generation, players, ranking[0].index);
-        strategy_begin(strategy, players, ranking);
-    } else if (strategy_learn(strategy, generation, players, ranking, round->threads)) {
-        strategy_review(strategy, generation, players, ranking);
-    }
+    learn(strategy, round, players, ranking);
     size_t weakest = players->size - 1; /* the invalid stay, to be counted */
     while (weakest && !isfinite(ranking[weakest].fitness)) weakest--;
-    keeper_show(&strategy->keeper, players, ranking[0].index, ranking[weakest].index);
+    bests_show(&strategy->bests, players, ranking[0].index, ranking[weakest].index);
     population_move(population, players);
 }
 
@@ -162,10 +195,9 @@ static void read_gauges(const void *self, const Population *population, double *
 
 /* Under noise the mean is better than any sample, though it has never played. */
 static Population finalists(const void *self, const Round *round, const Population *population) {
-    (void)round;
     const Strategy *strategy = self;
-    bool noisy = strategy->keeper.counts.noisy;
-    Population all = keeper_finalists(&strategy->keeper, population, noisy ? 2 : 0);
+    bool noisy = strategy->bests.counts.noisy || round->noise == NOISE_YES;
+    Population all = bests_finalists(&strategy->bests, population, noisy ? 2 : 0);
     if (noisy) {
         space_genome(&strategy->space, strategy->average, population_genome(&all, 1));
         space_genome(&strategy->space, strategy->gaussian.mean, population_genome(&all, 2));
@@ -175,9 +207,9 @@ static Population finalists(const void *self, const Round *round, const Populati
 
 #define EITHER_CMA                                                                                 \
     .settings = cma_settings, .gauges = {"step_size", "restarts", "samples", "elongation"},        \
-    .open = open_strategy, .close = close_strategy, .state = state, .players = player_count,       \
-    .ask = ask, .tell = tell, .read_gauges = read_gauges, .diversity = space_diversity,            \
-    .finalists = finalists
+    .note_count = ORIGIN_NOTES, .open = open_strategy, .close = close_strategy, .state = state,    \
+    .players = player_count, .ask = ask, .tell = tell, .read_gauges = read_gauges,                 \
+    .diversity = space_diversity, .finalists = finalists
 
 const Search cma_search = {.name = "cma",
                            .summary = "CMA-ES, which learns how numbers depend on each other",

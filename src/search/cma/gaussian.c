@@ -53,7 +53,8 @@ void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
         const double *z = draws + row * stride;
         Verdict verdict = verdicts[row];
         /* A long draw is often bad for its length alone, so the worse ones count by direction. */
-        double worse = verdict.worse * (double)size / squared_length(z, stride);
+        double squared = squared_length(z, stride);
+        double worse = squared > 1e-100 ? verdict.worse * (double)size / squared : 0;
         double for_scales = verdict.better - rates->scales.against * worse;
         for (size_t i = 0; i < size; i++) {
             step[i] += verdict.toward * z[i];
@@ -71,8 +72,7 @@ void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
     if (gaussian->factor.size) factor_gather(&gaussian->factor, weighted, draws, rows, threads);
 }
 
-static void move_mean(const Gaussian *gaussian, int threads) {
-    const double *step = gaussian->step;
+void gaussian_move(const Gaussian *gaussian, const double *step, int threads) {
     if (gaussian->factor.size) {
         factor_apply(&gaussian->factor, step, 1, gaussian->scratch, threads);
         step = gaussian->scratch;
@@ -118,12 +118,11 @@ static void learn_correlations(Gaussian *gaussian, const Learning *learning, boo
     for (size_t i = 0; i < factor->size; i++) factor->change[i * factor->stride + i] -= by_chance;
 }
 
-void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
-                     int threads) {
+void gaussian_adapt(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
+                    int threads) {
     /* Each generation's games have a slope of their own, which is no reason for longer steps. */
     if (!rates->noisy || chance_variance > gaussian->step_variance)
         gaussian->step_variance = chance_variance;
-    move_mean(gaussian, threads);
 
     /* Steps that line up should have been longer, and steps that cancel shorter. */
     const double *path = extend_path(gaussian, STEP_PATH, rates->step_path, true);
@@ -145,4 +144,10 @@ void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_varia
     memset(gaussian->step, 0, gaussian->stride * sizeof(double));
     memset(gaussian->spreads, 0, gaussian->stride * sizeof(double));
     gaussian->step_variance = gaussian->weight_for_scales = gaussian->weight_for_correlations = 0;
+}
+
+void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
+                     int threads) {
+    gaussian_move(gaussian, gaussian->step, threads);
+    gaussian_adapt(gaussian, rates, chance_variance, updates, threads);
 }

@@ -36,25 +36,69 @@ static double step_gain(const Rates *rates, double n) {
     return rates->noisy ? fmin(gain, most_under_noise) : gain;
 }
 
-void rates_set(Rates *rates, size_t dimensions, size_t population, size_t span, bool noisy) {
-    size_t samples = population * span;
-    if (rates->samples == samples && rates->noisy == noisy) return;
-    rates_free(rates);
-    double n = (double)dimensions, *weights = allocate(samples, sizeof(double));
-    for (size_t i = 0; i < samples; i++)
-        weights[i] = forage_log((double)(samples + 1) / (double)(2 * i + 2));
-    double parents = normalise(weights, samples / 2);
-    double worse_parents = normalise(weights + samples / 2, samples - samples / 2);
-    *rates = (Rates){samples, noisy, weights, parents, (parents + 2) / (n + parents + 5)};
-    rates->step_gain = step_gain(rates, n);
-    rates->scales = learning(rates, n, n, worse_parents, span > 1);
-    Learning full = rates->correlations =
-        learning(rates, n, n * (n + 1) / 2, worse_parents, span > 1);
-
+static void plan_absorbing(Rates *rates, double n) {
+    Learning full = rates->correlations;
     /* An update takes at most this share of any direction's variance. */
     double loss = full.from_path + full.from_all * (1 + (n - 1) * full.against);
     rates->risky = loss > 0.75;
     rates->absorb_every = rates->risky ? 1 : (size_t)(0.75 / loss);
 }
 
+void rates_set(Rates *rates, size_t dimensions, size_t samples, bool grown, bool noisy) {
+    if (rates->samples == samples && rates->grown == grown && rates->noisy == noisy) return;
+    rates_free(rates);
+    double n = (double)dimensions, *weights = allocate(samples, sizeof(double));
+    for (size_t i = 0; i < samples; i++)
+        weights[i] = forage_log((double)(samples + 1) / (double)(2 * i + 2));
+    double parents = normalise(weights, samples / 2);
+    double worse_parents = normalise(weights + samples / 2, samples - samples / 2);
+    *rates = (Rates){samples, grown, noisy, weights, parents, (parents + 2) / (n + parents + 5)};
+    rates->step_gain = step_gain(rates, n);
+    rates->scales = learning(rates, n, n, worse_parents, grown);
+    rates->correlations = learning(rates, n, n * (n + 1) / 2, worse_parents, grown);
+    plan_absorbing(rates, n);
+}
+
 void rates_free(Rates *rates) { free(rates->weights); }
+
+static Learning learning_in_part(Learning whole, double share) {
+    return (Learning){whole.path * share, whole.from_path * share, whole.from_all * share,
+                      whole.against};
+}
+
+Rates rates_in_part(const Rates *rates, size_t dimensions, double share) {
+    Rates part = *rates;
+    part.step_path *= share;
+    part.step_gain *= share;
+    part.scales = learning_in_part(rates->scales, share);
+    part.correlations = learning_in_part(rates->correlations, share);
+    plan_absorbing(&part, (double)dimensions);
+    return part;
+}
+
+double *rates_weigh(const Rates *rates, const Population *samples) {
+    size_t count = samples->size;
+    AUTO_FREE Ranked *ranking = population_ranking(samples);
+    double *weights = allocate(count, sizeof(double));
+    for (size_t first = 0, end = 0, rank = 0; first < count; first = end) {
+        while (end < count &&
+               !population_beats(samples, ranking[first].index, samples, ranking[end].index))
+            end++;
+        double sum = 0;
+        while (rank < end * rates->samples / count) sum += rates->weights[rank++];
+        for (size_t i = first; i < end; i++)
+            weights[ranking[i].index] = sum / (double)(end - first);
+    }
+    return weights;
+}
+
+double chance_variance(const double *weights, size_t count) {
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        double better = weights[i] > 0 ? weights[i] : 0;
+        sum += better;
+        squares += better * better;
+    }
+    double variance = squares - (sum * sum - squares) / (double)(count - 1);
+    return variance > 1e-9 * squares ? variance : 0; /* all tie, but for rounding */
+}

@@ -50,42 +50,70 @@ static void start(Strategy *strategy, double step, size_t span) {
         gaussian->deviations[i] = step * strategy->space.axes[i].width;
     memcpy(strategy->average, gaussian->mean, gaussian->size * sizeof(double));
     strategy->counts.span = (int64_t)span;
-    strategy->counts.updates = 0;
+    strategy->counts.updates = strategy->counts.waiting = 0;
     forget_progress(strategy);
 }
 
-/* As wide as a population that was handed down lies about its leader. */
-static void inherit_deviations(const Strategy *strategy) {
+/* As wide as those genomes lie about the mean. */
+static void inherit_deviations(const Strategy *strategy, const Population *genomes) {
     const Gaussian *gaussian = &strategy->gaussian;
-    const Population *founders = strategy->founders;
     const double least_step = 0.002;
     double *point = gaussian->scratch, squares = 0;
-    for (size_t member = 0; member < founders->size; member++) {
-        space_point(&strategy->space, population_genome(founders, member), point);
+    for (size_t member = 0; member < genomes->size; member++) {
+        space_point(&strategy->space, population_genome(genomes, member), point);
         for (size_t i = 0; i < gaussian->size; i++) {
             double apart = (point[i] - gaussian->mean[i]) / strategy->space.axes[i].width;
             squares += apart * apart;
         }
     }
-    double step = sqrt(squares / (double)(2 * founders->size * gaussian->size));
+    double step = sqrt(squares / (double)(2 * genomes->size * gaussian->size));
     for (size_t i = 0; i < gaussian->size; i++)
         gaussian->deviations[i] = fmax(step, least_step) * strategy->space.axes[i].width;
 }
 
-/* Founders may sit on different peaks, so only random genomes are averaged. */
-void strategy_begin(Strategy *strategy, const Population *players, const Ranked *ranking) {
+/* The better half, less those that only tie with the worst, as the invalid do. */
+static size_t promising_count(const Population *players, const Ranked *ranking) {
+    size_t count = players->size / 2, worst = ranking[players->size - 1].index;
+    while (count > 1 && !population_beats(players, ranking[count - 1].index, players, worst))
+        count--;
+    return count;
+}
+
+/* Founders may sit on different peaks, so only random genomes are averaged. Where few of those are
+ * of any use, their region is small. */
+void strategy_begin(Strategy *strategy, const Round *round, const Population *players,
+                    const Ranked *ranking) {
     const Gaussian *gaussian = &strategy->gaussian;
-    size_t founders = strategy->founders->size, span = least_span(players->size);
-    rates_set(&strategy->rates, gaussian->size, players->size, 1, false);
-    for (size_t rank = 0; rank < (founders ? 1 : players->size / 2); rank++) {
-        double weight = founders ? 1 : strategy->rates.weights[rank];
+    const Population *founders = strategy->opening.founders;
+    size_t half = players->size / 2, count = founders->size ? 1 : half;
+    if (!founders->size && (round->generation || strategy->problem->costly))
+        count = promising_count(players, ranking);
+    rates_set(&strategy->rates, gaussian->size, count < half ? 2 * count : players->size, false,
+              false);
+    memset(gaussian->mean, 0, gaussian->size * sizeof(double));
+    for (size_t rank = 0; rank < count; rank++) {
         space_point(&strategy->space, population_genome(players, ranking[rank].index),
                     gaussian->scratch);
         for (size_t i = 0; i < gaussian->size; i++)
-            gaussian->mean[i] += weight * gaussian->scratch[i];
+            gaussian->mean[i] += strategy->rates.weights[rank] * gaussian->scratch[i];
     }
-    start(strategy, founders ? founder_step(strategy) : start_step(strategy), span);
-    if (founders > 1 && strategy->first_step == 0) inherit_deviations(strategy);
+    double narrowing =
+        count < half ? forage_pow((double)count / (double)half, 1 / (double)gaussian->size) : 1;
+    start(strategy, founders->size ? founder_step(strategy) : narrowing * start_step(strategy),
+          least_span(players->size));
+    if (founders->size > 1 && strategy->first_step == 0) inherit_deviations(strategy, founders);
+    rates_set(&strategy->rates, gaussian->size, players->size, false, false);
+    limit_deviations(strategy);
+}
+
+void strategy_follow(Strategy *strategy, const Population *players, const Ranked *ranking) {
+    space_point(&strategy->space, population_genome(players, ranking[0].index),
+                strategy->gaussian.mean);
+    start(strategy, founder_step(strategy), least_span(players->size));
+    Population better = population_best(players, divide_up(players->size, 2));
+    if (strategy->first_step == 0) inherit_deviations(strategy, &better);
+    population_free(&better);
+    rates_set(&strategy->rates, strategy->space.count, players->size, false, false);
     limit_deviations(strategy);
 }
 
@@ -98,13 +126,14 @@ static void restart(Strategy *strategy, int64_t generation, const Population *pl
     const Space *space = &strategy->space;
     AUTO_FREE double *genome = allocate(1, genome_bytes(space->shape));
     space_genome(space, result, genome);
-    keeper_retire(&strategy->keeper, genome, players, ranking[players->size / 2].index);
+    bests_retire(&strategy->bests, genome, players, ranking[players->size / 2].index);
     forage_rng rng = forage_rng_open(
         stream_for(strategy->problem->seed, STREAM_REFOUNDING, (uint64_t)generation), 0);
     genome_draw(space->shape, &rng, genome);
     space_point(space, genome, strategy->gaussian.mean);
     start(strategy, start_step(strategy),
-          can_grow(strategy) ? 2 * (size_t)strategy->counts.span : least_span(players->size));
+          can_grow(strategy) ? 2 * (size_t)strategy->counts.span
+                             : least_span(strategy->population));
     strategy->counts.restarts++;
 }
 
@@ -131,8 +160,8 @@ static void note_progress(Strategy *strategy, const Population *players, const R
         strategy->counts.updates_since_progress = 1;
     }
     /* Under noise, a few failures among many full scores still have something to teach. */
-    if (keeper_finds_flat(&strategy->keeper, players, ranking[0].index,
-                          strategy->keeper.counts.noisy ? last : median))
+    if (bests_finds_flat(&strategy->bests, players, ranking[0].index,
+                         strategy->bests.counts.noisy ? last : median))
         strategy->counts.flat_updates++;
     else if (strategy->counts.flat_updates) strategy->counts.flat_updates--;
 }
@@ -180,7 +209,7 @@ static void grow(Strategy *strategy) {
 
 void strategy_review(Strategy *strategy, int64_t generation, const Population *players,
                      const Ranked *ranking) {
-    bool noisy = strategy->keeper.counts.noisy;
+    bool noisy = strategy->bests.counts.noisy;
     if (noisy) extend_average(strategy, players, ranking);
     else memcpy(strategy->average, strategy->gaussian.mean, strategy->space.count * sizeof(double));
     note_progress(strategy, players, ranking);

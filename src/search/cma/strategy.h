@@ -4,20 +4,21 @@
 #define SEARCH_CMA_STRATEGY_H
 
 #include "search/cma/gaussian.h"
-#include "search/reals/keeper.h"
+#include "search/opening.h"
+#include "search/reals/bests.h"
 #include "search/reals/space.h"
 
 enum { PAIR = 2 }; /* the samples that one row of draws gives */
 
 typedef struct {
     const Problem *problem;
-    const Population *founders;
+    Opening opening;
     size_t population;
     double first_step; /* 0 unless it was given */
     Space space;
 
     Gaussian gaussian;
-    Keeper keeper;
+    Bests bests;
     double *average; /* of the recent means, which evens out the noise of a game */
     /* Without genomes: the samples that wait for the next update, and the best of the medians. */
     Population samples, best_median;
@@ -31,6 +32,7 @@ typedef struct {
     Rates rates;
     double *draws, *steps, *rows; /* a row for each pair: z, z U, and any other use */
     Verdict *verdicts;
+    int64_t drawn_batch; /* whose rows `draws` has; -1 for none */
 } Strategy;
 
 static inline double founder_step(const Strategy *strategy) {
@@ -41,8 +43,11 @@ static inline double founder_step(const Strategy *strategy) {
 size_t least_span(size_t population);
 size_t most_span(size_t population);
 
-/* After generation 0, which was not drawn from the distribution. */
-void strategy_begin(Strategy *strategy, const Population *players, const Ranked *ranking);
+/* From players that were not drawn from the distribution, such as generation 0. */
+void strategy_begin(Strategy *strategy, const Round *round, const Population *players,
+                    const Ranked *ranking);
+/* Begins again at the players' leader, which came from outside and is the best so far. */
+void strategy_follow(Strategy *strategy, const Population *players, const Ranked *ranking);
 
 /* After an update, with its last generation: restarts or takes more samples, if it is time. */
 void strategy_review(Strategy *strategy, int64_t generation, const Population *players,
@@ -51,11 +56,14 @@ void strategy_review(Strategy *strategy, int64_t generation, const Population *p
 /* The mean deviation, as a share of each axis's width. */
 double strategy_step(const Strategy *strategy);
 
-/* Samples, and learning from them. */
-void strategy_sample(const Strategy *strategy, int64_t generation, const Population *players,
-                     int threads);
-/* Whether that made an update. */
-bool strategy_learn(Strategy *strategy, int64_t generation, const Population *players,
-                    const Ranked *ranking, int threads);
+/* The draws of one pair. */
+void strategy_draw(const Strategy *strategy, int64_t batch, size_t row, double *z);
+void strategy_sample(Strategy *strategy, const Round *round, const Population *players);
+
+/* These learn from a whole batch in its order, and from any samples. Each returns whether that
+ * completed an update. */
+bool strategy_learn(Strategy *strategy, const Round *round, const Population *players,
+                    const Ranked *ranking);
+bool strategy_learn_arrivals(Strategy *strategy, const Round *round, const Population *samples);
 
 #endif

@@ -50,12 +50,12 @@ static Controls draw_controls(const Breeder *breeder, forage_rng *rng) {
 }
 
 /* Some of the best, without a sort: the winners of groups that last played the same games.
- * The groups shift from generation to generation. */
-static size_t choose_guides(const Breeder *breeder, int64_t generation) {
+ * The groups shift from batch to batch. */
+static size_t choose_guides(const Breeder *breeder, int64_t batch) {
     const Population *members = &breeder->members;
-    Turn rivals = turn_of(breeder, generation - 1);
+    Turn rivals = turn_of(breeder, batch - 1);
     size_t groups = max_size(rivals.count / RIVALS_OF_A_GUIDE, 2);
-    Turn shifted = {(size_t)generation % rivals.count, rivals.count};
+    Turn shifted = {(size_t)batch % rivals.count, rivals.count};
     for (size_t group = 0, k = 0; group < groups; group++) {
         size_t best = member_in(rivals, member_in(shifted, k, rivals.count), members->size);
         for (size_t end = (group + 1) * rivals.count / groups; k < end; k++) {
@@ -67,6 +67,14 @@ static size_t choose_guides(const Breeder *breeder, int64_t generation) {
     return groups;
 }
 
+/* By arrival there may be no batch at age 1. */
+static bool is_yet_to_move(const Breeder *breeder, const Axis *axis, double value) {
+    return starts_at_one_value(breeder, axis) &&
+           (breeder->counts.age == 1 ||
+            (breeder->problem->costly &&
+             value == breeder->space.shape->genes[axis->gene].start_min));
+}
+
 /* Log genes move by ratios, and integers are rounded. Where the members agree, no difference could
  * ever move a gene, so it gets a step of its own. */
 static double awkward_gene(const Breeder *breeder, const Recipe *recipe, const Axis *axis,
@@ -75,7 +83,7 @@ static double awkward_gene(const Breeder *breeder, const Recipe *recipe, const A
     double parent = axis_place(axis, recipe->parent[i]);
     double place = MOVED(recipe->weight, parent, axis_place(axis, recipe->guide[i]),
                          axis_place(axis, recipe->plus[i]), axis_place(axis, recipe->minus[i]));
-    if (place == parent && breeder->counts.age == 1 && starts_at_one_value(breeder, axis))
+    if (place == parent && is_yet_to_move(breeder, axis, recipe->parent[i]))
         place += forage_rng_normal(rng) * axis->width / 4;
     else if (place == parent && axis->whole && i == recipe->forced)
         return clamp(recipe->parent[i] + (forage_rng_bits(rng) & 1 ? 1 : -1), breeder->low[i],
@@ -91,6 +99,7 @@ typedef struct {
     Turn turn;
     size_t guides;
     const Population *players;
+    int64_t batch;
 } Breeding;
 
 static void breed_one(const Breeding *breeding, size_t k, forage_rng *rng) {
@@ -102,7 +111,11 @@ static void breed_one(const Breeding *breeding, size_t k, forage_rng *rng) {
     size_t plus = below(donors, size - 1), minus = below(donors >> 32, size - 2);
     minus += minus >= plus;
     Turn others = {parent + 1, size - 1};
-    Controls controls = breeder->tried[k] = draw_controls(breeder, rng);
+    Controls controls = draw_controls(breeder, rng);
+    note_origin(breeding->players, k,
+                (Origin){ROLE_CHILD, breeding->batch, parent, breeder->counts.restarts});
+    population_notes(breeding->players, k)[WEIGHT_NOTE] = controls.weight;
+    population_notes(breeding->players, k)[CROSSING_NOTE] = controls.crossing;
     size_t guide = breeder->guides[below(choices, breeding->guides)];
     Recipe recipe = {population_genome(members, parent),
                      population_genome(members, guide),
@@ -131,16 +144,20 @@ static void breed_task(void *context, size_t task, int slot) {
     for (size_t k = task * TRIALS_PER_TASK; k < end; k++) breed_one(breeding, k, &rng);
 }
 
-void breed_trials(const Breeder *breeder, int64_t generation, const Population *players,
-                  int threads) {
+void breed_trials(const Breeder *breeder, const Round *round, const Population *players) {
     const Population *members = &breeder->members;
-    Turn turn = turn_of(breeder, generation);
-    Breeding breeding = {breeder,
-                         stream_for(breeder->problem->seed, STREAM_BREEDING, (uint64_t)generation),
-                         turn, choose_guides(breeder, generation), players};
+    Turn turn = turn_of(breeder, round->batch);
+    Breeding breeding = {
+        breeder, stream_for(breeder->problem->seed, STREAM_BREEDING, (uint64_t)round->batch),
+        turn,    choose_guides(breeder, round->batch),
+        players, round->batch};
     bool worth_sharing = turn.count * (breeder->space.count + 64) >= GENES_WORTH_SHARING;
-    parallel_for(worth_sharing ? threads : 1, divide_up(turn.count, TRIALS_PER_TASK), breed_task,
-                 &breeding);
-    for (size_t k = turn.count; k < players->size; k++)
-        population_copy(players, k, members, member_in(turn, k - turn.count, members->size));
+    parallel_for(worth_sharing ? round->threads : 1, divide_up(turn.count, TRIALS_PER_TASK),
+                 breed_task, &breeding);
+    for (size_t k = turn.count; k < players->size; k++) {
+        size_t parent = member_in(turn, k - turn.count, members->size);
+        population_copy(players, k, members, parent);
+        note_origin(players, k,
+                    (Origin){ROLE_REPLAY, round->batch, parent, breeder->counts.restarts});
+    }
 }

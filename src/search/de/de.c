@@ -2,9 +2,11 @@
 
 #include "genome/genome.h"
 #include "search/de/breeder.h"
+#include "search/state.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 enum { FEWEST_MEMBERS = 4 };
 
@@ -17,6 +19,7 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     double n = (double)space_dimensions(&problem->shape);
     suggest_effort(settings, problem, (size_t)clamp(6 * n, 24, problem->costly ? 48 : 100));
     double population = forage_settings_real(settings, "population");
+    plan->version = bests_version(problem);
     plan->memory_bytes = population * (double)genome_bytes(&problem->shape);
     return population >= FEWEST_MEMBERS ||
            bad_input(error, "--search de needs a --population of at least %d", FEWEST_MEMBERS);
@@ -28,15 +31,14 @@ static void *open_breeder(const forage_settings *settings, const Problem *proble
     size_t size = (size_t)forage_settings_integer(settings, "population");
     size_t length = problem->shape.length;
     *breeder = (Breeder){.problem = problem,
-                         .founders = founders,
+                         .opening = {problem, founders, size},
                          .space = space_new(&problem->shape, founders),
                          .low = allocate(length, sizeof(double)),
                          .high = allocate(length, sizeof(double)),
                          .awkward = allocate(length, sizeof(size_t)),
-                         .keeper = keeper_new(problem),
-                         .guides = allocate(size, sizeof(size_t)),
-                         .tried = allocate(size, sizeof(Controls))};
-    breeder->members = population_like(&breeder->keeper.kept, size);
+                         .bests = bests_new(problem),
+                         .guides = allocate(size, sizeof(size_t))};
+    breeder->members = population_like(&breeder->bests.kept, size);
     breeder_prepare_trials(breeder);
     return breeder;
 }
@@ -45,12 +47,11 @@ static void close_breeder(void *self) {
     Breeder *breeder = self;
     space_free(&breeder->space);
     population_free(&breeder->members);
-    keeper_free(&breeder->keeper);
+    bests_free(&breeder->bests);
     free(breeder->low);
     free(breeder->high);
     free(breeder->awkward);
     free(breeder->guides);
-    free(breeder->tried);
     free(breeder);
 }
 
@@ -59,9 +60,11 @@ static Arrays state(void *self) {
     Arrays arrays = {{
         {"memory", ARRAY_REALS, 2 * MEMORIES, breeder->memory},
         {"counts", ARRAY_INTEGERS, sizeof breeder->counts / sizeof(int64_t), &breeder->counts},
+        {"drawn", ARRAY_INTEGERS, 1, &breeder->drawn},
+        opening_state(&breeder->opening),
     }};
     ADD_POPULATION(&arrays, "member", &breeder->members);
-    add_keeper(&arrays, &breeder->keeper);
+    add_bests(&arrays, &breeder->bests);
     return arrays;
 }
 
@@ -72,22 +75,35 @@ static size_t player_count(const void *self, const Round *round) {
 
 static void ask(void *self, const Round *round, const Population *population,
                 const Population *players) {
-    int64_t generation = round->generation;
-    (void)population;
     const Breeder *breeder = self;
-    if (breeder->counts.age) breed_trials(breeder, generation, players, round->threads);
-    else
-        space_populate(&breeder->space, breeder->problem->seed, generation,
-                       generation ? &(Population){0} : breeder->founders, FOUNDER_STEP, players);
-    keeper_ask(&breeder->keeper, generation, players);
+    if (breeder->counts.age) {
+        breed_trials(breeder, round, players);
+    } else {
+        space_populate(&breeder->space, breeder->problem->seed, round->batch,
+                       round->generation ? &(Population){0} : breeder->opening.founders,
+                       FOUNDER_STEP, players);
+        note_batch(players, round, ROLE_NEWCOMER, breeder->counts.restarts);
+    }
+    bests_ask(&breeder->bests, round, &breeder->space, population, players);
+    opening_ask(&breeder->opening, round, players);
 }
 
-static void start(Breeder *breeder, const Population *players, bool replayed) {
-    for (size_t i = 0; i < players->size; i++) /* a replayed record stays out */
-        population_copy(&breeder->members, i, players, replayed && i == players->size - 1 ? 0 : i);
+/* Takes players as the members of a new start, until it has enough. Returns how many it has read.
+ */
+static size_t gather_members(Breeder *breeder, const Population *players) {
+    size_t k = 0;
+    for (; k < players->size && (size_t)breeder->drawn < breeder->members.size; k++) {
+        Origin origin = origin_of(players, k);
+        if (is_outdated(origin, breeder->counts.restarts)) continue;
+        /* A replayed record stays out. */
+        population_copy(&breeder->members, (size_t)breeder->drawn++, players,
+                        origin.role == ROLE_PROBE ? 0 : k);
+    }
+    if ((size_t)breeder->drawn < breeder->members.size) return k;
     for (size_t i = 0; i < MEMORIES; i++) breeder->memory[i] = (Controls){0.5, 0.8};
-    breeder->counts.since_progress = 0;
-    breeder->success = 0;
+    breeder->counts.age = 1;
+    breeder->counts.since_progress = breeder->drawn = 0;
+    return k;
 }
 
 /* Means that lean to the larger values, since short steps win more often but gain less. */
@@ -96,63 +112,89 @@ static void remember(Breeder *breeder, Controls sum, Controls squares) {
         squares.weight / sum.weight, sum.crossing > 0 ? squares.crossing / sum.crossing : 0};
 }
 
-/* A trial that ties takes its parent's place too, so that the members drift across plateaus. */
-static void select_survivors(Breeder *breeder, Turn turn, size_t trials,
-                             const Population *players) {
+/* Parents that played again, if they are still members. */
+static void refresh_members(const Breeder *breeder, const Population *players) {
     const Population *members = &breeder->members;
-    for (size_t k = turn.count; k < players->size; k++)
-        population_copy(members, member_in(turn, k - turn.count, members->size), players, k);
+    for (size_t k = 0; breeder->bests.counts.noisy && k < players->size; k++) {
+        Origin origin = origin_of(players, k);
+        if (origin.role == ROLE_REPLAY &&
+            !memcmp(population_genome(members, origin.place), population_genome(players, k),
+                    members->genome_bytes))
+            population_copy(members, origin.place, players, k);
+    }
+}
+
+static void admit_newcomer(const Population *members, const Population *players, size_t k) {
+    size_t weakest = 0;
+    for (size_t i = 1; i < members->size; i++)
+        if (population_beats(members, weakest, members, i)) weakest = i;
+    if (population_beats(players, k, members, weakest))
+        population_copy(members, weakest, players, k);
+}
+
+/* A trial meets whoever has its parent's place by now. One that ties takes that place too, so that
+ * the members drift across plateaus. */
+static void select_survivors(Breeder *breeder, const Population *players) {
+    const Population *members = &breeder->members;
+    refresh_members(breeder, players);
     Controls sum = {0}, squares = {0};
-    size_t wins = 0;
-    for (size_t k = 0; k < trials; k++) {
-        size_t parent = member_in(turn, k, members->size);
-        if (population_beats(members, parent, players, k)) continue;
-        if (population_beats(players, k, members, parent)) {
-            Controls tried = breeder->tried[k];
+    size_t wins = 0, trials = 0;
+    for (size_t k = 0; k < players->size; k++) {
+        Origin origin = origin_of(players, k);
+        if (is_outdated(origin, breeder->counts.restarts)) continue;
+        if (origin.role == ROLE_NEWCOMER) admit_newcomer(members, players, k);
+        if (origin.role != ROLE_CHILD) continue;
+        trials++;
+        if (population_beats(members, origin.place, players, k)) continue;
+        if (population_beats(players, k, members, origin.place)) {
+            const double *notes = population_notes(players, k);
+            Controls tried = {notes[WEIGHT_NOTE], notes[CROSSING_NOTE]};
             sum.weight += tried.weight;
             sum.crossing += tried.crossing;
             squares.weight += tried.weight * tried.weight;
             squares.crossing += tried.crossing * tried.crossing;
             wins++;
         }
-        population_copy(members, parent, players, k);
+        population_copy(members, origin.place, players, k);
     }
     if (wins) remember(breeder, sum, squares);
-    breeder->success = (double)wins / (double)trials;
-    breeder->counts.since_progress = wins ? 0 : breeder->counts.since_progress + 1;
+    breeder->success = (double)wins / (double)max_size(trials, 1);
+    breeder->counts.since_progress = wins ? 0 : breeder->counts.since_progress + (trials > 0);
 }
 
 /* No trial has won for long, or the members hardly differ. */
 static bool is_spent(const Breeder *breeder, size_t leader, size_t weakest) {
     enum { PATIENCE = 100, PATIENCE_IF_ALIKE = 10 };
     const Population *members = &breeder->members;
+    if (!breeder->counts.age || breeder->opening.blind) return false;
     if (breeder->counts.since_progress > PATIENCE) return true;
-    if (breeder->keeper.counts.noisy || breeder->counts.age < PATIENCE_IF_ALIKE) return false;
-    return keeper_finds_flat(&breeder->keeper, members, leader, weakest);
+    if (breeder->bests.counts.noisy || breeder->counts.age < PATIENCE_IF_ALIKE) return false;
+    return bests_finds_flat(&breeder->bests, members, leader, weakest);
 }
 
 static void tell(void *self, const Round *round, Population *players, Population *population) {
-    int64_t generation = round->generation;
     Breeder *breeder = self;
     const Population *members = &breeder->members;
-    bool replayed = keeper_replays(&breeder->keeper, generation);
-    Turn turn = turn_of(breeder, generation);
-    if (breeder->counts.age++) select_survivors(breeder, turn, turn.count - replayed, players);
-    else start(breeder, players, replayed);
-    keeper_tell(&breeder->keeper, generation, players, population_leader(players));
+    size_t gathered = 0;
+    if (breeder->counts.age) breeder->counts.age++;
+    else gathered = gather_members(breeder, players);
+    Population rest = population_part(players, gathered, players->size - gathered);
+    select_survivors(breeder, &rest);
+    opening_tell(&breeder->opening, round, players);
+    bests_tell(&breeder->bests, round, players, population_leader(players));
 
     size_t leader = population_leader(members), weakest = leader;
     for (size_t i = 0; i < members->size; i++)
         if (isfinite(members->fitness[i]) && population_beats(members, weakest, members, i))
             weakest = i;
     if (is_spent(breeder, leader, weakest)) {
-        keeper_retire(&breeder->keeper, population_genome(members, leader), members, weakest);
+        bests_retire(&breeder->bests, population_genome(members, leader), members, weakest);
         breeder->counts.age = 0;
         breeder->counts.restarts++;
     }
     population_resize(population, members->size);
     for (size_t i = 0; i < members->size; i++) population_copy(population, i, members, i);
-    keeper_show(&breeder->keeper, population, leader, weakest);
+    bests_show(&breeder->bests, population, leader, weakest);
 }
 
 static void read_gauges(const void *self, const Population *population, double *values) {
@@ -169,12 +211,13 @@ static void read_gauges(const void *self, const Population *population, double *
 
 static Population finalists(const void *self, const Round *round, const Population *population) {
     (void)round;
-    return keeper_finalists(&((const Breeder *)self)->keeper, population, 0);
+    return bests_finalists(&((const Breeder *)self)->bests, population, 0);
 }
 
 const Search de_search = {.name = "de",
                           .summary = "self-adapting differential evolution, for numbers",
                           .gauges = {"weight", "crossover_rate", "success_rate", "restarts"},
+                          .note_count = TRIAL_NOTES,
                           .suitability = suitability,
                           .prepare = prepare,
                           .open = open_breeder,

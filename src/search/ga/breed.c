@@ -58,9 +58,9 @@ static void keep_elite(const Island *island, size_t elite) {
                         ranking[i].index);
 }
 
-static Brood brood_new(const Ga *ga, int64_t generation, const Population *parents,
+static Brood brood_new(const Ga *ga, const Round *round, const Population *parents,
                        const Population *players) {
-    size_t count = island_count(ga, generation);
+    size_t count = island_count(ga, round->generation);
     Island *islands = allocate(count, sizeof *islands);
     for (size_t i = 0; i < count; i++) {
         Population own = island_members(ga, parents, i, count);
@@ -69,7 +69,7 @@ static Brood brood_new(const Ga *ga, int64_t generation, const Population *paren
                      selector_new(&ga->selection, &own)};
     }
     size_t couples = divide_up(divide_up(parents->size, count), children_per_pair(&ga->variation));
-    return (Brood){ga, stream_for(ga->seed, STREAM_BREEDING, (uint64_t)generation), islands,
+    return (Brood){ga, stream_for(ga->seed, STREAM_BREEDING, (uint64_t)round->batch), islands,
                    couples, count * couples};
 }
 
@@ -91,10 +91,11 @@ static void breed_until(Brood *brood, size_t end, int threads) {
     brood->done = end;
 }
 
-size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
-                  const Population *parents, const Population *players, size_t wanted,
-                  int threads) {
-    if (!brood->done) *brood = brood_new(ga, generation, parents, players);
+size_t breed_some(Brood *brood, const Ga *ga, const Round *round, const double *standings,
+                  const Population *parents, const Population *players, size_t wanted) {
+    int64_t generation = round->generation;
+    int threads = round->threads;
+    if (!brood->done) *brood = brood_new(ga, round, parents, players);
     /* Unless some are to be replaced, only the last child can still change. */
     bool are_final =
         !ga->elite && !round_begins(ga, generation) && !refounding_is_due(ga, generation);
@@ -112,60 +113,6 @@ size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *
     }
     free(brood->islands);
     *brood = (Brood){0};
-    refound_islands(ga, generation, standings, parents, players);
-    reevaluation_seat(ga->reevaluation, generation, parents, players);
+    refound_islands(ga, round, standings, parents, players);
     return players->size;
-}
-
-typedef struct {
-    uint64_t pattern;
-    size_t members;
-} Niche;
-
-/* `niches` is a hash table, with room to spare. */
-static bool join_niche(const Ga *ga, const void *genome, Niche *niches, size_t slots) {
-    uint64_t pattern = genome_pattern(&ga->shape, genome);
-    size_t slot = pattern % slots;
-    while (niches[slot].members && niches[slot].pattern != pattern) slot = (slot + 1) % slots;
-    niches[slot].pattern = pattern;
-    return ++niches[slot].members <= ga->niche_size;
-}
-
-/* Children win a tie, so that the search can drift across a plateau. Those whose niche is full
- * come after all others. */
-static void keep_fittest(const Ga *ga, Population children, Population rivals,
-                         Population survivors) {
-    size_t size = survivors.size, kept = 0, waiting = 0, slots = ga->niche_size ? 2 * size : 0;
-    AUTO_FREE Ranked *young = population_ranking(&children);
-    AUTO_FREE Ranked *old = population_ranking(&rivals);
-    AUTO_FREE Niche *niches = allocate(slots, sizeof *niches);
-    for (size_t child = 0, rival = 0; kept < size && child + rival < size + rivals.size;) {
-        bool older = child == size ||
-                     (rival < rivals.size &&
-                      population_beats(&rivals, old[rival].index, &children, young[child].index));
-        const Population *from = older ? &rivals : &children;
-        size_t index = older ? old[rival++].index : young[child++].index;
-        if (!slots || join_niche(ga, population_genome(from, index), niches, slots))
-            population_copy(&survivors, kept++, from, index);
-        else if (kept + waiting < size) /* from the end, so the worst is overwritten first */
-            population_copy(&survivors, size - ++waiting, from, index);
-    }
-}
-
-void survive(Ga *ga, int64_t generation, const double *standings, Population *players,
-             Population *parents) {
-    if (!generation || !ga->plus_survival) {
-        population_move(parents, players);
-        return;
-    }
-    Population old = *parents;
-    Population rivals = reevaluation_rivals(&ga->reevaluation, generation, &old, players);
-    size_t count = island_count(ga, generation);
-    AUTO_FREE bool *refounded = refounded_islands(ga, generation, standings, &old);
-    *parents = population_like(&old, old.size);
-    for (size_t i = 0; i < count; i++)
-        keep_fittest(ga, island_members(ga, players, i, count),
-                     refounded[i] ? (Population){0} : island_members(ga, &rivals, i, count),
-                     island_members(ga, parents, i, count));
-    population_free(&old);
 }

@@ -1,4 +1,4 @@
-/* From one population to the next. A generation follows from the settings, its number, its
+/* From a population to its children. A generation follows from the settings, its number, its
  * parents and the islands' standings (see islands.h). */
 #ifndef GA_BREED_H
 #define GA_BREED_H
@@ -14,14 +14,9 @@ typedef struct {
     size_t end, per_task;         /* of those being bred */
 } Brood;
 
-/* Fills in the genomes that are to play: the children, then any parents that play again. Returns
+/* Fills in the children, who are the first of the players. Returns
  * how many are done, which is at least `wanted`. Call it with the same brood until all are. */
-size_t breed_some(Brood *brood, const Ga *ga, int64_t generation, const double *standings,
-                  const Population *parents, const Population *players, size_t wanted, int threads);
-
-/* Once the players have their fitness, makes `parents` the next generation. It may trade the two
- * populations' memory. */
-void survive(Ga *ga, int64_t generation, const double *standings, Population *players,
-             Population *parents);
+size_t breed_some(Brood *brood, const Ga *ga, const Round *round, const double *standings,
+                  const Population *parents, const Population *players, size_t wanted);
 
 #endif

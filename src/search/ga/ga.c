@@ -5,6 +5,10 @@
 #include "search/ga/islands.h"
 #include "search/ga/rounds.h"
 #include "search/ga/settings.h"
+#include "search/ga/survival.h"
+#include "search/opening.h"
+#include "search/origin.h"
+#include "search/state.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -12,7 +16,7 @@
 
 typedef struct {
     Ga ga;
-    const Population *founders;
+    Opening opening;
     double *standings; /* of the islands */
     Rounds rounds;
     Brood brood;
@@ -37,7 +41,9 @@ static void *open_breeder(const forage_settings *settings, const Problem *proble
     Ga ga = ga_open(settings, problem);
     Population model = {.genome_bytes = genome_bytes(&problem->shape),
                         .outcome_count = goal_outcome_count(&problem->goal)};
-    *breeder = (Breeder){ga, founders, allocate(island_count(&ga, 0), sizeof(double)),
+    *breeder = (Breeder){ga,
+                         {problem, founders, ga.population},
+                         allocate(island_count(&ga, 0), sizeof(double)),
                          rounds_new(&ga, &model)};
     forget_standings(&ga, breeder->standings);
     return breeder;
@@ -55,37 +61,62 @@ static Arrays state(void *self) {
     Breeder *breeder = self;
     Arrays arrays = {
         {{"standings", ARRAY_REALS, island_count(&breeder->ga, 0), breeder->standings}}};
-    *rounds_state(&breeder->rounds, arrays.items + 1) =
-        reevaluation_state(&breeder->ga.reevaluation);
+    rounds_state(&breeder->rounds, &arrays);
+    add_array(&arrays, reevaluation_state(&breeder->ga.reevaluation));
+    add_array(&arrays, opening_state(&breeder->opening));
     return arrays;
 }
 
-/* The last round's entrants play after all others. */
+/* The last round's entrants play after all others. Their knock-out needs the same games for all,
+ * so by arrival it is left to the finals. */
+static Population entrants_in(const Breeder *breeder, const Round *round) {
+    return round->pending ? (Population){0}
+                          : rounds_entrants(&breeder->ga, &breeder->rounds, round->generation);
+}
+
 static size_t player_count(const void *self, const Round *round) {
-    int64_t generation = round->generation;
     const Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
-    if (!generation) return ga->population;
+    if (!round->generation) return ga->population;
     return reevaluation_players(ga->reevaluation, ga->population) +
-           rounds_entrants(ga, &breeder->rounds, generation).size;
+           entrants_in(breeder, round).size;
+}
+
+static void note_children(const Breeder *breeder, const Round *round, const Population *population,
+                          const Population *players) {
+    const Ga *ga = &breeder->ga;
+    size_t count = island_count(ga, round->generation);
+    AUTO_FREE bool *refounded =
+        ga->plus_survival ? refounded_islands(ga, round->generation, breeder->standings, population)
+                          : NULL;
+    for (size_t island = 0, i = 0; island < count; island++) {
+        Role role = refounded && refounded[island] ? ROLE_SETTLER : ROLE_CHILD;
+        for (size_t end = island_start(ga, island + 1, count); i < end; i++)
+            note_origin(players, i, (Origin){role, round->batch, i});
+    }
 }
 
 static size_t ask_some(void *self, const Round *round, const Population *population,
                        const Population *players, size_t wanted) {
-    int64_t generation = round->generation;
     Breeder *breeder = self;
     const Ga *ga = &breeder->ga;
-    Population entrants = rounds_entrants(ga, &breeder->rounds, generation);
+    if (!round->generation) {
+        variation_found(&ga->variation, ga->seed, round, breeder->opening.founders, players);
+        return players->size;
+    }
+    if (opening_goes_on(&breeder->opening, round)) wanted = players->size;
+    Population entrants = entrants_in(breeder, round);
     Population bred = population_part(players, 0, players->size - entrants.size);
-    size_t made = bred.size;
-    if (!generation)
-        variation_found(&ga->variation, ga->seed, breeder->founders, &bred, round->threads);
-    else
-        made = breed_some(&breeder->brood, ga, generation, breeder->standings, population, &bred,
-                          wanted, round->threads);
+    size_t made =
+        breed_some(&breeder->brood, ga, round, breeder->standings, population, &bred, wanted);
     if (made < bred.size) return made;
-    for (size_t i = 0; i < entrants.size; i++)
+    note_children(breeder, round, population, &bred);
+    reevaluation_seat(ga->reevaluation, round, population, &bred);
+    for (size_t i = 0; i < entrants.size; i++) {
         population_copy(players, bred.size + i, &entrants, i);
+        note_origin(players, bred.size + i, (Origin){ROLE_REPLAY, round->batch, i});
+    }
+    opening_ask(&breeder->opening, round, players);
     return players->size;
 }
 
@@ -98,7 +129,8 @@ static void tell(void *self, const Round *round, Population *players, Population
     int64_t generation = round->generation;
     Breeder *breeder = self;
     Ga *ga = &breeder->ga;
-    size_t entrants = rounds_entrants(ga, &breeder->rounds, generation).size;
+    bool in_order = came_in_order(round, players);
+    size_t entrants = in_order ? entrants_in(breeder, round).size : 0;
     players->size -= entrants;
     rounds_judge(ga, generation, population_part(players, players->size, entrants),
                  &breeder->rounds);
@@ -106,7 +138,10 @@ static void tell(void *self, const Round *round, Population *players, Population
         rounds_turn(ga, generation, population, &breeder->rounds);
         forget_standings(ga, breeder->standings);
     }
-    survive(ga, generation, breeder->standings, players, population);
+    opening_tell(&breeder->opening, round, players);
+    reevaluation_learn(&ga->reevaluation, round, population, players);
+    if (in_order || !generation) survive(ga, generation, breeder->standings, players, population);
+    else survive_arrivals(ga, generation, players, population);
     update_standings(ga, generation, population, breeder->standings);
 }
 
@@ -118,6 +153,7 @@ static Population finalists(const void *self, const Round *round, const Populati
 const Search ga_search = {.name = "ga",
                           .summary = "a genetic algorithm, for any genome",
                           .settings = ga_settings,
+                          .note_count = ORIGIN_NOTES,
                           .suitability = suitability,
                           .prepare = ga_prepare,
                           .planned_players = ga_players,

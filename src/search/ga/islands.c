@@ -100,12 +100,13 @@ bool *refounded_islands(const Ga *ga, int64_t generation, const double *standing
     return refounded;
 }
 
-void refound_islands(const Ga *ga, int64_t generation, const double *standings,
+void refound_islands(const Ga *ga, const Round *round, const double *standings,
                      const Population *parents, const Population *children) {
+    int64_t generation = round->generation;
     if (!round_begins(ga, generation) && !refounding_is_due(ga, generation)) return;
     size_t all = island_count(ga, generation);
     forage_rng rng =
-        forage_rng_open(stream_for(ga->seed, STREAM_REFOUNDING, (uint64_t)generation), 0);
+        forage_rng_open(stream_for(ga->seed, STREAM_REFOUNDING, (uint64_t)round->batch), 0);
     if (round_begins(ga, generation)) {
         for (size_t i = island_start(ga, 1, all); i < ga->population; i++)
             genome_draw(&ga->shape, &rng, population_genome(children, i));

@@ -37,7 +37,7 @@ bool *refounded_islands(const Ga *ga, int64_t generation, const double *standing
 
 /* Replaces the children of those islands: with hybrids, or with random genomes as a round begins.
  */
-void refound_islands(const Ga *ga, int64_t generation, const double *standings,
+void refound_islands(const Ga *ga, const Round *round, const double *standings,
                      const Population *parents, const Population *children);
 
 #endif

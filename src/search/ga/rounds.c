@@ -1,6 +1,7 @@
 #include "search/ga/rounds.h"
 
 #include "search/ga/islands.h"
+#include "search/state.h"
 
 #include <forage/toolkit.h>
 
@@ -24,21 +25,18 @@ void rounds_free(Rounds *rounds) {
     population_free(&rounds->hall);
 }
 
-static NamedArray *view(const Population *members, const char *genomes, const char *fitness,
-                        const char *outcomes, NamedArray *next) {
+static void add_view(Arrays *arrays, const Population *members, const char *genomes,
+                     const char *fitness, const char *outcomes) {
     size_t size = members->size;
-    *next++ = (NamedArray){genomes, ARRAY_BYTES, size * members->genome_bytes, members->genomes};
-    *next++ = (NamedArray){fitness, ARRAY_REALS, size, members->fitness};
-    if (members->outcome_count)
-        *next++ =
-            (NamedArray){outcomes, ARRAY_REALS, size * members->outcome_count, members->outcomes};
-    return next;
+    add_array(arrays,
+              (NamedArray){genomes, ARRAY_BYTES, size * members->genome_bytes, members->genomes});
+    add_reals(arrays, fitness, size, members->fitness);
+    add_reals(arrays, outcomes, size * members->outcome_count, members->outcomes);
 }
 
-NamedArray *rounds_state(Rounds *rounds, NamedArray *arrays) {
-    if (!rounds->hall.size) return arrays;
-    arrays = view(&rounds->entrants, "entrants", "entrants_fitness", "entrants_outcomes", arrays);
-    return view(&rounds->hall, "hall", "hall_fitness", "hall_outcomes", arrays);
+void rounds_state(Rounds *rounds, Arrays *arrays) {
+    add_view(arrays, &rounds->entrants, "entrants", "entrants_fitness", "entrants_outcomes");
+    add_view(arrays, &rounds->hall, "hall", "hall_fitness", "hall_outcomes");
 }
 
 static size_t rounds_before(const Ga *ga, int64_t generation) {

@@ -20,8 +20,8 @@ typedef struct {
 Rounds rounds_new(const Ga *ga, const Population *model);
 void rounds_free(Rounds *rounds);
 
-/* Writes the views of what must be saved, six at most, and returns the next free place. */
-NamedArray *rounds_state(Rounds *rounds, NamedArray *arrays);
+/* Adds the views of what must be saved. */
+void rounds_state(Rounds *rounds, Arrays *arrays);
 
 /* Those that play in that generation: a view of the first of the entrants. */
 Population rounds_entrants(const Ga *ga, const Rounds *rounds, int64_t generation);

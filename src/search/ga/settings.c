@@ -38,27 +38,33 @@ static bool has_discrete_genes(const forage_genome *shape) {
            shape_has(shape, FORAGE_GENE_PERMUTATION);
 }
 
-/* Integers, choices, orders and constraints make a landscape of steps, where a good genome is hard
- * to find again. So it is kept, and no game is spent on a copy. */
-static void suggest_for_steps(forage_settings *settings, const Problem *problem) {
-    enum { MOST_GENES_ON_A_LINE = 8 };
-    double genes = (double)problem->free_genes;
-    bool orders = shape_has(&problem->shape, FORAGE_GENE_PERMUTATION);
-    forage_suggest(settings, "population", orders && !problem->costly ? 100 : 50);
-    if (!problem->costly)
-        forage_suggest(settings, "generations", clamp((orders ? 10 : 20) * genes, 100, 1000));
+/* A good genome is kept, and no game is spent on a copy. */
+static void suggest_thrift(forage_settings *settings) {
+    forage_suggest(settings, "population", 50);
     if (!forage_settings_count(settings, "elite"))
         forage_suggest_choice(settings, "survival", "plus");
     if (forage_settings_is(settings, "survival", "plus"))
         forage_suggest(settings, "tournament-size", 2);
+    forage_suggest_choice(settings, "parent-fitness", "auto");
+    forage_suggest_choice(settings, "clones", "mutate");
+}
+
+/* Integers, choices, orders and constraints make a landscape of steps, where a good genome is hard
+ * to find again. */
+static void suggest_for_steps(forage_settings *settings, const Problem *problem) {
+    enum { MOST_GENES_ON_A_LINE = 8 };
+    double genes = (double)problem->free_genes;
+    bool orders = shape_has(&problem->shape, FORAGE_GENE_PERMUTATION);
+    if (orders && !problem->costly) forage_suggest(settings, "population", 100);
+    if (!problem->costly)
+        forage_suggest(settings, "generations", clamp((orders ? 10 : 20) * genes, 100, 1000));
+    suggest_thrift(settings);
     /* A rival choice or integer must live until its reals have been tuned. */
     if (has_discrete_genes(&problem->shape))
         forage_suggest(settings, "niche-size",
                        shape_has(&problem->shape, FORAGE_GENE_REAL)
                            ? ceil(forage_settings_real(settings, "population") / 3)
                            : 1);
-    forage_suggest_choice(settings, "parent-fitness", "auto");
-    forage_suggest_choice(settings, "clones", "mutate");
     forage_suggest(settings, "mutation-rate", fmin(0.25, (orders ? 0.25 : 1) / genes));
     variation_suggest(settings, &problem->shape,
                       genes <= MOST_GENES_ON_A_LINE ? CROSS_LINE : CROSS_BLEND);
@@ -68,6 +74,7 @@ static void suggest(forage_settings *settings, const Problem *problem) {
     const forage_genome *shape = &problem->shape;
     if (has_discrete_genes(shape) || (!shape->digits && problem->goal.constraints))
         suggest_for_steps(settings, problem);
+    else if (!shape->digits && problem->costly) suggest_thrift(settings);
     forage_suggest(settings, "population", 100);
     variation_suggest(settings, shape, CROSS_BLEND);
     /* A gaussian step never shrinks, so most children must escape it for a population to settle. */
@@ -111,7 +118,7 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
         return false;
     Ga ga = ga_open(settings, problem);
     bool sound = check_selection(settings, &ga.selection, error) && check_islands(&ga, error);
-    plan->version = version_of(&ga);
+    plan->version = version_of(&ga) + reevaluation_revisions(ga.reevaluation, problem);
     if (ga.split_every)
         plan->memory_bytes = 3 * (double)ga.population * (double)genome_bytes(&ga.shape);
     ga_close(&ga);

@@ -8,7 +8,10 @@
 #include "genome/genome.h"
 #include "search/front.h"
 #include "search/nsga2/crowding.h"
+#include "search/opening.h"
+#include "search/origin.h"
 #include "search/reevaluation.h"
+#include "search/state.h"
 #include "search/variation.h"
 
 #include <forage/toolkit.h>
@@ -19,7 +22,7 @@ enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, PAIRS_PER_TASK = 16, NEIGHBOUR
 
 typedef struct {
     const Problem *problem;
-    const Population *founders;
+    Opening opening;
     size_t population;
     Reevaluation reevaluation;
     Variation variation;
@@ -64,6 +67,7 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     if (!settings_complete(nsga2_settings, settings, error) ||
         !variation_check(settings, &problem->shape, error))
         return false;
+    plan->version += reevaluation_revisions(reevaluation_open(settings), problem);
     size_t objectives = problem->goal.objectives;
     plan->memory_bytes = 2 * forage_settings_real(settings, "population") *
                          (double)(genome_bytes(&problem->shape) + 64 * objectives);
@@ -81,9 +85,10 @@ static size_t planned_players(const forage_settings *settings) {
 static void *open_nsga2(const forage_settings *settings, const Problem *problem,
                         const Population *founders) {
     Nsga2 *search = allocate(1, sizeof *search);
+    size_t population = (size_t)forage_settings_real(settings, "population");
     *search = (Nsga2){problem,
-                      founders,
-                      (size_t)forage_settings_real(settings, "population"),
+                      {problem, founders, population},
+                      population,
                       reevaluation_open(settings),
                       variation_open(settings, &problem->shape),
                       forage_settings_real(settings, "neighbour-rate")};
@@ -101,9 +106,11 @@ static void close_nsga2(void *self) {
 
 static Arrays state(void *self) {
     Nsga2 *search = self;
-    return (Arrays){
-        {{"reference", ARRAY_REALS, search->problem->goal.objectives, search->reference},
-         reevaluation_state(&search->reevaluation)}};
+    Arrays arrays = {
+        {{"reference", ARRAY_REALS, search->problem->goal.objectives, search->reference}}};
+    add_array(&arrays, reevaluation_state(&search->reevaluation));
+    add_array(&arrays, opening_state(&search->opening));
+    return arrays;
 }
 
 static size_t player_count(const void *self, const Round *round) {
@@ -148,11 +155,11 @@ static void breed_some(void *context, size_t task, int slot) {
     const Nsga2 *search = brood->search;
     size_t per_pair = children_per_pair(&search->variation),
            first = task * PAIRS_PER_TASK * per_pair;
-    size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->parents->size);
+    size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->children->size);
     for (size_t child = first; child < end; child += per_pair) {
         forage_rng rng = forage_rng_open(brood->stream, child);
         size_t parent = hold_tournament(brood->parents, &rng);
-        bool near = forage_rng_uniform(&rng) < search->neighbour_rate;
+        bool near = forage_rng_uniform(&rng) < search->neighbour_rate && brood->parents->size > 1;
         size_t mate =
             near ? draw_neighbour(brood, parent, &rng) : hold_tournament(brood->parents, &rng);
         Couple couple = {
@@ -176,24 +183,30 @@ static double extent_of(const Population *population, size_t objective) {
     return high > low ? high - low : 1;
 }
 
+/* It takes players and a population of any size, for the sake of a search that picks among its
+ * children. */
 static void ask(void *self, const Round *round, const Population *population,
                 const Population *players) {
-    int64_t generation = round->generation;
     const Nsga2 *search = self;
     const Variation *variation = &search->variation;
     uint64_t seed = search->problem->seed;
-    if (!generation) {
-        variation_found(variation, seed, search->founders, players, round->threads);
+    if (!round->generation) {
+        variation_found(variation, seed, round, search->opening.founders, players);
         return;
     }
-    Brood brood = {search, stream_for(seed, STREAM_BREEDING, (uint64_t)generation), population,
-                   players};
+    bool replays = search->reevaluation.replaying && players->size == 2 * population->size;
+    Population children = population_part(players, 0, replays ? population->size : players->size);
+    Brood brood = {search, stream_for(seed, STREAM_BREEDING, (uint64_t)round->batch), population,
+                   &children};
     for (size_t i = 0; i < search->problem->goal.objectives; i++)
         brood.extents[i] = extent_of(population, i);
     parallel_for(round->threads,
-                 divide_up(population->size, PAIRS_PER_TASK * children_per_pair(variation)),
+                 divide_up(children.size, PAIRS_PER_TASK * children_per_pair(variation)),
                  breed_some, &brood);
-    reevaluation_seat(search->reevaluation, generation, population, players);
+    note_batch(players, round, ROLE_CHILD, 0);
+    if (replays || !search->reevaluation.replaying)
+        reevaluation_seat(search->reevaluation, round, population, players);
+    opening_ask(&search->opening, round, players);
 }
 
 /* The members' places in order of merit, as far as the first `wanted`. The caller frees them. */
@@ -219,21 +232,30 @@ static Population outcomes_of_both(const Population *children, const Population 
     return both;
 }
 
-static void tell(void *self, const Round *round, Population *players, Population *population) {
-    int64_t generation = round->generation;
-    Nsga2 *search = self;
-    size_t size = search->population;
-    Population children = population_part(players, 0, size), parents = {0};
-    if (generation)
-        parents = reevaluation_rivals(&search->reevaluation, generation, population, players);
-    Population both = outcomes_of_both(&children, &parents);
+static Population select_survivors(Nsga2 *search, const Population *children,
+                                   const Population *parents) {
+    Population both = outcomes_of_both(children, parents);
+    size_t size = min_size(search->population, both.size);
     AUTO_FREE size_t *order = order_of_merit(&both, size);
-    Population survivors = population_like(players, size);
-    for (size_t i = 0; i < size; i++)
-        population_copy(&survivors, i, order[i] < size ? &children : &parents, order[i] % size);
+    Population survivors = population_like(children, size);
+    for (size_t i = 0; i < size; i++) {
+        if (order[i] < children->size) population_copy(&survivors, i, children, order[i]);
+        else population_copy(&survivors, i, parents, order[i] - children->size);
+    }
     if (isnan(search->reference[0]) && population_violation(&survivors, 0) == 0)
         front_reference(&both, search->reference);
     population_free(&both);
+    return survivors;
+}
+
+static void tell(void *self, const Round *round, Population *players, Population *population) {
+    Nsga2 *search = self;
+    opening_tell(&search->opening, round, players);
+    reevaluation_learn(&search->reevaluation, round, population, players);
+    if (!round->generation) population->size = 0;
+    Population arrivals = reevaluation_absorb(population, players, came_in_order(round, players));
+    Population survivors = select_survivors(search, &arrivals, population);
+    population_free(&arrivals);
     population_free(population);
     *population = survivors;
 }
@@ -246,6 +268,7 @@ const Search nsga2_search = {.name = "nsga2",
                              .summary = "NSGA-II, for several objectives and any genome",
                              .settings = nsga2_settings,
                              .gauges = {"hypervolume"},
+                             .note_count = ORIGIN_NOTES,
                              .suitability = suitability,
                              .prepare = prepare,
                              .planned_players = planned_players,

@@ -11,9 +11,14 @@
 
 static bool can_change(const forage_gene *gene) { return !gene->held && gene->min < gene->max; }
 
+static bool is_axis(const forage_gene *gene) {
+    return can_change(gene) &&
+           (gene->type == FORAGE_GENE_REAL || gene->type == FORAGE_GENE_INTEGER);
+}
+
 size_t space_dimensions(const forage_genome *shape) {
     size_t count = 0;
-    for (size_t i = 0; i < shape->length; i++) count += can_change(&shape->genes[i]);
+    for (size_t i = 0; i < shape->length; i++) count += is_axis(&shape->genes[i]);
     return count;
 }
 
@@ -22,7 +27,7 @@ bool space_fits(const Problem *problem, forage_error *why_not) {
     if (problem->goal.objectives != 1) return bad_input(why_not, "takes one objective");
     if (shape->digits) return bad_input(why_not, "takes real and integer genes, not digits");
     for (const forage_gene *gene = shape->genes; gene < shape->genes + shape->length; gene++)
-        if (can_change(gene) && gene->type != FORAGE_GENE_REAL && gene->type != FORAGE_GENE_INTEGER)
+        if (can_change(gene) && !is_axis(gene))
             return bad_input(why_not, "takes real and integer genes, and '%.60s' is %s", gene->name,
                              gene->type == FORAGE_GENE_CHOICE ? "a choice" : "in a permutation");
     return space_dimensions(shape) || bad_input(why_not, "needs a gene that is not held");
@@ -32,12 +37,22 @@ void suggest_effort(forage_settings *settings, const Problem *problem, size_t po
     const double most_genes_played = 4e7;
     forage_suggest(settings, "population", (double)population);
     double n = (double)space_dimensions(&problem->shape);
-    double genomes = problem->costly
-                         ? clamp(100 * n, 500, 5000)
-                         : fmin(clamp(1000 * n + 50 * n * n, 1e4, 2e5), most_genes_played / n);
-    double generations = genomes / forage_settings_real(settings, "population");
-    forage_suggest(settings, "generations",
-                   fmax(10 * ceil(generations / 10), problem->costly ? 30 : 100));
+    double size = forage_settings_real(settings, "population");
+    if (!problem->costly) {
+        double genomes = fmin(clamp(1000 * n + 50 * n * n, 1e4, 2e5), most_genes_played / n);
+        forage_suggest(settings, "generations", fmax(10 * ceil(genomes / size / 10), 100));
+    } else if (!forage_settings_count(settings, "generations")) {
+        forage_suggest(settings, "budget",
+                       fmax(clamp(100 * n, 500, 5000), 30 * size) * (double)problem->games);
+    }
+}
+
+/* Its bounds, or without them its start range. */
+static double gene_extent(const forage_gene *gene) {
+    bool is_bounded = gene->min != -NO_BOUND && gene->max != NO_BOUND;
+    double low = is_bounded ? gene->min : gene->start_min,
+           high = is_bounded ? gene->max : gene->start_max;
+    return (gene->log ? forage_log(high) - forage_log(low) : high - low) + DBL_MIN;
 }
 
 double space_diversity(const Problem *problem, const Population *population) {
@@ -52,9 +67,8 @@ double space_diversity(const Problem *problem, const Population *population) {
         for (size_t i = pair % step; i < length; i += step) {
             const forage_gene *gene = &problem->shape.genes[i];
             if (!can_change(gene)) continue;
-            sum += gene->log ? fabs(forage_log(a[i]) - forage_log(b[i])) /
-                                   (forage_log(gene->max) - forage_log(gene->min) + DBL_MIN)
-                             : fabs(a[i] - b[i]) / (gene->max - gene->min);
+            double apart = fabs(gene->log ? forage_log(a[i]) - forage_log(b[i]) : a[i] - b[i]);
+            sum += fmin(apart / gene_extent(gene), 1);
             count++;
         }
     }
@@ -81,7 +95,11 @@ static Axis axis_of(const forage_gene *gene, size_t index) {
     axis.low = axis_place(&axis, gene->min - half);
     axis.high = axis_place(&axis, gene->max + half);
     axis.width = axis_place(&axis, gene->start_max + half) - start;
-    if (axis.width == 0) axis.width = fmin((axis.high - axis.low) / 4, 1 + fabs(start));
+    axis.start = start;
+    if (axis.width == 0) {
+        axis.width = fmin((axis.high - axis.low) / 4, 1 + fabs(start));
+        axis.start -= axis.width / 2;
+    }
     axis.width = fmax(axis.width, 0x1p-1000);
     axis.straight_low = axis.low + bend_width(&axis, axis.low);
     axis.straight_high = axis.high - bend_width(&axis, axis.high);
@@ -94,7 +112,7 @@ Space space_new(const forage_genome *shape, const Population *founders) {
                    allocate(shape->length, sizeof(double))};
     for (size_t i = 0; i < shape->length; i++) {
         space.fixed[i] = founder ? founder[i] : shape->genes[i].start_min;
-        if (can_change(&shape->genes[i])) space.axes[space.count++] = axis_of(&shape->genes[i], i);
+        if (is_axis(&shape->genes[i])) space.axes[space.count++] = axis_of(&shape->genes[i], i);
     }
     return space;
 }
@@ -135,6 +153,22 @@ double axis_coordinate(const Axis *axis, const double *genome) {
     return place;
 }
 
+double axis_nearest(const Space *space, const Axis *axis, const double *genome, double x) {
+    if (!gene_is_active(space->shape, genome, axis->gene)) return x;
+    const forage_gene *gene = &space->shape->genes[axis->gene];
+    double value = genome[axis->gene], inside = axis_mirrored(axis, x);
+    double half_step = fmax(gene->step, axis->whole) / 2, own = axis_coordinate(axis, genome);
+    if (half_step > 0)
+        own = clamp(inside, value > gene->min ? axis_place(axis, value - half_step) : -INFINITY,
+                    value < gene->max ? axis_place(axis, value + half_step) : INFINITY);
+    if (inside == x) return own;
+    /* Beyond an odd number of mirrors, space runs backwards. */
+    double first = axis->low - (axis->straight_low - axis->low),
+           last = axis->high + (axis->high - axis->straight_high);
+    double mirrors = ceil((x < first ? first - x : x - last) / (last - first));
+    return x + (fmod(mirrors, 2) == 0 ? own - inside : inside - own);
+}
+
 void space_genome(const Space *space, const double *point, double *genome) {
     if (space->count < space->shape->length)
         memcpy(genome, space->fixed, genome_bytes(space->shape));
@@ -151,16 +185,17 @@ void space_point(const Space *space, const double *genome, double *point) {
     for (size_t i = 0; i < space->count; i++) point[i] = axis_coordinate(&space->axes[i], genome);
 }
 
-void space_populate(const Space *space, uint64_t seed, int64_t generation,
-                    const Population *founders, double step, const Population *players) {
-    forage_stream stream = stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)generation);
+void space_populate(const Space *space, uint64_t seed, int64_t batch, const Population *founders,
+                    double step, const Population *players) {
+    forage_stream stream = stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)batch);
     AUTO_FREE double *drawn = allocate(1, genome_bytes(space->shape));
     for (size_t member = 0; member < players->size; member++) {
         forage_rng rng = forage_rng_open(stream, member);
+        size_t number = (size_t)batch * players->size + member;
         const double *source =
-            founders->size ? population_genome(founders, member % founders->size) : drawn;
+            founders->size ? population_genome(founders, number % founders->size) : drawn;
         if (!founders->size) genome_draw(space->shape, &rng, drawn);
-        bool is_mutant = founders->size && member >= founders->size;
+        bool is_mutant = founders->size && number >= founders->size;
         double *genome =
             memcpy(population_genome(players, member), space->fixed, players->genome_bytes);
         for (const Axis *axis = space->axes; axis < space->axes + space->count; axis++) {

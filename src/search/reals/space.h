@@ -9,7 +9,7 @@ typedef struct {
     size_t gene;
     double low, high;
     double straight_low, straight_high; /* between these, a point's coordinate is its place */
-    double width;                       /* of the start range; never 0 */
+    double start, width;                /* of the start range; the width is never 0 */
     bool log, whole;
 } Axis;
 
@@ -24,7 +24,7 @@ typedef struct {
 bool space_fits(const Problem *problem, forage_error *why_not);
 size_t space_dimensions(const forage_genome *shape);
 
-/* Suggests --population, and as many generations as a space of this size usually needs. */
+/* Suggests --population, and as long a run as a space of this size usually needs. */
 void suggest_effort(forage_settings *settings, const Problem *problem, size_t population);
 
 /* The mean difference of two genomes' free genes as a share of their bounds, on a small sample. */
@@ -42,6 +42,8 @@ double axis_value(const Space *space, const Axis *axis, double place);
 double axis_mirrored(const Axis *axis, double x);
 
 double axis_coordinate(const Axis *axis, const double *genome);
+/* Of all coordinates that give the genome's value, the one nearest to `x`. */
+double axis_nearest(const Space *space, const Axis *axis, const double *genome, double x);
 
 /* Every point has a valid genome: space is folded back at the bounds. The folds are rounded, so
  * that a best genome on a bound is as smooth a peak as any other. */
@@ -51,8 +53,8 @@ void space_point(const Space *space, const double *genome, double *point);
 /* How far a founder's mutants lie from it, as a share of each axis's width. */
 static const double FOUNDER_STEP = 0.05;
 
-/* The founders and mutants of them, or else draws from the start ranges. */
-void space_populate(const Space *space, uint64_t seed, int64_t generation,
-                    const Population *founders, double step, const Population *players);
+/* That batch of the founders and then mutants of them, or else of draws from the start ranges. */
+void space_populate(const Space *space, uint64_t seed, int64_t batch, const Population *founders,
+                    double step, const Population *players);
 
 #endif

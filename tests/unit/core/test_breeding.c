@@ -4,6 +4,8 @@
 #include "search/ga/breed.h"
 #include "search/ga/islands.h"
 #include "search/ga/settings.h"
+#include "search/ga/survival.h"
+#include "search/origin.h"
 #include "search/statistics.h"
 
 #include <forage/toolkit.h>
@@ -14,7 +16,9 @@ enum { LENGTH = 75, TRIALS = 20000 };
 
 static void breed(const Ga *ga, int64_t generation, const double *standings,
                   const Population *parents, const Population *players, int threads) {
-    breed_some(&(Brood){0}, ga, generation, standings, parents, players, players->size, threads);
+    Round round = {generation, generation, .threads = threads};
+    breed_some(&(Brood){0}, ga, &round, standings, parents, players, players->size);
+    if (players->note_count) reevaluation_seat(ga->reevaluation, &round, parents, players);
 }
 
 static forage_genome digits = {.length = LENGTH, .digits = 7};
@@ -177,11 +181,12 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         json_t *settings = random_settings(trial % 2, &rng);
         size_t bytes = genome_bytes(shape);
         Ga ga = open_ga(shape, json_incref(settings));
-        Population parents = population_new(ga.population, bytes);
-        Population players = population_new(ga_players(settings), bytes);
-        Population again = population_new(players.size, bytes);
+        const Population model = {.genome_bytes = bytes, .note_count = ORIGIN_NOTES};
+        Population parents = population_like(&model, ga.population);
+        Population players = population_like(&model, ga_players(settings));
+        Population again = population_like(&model, players.size);
         AUTO_FREE double *standings = allocate(ga.population, sizeof *standings);
-        variation_found(&ga.variation, ga.seed, &(Population){0}, &parents, 1);
+        variation_found(&ga.variation, ga.seed, &(Round){.threads = 1}, &(Population){0}, &parents);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
             update_standings(&ga, generation - 1, &parents, standings);

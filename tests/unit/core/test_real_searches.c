@@ -162,15 +162,6 @@ static void diversity_falls_from_a_third_to_nothing(void **state) {
     trial_close(trial);
 }
 
-static void reopen(Trial *trial) {
-    void *fresh = trial->search->open(trial->settings, &trial->problem, &trial->founders);
-    Arrays from = trial->search->state(trial->self), to = trial->search->state(fresh);
-    for (size_t i = 0; from.items[i].name; i++)
-        memcpy(to.items[i].values, from.items[i].values, array_bytes(&from.items[i]));
-    trial->search->close(trial->self);
-    trial->self = fresh;
-}
-
 static void the_state_is_all_that_a_search_carries(void **state) {
     (void)state;
     for (const char *const *search = each_search; *search; search++)
@@ -190,7 +181,7 @@ static void the_state_is_all_that_a_search_carries(void **state) {
                 assert_memory_equal(trials[0]->population.genomes, trials[1]->population.genomes,
                                     5 * sizeof(double[3]));
                 assert_memory_equal(gauges[0], gauges[1], sizeof gauges[0]);
-                reopen(trials[1]);
+                trial_reopen(trials[1]);
             }
             for (int i = 0; i < 2; i++) trial_close(trials[i]);
         }

@@ -25,24 +25,25 @@ typedef struct {
     Population population, players, founders;
 } Trial;
 
-/* `settings` is JSON with ' for its quotes. */
-static inline Trial *trial_open(forage_genome declared, size_t objectives, size_t constraints,
-                                Judge *judge, const char *settings) {
+/* `settings` is JSON with ' for its quotes. Without a search in the result, `error` says why. */
+static inline Trial *trial_try(forage_genome declared, size_t objectives, size_t constraints,
+                               bool costly, Judge *judge, const char *settings,
+                               forage_error *error) {
     Trial *trial = allocate(1, sizeof *trial);
     Problem *problem = &trial->problem;
-    *problem = (Problem){.goal = {objectives, constraints}, .seed = 7, .games = 1};
+    *problem =
+        (Problem){.goal = {objectives, constraints}, .seed = 7, .games = 1, .costly = costly};
     for (size_t i = 0; i < objectives + constraints; i++)
         problem->goal.aims[i] = (Aim){"aim", i, i < objectives ? 1 : -1};
-    forage_error error;
-    if (!shape_open(&declared, &problem->shape, &error)) fail_msg("%s", error.message);
+    if (!shape_open(&declared, &problem->shape, error)) fail_msg("%s", error->message);
     problem->free_genes = free_gene_count(&problem->shape);
     AUTO_FREE char *json = formatted("{%s}", settings);
     for (char *quote = json; (quote = strchr(quote, '\''));) *quote = '"';
     json_auto_t *given = json_loads(json, 0, NULL);
     assert_non_null(given);
     trial->settings = json_copy(given);
-    trial->search = search_prepare(trial->settings, given, problem, &trial->plan, &error);
-    if (!trial->search) fatal(formatted("%s: %s", settings, error.message));
+    trial->search = search_prepare(trial->settings, given, problem, &trial->plan, error);
+    if (!trial->search) return trial;
     trial->self = trial->search->open(trial->settings, problem, &trial->founders);
     trial->judge = judge;
     trial->population = trial->players =
@@ -50,6 +51,24 @@ static inline Trial *trial_open(forage_genome declared, size_t objectives, size_
                      .outcome_count = goal_outcome_count(&problem->goal),
                      .note_count = trial->search->note_count};
     return trial;
+}
+
+static inline Trial *trial_open(forage_genome declared, size_t objectives, size_t constraints,
+                                Judge *judge, const char *settings) {
+    forage_error error;
+    Trial *trial = trial_try(declared, objectives, constraints, false, judge, settings, &error);
+    if (!trial->search) fatal(formatted("%s: %s", settings, error.message));
+    return trial;
+}
+
+/* As a resume does. */
+static inline void trial_reopen(Trial *trial) {
+    void *fresh = trial->search->open(trial->settings, &trial->problem, &trial->founders);
+    Arrays from = trial->search->state(trial->self), to = trial->search->state(fresh);
+    for (size_t i = 0; from.items[i].name; i++)
+        memcpy(to.items[i].values, from.items[i].values, array_bytes(&from.items[i]));
+    trial->search->close(trial->self);
+    trial->self = fresh;
 }
 
 static inline Round trial_round(const Trial *trial) {
@@ -82,7 +101,8 @@ static inline double trial_best(const Trial *trial) {
 }
 
 static inline void trial_close(Trial *trial) {
-    trial->search->close(trial->self);
+    if (trial->search) trial->search->close(trial->self);
+    population_free(&trial->founders);
     population_free(&trial->population);
     population_free(&trial->players);
     shape_close(&trial->problem.shape);
