@@ -26,11 +26,6 @@ Reevaluation reevaluation_open(const forage_settings *settings);
 /* It is empty unless there is something to save. */
 NamedArray reevaluation_state(Reevaluation *reevaluation);
 
-/* What it adds to a search's version: in release 1.1, `auto` probed slow games too. */
-static inline int reevaluation_revisions(Reevaluation reevaluation, const Problem *problem) {
-    return reevaluation.automatic && problem->costly;
-}
-
 /* The children and any parents that play in a generation after the first. */
 static inline size_t reevaluation_players(Reevaluation reevaluation, size_t population) {
     return reevaluation.replaying ? 2 * population : population;

@@ -39,7 +39,6 @@ static bool prepare_sep(forage_settings *settings, const Problem *problem, Searc
     size_t pairs = 2 + (size_t)(1.5 * forage_log(n));
     suggest_effort(settings, problem, max_size(2 * pairs, problem->costly ? FEWEST_IF_COSTLY : 0));
     double population = forage_settings_real(settings, "population");
-    plan->version = bests_version(problem);
     plan->memory_bytes = (1.5 * population + ROWS_BESIDES_SAMPLES) * (n + PANEL) * sizeof(double);
     return settings_complete(cma_settings, settings, error);
 }

@@ -19,7 +19,6 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     double n = (double)space_dimensions(&problem->shape);
     suggest_effort(settings, problem, (size_t)clamp(6 * n, 24, problem->costly ? 48 : 100));
     double population = forage_settings_real(settings, "population");
-    plan->version = bests_version(problem);
     plan->memory_bytes = population * (double)genome_bytes(&problem->shape);
     return population >= FEWEST_MEMBERS ||
            bad_input(error, "--search de needs a --population of at least %d", FEWEST_MEMBERS);

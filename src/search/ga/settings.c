@@ -118,7 +118,7 @@ bool ga_prepare(forage_settings *settings, const Problem *problem, SearchPlan *p
         return false;
     Ga ga = ga_open(settings, problem);
     bool sound = check_selection(settings, &ga.selection, error) && check_islands(&ga, error);
-    plan->version = version_of(&ga) + reevaluation_revisions(ga.reevaluation, problem);
+    plan->version = version_of(&ga);
     if (ga.split_every)
         plan->memory_bytes = 3 * (double)ga.population * (double)genome_bytes(&ga.shape);
     ga_close(&ga);

@@ -67,7 +67,6 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     if (!settings_complete(nsga2_settings, settings, error) ||
         !variation_check(settings, &problem->shape, error))
         return false;
-    plan->version += reevaluation_revisions(reevaluation_open(settings), problem);
     size_t objectives = problem->goal.objectives;
     plan->memory_bytes = 2 * forage_settings_real(settings, "population") *
                          (double)(genome_bytes(&problem->shape) + 64 * objectives);

@@ -15,9 +15,6 @@ typedef struct {
     bool costly;
 } Bests;
 
-/* For the searches that use it. Version 1 probed slow games too, and guessed no corners. */
-static inline int bests_version(const Problem *problem) { return problem->costly ? 2 : 1; }
-
 Bests bests_new(const Problem *problem);
 void bests_free(Bests *bests);
 
