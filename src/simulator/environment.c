@@ -11,7 +11,8 @@
 /* With these, a simulator would take itself for the rank that started it, and srun would take the
  * shape of forage's own step for its flags. */
 static const char RANK_IDENTITY[] =
-    "@(PMI_*|PMIX_!(MCA_*)|OMPI_!(MCA_*|ALLOW_*)|OMPI_MCA_@(orte|ess|pmix)*|ORTE_*|PRTE_LAUNCHED|"
+    "@(PMI_*|PMIX_!(MCA_*)|PMIX_MCA_mca_*|OMPI_!(MCA_*|ALLOW_*)|OMPI_MCA_@(orte|ess|pmix)*|ORTE_*|"
+    "PRTE_LAUNCHED|"
     "MPI_LOCAL*|HYDI_*|SRUN_CPUS_PER_TASK|SLURM_@(STEP*|PMIX_[MA]*|PMIXP_*|PMI2_*|PROCID|LOCALID|"
     "NODEID|GTIDS|TASK_PID|NTASKS*|NPROCS|SRUN_*|DISTRIBUTION|CPU_BIND*|@(CPUS|GPUS|TRES)_PER_TASK)"
     ")";

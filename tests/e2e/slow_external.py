@@ -111,7 +111,7 @@ def test_sigkill_leaves_no_child_grandchild_or_file(way, tmp_path):
         assert len(working_in("work")) >= 6
         os.killpg(run.pid, signal.SIGKILL)
     assert_all_end("work")
-    assert not list(Path("tmp").iterdir())
+    wait_until(lambda: not list(Path("tmp").iterdir()))
 
 
 def test_killing_all_that_mentions_forage_leaves_the_keepers_to_clean_up():

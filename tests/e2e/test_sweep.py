@@ -199,7 +199,8 @@ def test_a_stopped_sweep_says_so():
 
 def test_forecasts_play_no_costly_game():
     Path("genes.json").write_text('[{"name": "x", "min": 0, "max": 1}]')
-    flags = "sweep --command 'touch played' --genes genes.json --generations 1e6 --max-disk 1M"
+    flags = ("sweep --command 'touch played' --in-place --genes genes.json --generations 1e6 "
+             "--max-disk 1M")
     last = forage(flags, "--repeats 2 --dry-run").stdout.splitlines()[-1]
     assert last.startswith("2 runs to do") and "unknown" in last
     assert "will store fewer" in forage(flags, "--max-time 0").stderr

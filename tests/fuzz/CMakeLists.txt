@@ -20,3 +20,5 @@ forage_fuzz_target(settings search study parallel evaluate store robi adaptio li
   insight run sweep view cli)
 forage_fuzz_target(genes parallel external)
 forage_fuzz_target(reply parallel external)
+forage_fuzz_target(template parallel external)
+forage_fuzz_target(printed parallel external)

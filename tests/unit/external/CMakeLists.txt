@@ -1,2 +1,4 @@
 forage_unit_test(external_formats parallel external)
 forage_unit_test(external_genes parallel external)
+forage_unit_test(external_decks parallel external)
+forage_unit_test(external_seats parallel external)

@@ -1,0 +1,206 @@
+"""Programs as they are: a folder for each game, decks, result files, and a slot's cores."""
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from harness import dataset, forage, messages, refusal, score, snapshot, start, status, wait_until
+from simulators import BRIEF, PLANE, lines_of, write
+
+ONCE = "--genes genes.json --games 1 --retries 0"
+CORES = sorted(os.sched_getaffinity(0))
+SHOW_CORES = "sed -n 's/^Cpus_allowed_list:.//p' /proc/self/status"
+
+
+@pytest.fixture(autouse=True)
+def in_a_project(in_scratch_folder, tmp_path, monkeypatch):
+    """Afterwards, nothing may be left under TMPDIR."""
+    write("work/genes.json", json.dumps(PLANE))
+    Path("tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    monkeypatch.setenv("LOG", str(tmp_path / "log"))
+    monkeypatch.chdir("work")
+    yield
+    wait_until(lambda: not os.listdir(tmp_path / "tmp"), seconds=30)
+
+
+def assert_fitness_is_x(folder):
+    assert (dataset(folder, "fitness") == dataset(folder, "genomes")[:, :, 0]).all()
+
+
+def make_large(name):
+    with open(name, "wb") as file:
+        file.truncate(9 << 20)
+
+
+def test_nothing_that_a_game_writes_reaches_another_or_the_user():
+    for name in ("input", "same", "deep/er/input", "gone", "locked/file", "../data/table"):
+        write(name, "7\n")
+    Path("alias").symlink_to(Path("deep/er").resolve())
+    Path("table").symlink_to("../data/table")
+    write("sim.sh", """
+        set -e
+        [ "$(cat input same alias/input gone locked/file table ../data/table | uniq)" = 7 ]
+        [ ! -e new -a ! -e deep/new -a ! -e ../new -a ! -e "$2.old" -a -z "$(ls a)" ]
+        touch -r same stamp; echo 8 >same; touch -r stamp same
+        echo $1 | tee input alias/input table new deep/new ../new a/new "$2.old"
+        rm gone; mkdir gone; chmod 0 locked; cat deep/er/input
+        """)
+    before = snapshot("..")
+    forage("run --command 'sh sim.sh {x} {genome}' --retries 0", BRIEF, "--out a")
+    assert_fitness_is_x("a")
+    assert {path: data for path, data in snapshot("..").items() if "a" not in path.parts} == before
+    assert not Path("a/new").exists()
+
+
+@pytest.mark.parametrize("file", ["mesh.bin", "many/a/b/c/1"])
+def test_a_change_to_something_linked_stops_the_run_and_a_case_is_the_cure(file):
+    make_large("mesh.bin")
+    for number in range(250):
+        write(f"many/a/b/c/{number}", "")
+    write("sim.sh", f"wc -c {file}; [ -z $3 ] || echo >>{file}; echo $1")
+    forage("run --command 'sh sim.sh {x} {y}'", BRIEF, "--out ../reads")
+    writes = "run --quiet --command 'sh sim.sh {x} {y} write' " + BRIEF
+    said = messages(forage(writes, "--out ../a", code=2).stderr)[-1]
+    assert f"work/{file} has changed" in said and "--case" in said
+    size = Path(file).stat().st_size
+    forage(writes, "--generations 0 --case . --out ../a")
+    assert Path(file).stat().st_size == size
+
+
+def test_what_others_change_stops_nothing_and_reaches_the_next_game():
+    make_large("other.bin")
+    write("sim.sh", f"""
+        [ -e news ] && exec cat news
+        echo >>{os.getcwd()}/other.bin; echo 5 >{os.getcwd()}/news; exit 1
+        """)
+    assert score("0,0 --command 'sh sim.sh' --genes genes.json --games 1 --retries 500")["mean"] == 5
+
+
+def test_a_deck_is_filled_in_and_a_result_file_must_be_new():
+    write("case/in/deck", "X{x:25.17e}{y:8.3f} {other}\n")
+    write("case/out/result", "score = 99\n")
+    write("sim.sh", """
+        grep -qx 'X.\\{33\\} {other}' in/deck || exit 1
+        case $(cut -c2-26 in/deck) in *-*e*) ;; *) echo "score: $(cut -c2-26 in/deck) m" >out/result
+        esac; echo 98
+        """)
+    result = forage("run --command 'sh sim.sh' --case case --template in/deck --result out/result",
+                    BRIEF, "--generations 0 --retries 0 --out a")
+    x, fitness = dataset("a", "genomes")[0, :, 0], dataset("a", "fitness")[0]
+    assert (x < 0).any() and (fitness[x > 0] == x[x > 0]).all() and (fitness[x < 0] < -9).all()
+    assert "wrote no out/result" in result.stderr
+
+
+@pytest.mark.parametrize("way", ["--python sim.py:play", f"--worker '{sys.executable} worker.py'"])
+def test_a_case_serves_functions_and_workers(way):
+    write("case/deck", "{x}")
+    write("sim.py", """
+        def play(genes, seed):
+            open("new", "x").close()
+            return float(open("deck").read())
+        """)
+    write("worker.py", "import sys, sim\nfor line in sys.stdin: print(sim.play(0, 0))")
+    forage("run", way, "--case case --template deck --retries 0", BRIEF, "--out a")
+    assert_fitness_is_x("a")
+
+
+def test_labelled_values_are_taken_by_their_names():
+    write("sim.sh", """
+        awk -v x="$1" 'BEGIN { printf "  %.10e mass\\n  %.10e excess\\n", (x - 0.5) ^ 2, x - 4 }'
+        """)
+    forage("run --command 'sh sim.sh {x}' --genes genes.json --objective mass:min",
+           "--constraint excess --budget 200 --out a")
+    assert status("a")["best_genes"]["x"] == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("flags, said", [
+    ("--template partial", "the gene y does not reach the program"),
+    ("--template ../outside", "must be a file within"),
+    ("--template link", "must be a file within"),
+    ("--template absent", "cannot read"),
+    ("--result ../outside", "within the game's folder"),
+    ("--result /etc/hostname", "within the game's folder"),
+    ("--result up/outside", "within the game's folder"),
+    ("--result out --in-place", "--in-place"),
+    ("--case absent", "there is no folder"),
+    ("--cores-per-game 5000", "cannot span nodes"),
+    ("--gpus-per-game 3", "cannot span nodes"),
+    ("--command 'srun -n 4 --nodes=2 ./sim'", "cannot span nodes")])
+def test_what_cannot_work_is_refused(flags, said, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0,1")
+    write("partial", "{x} {why}")
+    write("../outside", "{x} {y}")
+    Path("link").symlink_to("../outside")
+    Path("up").symlink_to("..")
+    assert said in refusal("run --quiet --command 'echo 1'", BRIEF, flags, "--out a")
+
+
+@pytest.mark.parametrize("command", ["ln -s $LOG out", "mkfifo out"])
+def test_a_result_is_a_plain_file_of_the_games_own(command):
+    write("../log", "5")
+    result = forage(f"score 0,0 --command \"sh -c '{command}'\" --result out", ONCE, code=1)
+    assert "not a plain file within its folder" in result.stderr
+
+
+@pytest.mark.skipif(len(CORES) < 2, reason="it needs two cores")
+@pytest.mark.parametrize("words, ranks", [("run", 2), ("sweep --repeats 3", 0)])
+def test_slots_share_no_core_gpu_or_number(words, ranks, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5,6,7,8")
+    write("sim.sh", f"""
+        mkdir $LOG.$FORAGE_SLOT || echo shared >>$LOG
+        echo $FORAGE_SLOT $({SHOW_CORES}) $CUDA_VISIBLE_DEVICES $2 >>$LOG
+        sleep 0.02; rmdir $LOG.$FORAGE_SLOT; echo $1
+        """)
+    forage(words, "--command 'sh sim.sh {x} {cores}' --cores-per-game 1 --gpus-per-game 2", BRIEF,
+           "--generations 1 --threads 3 --out a", ranks=ranks)
+    first, second = sorted(line.split() for line in set(lines_of("../log")))
+    assert first[::2] == ["0", "4,5"] and second[::2] == ["1", "6,7"]
+    assert int(first[1]) != int(second[1]) and first[3] == second[3] == "1"
+
+
+@pytest.mark.skipif(len(CORES) < 2, reason="it needs two cores")
+def test_a_slot_may_be_wider_than_a_ranks_share():
+    write("sim.sh", "echo $(nproc) $OMP_NUM_THREADS $FORAGE_SLOT >>$LOG; echo 1")
+    forage(f"run --command 'sh sim.sh' --cores-per-game {len(CORES)}", BRIEF, "--out a", ranks=2,
+           env={**os.environ, "OMPI_MCA_hwloc_base_use_hwthreads_as_cpus": "1"})
+    assert set(lines_of("../log")) == {f"{len(CORES)} {len(CORES)} 0"}
+
+
+@pytest.mark.parametrize("locking", [None, "BEST_EFFORT"])
+def test_a_simulator_gets_the_users_environment_less_its_rank(locking):
+    write("sim.sh", "env >$LOG; unset OMP_NUM_THREADS; nproc")
+    given = {**os.environ, "OMP_PROC_BIND": "true", "SLURM_NTASKS": "1", "SLURM_PROCID": "0"}
+    given.pop("HDF5_USE_FILE_LOCKING", None)
+    given.update({"HDF5_USE_FILE_LOCKING": locking} if locking else {})
+    assert score("0,0 --command 'sh sim.sh' --threads 2", ONCE, env=given)["mean"] == len(CORES)
+    seen = dict(line.split("=", 1) for line in lines_of("../log") if "=" in line)
+    assert seen.get("HDF5_USE_FILE_LOCKING") == locking
+    assert not {"SLURM_NTASKS", "SLURM_PROCID", "OMP_PROC_BIND"} & set(seen)
+
+
+def test_a_silent_wait_is_shown_and_term_comes_before_kill():
+    write("sim.sh", """
+        (trap 'sleep 0.1; echo cleaned >$LOG; exit' TERM; echo waiting for a licence
+         sleep 1000 & wait) & wait
+        """)
+    with start("run --command 'sh sim.sh'", BRIEF, "--threads 1 --out a") as run:
+        next(line for line in run.stderr if "| waiting for a licence" in line)
+        run.kill()
+    wait_until(lambda: lines_of("../log") == ["cleaned"], seconds=30)
+
+
+def test_the_next_run_clears_away_after_one_whose_every_process_was_killed():
+    write("sim.sh", "echo $$ >$LOG; exec sleep 1000")
+    with start("run --command 'sh sim.sh'", BRIEF, "--threads 1 --out a") as run:
+        wait_until(lambda: lines_of("../log"))
+        forage("score 0,0 --command 'echo 1'", ONCE)
+        threads = Path(f"/proc/{run.pid}/task").iterdir()
+        keepers = [pid for each in threads for pid in (each / "children").read_text().split()]
+        run.send_signal(signal.SIGSTOP)
+        for process in [*keepers, *lines_of("../log"), run.pid]:
+            os.kill(int(process), signal.SIGKILL)
+    assert os.listdir("../tmp")
+    wait_until(lambda: score("0,0 --command 'echo 1'", ONCE) and not os.listdir("../tmp"))
