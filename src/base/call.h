@@ -26,7 +26,8 @@ typedef enum {
     CALL_FAILED,  /* perhaps because of the genome, perhaps by chance */
     CALL_TIMEOUT,
     CALL_UNSTARTED, /* perhaps by chance, but no genome is to blame */
-    CALL_UNFIT      /* the simulator does not fit the run, so trying again would not help */
+    CALL_UNFIT,     /* the simulator does not fit the run, so trying again would not help */
+    CALL_STOPPED    /* cut short by forage, and so never reported */
 } CallStatus;
 
 /* Every number that a call returned. An array's are named like r[3]. */

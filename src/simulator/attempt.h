@@ -7,20 +7,6 @@
 
 enum { POLL_MILLISECONDS = 50 };
 
-typedef struct {
-    const double *genome;
-    uint32_t seed;
-} Game;
-
-typedef enum {
-    PLAYED,
-    FAILED, /* perhaps because of the genome, perhaps by chance */
-    TIMED_OUT,
-    NOT_STARTED, /* perhaps by chance, but no genome is to blame */
-    UNFIT,       /* trying again would not help */
-    STOPPED
-} Attempt;
-
 /* Where a conversation with Python stands. */
 typedef struct {
     size_t awaited; /* the games that it was sent, and has not answered */
@@ -36,7 +22,7 @@ typedef struct {
     const forage_batch *batch; /* the one being played */
 
     /* Of the last attempt. */
-    Reply reply;         /* after PLAYED */
+    Reply reply;         /* after CALL_OK */
     forage_error error;  /* after the others, along with child.last_errors */
     double began, ended; /* on runner_clock, without the start of a lasting process */
     bool ignores_seed;
@@ -55,13 +41,13 @@ double runner_clock(void);
 
 /* These end an attempt, and fill in the runner's reply or its error. */
 #define end_as(attempt, runner, ...)                                                               \
-    (forage_error_set(&(runner)->error, (attempt) == UNFIT ? FORAGE_BAD_INPUT : FORAGE_FAILED,     \
-                      __VA_ARGS__),                                                                \
+    (forage_error_set(&(runner)->error,                                                            \
+                      (attempt) == CALL_UNFIT ? FORAGE_BAD_INPUT : FORAGE_FAILED, __VA_ARGS__),    \
      attempt)
-Attempt explain_ending(Runner *runner);
-Attempt time_out(Runner *runner);
-Attempt attempt_of(ReplyKind kind);
-Attempt read_reply(Runner *runner, const char *line, size_t length);
-Attempt settle_reply(Runner *runner); /* one that was filled in by reply_add */
+CallStatus explain_ending(Runner *runner);
+CallStatus time_out(Runner *runner);
+CallStatus attempt_of(ReplyKind kind);
+CallStatus read_reply(Runner *runner, const char *line, size_t length);
+CallStatus settle_reply(Runner *runner); /* one that was filled in by reply_add */
 
 #endif

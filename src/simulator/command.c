@@ -28,7 +28,7 @@ static void drop_first_line(Bytes *text) {
     if (end) bytes_keep_last(text, text->size - (size_t)(end - text->data));
 }
 
-static Attempt read_printout(Runner *runner, const Bytes *text) {
+static CallStatus read_printout(Runner *runner, const Bytes *text) {
     return attempt_of(printed_read(text->data, text->size, &runner->simulator->keys, &runner->reply,
                                    &runner->error));
 }
@@ -48,21 +48,21 @@ static bool read_end_of(const char *path, Bytes *text) {
     return size == 0;
 }
 
-static Attempt read_result_file(Runner *runner, const char *name) {
+static CallStatus read_result_file(Runner *runner, const char *name) {
     const char *folder = runner->workplace->folder;
     AUTO_FREE char *path = formatted("%s/%s", folder, name);
     AUTO_FREE char *whole = realpath(path, NULL);
     AUTO_BYTES text = {0};
-    if (!whole) return end_as(FAILED, runner, "it exited with status 0 and wrote no %s", name);
+    if (!whole) return end_as(CALL_FAILED, runner, "it exited with status 0 and wrote no %s", name);
     if (!path_within(folder, whole) || !read_end_of(whole, &text))
-        return end_as(FAILED, runner, "its %s is not a plain file within its folder", name);
-    if (!text.size) return end_as(FAILED, runner, "it left %s empty", name);
-    Attempt attempt = read_printout(runner, &text);
-    if (attempt != PLAYED) error_add_context(&runner->error, name);
+        return end_as(CALL_FAILED, runner, "its %s is not a plain file within its folder", name);
+    if (!text.size) return end_as(CALL_FAILED, runner, "it left %s empty", name);
+    CallStatus attempt = read_printout(runner, &text);
+    if (attempt != CALL_OK) error_add_context(&runner->error, name);
     return attempt;
 }
 
-static Attempt read_result(Runner *runner) {
+static CallStatus read_result(Runner *runner) {
     const Child *child = &runner->child;
     const char *file = runner->simulator->solver->files.result;
     if (child->ending.status || child->ending.start_error) return explain_ending(runner);
@@ -71,7 +71,7 @@ static Attempt read_result(Runner *runner) {
     return is_silent ? explain_ending(runner) : read_printout(runner, &child->said);
 }
 
-static Attempt await_end(Runner *runner) {
+static CallStatus await_end(Runner *runner) {
     Child *child = &runner->child;
     while (child->running) {
         bool late = runner_clock() > runner->began + runner->simulator->timeout;
@@ -80,7 +80,7 @@ static Attempt await_end(Runner *runner) {
             bytes_keep_last(&child->said, LONGEST_PRINTOUT);
             drop_first_line(&child->said);
         }
-        if (forage_batch_stopped(runner->batch)) return STOPPED;
+        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
         if (late && child->running) return time_out(runner);
     }
     return read_result(runner);
@@ -94,30 +94,30 @@ static void quote_output(Child *child) {
 }
 
 /* A keeper that is new may still be loading, which is no part of the game's time. */
-static Attempt open_keeper(Runner *runner) {
-    if (!workplace_open_child(runner)) return NOT_STARTED;
+static CallStatus open_keeper(Runner *runner) {
+    if (!workplace_open_child(runner)) return CALL_UNSTARTED;
     child_end_input(&runner->child);
     while (!child_has_begun(&runner->child)) {
-        if (forage_batch_stopped(runner->batch)) return STOPPED;
+        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
         usleep(500);
     }
-    return PLAYED;
+    return CALL_OK;
 }
 
-Attempt ask_command(Runner *runner, const Game *game) {
+CallStatus ask_command(Runner *runner, const Call *call) {
     const Solver *solver = runner->simulator->solver;
     Child *child = &runner->child;
     runner->ignores_seed = !solver->gives_seed;
-    Attempt attempt = child->keeper ? PLAYED : open_keeper(runner);
-    if (attempt != PLAYED) return attempt;
-    Blanks blanks = workplace_blanks(runner, game);
+    CallStatus attempt = child->keeper ? CALL_OK : open_keeper(runner);
+    if (attempt != CALL_OK) return attempt;
+    Blanks blanks = workplace_blanks(runner, call);
     AUTO_BYTES words = {0};
-    if (!words_fill(&solver->words, &blanks, &words, &runner->error)) return UNFIT;
-    if (blanks.used_path && !write_genome(runner, game->genome)) return NOT_STARTED;
+    if (!words_fill(&solver->words, &blanks, &words, &runner->error)) return CALL_UNFIT;
+    if (blanks.used_path && !write_genome(runner, call->genome)) return CALL_UNSTARTED;
     bytes_keep_last(&child->said, 0);
     runner->began = runner_clock();
     child_start(child, &words);
     attempt = await_end(runner);
-    if (attempt == FAILED || attempt == TIMED_OUT) quote_output(child);
+    if (attempt == CALL_FAILED || attempt == CALL_TIMEOUT) quote_output(child);
     return attempt;
 }

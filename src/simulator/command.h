@@ -4,6 +4,6 @@
 
 #include "simulator/attempt.h"
 
-Attempt ask_command(Runner *runner, const Game *game);
+CallStatus ask_command(Runner *runner, const Call *call);
 
 #endif

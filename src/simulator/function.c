@@ -53,35 +53,37 @@ static void send_job(Runner *runner) {
     bytes_add_text(&runner->child.unsent, "\n");
 }
 
-static Attempt take_reason(Runner *runner, Attempt attempt, const char *reason, size_t length) {
+static CallStatus take_reason(Runner *runner, CallStatus attempt, const char *reason,
+                              size_t length) {
     attempt = end_as(attempt, runner, "%.*s", (int)length, reason);
     child_exchange(&runner->child, 0); /* for the traceback */
     return attempt;
 }
 
 /* Imports may take minutes on a shared disk, so they have no time limit. */
-static Attempt start_python(Runner *runner) {
-    if (!start_lasting(runner)) return NOT_STARTED;
+static CallStatus start_python(Runner *runner) {
+    if (!start_lasting(runner)) return CALL_UNSTARTED;
     send_job(runner);
     runner->python.heard = 0;
     Bytes *said = &runner->child.said;
     for (;;) {
         size_t length = line_length(said);
-        Attempt attempt = length ? PLAYED : await_more(runner, INFINITY, POLL_MILLISECONDS);
-        if (attempt != PLAYED) return attempt == FAILED ? NOT_STARTED : attempt;
+        CallStatus attempt = length ? CALL_OK : await_more(runner, INFINITY, POLL_MILLISECONDS);
+        if (attempt != CALL_OK) return attempt == CALL_FAILED ? CALL_UNSTARTED : attempt;
         if (!length) continue;
-        if (*said->data == '!') return take_reason(runner, NOT_STARTED, said->data + 1, length - 1);
+        if (*said->data == '!')
+            return take_reason(runner, CALL_UNSTARTED, said->data + 1, length - 1);
         bool is_ready = !strncmp(said->data, "forage ready\n", length + 1);
         drop_line(said, length + is_ready);
         if (!is_ready) continue;
         bytes_keep_last(&runner->child.last_errors, 0); /* what its imports said is no game's */
-        return PLAYED;
+        return CALL_OK;
     }
 }
 
 /* Several games go at once, since a quick one takes less time than a word with forage. They go in
  * pieces, so that what waits for the pipe stays small. */
-static Attempt send_games(Runner *runner, const Game *games, size_t count) {
+static CallStatus send_games(Runner *runner, const Call *calls, size_t count) {
     const Simulator *simulator = runner->simulator;
     Child *child = &runner->child;
     size_t genome_bytes = simulator->genes.length * sizeof(double);
@@ -91,19 +93,20 @@ static Attempt send_games(Runner *runner, const Game *games, size_t count) {
         fcntl(child->input[1], F_SETPIPE_SZ, MOST_BYTES_AHEAD);
     runner->has_played = true;
     bytes_add(&child->unsent, &sent, sizeof sent);
-    for (size_t i = 0; i < sent; i++) bytes_add(&child->unsent, &games[i].seed, sizeof(uint32_t));
+    for (size_t i = 0; i < sent; i++)
+        bytes_add(&child->unsent, &(uint32_t){call_seed(&calls[i])}, sizeof(uint32_t));
     double deadline = runner_clock() + simulator->timeout;
     for (size_t i = 0; i < sent; i++) {
         while (child->unsent.size >= PIECE_BYTES) {
-            Attempt attempt = await_more(runner, deadline, 0);
-            if (attempt != PLAYED) return attempt;
+            CallStatus attempt = await_more(runner, deadline, 0);
+            if (attempt != CALL_OK) return attempt;
             if (child->unsent.size) poll(&(struct pollfd){child->input[1], POLLOUT}, 1, 1);
         }
-        bytes_add(&child->unsent, games[i].genome, genome_bytes);
+        bytes_add(&child->unsent, calls[i].genome, genome_bytes);
     }
     runner->python.awaited = sent;
     runner->python.clock = runner_clock();
-    return PLAYED;
+    return CALL_OK;
 }
 
 /* The body of the next message, if all of that has come. */
@@ -125,27 +128,27 @@ static void let_replies_gather(Runner *runner) {
     usleep((unsigned)runner->python.awaited * MICROSECONDS_A_GAME);
 }
 
-static Attempt await_message(Runner *runner, Header *header, const char **body) {
-    if ((*body = take_message(runner, header))) return PLAYED;
+static CallStatus await_message(Runner *runner, Header *header, const char **body) {
+    if ((*body = take_message(runner, header))) return CALL_OK;
     Bytes *said = &runner->child.said;
     bytes_keep_last(said, said->size - runner->python.heard);
     runner->python.heard = 0;
     double deadline = runner_clock() + runner->simulator->timeout;
     let_replies_gather(runner);
-    Attempt attempt = PLAYED;
-    while (attempt == PLAYED && !(*body = take_message(runner, header)))
+    CallStatus attempt = CALL_OK;
+    while (attempt == CALL_OK && !(*body = take_message(runner, header)))
         attempt = await_more(runner, deadline, POLL_MILLISECONDS);
     return attempt;
 }
 
-static Attempt await_reply(Runner *runner, bool *sound) {
+static CallStatus await_reply(Runner *runner, bool *sound) {
     Exchange *python = &runner->python;
     runner->began = python->clock;
     Header header;
     const char *body;
     for (;;) {
-        Attempt attempt = await_message(runner, &header, &body);
-        if (attempt != PLAYED) return attempt;
+        CallStatus attempt = await_message(runner, &header, &body);
+        if (attempt != CALL_OK) return attempt;
         if (header.kind != SAYS_NAMES) break;
         bytes_keep_last(&python->names, 0);
         bytes_add(&python->names, body, header.size);
@@ -155,15 +158,16 @@ static Attempt await_reply(Runner *runner, bool *sound) {
     runner->ignores_seed = !header.had_seed;
     *sound = header.kind != SAYS_VALUES;
     if (*sound)
-        return take_reason(runner, header.kind == SAYS_UNFIT ? UNFIT : FAILED, body, header.size);
+        return take_reason(runner, header.kind == SAYS_UNFIT ? CALL_UNFIT : CALL_FAILED, body,
+                           header.size);
     reply_clear(&runner->reply);
     bytes_add(&runner->reply.names, python->names.data, python->names.size);
     bytes_add(&runner->reply.values, body, header.size);
     return settle_reply(runner);
 }
 
-Attempt ask_function(Runner *runner, const Game *games, size_t count, bool *sound) {
-    Attempt attempt = runner->child.keeper ? PLAYED : start_python(runner);
-    if (attempt == PLAYED && !runner->python.awaited) attempt = send_games(runner, games, count);
-    return attempt == PLAYED ? await_reply(runner, sound) : attempt;
+CallStatus ask_function(Runner *runner, const Call *calls, size_t count, bool *sound) {
+    CallStatus attempt = runner->child.keeper ? CALL_OK : start_python(runner);
+    if (attempt == CALL_OK && !runner->python.awaited) attempt = send_games(runner, calls, count);
+    return attempt == CALL_OK ? await_reply(runner, sound) : attempt;
 }

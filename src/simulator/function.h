@@ -7,8 +7,8 @@
 /* The words that start it. */
 void python_words(Bytes *words);
 
-/* Attempts games[0], and sends on some of the rest. `sound` is set if Python can go on although the
+/* Attempts calls[0], and sends on some of the rest. `sound` is set if Python can go on although the
  * attempt failed. */
-Attempt ask_function(Runner *runner, const Game *games, size_t count, bool *sound);
+CallStatus ask_function(Runner *runner, const Call *calls, size_t count, bool *sound);
 
 #endif

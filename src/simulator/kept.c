@@ -56,7 +56,7 @@ static void add_words(char **script, const Bytes *words, const char *original) {
     }
 }
 
-static void add_function(char **script, const Runner *runner, const Game *game) {
+static void add_function(char **script, const Runner *runner, const Call *call) {
     static const char CALL[] =
         "import inspect, json, os, random, runpy, sys\n"
         "file, _, name = sys.argv[1].rpartition(\":\")\n"
@@ -73,29 +73,29 @@ static void add_function(char **script, const Runner *runner, const Game *game) 
     append(script, " -c");
     add_quoted(script, CALL);
     add_quoted(script, simulator->solver->function);
-    append(script, " %u", game->seed);
+    append(script, " %u", call_seed(call));
     for (size_t row = 0; row < simulator->genes.count; row++) {
         const forage_gene *gene = &simulator->genes.rows[row];
         if (gene->count && !gene->choices) add_quoted(script, gene->name);
     }
 }
 
-static char *script_for(const Runner *runner, const Game *game) {
+static char *script_for(const Runner *runner, const Call *call) {
     const Simulator *simulator = runner->simulator;
     const Solver *solver = simulator->solver;
     char *script = formatted("#!/bin/sh\n# Plays this game again, here. Its seed was %u.\n"
                              "cd \"$(dirname \"$0\")\" || exit\n",
-                             game->seed);
+                             call_seed(call));
     if (simulator->way == BY_WORKER)
         append(&script, "printf '{\"genes\": %%s, \"seed\": %u}\\n' \"$(cat " GENES_FILE ")\" | ",
-               game->seed);
+               call_seed(call));
     append(&script, "exec");
-    Blanks blanks = workplace_blanks(runner, game);
+    Blanks blanks = workplace_blanks(runner, call);
     blanks.genome_path = GENES_FILE;
     AUTO_BYTES filled = {0};
     if (simulator->way == BY_COMMAND)
         words_fill(&solver->words, &blanks, &filled, &(forage_error){0});
-    if (simulator->way == BY_PYTHON) add_function(&script, runner, game);
+    if (simulator->way == BY_PYTHON) add_function(&script, runner, call);
     else add_words(&script, filled.size ? &filled : &solver->words, solver->files.folder);
     append(&script, "\n");
     return script;
@@ -107,12 +107,12 @@ static bool add_file(const char *folder, const char *name, const char *bytes, si
     return remove_tree(AT_FDCWD, path) && put_file(path, bytes, size, mode);
 }
 
-static bool add_notes(const char *folder, const Runner *runner, const Game *game) {
+static bool add_notes(const char *folder, const Runner *runner, const Call *call) {
     const Child *child = &runner->child;
     AUTO_BYTES genes = {0};
-    add_genes_as_json(&genes, &runner->simulator->genes, game->genome);
+    add_genes_as_json(&genes, &runner->simulator->genes, call->genome);
     bytes_add_text(&genes, "\n");
-    AUTO_FREE char *script = script_for(runner, game);
+    AUTO_FREE char *script = script_for(runner, call);
     return add_file(folder, GENES_FILE, genes.data, genes.size, DEFFILEMODE) &&
            add_file(folder, "forage-again.sh", script, strlen(script), ACCESSPERMS) &&
            add_file(folder, "forage-stderr.txt", child->all_errors.data, child->all_errors.size,
@@ -121,13 +121,13 @@ static bool add_notes(const char *folder, const Runner *runner, const Game *game
             add_file(folder, "forage-stdout.txt", child->said.data, child->said.size, DEFFILEMODE));
 }
 
-char *keep_folder(const Runner *runner, const Game *game, const char *cases) {
+char *keep_folder(const Runner *runner, const Call *call, const char *cases) {
     const Workplace *place = runner->workplace;
     if (!place || !place->is_laid_out) return NULL;
     AUTO_FREE char *beside = formatted("%s/case", cases);
     AUTO_FREE char *path = temporary_path(beside);
     mkdir(cases, ACCESSPERMS);
-    if (copy_entries(place->folder, path, place->copy.listing) && add_notes(path, runner, game))
+    if (copy_entries(place->folder, path, place->copy.listing) && add_notes(path, runner, call))
         return formatted("%s", path);
     notice_once("cannot keep a game's folder in %s: %s", cases, strerror(errno));
     remove_tree(AT_FDCWD, path);

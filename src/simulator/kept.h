@@ -6,6 +6,6 @@
 
 /* For the runner's latest attempt. Returns a hidden path in `cases`, which the caller frees; or
  * NULL if the game had no folder, or it could not be kept. */
-char *keep_folder(const Runner *runner, const Game *game, const char *cases);
+char *keep_folder(const Runner *runner, const Call *call, const char *cases);
 
 #endif

@@ -16,56 +16,57 @@ static bool is_unchanged(Runner *runner, bool is_new, bool has_played) {
 }
 
 /* Where each game has a folder, none can be sent ahead. */
-static Attempt ask(Runner *runner, const Game *games, size_t count, bool *sound) {
+static CallStatus ask(Runner *runner, const Call *calls, size_t count, bool *sound) {
     const Simulator *simulator = runner->simulator;
     if (simulator->way == BY_PYTHON)
-        return ask_function(runner, games, simulator->solver->has_folders ? 1 : count, sound);
+        return ask_function(runner, calls, simulator->solver->has_folders ? 1 : count, sound);
     runner->began = runner_clock();
-    return simulator->way == BY_WORKER ? ask_worker(runner, games) : ask_command(runner, games);
+    return simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
 }
 
-static Attempt attempt_once(Runner *runner, const Game *games, size_t count) {
+static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) {
     Child *child = &runner->child;
     child->signalled = false;
     if (!runner->python.awaited) bytes_keep_last(&child->last_errors, 0);
     runner->ignores_seed = false;
     runner->began = runner->ended = 0;
     bool sound = false, is_new = runner->simulator->way == BY_COMMAND || !child->running;
-    Attempt attempt = workplace_lay_out(runner, games);
-    if (attempt == PLAYED) attempt = ask(runner, games, count, &sound);
+    CallStatus attempt = workplace_lay_out(runner, calls);
+    if (attempt == CALL_OK) attempt = ask(runner, calls, count, &sound);
     if (runner->ended == 0) runner->ended = runner_clock();
     if (runner->began == 0) runner->began = runner->ended;
-    if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == PLAYED))
-        attempt = UNFIT, sound = false;
+    if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == CALL_OK))
+        attempt = CALL_UNFIT, sound = false;
     /* Even a result is void: a simulator that was told to stop may have cut its game short. */
-    if (forage_batch_stopped(runner->batch)) attempt = STOPPED, sound = false;
-    if (attempt == PLAYED && !child->signalled) return PLAYED;
+    if (forage_batch_stopped(runner->batch)) attempt = CALL_STOPPED, sound = false;
+    if (attempt == CALL_OK && !child->signalled) return CALL_OK;
     runner->python.awaited = 0;
     if (!sound) child_close(child);
     return attempt;
 }
 
 /* forage lets the first games of a turn run on after USR1, so that the turn makes progress. */
-static Attempt attempt_past_signals(Runner *runner, const Game *games, size_t count) {
+static CallStatus attempt_past_signals(Runner *runner, const Call *calls, size_t count) {
     enum { MOST_SIGNALS = 3 };
     for (int signals = 0;; signals++) {
-        Attempt attempt = attempt_once(runner, games, count);
-        if (attempt == STOPPED || !runner->child.signalled) return attempt;
-        if (signals == MOST_SIGNALS) return end_as(FAILED, runner, "it kept getting USR1 or USR2");
+        CallStatus attempt = attempt_once(runner, calls, count);
+        if (attempt == CALL_STOPPED || !runner->child.signalled) return attempt;
+        if (signals == MOST_SIGNALS)
+            return end_as(CALL_FAILED, runner, "it kept getting USR1 or USR2");
     }
 }
 
 /* A batch that fails does not say which of its games did, so each is then played by itself. */
-Attempt runner_attempt(Runner *runner, const Game *games, size_t count) {
+CallStatus runner_attempt(Runner *runner, const Call *calls, size_t count) {
     Exchange *python = &runner->python;
     size_t together = python->awaited ? 1 : min_size(count, runner->simulator->batch);
     if (!python->alone) {
-        Attempt attempt = attempt_past_signals(runner, games, count);
-        if (together < 2 || (attempt != FAILED && attempt != TIMED_OUT)) return attempt;
+        CallStatus attempt = attempt_past_signals(runner, calls, count);
+        if (together < 2 || (attempt != CALL_FAILED && attempt != CALL_TIMEOUT)) return attempt;
         python->alone = together;
     }
     python->alone--;
-    return attempt_past_signals(runner, games, 1);
+    return attempt_past_signals(runner, calls, 1);
 }
 
 void runner_begin(Runner *runner, const forage_batch *batch, bool fresh) {

@@ -7,9 +7,9 @@
 /* Before a bundle. With `fresh`, no process that has played is used again. */
 void runner_begin(Runner *runner, const forage_batch *batch, bool fresh);
 
-/* Attempts games[0]. If that is PLAYED, the next call must be for the rest of the games, some of
+/* Attempts calls[0]. If that is CALL_OK, the next call must be for the rest of the games, some of
  * which are under way already. */
-Attempt runner_attempt(Runner *runner, const Game *games, size_t count);
+CallStatus runner_attempt(Runner *runner, const Call *calls, size_t count);
 
 /* Lets a worker leave by itself, until `deadline`, once its input has been ended. */
 void runner_free(Runner *runner, double deadline);

@@ -35,20 +35,15 @@ static double calendar_offset(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9 - runner_clock();
 }
 
-static CallStatus status_of(const Runner *runner, Attempt attempt) {
-    static const CallStatus statuses[] = {[PLAYED] = CALL_OK,
-                                          [FAILED] = CALL_FAILED,
-                                          [TIMED_OUT] = CALL_TIMEOUT,
-                                          [NOT_STARTED] = CALL_UNSTARTED,
-                                          [UNFIT] = CALL_UNFIT};
-    for (size_t key = 0; attempt == PLAYED && key < runner->simulator->keys.count; key++)
+static CallStatus status_of(const Runner *runner, CallStatus attempt) {
+    for (size_t key = 0; attempt == CALL_OK && key < runner->simulator->keys.count; key++)
         if (!isfinite(runner->reply.by_key[key])) return CALL_INVALID;
-    return statuses[attempt];
+    return attempt;
 }
 
-static Result result_of(const Runner *runner, Attempt attempt, double offset) {
+static Result result_of(const Runner *runner, CallStatus attempt, double offset) {
     const char *errors = runner->child.last_errors.data;
-    bool played = attempt == PLAYED;
+    bool played = attempt == CALL_OK;
     return (Result){.status = status_of(runner, attempt),
                     .ignores_seed = runner->ignores_seed,
                     .started = runner->began + offset,
@@ -61,23 +56,21 @@ static Result result_of(const Runner *runner, Attempt attempt, double offset) {
 
 static void play_bundle(void *slot, const Bundle *bundle) {
     Runner *runner = slot;
-    AUTO_FREE Game *games = allocate(bundle->count, sizeof *games);
-    for (size_t i = 0; i < bundle->count; i++)
-        games[i] = (Game){bundle->calls[i].genome, call_seed(&bundle->calls[i])};
     runner_begin(runner, bundle->batch, bundle->fresh);
     double offset = calendar_offset();
     for (size_t i = 0; i < bundle->count; i++) {
-        Attempt attempt = runner_attempt(runner, games + i, bundle->count - i);
-        if (attempt == STOPPED) return;
+        CallStatus attempt = runner_attempt(runner, bundle->calls + i, bundle->count - i);
+        if (attempt == CALL_STOPPED) return;
         Result result = result_of(runner, attempt, offset);
-        bool keeps = bundle->keep == KEEP_ALWAYS || (bundle->keep == KEEP_IF_FAILED &&
-                                                     (attempt == FAILED || attempt == TIMED_OUT));
-        AUTO_FREE char *kept = keeps ? keep_folder(runner, games + i, bundle->cases) : NULL;
+        bool keeps =
+            bundle->keep == KEEP_ALWAYS ||
+            (bundle->keep == KEEP_IF_FAILED && (attempt == CALL_FAILED || attempt == CALL_TIMEOUT));
+        AUTO_FREE char *kept = keeps ? keep_folder(runner, bundle->calls + i, bundle->cases) : NULL;
         if (kept) result.kept = kept;
         bundle->report(bundle->context, &result);
         /* The rest of a batch goes on, or its games would come to share a call with others. */
-        bool goes_on = runner->python.alone && (attempt == FAILED || attempt == TIMED_OUT);
-        if (attempt != PLAYED && !goes_on) return;
+        bool goes_on = runner->python.alone && (attempt == CALL_FAILED || attempt == CALL_TIMEOUT);
+        if (attempt != CALL_OK && !goes_on) return;
     }
 }
 

@@ -28,25 +28,25 @@ bool start_lasting(Runner *runner) {
     return true;
 }
 
-Attempt await_more(Runner *runner, double deadline, int milliseconds) {
+CallStatus await_more(Runner *runner, double deadline, int milliseconds) {
     Child *child = &runner->child;
     if (!child->running) return explain_ending(runner);
-    if (forage_batch_stopped(runner->batch)) return STOPPED;
+    if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
     size_t before = child->said.size;
     double overdue = runner_clock() - deadline;
     child_exchange(child, overdue > 0 ? 0 : milliseconds);
     /* It may be this thread that was held up, with the answer waiting. */
     bool has_news = !child->running || (child->said.size != before && !runner->was_overdue);
     runner->was_overdue = overdue > 0;
-    return overdue > 0 && !has_news ? time_out(runner) : PLAYED;
+    return overdue > 0 && !has_news ? time_out(runner) : CALL_OK;
 }
 
 /* A new worker's first game begins when it reads its line. */
-static Attempt await_line(Runner *runner, size_t *length) {
+static CallStatus await_line(Runner *runner, size_t *length) {
     static atomic_flag hinted = ATOMIC_FLAG_INIT;
     Child *child = &runner->child;
-    Attempt attempt = PLAYED;
-    while (attempt == PLAYED && !(*length = line_length(&child->said))) {
+    CallStatus attempt = CALL_OK;
+    while (attempt == CALL_OK && !(*length = line_length(&child->said))) {
         double now = runner_clock();
         bool is_new = !runner->has_played;
         bool is_loading =
@@ -64,29 +64,29 @@ static Attempt await_line(Runner *runner, size_t *length) {
 
 /* A result too many gives genomes each other's scores, and may show only some games later. So it
  * ends the run: a retry would hide it. Other words after a result cost only that attempt. */
-static Attempt check_in_step(Runner *runner) {
+static CallStatus check_in_step(Runner *runner) {
     Child *child = &runner->child;
     size_t extra = line_length(&child->said);
     bool early = child_unread(child) > strlen("}\n");
-    if (!extra && !early) return PLAYED;
-    Attempt attempt =
-        early || read_reply(runner, child->said.data, extra) == PLAYED ? UNFIT : FAILED;
+    if (!extra && !early) return CALL_OK;
+    CallStatus attempt =
+        early || read_reply(runner, child->said.data, extra) == CALL_OK ? CALL_UNFIT : CALL_FAILED;
     return end_as(attempt, runner,
                   "it must read each line and then answer with just one; anything else belongs "
                   "on stderr");
 }
 
-Attempt ask_worker(Runner *runner, const Game *game) {
+CallStatus ask_worker(Runner *runner, const Call *call) {
     Child *child = &runner->child;
-    if (!child->running && !start_lasting(runner)) return NOT_STARTED;
+    if (!child->running && !start_lasting(runner)) return CALL_UNSTARTED;
     bytes_add_text(&child->unsent, "{\"genes\": ");
-    add_genes_as_json(&child->unsent, &runner->simulator->genes, game->genome);
-    AUTO_FREE char *rest = formatted(", \"seed\": %u}\n", game->seed);
+    add_genes_as_json(&child->unsent, &runner->simulator->genes, call->genome);
+    AUTO_FREE char *rest = formatted(", \"seed\": %u}\n", call_seed(call));
     bytes_add_text(&child->unsent, rest);
     size_t length;
-    Attempt attempt = await_line(runner, &length);
-    if (attempt != PLAYED) return attempt;
+    CallStatus attempt = await_line(runner, &length);
+    if (attempt != CALL_OK) return attempt;
     attempt = read_reply(runner, child->said.data, length);
     drop_line(&child->said, length);
-    return attempt == PLAYED ? check_in_step(runner) : attempt;
+    return attempt == CALL_OK ? check_in_step(runner) : attempt;
 }

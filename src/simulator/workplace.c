@@ -7,21 +7,21 @@
 #include <errno.h>
 #include <fcntl.h>
 
-static Attempt not_begun(const Runner *runner) {
-    return runner->error.status == FORAGE_BAD_INPUT ? UNFIT : NOT_STARTED;
+static CallStatus not_begun(const Runner *runner) {
+    return runner->error.status == FORAGE_BAD_INPUT ? CALL_UNFIT : CALL_UNSTARTED;
 }
 
-static Attempt take_seat(Runner *runner) {
+static CallStatus take_seat(Runner *runner) {
     Solver *solver = runner->simulator->solver;
     int slots;
     if (!solver_count_slots(runner->simulator, 1, &slots, &runner->error)) return not_begun(runner);
     while (!solver_join(solver)) {
-        if (forage_batch_stopped(runner->batch)) return STOPPED;
+        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
         usleep(POLL_MILLISECONDS * 1000);
     }
     runner->workplace = allocate(1, sizeof(Workplace));
     runner->workplace->seat = seat_at(cores_of_node(), solver->gpus, solver->size, seat_take());
-    return PLAYED;
+    return CALL_OK;
 }
 
 /* The cores of a game that starts ranks are for those. Binding is safe only within cores of its
@@ -59,47 +59,47 @@ static bool set_up(Workplace *place, const Simulator *simulator, forage_error *e
     return false;
 }
 
-Blanks workplace_blanks(const Runner *runner, const Game *game) {
+Blanks workplace_blanks(const Runner *runner, const Call *call) {
     const Workplace *place = runner->workplace;
-    return (Blanks){&runner->simulator->genes, game->genome, game->seed, place->genome_path,
+    return (Blanks){&runner->simulator->genes, call->genome, call_seed(call), place->genome_path,
                     place->seat.core_count};
 }
 
-static Attempt fill_templates(Runner *runner, const Game *game) {
+static CallStatus fill_templates(Runner *runner, const Call *call) {
     const Case *files = &runner->simulator->solver->files;
-    Blanks blanks = workplace_blanks(runner, game);
+    Blanks blanks = workplace_blanks(runner, call);
     for (size_t i = 0; i < files->template_count; i++) {
         AUTO_BYTES deck = {0};
         if (!template_fill(&files->templates[i], &blanks, &deck, &runner->error)) {
             error_add_context(&runner->error, files->paths[i]);
-            return FAILED;
+            return CALL_FAILED;
         }
         AUTO_FREE char *path = formatted("%s/%s", runner->workplace->folder, files->paths[i]);
         if (!put_file(path, deck.data, deck.size, files->modes[i]))
-            return end_as(NOT_STARTED, runner, "cannot write %s: %s", path, strerror(errno));
+            return end_as(CALL_UNSTARTED, runner, "cannot write %s: %s", path, strerror(errno));
     }
-    return PLAYED;
+    return CALL_OK;
 }
 
-Attempt workplace_lay_out(Runner *runner, const Game *game) {
-    Attempt attempt = runner->workplace ? PLAYED : take_seat(runner);
-    if (attempt != PLAYED) return attempt;
+CallStatus workplace_lay_out(Runner *runner, const Call *call) {
+    CallStatus attempt = runner->workplace ? CALL_OK : take_seat(runner);
+    if (attempt != CALL_OK) return attempt;
     Workplace *place = runner->workplace;
     Source *source = runner->simulator->solver->source;
     place->is_laid_out = false;
     if (!place->environment.entries && !set_up(place, runner->simulator, &runner->error))
         return not_begun(runner);
-    if (!source) return PLAYED;
+    if (!source) return CALL_OK;
     bytes_keep_last(&runner->child.all_errors, 0);
     if (!source_refresh(source, &place->copy, &runner->error)) return not_begun(runner);
-    attempt = fill_templates(runner, game);
-    place->is_laid_out = attempt == PLAYED;
+    attempt = fill_templates(runner, call);
+    place->is_laid_out = attempt == CALL_OK;
     return attempt;
 }
 
-bool workplace_inspect(Runner *runner, Attempt attempt) {
+bool workplace_inspect(Runner *runner, CallStatus attempt) {
     const Workplace *place = runner->workplace;
-    if (attempt == PLAYED) chatter_end();
+    if (attempt == CALL_OK) chatter_end();
     return !place || !place->is_laid_out ||
            source_check(runner->simulator->solver->source, &place->copy, &runner->error);
 }

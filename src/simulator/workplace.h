@@ -16,16 +16,16 @@ typedef struct Workplace {
     bool is_laid_out; /* for the latest game */
 } Workplace;
 
-/* Before each attempt. PLAYED means that the game may begin. */
-Attempt workplace_lay_out(Runner *runner, const Game *game);
+/* Before each attempt. CALL_OK means that the game may begin. */
+CallStatus workplace_lay_out(Runner *runner, const Call *call);
 
 /* After it. False, with the runner's error, if the games have not been kept apart. */
-bool workplace_inspect(Runner *runner, Attempt attempt);
+bool workplace_inspect(Runner *runner, CallStatus attempt);
 
 /* Starts the runner's keeper there. */
 bool workplace_open_child(Runner *runner);
 
-Blanks workplace_blanks(const Runner *runner, const Game *game);
+Blanks workplace_blanks(const Runner *runner, const Call *call);
 
 /* Once the runner's child is closed. */
 void workplace_free(Runner *runner);
