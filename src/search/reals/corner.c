@@ -14,6 +14,8 @@ static double place_of(const Axis *axis, const Population *population, size_t me
 static double crowded_bound(const Space *space, const Axis *axis, const Population *population,
                             const Ranked *ranking) {
     const double reach_in_deviations = 1.5;
+    const forage_gene *gene = &space->shape->genes[axis->gene];
+    if (gene->min == -NO_BOUND && gene->max == NO_BOUND) return NAN;
     size_t half = divide_up(population->size, 2);
     double centre = 0, variance = 0;
     for (size_t i = 0; i < half; i++)
@@ -24,7 +26,6 @@ static double crowded_bound(const Space *space, const Axis *axis, const Populati
     }
     double below = centre - axis->low, above = axis->high - centre;
     if (fmin(below, above) > reach_in_deviations * sqrt(variance)) return NAN;
-    const forage_gene *gene = &space->shape->genes[axis->gene];
     double bound = below < above ? gene->min : gene->max;
     return fabs(bound) == NO_BOUND ? NAN : bound;
 }
