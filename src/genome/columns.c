@@ -33,6 +33,7 @@ Columns columns_open(const forage_genome *shape) {
     for (size_t gene = 0; gene < shape->length; gene++) {
         const Row *row = gene_row(shape, gene);
         AUTO_FREE char *name = gene_name(shape, gene);
+        columns.column_of[gene] = NO_COLUMN;
         add_name(&columns, name, (json_int_t)gene);
         if (row->declared.count && gene == row->span.first && !shape->digits)
             add_name(&columns, row->declared.name, -1 - (json_int_t)gene);
@@ -71,8 +72,8 @@ static size_t match_with(Columns *columns, const char *prefix, const char *const
                          size_t count) {
     size_t skip = strlen(prefix);
     columns->prefix = prefix;
-    if (columns->named || !*prefix)
-        memset(columns->column_of, 0xff, columns->shape->length * sizeof(size_t));
+    for (size_t gene = 0; columns->named && gene < columns->shape->length; gene++)
+        columns->column_of[gene] = NO_COLUMN;
     memset(columns->holds, 0, count * sizeof(Holding));
     columns->named = 0;
     for (int exactly = 1; exactly >= 0; exactly--)

@@ -14,10 +14,20 @@ static const char *after_line(const char *line) {
     return line + line_ending_length(line);
 }
 
+/* A spreadsheet's #N/A or #DIV/0! is a cell. */
+static bool is_comment(const char *line) {
+    static const char *const errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NAME?", "#NUM!",   "#NULL!"};
+    line += strspn(line, " \t");
+    for (size_t i = 0; *line == '#' && i < COUNT_OF(errors); i++)
+        if (!strncmp(line, errors[i], strlen(errors[i]))) return false;
+    return *line == '#';
+}
+
 const char *next_row(const char *text) {
     while (*text) {
         char first = text[strspn(text, " \t,;`\"")];
-        if (!strchr("\r\n", first) && text[strspn(text, " \t")] != '#') break;
+        if (!strchr("\r\n", first) && !is_comment(text)) break;
         text = after_line(text);
     }
     return text;
@@ -73,7 +83,7 @@ static bool heads_other_things(const char *line, const Cells *names, const Cells
 }
 
 /* Above 0 if it is a header, and the more the likelier. NumPy writes its header as a comment. */
-static size_t merit(Header *header, bool is_first, bool is_comment, Columns *columns) {
+static size_t merit(Header *header, bool is_first, bool in_comment, Columns *columns) {
     AUTO_CELLS names = {0};
     AUTO_CELLS below = {0};
     const char *row = next_row(header_read(*header, columns, &names));
@@ -83,7 +93,7 @@ static size_t merit(Header *header, bool is_first, bool is_comment, Columns *col
     if (numbers_among(&names, columns->holds)) return 0;
     cells_read(row, header->separator, &below);
     bool lines_up = below.count == names.count || below.count == names.count + 1;
-    if (is_comment && !(named == length && below.count == names.count)) return 0;
+    if (in_comment && !(named == length && below.count == names.count)) return 0;
     if (!named) return heads_other_things(header->start, &names, &below, columns);
     bool is_list = named < length && columns_match(columns, below.texts, min_size(below.count, 1));
     return !is_list && (lines_up || named == length) ? 2 * named + lines_up : 0;

@@ -4,6 +4,7 @@
 #include "base/stop.h"
 #include "genome/genome.h"
 #include "setup/study_settings.h"
+#include "study/prelude.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -16,6 +17,7 @@ Evolution evolution_new(const Setup *setup, int threads) {
     Study study =
         study_new(&setup->problem, setup->search, search, noise, field_games(setup, setup->games),
                   tally_width(setup->game, &setup->world), threads);
+    study_plan_prelude(&study, setup->reused.members.size, setup->population);
     Population players = study.asked.members, kept = players;
     kept.measure_count = 0;
     return (Evolution){.setup = setup,

@@ -65,7 +65,8 @@ static bool keeps_search(json_t *settings, const json_t *source) {
 bool inherit_from_source(json_t *settings, json_t *stored, bool may_keep_search,
                          forage_error *error) {
     bool branches = forage_settings_text(settings, "branch-from") != NULL;
-    const char *setting = branches ? "branch-from" : "start-from";
+    bool reuses = json_object_get(settings, REUSE_KEY) && !names_a_simulator(settings);
+    const char *setting = branches ? "branch-from" : reuses ? REUSE_KEY : "start-from";
     const char *source = forage_settings_text(settings, setting);
     if (!source) return true;
     AUTO_FREE char *key = input_key(setting, source);
@@ -86,6 +87,7 @@ bool inherit_from_source(json_t *settings, json_t *stored, bool may_keep_search,
             json_object_del(wanted, "population");
             forage_suggest(settings, "games", forage_settings_real(base, "games"));
         }
+        if (reuses && !branches) json_object_del(wanted, "population");
         inherit_settings(settings, wanted, branches && same_search);
     }
     return true;

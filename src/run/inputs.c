@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "run/past_results.h"
 #include "run/sources.h"
 
 #include <forage/toolkit.h>
@@ -10,7 +11,8 @@
 static char *read_input(const Context *context, const forage_setting *setting, const char *value,
                         const json_t *settings, forage_error *error) {
     Marking marking = strcmp(setting->name, "start-from") ? BARE : WITH_GENES;
-    char *text = setting->type == FORAGE_GENOME
+    char *text = !strcmp(setting->name, REUSE_KEY) ? past_results_text(value, error)
+                 : setting->type == FORAGE_GENOME
                      ? genome_source_text(context, value, settings, marking, error)
                      : read_text_file(value, MAX_INPUT_BYTES, error);
     if (text) return text;
@@ -23,7 +25,7 @@ static char *read_input(const Context *context, const forage_setting *setting, c
 
 static bool is_input(const forage_game *game, const forage_setting *setting, const char *value) {
     if (!strcmp(setting->name, "start-from")) return name_index(game->named_genomes, value) < 0;
-    return !strcmp(setting->name, "branch-from") ||
+    return !strcmp(setting->name, "branch-from") || !strcmp(setting->name, REUSE_KEY) ||
            ((setting->type == FORAGE_FILE || setting->type == FORAGE_GENOME) &&
             name_index(setting->choices, value) < 0);
 }
@@ -33,6 +35,8 @@ static bool load_input(const Context *context, const forage_setting *setting, co
                        forage_error *error) {
     AUTO_FREE char *key = input_key(setting->name, value);
     json_t *known = input_of(settings, key);
+    if (!known && !strcmp(setting->name, REUSE_KEY) && !path_exists(value))
+        known = input_of(settings, value); /* as a --config gives it */
     if (!known && (is_folder(value) || !path_exists(value))) known = input_of(stored, key);
     if (json_is_string(known)) return json_object_set(inputs, key, known) == 0;
     if (!strcmp(setting->name, "branch-from")) return true;

@@ -9,6 +9,7 @@
 #include "run/evolution_state.h"
 #include "run/orders.h"
 #include "run/progress.h"
+#include "run/reuse.h"
 #include "run/status.h"
 #include "setup/founders.h"
 
@@ -23,11 +24,12 @@ static bool play_on(const Context *context, Evolution *evolution, int64_t genera
     if (!evolution->evaluator) return false;
     Progress progress = progress_start("rebuilding generation", evolution->reached.generation,
                                        generation, context_has(context, "quiet"));
-    while (evolution->reached.generation < generation && evolution_step(evolution, NULL))
+    bool agrees = reuse_begin(evolution, error);
+    while (agrees && evolution->reached.generation < generation && evolution_step(evolution, NULL))
         progress_show(&progress, evolution->reached.generation, NAN);
     progress_clear(&progress);
     bool reached = evolution->reached.generation == generation ||
-                   (evaluator_check(evolution->evaluator, error) &&
+                   (agrees && evaluator_check(evolution->evaluator, error) &&
                     failure(error, "stopped while rebuilding generation %" PRId64, generation));
     evaluator_close(evolution->evaluator);
     return reached;

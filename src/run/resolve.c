@@ -18,6 +18,8 @@ static bool open_founders(const Context *context, const json_t *stored, Setup *s
                                      json_object_get(setup->settings, INPUTS_KEY)));
     if (json_object_get(setup->settings, "start-from"))
         return bad_input(error, "give --start-from or --branch-from, not both");
+    if (json_object_get(setup->settings, REUSE_KEY))
+        return bad_input(error, "give --reuse or --branch-from, not both; --reuse takes a run too");
     return branch_open(context, setup, error) && setup_check_size(setup, error);
 }
 

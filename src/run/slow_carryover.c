@@ -22,6 +22,7 @@ typedef struct {
 } Calls;
 
 static bool recall_row(void *context, const Evaluation *row) {
+    if (row->purpose == PURPOSE_REUSED) return true; /* left to reuse_begin */
     Calls *calls = context;
     const Evolution *evolution = calls->handover->evolution;
     const Result *result = &row->result;

@@ -6,6 +6,7 @@
 #include "run/evolution_state.h"
 #include "run/live.h"
 #include "run/recorder.h"
+#include "run/reuse.h"
 #include "setup/folder.h"
 
 #include <forage/toolkit.h>
@@ -182,6 +183,9 @@ static void halt_games(const Turn *turn) {
 bool turn_evolve(Turn *turn, forage_error *error) {
     Evolution *evolution = turn->evolution;
     bool warned = false;
+    turn->stage = "checking reused results for generation";
+    turn->is_refused = !reuse_begin(evolution, error);
+    if (turn->is_refused) return false;
     turn->stage = "generation";
     turn->step_began = clock_seconds() - turn->handover.earlier_seconds;
     while (!evolution_is_over(evolution) && may_step(turn)) {

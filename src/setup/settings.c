@@ -36,6 +36,9 @@ const forage_setting general_settings[] = {
      .repeats = FORAGE_MAX_MEASURES},
     {"start-from", FORAGE_GENOME, NULL, "start with these genomes, and mutants of them",
      .repeats = MOST_SOURCES},
+    {REUSE_KEY, FORAGE_TEXT, NULL,
+     "a run or a table of trials, whose results are learnt from and not played again",
+     .repeats = MOST_SOURCES},
     {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
     {"evolved-for", FORAGE_DURATION, NULL,
      "set by forage: the --evolve-for that came to these generations", 1e-3, 1e9},
@@ -65,9 +68,18 @@ const forage_setting *find_game_setting(const forage_game *game, const char *nam
     return found ? found : setting_find(study_settings, name);
 }
 
-/* One folder can give both a population to branch from and a champion to play against. */
+/* One folder can give a population to branch from, results, and a champion to play against. */
 char *input_key(const char *setting, const char *value) {
-    return formatted("%s%s", value, strcmp(setting, "branch-from") ? "" : " (population)");
+    return formatted("%s%s", value,
+                     !strcmp(setting, "branch-from") ? " (population)"
+                     : !strcmp(setting, REUSE_KEY)   ? " (results)"
+                                                     : "");
+}
+
+char *input_label(const char *setting, const char *value) {
+    enum { LONGEST = 200 };
+    bool is_text = strpbrk(value, "{\r\n") || strlen(value) > LONGEST;
+    return formatted("--%s%s%s", setting, is_text ? "" : " ", is_text ? "" : value);
 }
 
 json_t *input_of(const json_t *settings, const char *key) {

@@ -8,6 +8,7 @@
 #include <forage/game.h>
 
 #define DEFAULTS_KEY "defaults"
+#define REUSE_KEY "reuse"
 
 extern const forage_setting general_settings[];
 extern const forage_setting study_settings[]; /* see study_settings.h */
@@ -17,6 +18,8 @@ const forage_setting *find_game_setting(const forage_game *game, const char *nam
 
 /* The key in "inputs" for one value of a setting. The caller frees it. */
 char *input_key(const char *setting, const char *value);
+/* For a message: the flag, with the value unless that is the input itself. The caller frees it. */
+char *input_label(const char *setting, const char *value);
 /* The content under that key; NULL if there is none. */
 json_t *input_of(const json_t *settings, const char *key);
 /* Stores the content of what one value of a setting names. */

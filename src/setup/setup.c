@@ -214,6 +214,7 @@ static void close_own(Setup *setup) {
     if (setup->world_is_open && setup->game->close) setup->game->close(&setup->world);
     population_free(&setup->founders);
     population_free(&setup->branch);
+    reused_free(&setup->reused);
     free(setup->remarks);
     json_decref(setup->settings);
 }

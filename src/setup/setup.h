@@ -5,6 +5,7 @@
 
 #include "search/search.h"
 #include "setup/context.h"
+#include "setup/reused.h"
 
 typedef struct Setup {
     const forage_game *game;
@@ -15,8 +16,9 @@ typedef struct Setup {
     const Search *search;
     SearchPlan plan;
     Population founders, branch; /* the first may be part of the second */
-    bool notation_is_given;      /* and so is not to be guessed */
-    char *remarks;               /* lines for a run that begins, on what became of earlier work */
+    Reused reused;
+    bool notation_is_given; /* and so is not to be guessed */
+    char *remarks;          /* lines for a run that begins, on what became of earlier work */
     bool length_is_default;
     uint64_t seed;
     size_t population, games; /* of generation 0 */

@@ -44,9 +44,9 @@ static bool add_start(forage_input start, Setup *setup, forage_error *error) {
     bool read = find_in_source(setup, start.name, text, &found, error);
     if (read) add_founders(found.genomes, found.count, setup);
     AUTO_FREE char *account = admission_text(&found.admission, "genomes");
+    AUTO_FREE char *label = input_label("start-from", start.name);
     if (read && (found.admission.offered > 1 || found.admission.moved))
-        append(&setup->remarks, "--start-from %.*s: %s\n",
-               (int)min_size(strcspn(start.name, "\r\n"), 60), start.name, account);
+        append(&setup->remarks, "%s: %s\n", label, account);
     found_free(&found);
     return read;
 }
@@ -67,6 +67,10 @@ static void start_at_defaults(Setup *setup) {
 
 bool starts_read(Setup *setup, forage_error *error) {
     if (setup->founders.size) return true;
+    if (!reused_read(setup->settings, &setup->problem, &setup->reused, &setup->remarks, error))
+        return false;
+    const Population *known = &setup->reused.members;
+    if (known->size) add_founders(known->genomes, known->size, setup);
     for (size_t i = 0; i < forage_settings_count(setup->settings, "start-from"); i++) {
         if (add_start(forage_settings_input(setup->settings, "start-from", i), setup, error))
             continue;

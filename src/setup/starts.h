@@ -1,4 +1,5 @@
-/* The first genomes of a run that is no branch: those of --start-from, or the genes' defaults. */
+/* The first genomes of a run that is no branch: those of --reuse and then of --start-from, or
+ * else the genes' defaults. */
 #ifndef SETUP_STARTS_H
 #define SETUP_STARTS_H
 

@@ -12,12 +12,14 @@
 
 #define WANTED_FILE "the genes must be a list in JSON, such as [" WANTED_GENE "]"
 
-/* Blanks comments, and writes a number over the Infinity that Python puts in its JSON. */
+/* Blanks comments and Markdown's fences, and writes a number over the Infinity that Python puts in
+ * its JSON. */
 static void make_strict(char *text) {
     static const char infinity[] = "Infinity";
     for (char *c = text; *c; c++) {
         if (*c == '"') c += quoted_length(c) - 1;
-        else if (*c == '#' || !strncmp(c, "//", 2)) memset(c, ' ', strcspn(c, "\r\n"));
+        else if (*c == '#' || !strncmp(c, "//", 2) || !strncmp(c, "```", 3))
+            memset(c, ' ', strcspn(c, "\r\n"));
         else if (!strncmp(c, infinity, sizeof infinity - 1))
             memcpy(c, INFINITY_TEXT, sizeof infinity - 1);
     }

@@ -1,6 +1,5 @@
 #include "simulator/outputs.h"
 
-#include <float.h>
 #include <math.h>
 
 void reply_clear(Reply *reply) {
@@ -23,16 +22,10 @@ Outputs reply_outputs(const Reply *reply) {
                      reply->names.data, reply->names.size};
 }
 
-static double fold_in(Fold fold, double so_far, double value) {
-    if (!isfinite(so_far) || !isfinite(value)) return NAN;
-    if (fold == FOLD_SQUARES) return so_far + value * value;
-    return so_far > 0 && value > 0 ? so_far + value : fmax(so_far, value);
-}
-
 static bool find_key(Reply *reply, const char *key, Fold fold, double *value) {
     Outputs outputs = reply_outputs(reply);
     size_t length = strlen(key), elements = 0;
-    *value = fold == FOLD_EXCESS ? -DBL_MAX : 0;
+    *value = fold_start(fold);
     const char *name = outputs.names;
     for (size_t i = 0; i < outputs.count; i++, name += strlen(name) + 1) {
         if (strncmp(name, key, length) != 0) continue;

@@ -4,19 +4,13 @@
 #define SIMULATOR_OUTPUTS_H
 
 #include "base/call.h"
+#include "base/fold.h"
 #include "simulator/bytes.h"
 
 #include <forage/game.h>
 
 /* Others are those that the run does not need. worker/forage_results.py has these too. */
 enum { MOST_OUTPUTS = 100000, MOST_OTHER_OUTPUTS = 1000, DEEPEST_OUTPUT = 8 };
-
-/* How an array under a key's name becomes the key's one value. */
-typedef enum {
-    FOLD_NONE,   /* it may not be an array */
-    FOLD_EXCESS, /* the sum of those above 0; if there are none, the largest */
-    FOLD_SQUARES
-} Fold;
 
 /* The values that a reply must have: the objectives, then the constraints. */
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct {
     Order order;
 
     int64_t generation; /* the next to be told */
+    int64_t prelude;    /* generations that the search has had before the first; see prelude.h */
     int64_t batches, next_id;
     int64_t arrivals, told; /* genomes, in all */
     Roll asked;             /* and not yet told */

@@ -37,7 +37,8 @@ void study_free(Study *study) {
 
 Round study_round(const Study *study) {
     bool by_arrival = study->order.is_by_arrival;
-    return (Round){study->generation, by_arrival ? study->batches : study->generation,
+    int64_t generation = study->prelude + study->generation;
+    return (Round){generation, by_arrival ? study->batches : generation,
                    by_arrival ? &study->asked.members : NULL, study->noise, study->threads};
 }
 
