@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/csv.h"
+#include "cli/export_evaluations.h"
 #include "cli/export_members.h"
 #include "cli/sweep_export.h"
 #include "run/status.h"
@@ -10,14 +11,15 @@
 
 #include <forage/toolkit.h>
 
-enum { HISTORY, POPULATION, SUMMARY, FRONT };
-static const char *const kinds[] = {"history", "population", "summary", "front", NULL};
+enum { HISTORY, POPULATION, SUMMARY, FRONT, EVALUATIONS };
+static const char *const kinds[] = {"history", "population",  "summary",
+                                    "front",   "evaluations", NULL};
 
 static const forage_setting options[] = {
     {"generation", FORAGE_INTEGER, NULL, "the population to export; by default, the newest", 0,
      MAX_GENERATION},
     {"json", FORAGE_SWITCH, NULL,
-     "a population or front as one JSON object a line, with typed genes"},
+     "evaluations, a population or a front as one JSON object a line, with typed genes"},
     {0}};
 
 static void print_history_rows(void *context, const Statistics *rows, size_t count) {
@@ -54,23 +56,26 @@ static bool export_table(const Invocation *invocation, forage_error *error) {
     const json_t *generation = json_object_get(invocation->context.options, "generation");
     int kind = name_index(kinds, invocation->operands[1]);
     if (kind < 0)
-        return bad_input(error, "export gives front, history, population or summary, not '%.60s'",
-                         invocation->operands[1]);
+        return bad_input(
+            error, "export gives evaluations, front, history, population or summary, not '%.60s'",
+            invocation->operands[1]);
     if (generation && kind != POPULATION)
         return bad_input(error, "--generation goes with export DIR population");
-    if (context_has(&invocation->context, "json") && kind != POPULATION && kind != FRONT)
-        return bad_input(error, "--json goes with export DIR population or front");
+    bool as_json = context_has(&invocation->context, "json");
+    if (as_json && (kind == HISTORY || kind == SUMMARY))
+        return bad_input(error, "--json goes with export DIR population, front or evaluations");
+    if (kind == EVALUATIONS) return export_evaluations(folder, as_json, error);
     if (kind == SUMMARY) return export_summary(folder, error);
     if (kind == HISTORY) return export_history(folder, error);
     return kind == FRONT ? export_front(&invocation->context, folder, error)
                          : export_population(&invocation->context, folder, error);
 }
 
-const Command export_command = {.name = "export",
-                                .operands = "DIR history|population|front|summary [--generation N]",
-                                .summary =
-                                    "Print statistics, a population, a front or results as CSV",
-                                .fewest_operands = 2,
-                                .most_operands = 2,
-                                .options = {options, compute_options},
-                                .run = export_table};
+const Command export_command = {
+    .name = "export",
+    .operands = "DIR history|evaluations|population|front|summary [--generation N]",
+    .summary = "Print statistics, evaluations, a population, a front or results as CSV",
+    .fewest_operands = 2,
+    .most_operands = 2,
+    .options = {options, compute_options},
+    .run = export_table};

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "cli/failures.h"
 #include "run/sources.h"
 #include "run/status.h"
 #include "setup/folder.h"
@@ -171,8 +172,10 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
     if (*json_text_at(status, "missing"))
         printf("%-*s the checkpoints of generations %s are gone\n", LABEL_WIDTH, "missing",
                json_text_at(status, "missing"));
+    print_failures(status, LABEL_WIDTH);
     print_result(invocation, status);
     if (!status_is(status, "stopped")) return;
+    print_why_stopped(status, LABEL_WIDTH);
     AUTO_FREE char *program = shell_word(invocation->program);
     AUTO_FREE char *word = shell_path(folder);
     printf("%-*s %s resume %s\n", LABEL_WIDTH, "continue", program, word);

@@ -13,8 +13,6 @@
 #include <math.h>
 #include <string.h>
 
-static char separator(size_t column, size_t columns) { return column + 1 < columns ? ',' : '\n'; }
-
 /* Each row is a run's results and then its settings. */
 static json_t *rows_of(const json_t *summary) {
     json_t *rows = json_array(), *group, *run;
@@ -49,7 +47,7 @@ bool export_summary(const char *folder, forage_error *error) {
         const char *name;
         json_t *example;
         json_object_foreach (columns, name, example) {
-            char end = separator(column++, json_object_size(columns));
+            char end = csv_end(column++, json_object_size(columns));
             if (line) csv_value(json_object_get(json_array_get(rows, line - 1), name), end);
             else csv_text(name, end);
         }
@@ -78,12 +76,12 @@ static void print_history_row(const Columns *columns, const Statistics *row) {
     json_array_foreach (columns->leading, i, item)
         csv_value(row ? json_object_get(columns->run, json_string_value(item)) : item, ',');
     for (i = 0; i < STATISTICS_FIELDS; i++) {
-        if (row) csv_number(statistics_value(row, &statistics_fields[i]), separator(i, count));
-        else csv_text(statistics_fields[i].name, separator(i, count));
+        if (row) csv_number(statistics_value(row, &statistics_fields[i]), csv_end(i, count));
+        else csv_text(statistics_fields[i].name, csv_end(i, count));
     }
     json_object_foreach (columns->gauges, name, item) {
-        if (row) csv_number(gauge_value(columns, row, name), separator(i++, count));
-        else csv_text(name, separator(i++, count));
+        if (row) csv_number(gauge_value(columns, row, name), csv_end(i++, count));
+        else csv_text(name, csv_end(i++, count));
     }
 }
 
@@ -106,39 +104,40 @@ static bool print_run_history(const char *folder, Columns columns, forage_error 
     return done;
 }
 
-/* A run that is being extended may be in two groups, and is printed with the longer. */
-static json_t *runs_with_history(const json_t *summary) {
+json_t *sweep_runs(const char *folder, json_t **leading, forage_error *error) {
+    json_auto_t *summary = sweep_summary(folder, error);
+    if (!summary) return NULL;
+    *leading = json_pack("[s]", "run");
+    json_array_extend(*leading, json_object_get(summary, "varying"));
+    json_array_append_new(*leading, json_string("seed"));
     json_auto_t *rows = rows_of(summary);
     json_t *runs = json_object(), *run;
     size_t i;
+    json_array_foreach (json_object_get(summary, "damaged"), i, run)
+        notice("%s: %s", json_text_at(run, "run"), json_text_at(run, "problem"));
+    /* A run that is being extended may be in two groups, and is printed with the longer. */
     json_array_foreach (rows, i, run) {
-        const char *name = json_text_at(run, "run");
-        if (json_integer_at(run, "generation") >=
-            json_integer_at(json_object_get(runs, name), "generation"))
-            json_object_set(runs, name, run);
+        const json_t *other = json_object_get(runs, json_text_at(run, "run"));
+        if (!other || json_integer_at(run, "generation") >= json_integer_at(other, "generation"))
+            json_object_set(runs, json_text_at(run, "run"), run);
     }
     return runs;
 }
 
 bool export_sweep_history(const char *folder, forage_error *error) {
-    json_auto_t *summary = sweep_summary(folder, error);
-    if (!summary) return false;
-    json_auto_t *runs = runs_with_history(summary), *gauges = json_object();
-    json_auto_t *leading = json_pack("[s]", "run");
-    json_array_extend(leading, json_object_get(summary, "varying"));
-    json_array_append_new(leading, json_string("seed"));
+    json_auto_t *leading = NULL, *runs = sweep_runs(folder, &leading, error),
+                *gauges = json_object();
+    if (!runs) return false;
     Columns columns = {leading, gauges};
     const char *name;
     json_t *run;
-    size_t i;
-    json_array_foreach (json_object_get(summary, "damaged"), i, run)
-        notice("%s: %s", json_text_at(run, "run"), json_text_at(run, "problem"));
     json_object_foreach (runs, name, run) add_gauges(&columns, run);
     print_history_row(&columns, NULL);
     json_object_foreach (runs, name, run) {
         AUTO_FREE char *path = formatted("%s/" SWEEP_RUNS_FOLDER "/%s", folder, name);
         columns.run = run;
-        if (!print_run_history(path, columns, error)) return false;
+        if (json_integer_at(run, "generation") >= 0 && !print_run_history(path, columns, error))
+            return false;
     }
     return true;
 }

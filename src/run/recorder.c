@@ -3,6 +3,7 @@
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/stop.h"
+#include "genome/genome.h"
 #include "run/evolution_state.h"
 #include "run/keeping.h"
 #include "run/version.h"
@@ -64,6 +65,10 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
         .next_review = now + REVIEW_SECONDS,
         .started_at = archive->newest.last_generation,
         .side_task_seconds = allocate((size_t)evolution->threads, sizeof(double))};
+    if (evolution->record && !archive->count) {
+        json_auto_t *genes = shape_describe(&evolution->setup->problem.shape);
+        record_name_genes(evolution->record, genes);
+    }
     return recorder;
 }
 
@@ -252,8 +257,6 @@ static bool seal_file(Recorder *recorder, forage_error *error) {
                          .progress = evolution_progress(evolution),
                          .origin = origin_of(recorder)};
     json_object_set(snapshot.progress, "keeping", recorder->keeping.record);
-    if (stop_reason())
-        json_object_set_new(snapshot.progress, "stopped_by", json_string(stop_name()));
     Arrays state = evolution_state(evolution), witnesses = witnesses_arrays(&evolution->witnesses);
     checkpoint_add_arrays(recorder->writer, NEWEST_SEARCH, &state, evolution->threads);
     Arrays study = study_arrays(&recorder->evolution->study);

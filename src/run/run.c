@@ -13,6 +13,7 @@
 #include "run/gpu_trial.h"
 #include "run/resolve.h"
 #include "run/status.h"
+#include "run/stopped.h"
 #include "run/turn.h"
 #include "setup/folder.h"
 #include "setup/founders.h"
@@ -32,6 +33,7 @@ typedef struct {
     Lease *lease;
     Archive archive;
     Evolution evolution;
+    bool is_reopened;
 } Run;
 
 static bool read_stored(Run *run, forage_error *error) {
@@ -174,6 +176,8 @@ static bool reopen(Run *run, forage_error *error) {
          !retire_champion(run->folder, run->champion, settings_before(run), error)))
         return false;
     remove_from_folder(run->folder, CHAMPION_FILE);
+    remove_from_folder(run->folder, STOPPED_FILE);
+    run->is_reopened = true;
     return (json_equal(run->stored, run->setup.settings) ||
             write_settings(run, run->setup.settings, error)) &&
            workdir_remember(run->folder, run->setup.settings, error) &&
@@ -281,6 +285,8 @@ bool run_in_folder(const Context *context, const char *folder, json_t *given, Ou
         open_folder(&run, given, error) && restore(&run, error) && carry_out(&run, outcome, error);
     forage_error lost; /* which would be the cause: the new owner clears away half-written files */
     if (!done && run.lease && !lease_check(run.lease, &lost)) *error = lost;
+    else if (run.is_reopened || (!done && run.archive.count && error->status == FORAGE_FAILED))
+        stopped_note(folder, done ? NULL : error);
     evolution_free(&run.evolution);
     archive_close(&run.archive);
     lease_release(run.lease);

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "genome/genome.h"
 #include "run/champions.h"
+#include "run/evaluations.h"
+#include "run/stopped.h"
 #include "setup/folder.h"
 #include "setup/migrate.h"
 #include "setup/settings.h"
@@ -87,7 +89,7 @@ static void add_result(json_t *status, json_t *champion, const json_t *progress)
     json_t *settings = json_object_get(status, "settings");
     if (!champion) {
         json_object_set(status, "best", json_object_get(progress, "leader"));
-        if (status_is(status, "stopped"))
+        if (status_is(status, "stopped")) /* where release 1.1 noted it */
             json_object_set(status, "stopped_by", json_object_get(progress, "stopped_by"));
         return;
     }
@@ -118,14 +120,16 @@ static json_t *describe(const Archive *archive, json_t *settings, json_t *champi
                   (json_int_t)last_generation(settings), "settings", settings, "training_games",
                   json_integer_at(progress, "training_games"), "best", "invalid_genomes",
                   json_integer_at(progress, "invalid_genomes"), "origin", archive->newest.origin,
-                  "disk_bytes", (json_int_t)archive->bytes);
+                  "disk_bytes", (json_int_t)(archive->bytes + record_log_bytes(archive)));
     copy_keys(status, progress,
               (const char *const[]){"seconds", "spread_seconds", "evolved_seconds", "next_games",
                                     "gauges", NULL});
     copy_keys(status, progress, pace_keys);
     add_result(status, champion, progress);
     add_goal(status, settings);
-    add_genes(status, json_object_get(progress, "genes"));
+    json_auto_t *genes = stored_genes(archive);
+    add_genes(status, genes);
+    if (status_is(status, "stopped")) add_why_stopped(status, archive->folder);
     if (archive->damaged)
         json_object_set_new(status, "damaged", json_integer((json_int_t)archive->damaged));
     if (running)
@@ -138,10 +142,11 @@ json_t *archive_status(const Archive *archive, forage_error *error) {
     json_auto_t *settings = stored_settings(archive, error), *champion = NULL;
     json_auto_t *earlier = settings ? earlier_champions(archive->folder, error) : NULL;
     if (!earlier || !read_champion(archive, &champion, error)) return NULL;
-    json_t *status = describe(archive, settings, champion);
+    json_auto_t *status = describe(archive, settings, champion);
+    if (!add_evaluations(status, archive, error)) return NULL;
     drop_last_if_same(earlier, champion);
     if (json_array_size(earlier)) json_object_set(status, "champions", earlier);
-    return status;
+    return json_incref(status);
 }
 
 json_t *run_status(const char *folder, forage_error *error) {

@@ -26,12 +26,14 @@ static bool put(Appender *appender, const BlockHead *block, forage_error *error)
 }
 
 static bool inherit(Appender *appender, Log *old, forage_error *error) {
+    AUTO_FREE BlockHead *preface = appender->preface ? block_of_text(appender->preface) : NULL;
+    if (preface && !put(appender, preface, error)) return false;
     for (BlockHead *block; (block = log_next(old, appender->sealed));) {
         block->after = appender->sealed;
         block->checksum = block_checksum(block);
         if (!put(appender, block, error)) return false;
+        appender->inherited = appender->size;
     }
-    appender->inherited = appender->size;
     return log_check(old, error);
 }
 

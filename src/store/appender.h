@@ -9,6 +9,7 @@ typedef struct {
     RecordPlace sealed;     /* where the checkpoints end */
     int descriptor;         /* -1 until the first write */
     size_t size, inherited; /* the second is what earlier turns left in it */
+    char *preface;          /* optional: see log_preface */
 } Appender;
 
 /* Makes the log this process's own: a new file with what is sound and unsealed in the old one. A

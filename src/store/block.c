@@ -106,6 +106,19 @@ uint64_t block_checksum(const BlockHead *block) {
     return (uint64_t)adler_sum(rest, size) << 32 | fletcher_sum(rest, size);
 }
 
+BlockHead *block_of_text(const char *text) {
+    size_t size = strlen(text) + 1, padded = divide_up(size, WORD) * WORD;
+    BlockHead *block = allocate(sizeof *block + padded, 1);
+    block->row_bytes = padded;
+    memcpy(block + 1, text, size);
+    block->checksum = block_checksum(block);
+    return block;
+}
+
+const char *block_text(const BlockHead *block) {
+    return block->form.genes ? NULL : (const char *)(block + 1);
+}
+
 static const char *take_text(const char **at, size_t size, const char *otherwise) {
     *at += size;
     return size ? *at - size : otherwise;

@@ -40,6 +40,10 @@ uint64_t block_checksum(const BlockHead *block);
 static inline const int64_t *block_steps(const BlockHead *block) {
     return (const int64_t *)(block + 1) + block->row_bytes / sizeof(int64_t);
 }
+/* A block that has no rows, steps or end, but a text in their place. The caller frees it. */
+BlockHead *block_of_text(const char *text);
+const char *block_text(const BlockHead *block); /* NULL for any other block */
+
 /* False if the visitor ended the visit. */
 bool block_visit(const BlockHead *block, int64_t first_id, RowVisitor *visit, void *context);
 

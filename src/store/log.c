@@ -62,6 +62,8 @@ BlockHead *log_next(Log *log, RecordPlace sealed) {
     return NULL;
 }
 
+const char *log_preface(Log *log) { return read_block(log) ? block_text(log->block) : NULL; }
+
 void log_summarise(Log *log, Summary *summary, Steps *steps) {
     RecordPlace sealed = summary->end;
     for (const BlockHead *block; (block = log_next(log, sealed));) {

@@ -26,6 +26,9 @@ static inline void log_rewind(Log *log) { log->offset = 0; }
  * are left out, since they tell of a state that is gone. */
 BlockHead *log_next(Log *log, RecordPlace sealed);
 
+/* The text with which a log may begin, or NULL. Call it first. */
+const char *log_preface(Log *log);
+
 /* Brings a summary of the checkpoints up to the log's end, and adds to `steps` (optional). */
 void log_summarise(Log *log, Summary *summary, Steps *steps);
 

@@ -1,5 +1,6 @@
 #include "store/record.h"
 
+#include "base/json.h"
 #include "store/evaluations.h"
 #include "store/scribe.h"
 #include "store/sealing.h"
@@ -61,8 +62,14 @@ void record_close(Record *record) {
     appender_close(&record->appender);
     summary_free(&record->sealed);
     summary_free(&record->sealing);
+    free(record->appender.preface);
     free(record->folder);
     free(record);
+}
+
+void record_name_genes(Record *record, const json_t *description) {
+    free(record->appender.preface);
+    record->appender.preface = description ? json_line(description) : NULL;
 }
 
 int64_t record_add(Record *record, const Evaluation *row) {
@@ -132,6 +139,7 @@ void record_sealed(Record *record) {
     record->sealed = summary_copy(&record->sealing);
     record->opened = record->end;
     record->log_bytes = 0;
+    record_name_genes(record, NULL);
     appender_restart(&record->appender, record->end);
 }
 

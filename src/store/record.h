@@ -16,6 +16,9 @@ Record *record_open(const Archive *archive, const forage_genome *shape, uint64_t
 /* Writes out what is left. NULL is allowed. */
 void record_close(Record *record);
 
+/* Before anything is added to a run that has no checkpoint: lets its log name the genes. */
+void record_name_genes(Record *record, const json_t *description);
+
 /* Gives the row the next id, whatever its own, and returns that. */
 int64_t record_add(Record *record, const Evaluation *row);
 /* Adds a step to the order; study/order.h says what it means. */
@@ -63,6 +66,11 @@ bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, v
 /* The order's steps from the `first`th on, as far as none is missing. The caller frees them. */
 bool record_read_steps(const Archive *archive, int64_t first, int64_t **steps, size_t *count,
                        forage_error *error);
+
+double record_log_bytes(const Archive *archive);
+
+/* What record_name_genes was given, or NULL. The caller frees it. */
+json_t *record_read_genes(const Archive *archive);
 
 /* It reads the newest checkpoint and the log. Call summary_free whether or not it succeeds. */
 bool record_summarise(const Archive *archive, Summary *summary, forage_error *error);

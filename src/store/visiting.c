@@ -142,6 +142,19 @@ bool record_read_steps(const Archive *archive, int64_t first, int64_t **values, 
     return view_close(&view, read, error);
 }
 
+double record_log_bytes(const Archive *archive) {
+    AUTO_FREE char *path = formatted("%s/" LOG_FILE, archive->folder);
+    return file_bytes(path);
+}
+
+json_t *record_read_genes(const Archive *archive) {
+    Log log = log_open(archive->folder);
+    const char *text = log_preface(&log);
+    json_t *description = text ? json_loads(text, 0, NULL) : NULL;
+    log_close(&log);
+    return description;
+}
+
 bool record_summarise(const Archive *archive, Summary *summary, forage_error *error) {
     View view;
     bool read = view_open(archive, &view, error);
