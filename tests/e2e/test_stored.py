@@ -1,6 +1,7 @@
 """Runs that released versions stored. Add to tests/stored, but never change what is there.
 
-continued.json has the command that began each, and its own release's bits at generation 14.
+continued.json has the command that began each, and for quick games its own release's bits at
+generation 14. Runs of slow games were made beside the files of tests/stored/simulators.
 """
 import csv
 import io
@@ -17,12 +18,16 @@ from harness import (ROOT, assert_same_run, built, checkpoints, dataset, digest,
 
 STORED = ROOT / "tests/stored"
 CASES = json.loads((STORED / "continued.json").read_text())
-RUNS = [name for name in CASES if "sweep" not in name]
+SLOW = [name for name in CASES if CASES[name].get("slow")]
+QUICK = [name for name in CASES if name not in SLOW]
+RUNS = [name for name in QUICK if "sweep" not in name]
 MENDED_SINCE = "format-1-planner"
 
 
 def copy(name, folder="a"):
     shutil.copytree(STORED / name, folder)
+    if name in SLOW:
+        shutil.copytree(STORED / "simulators", ".", dirs_exist_ok=True)
     return {"program": built(CASES[name]["program"])}
 
 
@@ -31,17 +36,19 @@ def runs_in(folder):
 
 
 def test_every_stored_folder_is_a_case():
-    assert {path.name for path in STORED.iterdir() if path.is_dir()} == set(CASES)
+    assert {path.name for path in STORED.iterdir() if path.is_dir()} == {*CASES, "simulators"}
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_stored_run_opens_whole(name):
     own = copy(name)
-    assert status("a", **own)["state"] == "finished"
+    assert status("a", **own)["state"] == CASES[name].get("state", "finished")
     for run in runs_in("a"):
         state = status(run, **own)
-        champion = json.loads((run / "champion.json").read_text())
-        assert (state["best"] or state["front"]) == champion.get("front", champion)
+        champion = {}
+        if state["state"] == "finished":
+            champion = json.loads((run / "champion.json").read_text())
+            assert (state["best"] or state["front"]) == champion.get("front", champion)
         assert "missing" not in state
         for generation, fitness in zip(dataset(run, "generation"), dataset(run, "fitness")):
             rows = csv.DictReader(io.StringIO(
@@ -62,7 +69,7 @@ def test_resuming_gives_the_bits_that_its_own_release_would(name):
     assert [digest("a")] == CASES[name]["at_generation_14"]
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if name != MENDED_SINCE])
+@pytest.mark.parametrize("name", [name for name in QUICK if name != MENDED_SINCE])
 def test_so_does_the_command_that_began_it(name):
     folder = CASES[name].get("default_folder", "a")
     own = copy(name, folder)
@@ -76,6 +83,17 @@ def test_its_settings_give_the_same_run_anew(name):
     own = copy(name)
     forage("run --config a/settings.json --out again", **own)
     assert_same_run("again", "a")
+
+
+@pytest.mark.parametrize("name", SLOW)
+def test_a_run_of_slow_games_goes_on(name):
+    own = copy(name)
+    before = dataset("a", "genomes")
+    forage("resume a --generations 8 --allow-algorithm-change", **own)
+    forage(CASES[name]["command"], "--generations 9 --out a", **own)
+    assert status("a", **own)["state"] == "finished"
+    assert list(dataset("a", "generation")) == list(range(10))
+    assert (dataset("a", "genomes")[:len(before)] == before).all()
 
 
 def test_a_game_that_was_mended_continues_only_when_told():
