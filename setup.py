@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import setuptools  # type: ignore
-from setuptools.command.build_py import build_py  # type: ignore
+from setuptools.command.build_ext import build_ext  # type: ignore
 
 ROOT = Path(__file__).resolve().parent
 VERSION = re.findall(r"project\(forage VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
 
 
-class BuildProgram(build_py):  # type: ignore
+# Not a part of build_py, whose failures an editable install turns into warnings.
+class BuildProgram(build_ext):  # type: ignore
     def run(self) -> None:
-        super().run()
         build = Path(self.get_finalized_command("build").build_temp, "cmake")
         cores = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
         subprocess.run(["cmake", "-S", ROOT, "-B", build, "-DFORAGE_TESTS=OFF",
@@ -40,6 +40,6 @@ with tempfile.TemporaryDirectory() as scratch:
     setuptools.setup(
         version=VERSION,
         distclass=Compiled,
-        cmdclass={"build_py": BuildProgram},
+        cmdclass={"build_ext": BuildProgram},
         data_files=[("share/forage/jobs", [f"jobs/{name}" for name in os.listdir(ROOT / "jobs")])],
         options={"build": {"build_base": scratch}})

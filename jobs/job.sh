@@ -87,6 +87,7 @@ supervise() {
     trap 'signalled=true terminated=true; kill -USR1 "$step" 2>/dev/null' TERM INT
     choose_mpi
     prepare_launcher "$mpi_type"
+    ((ranks > 1)) || offer_mpi_to_games
     ! $signalled || return
 
     scratch=$(mktemp -d) && mkfifo "$scratch/output" || exit
@@ -108,10 +109,18 @@ supervise() {
     rm -r "$scratch"
 }
 
+# forage gives its outcome only once it has saved, and that counts for more than the status: srun
+# exits with 1 if any process of the step, such as one simulator, was killed for memory.
+has_failed() {
+    local hung_up=129 interrupted=130 broken_pipe=141
+    ((status == hung_up || status == interrupted || status == broken_pipe)) ||
+        { ((status)) && [[ -z $outcome ]]; }
+}
+
 # run_job AGAIN COMMAND [FLAG...]: one turn of a job. AGAIN is the line that a user would submit it
 # anew with, and `successor` holds the words that follow sbatch's `request` to do so from here.
 run_job() {
-    local again=$1 status outcome terminated state out_of_cpu_time=152
+    local again=$1 status outcome terminated state
     shift
     [[ " $* " != *" --outcome"[\ =]* ]] || refuse "the job needs --outcome for itself; leave it out"
     find_program
@@ -131,7 +140,7 @@ run_job() {
     elif $terminated || ((status == 143)) || [[ $state && $state != RUNNING ]]; then
         say "told to end; unless Slurm requeues the job, resume with: $again"
         exit 143
-    elif ((status && status != out_of_cpu_time)); then
+    elif has_failed; then
         say "failed with status $status, so not requeued; mend what it says above, then submit again: $again"
         exit "$status"
     elif [[ $outcome != progressed ]]; then

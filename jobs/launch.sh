@@ -55,3 +55,10 @@ choose_mpi() {
     [[ $type == "$mpi_type" ]] || say "MPI does not start under $mpi_type; using $type"
     mpi_type=$type
 }
+
+# A lone rank is started with no MPI, which a simulator's own srun would inherit.
+offer_mpi_to_games() {
+    local type=${SLURM_MPI_TYPE:-$(mpi_types | head -n 1)}
+    # shellcheck disable=SC2016 # for the rank's shell
+    [[ ${type:-mpirun} == mpirun ]] || launcher+=(/bin/sh -c 'SLURM_MPI_TYPE=$0 exec "$@"' "$type")
+}

@@ -11,6 +11,7 @@ set_target_properties(MPI::MPI_C PROPERTIES
   INTERFACE_LINK_LIBRARIES ${SMPI_LIBRARY}
   INTERFACE_LINK_OPTIONS "")
 set(FORAGE_TESTS OFF)
+target_compile_definitions(forage_options INTERFACE FORAGE_SIMGRID)
 
 # smpirun loads a copy of the program for each rank, as a library, and calls its main.
 function(forage_simulate program)
@@ -21,9 +22,8 @@ endfunction()
 
 function(forage_simulate_all)
   forage_simulate(forage)
-  target_compile_definitions(forage_base PRIVATE FORAGE_SIMGRID)
-  target_compile_definitions(forage_parallel PRIVATE FORAGE_SIMGRID)
-  target_compile_definitions(forage_evaluate PRIVATE FORAGE_SIMGRID)
+  # The man page is written by the program, which now starts only under smpirun.
+  set_target_properties(installable PROPERTIES EXCLUDE_FROM_ALL ON)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/src/base/stop.c TARGET_DIRECTORY forage_base
     PROPERTIES COMPILE_DEFINITIONS clock_gettime=smpi_clock_gettime)
 endfunction()

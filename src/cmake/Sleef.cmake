@@ -1,5 +1,6 @@
-# SLEEF, for <forage/maths.h>. Where it is missing it is fetched, and only its plain C is needed.
-forage_find_library(Sleef sleef.h sleef)
+# SLEEF, for <forage/maths.h>. Only its plain C is needed. It is fetched where it is missing, or was
+# built without the "cinz" functions.
+forage_find_library(Sleef sleef.h sleef FOR "return (int)Sleef_cinz_sind1_u35purec(0)")
 if(NOT TARGET Sleef)
   foreach(part IN ITEMS BUILD_GNUABI_LIBS BUILD_TESTS SHOW_CONFIG)
     set(SLEEF_${part} OFF CACHE BOOL "")

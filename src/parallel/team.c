@@ -113,7 +113,9 @@ Team *team_start_alone(void) {
 
 static Team *start_mpi(int *argc, char ***argv) {
     int provided;
-    MPI_Init_thread(argc, argv, MPI_THREAD_SERIALIZED, &provided);
+    /* Threads take turns in MPI, so SERIALIZED would do. But at that level Open MPI before 4.1.7
+     * and 5.0.4 sets UCX up for a single thread, and calls from others can corrupt messages. */
+    MPI_Init_thread(argc, argv, MPI_THREAD_MULTIPLE, &provided);
     gethostname(this_node.host, sizeof this_node.host - 1);
     MPI_Comm everyone;
     MPI_Comm_dup(MPI_COMM_WORLD, &everyone);

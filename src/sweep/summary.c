@@ -80,6 +80,18 @@ static json_t *row_of(Table *table, const json_t *run, json_t *settings) {
     return table->last_row = row_in(table->rows, table, run, settings);
 }
 
+/* A run that has the result that was asked for, and has gone on since, is shown at both lengths. */
+static void add_longer(const Table *table, const json_t *run, json_t *settings,
+                       const json_t *status) {
+    AUTO_FREE char *name = grid_run_name(run);
+    json_auto_t *length = own_length(status), *longer = with_length(settings, length);
+    json_auto_t *result = result_for(status, longer);
+    json_auto_t *entry = run_entry(name, longer, status, result);
+    json_t *row = row_in(table->rows, table, run, longer);
+    add_entry(row, entry);
+    json_object_set_new(row, "has_news", json_true());
+}
+
 static void add_run(Table *table, const json_t *run) {
     AUTO_FREE char *name = grid_run_name(run);
     json_auto_t *status = member_status(table->folder, run);
@@ -92,6 +104,8 @@ static void add_run(Table *table, const json_t *run) {
     add_entry(row, entry);
     if (!add_earlier_results(table, run, settings, status, !result && !dropped))
         json_object_set_new(row, "has_news", json_true());
+    if (result && json_integer_at(status, "generation") > json_integer_at(result, "generation"))
+        add_longer(table, run, settings, status);
 
     table->runs++;
     table->finished += result != NULL;

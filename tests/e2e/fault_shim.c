@@ -3,6 +3,7 @@
  *   link                          link succeeds and says that it failed, as on NFS
  *   freeze                        the process stops just before it names its second checkpoint
  *   deflate                       HDF5 says that it has no deflate filter
+ *   ucx                           MPI ends the process unless it is started for many threads
  *   cgroup:FOLDER                 that folder stands in for /sys/fs/cgroup and /proc/self/cgroup */
 #include <dlfcn.h>
 #include <errno.h>
@@ -20,6 +21,7 @@
 #define SHIM __attribute__((visibility("default")))
 
 SHIM int H5Zfilter_avail(int filter);
+SHIM int MPI_Init_thread(int *argc, char ***argv, int required, int *provided);
 
 /* What follows the name, or NULL if that is not the fault. */
 static const char *fault(const char *name) {
@@ -78,4 +80,12 @@ SHIM int link(const char *from, const char *to) {
 int H5Zfilter_avail(int filter) {
     (void)filter;
     return !fault("deflate");
+}
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+    enum { THREAD_MULTIPLE = 3 }; /* in Open MPI and in MPICH */
+    int (*real)(int *, char ***, int, int *);
+    *(void **)&real = dlsym(RTLD_NEXT, "MPI_Init_thread");
+    if (fault("ucx") && required != THREAD_MULTIPLE) _exit(1);
+    return real(argc, argv, required, provided);
 }

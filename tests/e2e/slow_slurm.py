@@ -101,6 +101,14 @@ def test_a_failing_run_is_not_requeued(cluster):
     assert "did you mean --population" in line
 
 
+def test_a_run_that_saved_is_requeued_whatever_srun_exits_with(cluster):
+    """As it does with 1, when the control group has killed a simulator for memory."""
+    wrapper = program("short of memory", f'echo "$SLURM_MPI_TYPE" >type; "{FORAGE}" "$@"; exit 1')
+    job = cluster.submit("sbatch", EVOLVE, *ENDLESS, "--max-time=0.3", "--out=a", FORAGE=wrapper)
+    job.wait_for(lambda: "requeueing" in job.log)
+    assert Path("type").read_text() == "pmix\n"  # for a simulator's own srun
+
+
 def test_a_run_without_progress_is_not_requeued(cluster):
     forage("run", SMALL, "--generations 1e8 --max-time 0.2 --out a")
     job = cluster.submit("sbatch", RESUME, "a", "--generations", "0")

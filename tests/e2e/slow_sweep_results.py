@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from harness import built, checkpoints, forage, refusal, status
+from harness import built, checkpoints, forage, refusal, start, status, wait_until
 
 TINY = "--population 6 --games 4"
 MAP = "9 9 9 9 9 9\n" + "9 0 0 0 0 9\n" * 2 + "9 0 3 0 0 9\n9 0 0 0 0 9\n9 9 9 9 9 9\n"
@@ -92,7 +92,8 @@ def test_a_run_that_was_resumed_alone_keeps_its_place():
     forage("sweep", TINY, "--generations 5 --repeats 2 --out a")
     (before,) = status("a")["groups"]
     forage("resume", Path("a/runs", before["runs"][0]["run"]), "--generations 9")
-    assert status("a")["groups"] == [before]
+    assert seeds_by_length("a") == {5: [1, 2], 9: [1]}
+    assert before["runs"] in [group["runs"] for group in status("a")["groups"]]
 
 
 def test_widening_a_list_of_lengths_redoes_nothing():
@@ -126,12 +127,19 @@ def test_an_unfinished_extension_hides_no_score(short, long):
     assert rows(True) == [] and [done for _, done, _ in rows(False)] == [2, 2]
 
 
-def test_an_extension_can_be_taken_back():
+def test_an_extension_that_is_taken_back_stays_in_sight():
     forage("sweep", TINY, "--generations 5 --repeats 2 --out a")
-    before = status("a")["groups"]
-    forage("sweep", TINY, "--generations 9e8 --repeats 2 --threads 1 --max-time 0.2 --out a")
+    (before,) = status("a")["groups"]
+    sweep = start("sweep", TINY, "--generations 9e8 --repeats 2 --threads 1 --out a",
+                  "--checkpoint-seconds 0.1")
+    wait_until(lambda: any(len(checkpoints(run)) > 1 for run in Path("a/runs").iterdir()))
+    sweep.terminate()
+    sweep.communicate()
     assert "0 runs to do" in forage("sweep", TINY, "--generations 5 --repeats 2 --out a").stderr
-    assert status("a")["groups"] == before and status("a")["state"] == "finished"
+    short, long = sorted(status("a")["groups"], key=lambda group: group["settings"]["generations"])
+    assert short["runs"] == before["runs"] and status("a")["state"] == "finished"
+    assert long["settings"]["generations"] == 9e8
+    assert {(run["state"], run["generation"] > 5) for run in long["runs"]} == {("stopped", True)}
 
 
 def test_a_map_edited_in_between_is_refused():

@@ -1,5 +1,7 @@
 """pip builds a wheel from a git URL, and that works far from the checkout."""
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,3 +31,16 @@ def test_the_wheel_runs_a_function_and_the_main_job():
                          [{"name": "x", "min": 0, "max": 1}], generations=2)
         print(run.best.mean)
         """, env=environment) == "1.0\n"
+
+
+def test_an_editable_install_fails_when_the_build_does():
+    for name in ("docs", "jobs", "src/python"):
+        shutil.copytree(ROOT / name, Path("checkout", name))
+    for name in ("setup.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, "checkout")
+    Path("checkout/CMakeLists.txt").write_text(
+        'message(FATAL_ERROR "no MPI here")\nproject(forage VERSION 1 )\n')
+    tool(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "env")
+    pip = subprocess.run(["env/bin/python", "-m", "pip", "install", *OFFLINE, "--no-deps", "-e",
+                          "checkout"], text=True, capture_output=True, timeout=300)
+    assert pip.returncode and "no MPI here" in pip.stderr

@@ -53,7 +53,8 @@ def test_a_signal_saves_and_stops(endless, number, code):
     process.send_signal(number)
     assert "resume a" in process.communicate(timeout=60)[0] and process.returncode == code
     assert status("a")["state"] == "stopped"
-    assert set(os.listdir("a")) - {"unfinished.bin"} == {"checkpoints", "settings.json"}
+    assert set(os.listdir("a")) - {"unfinished.bin"} == {"checkpoints", "settings.json",
+                                                         "stopped.json"}
     assert_resumes_to_a_straight_run()
 
 

@@ -130,3 +130,7 @@ def test_a_writer_that_loses_its_lease_while_sealing_says_so():
         assert "taken it over" in process.communicate(timeout=60)[1] and process.returncode == 1
     forage("run", SMALL, "--out straight")
     assert_same_run("a", "straight")
+
+
+def test_mpi_is_started_at_the_level_that_is_safe_under_ucx():
+    forage("check", ranks=2, env=staging("ucx"))
