@@ -20,8 +20,9 @@ static const forage_game *game_with_player(Games games, const char *name) {
 
 static char *run_named_by(Games games, const char *argument) {
     int64_t generation;
-    return argument && !game_with_player(games, argument) ? run_reference(argument, &generation)
-                                                          : NULL;
+    if (!argument || game_with_player(games, argument)) return NULL;
+    char *folder = run_reference(argument, &generation);
+    return folder ? folder : run_of_front(games, argument);
 }
 
 /* Takes over the player's genome and the name. */

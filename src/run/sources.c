@@ -83,6 +83,15 @@ json_t *run_beside(const char *path) {
     return folder ? json_read_if_present(folder, SETTINGS_FILE) : NULL;
 }
 
+char *run_of_front(Games games, const char *argument) {
+    int64_t member;
+    AUTO_FREE char *path = split_number(argument, &member);
+    json_auto_t *run = run_beside(path);
+    const forage_game *game = find_game(games, json_text_at(run, "game"));
+    bool has_front = game && game->selected_by && forage_settings_count(run, "objective") > 1;
+    return has_front ? folder_of_champion(path) : NULL;
+}
+
 /* A champion's file may say neither its notation nor its genes' names, but its run knows. */
 static char *text_from_file(Games games, const char *path, const json_t *settings, Marking marking,
                             forage_error *error) {

@@ -14,6 +14,10 @@ char *run_reference(const char *argument, int64_t *generation);
 /* If that is a champion's file in its run's folder, the run's settings; otherwise NULL. */
 json_t *run_beside(const char *path);
 
+/* The folder, if the argument names a simulator's front or a member of one: its objectives could be
+ * given in no other way. Otherwise NULL. The caller frees it. */
+char *run_of_front(Games games, const char *argument);
+
 /* Adds GENES_MARK and a run's description (optional), unless its genes are digits. */
 void mark_with_genes(const json_t *description, char **text);
 

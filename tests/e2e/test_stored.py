@@ -57,10 +57,7 @@ def test_a_stored_run_opens_whole(name):
         history = forage("export", run, "history", **own).stdout
         assert len(history.splitlines()) == state["generation"] + 2
         player = run / "champion.json:1" if "front" in champion else run
-        # A champion's file alone never starts a simulator.
-        world = "--config a/settings.json --workdir . --objective near:min" * (
-            name in SLOW and player != run)
-        assert score(player, world, "--games 10", **own)["games"] == 10
+        assert score(player, "--games 10", **own)["games"] == 10
     forage("report a", **own)
 
 
