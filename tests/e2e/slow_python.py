@@ -4,9 +4,11 @@ import random
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 from harness import FORAGE, ROOT, SMALL, assert_same_run, dataset, status, wait_until
 from harness import forage as program
@@ -81,6 +83,50 @@ def test_a_front_has_its_objectives_and_genes():
     assert front.objectives["b"] == pytest.approx([play(genes, 0)["b"] for genes in front])
 
 
+def test_evaluations_have_every_number_and_each_games_own_time():
+    write("sim.py", """
+        import time, numpy as np
+        time.sleep(0.5)
+        def play(genes):
+            if genes["c"] == "-2":
+                raise ValueError("the mesh\\nfailed")
+            began = time.perf_counter()
+            time.sleep(0.002)
+            return {"score": genes["x"], "g": np.array([-1, genes["x"] - 2]), "text": "1",
+                    "ok": True, "more": {"seconds": time.perf_counter() - began}}
+        """)
+    genes = {"x": {"min": 0, "max": 1}, "c": {"choices": ["1", "-2"]}}
+    began = time.time()
+    run = forage.run("sim.py:play", genes, constraint="g", retries=0, threads=1, **BRIEF)
+    rows = run.evaluations
+    assert rows.dtype.names[9:] == ("x", "c", "score", "g[0]", "g[1]", "more.seconds", "g")
+    failed, played = rows[rows["c"] == "-2"], rows[rows["c"] == "1"]
+    assert set(failed["reason"]) == {"ValueError: the mesh failed"}
+    assert set(played["reason"]) == {""}
+    assert (played["g[1]"] == played["x"] - 2).all() and (played["g"] == -1).all()
+    assert (played["seconds"] >= played["more.seconds"]).all()
+    assert began + 0.5 < rows["started"].min(), "the import is no part of a game"
+    assert (np.diff(rows["started"]) >= 0).all()
+    assert run.failures["ValueError: the mesh failed"]["count"] == len(failed) > 0
+    assert run.order == "fixed" and 0 < run.busy <= 1
+
+
+def test_points_and_results_come_as_python_has_them():
+    def play(genes):
+        return -genes["x"] ** 2
+
+    points = [{"x": x, "y": np.float32(0.5)} for x in (0.125, 0.25, 0.375, 0.5, 0.625)]
+    first = forage.run(play, PLANE, **{**BRIEF, "generations": 0},
+                       start_from=[points[0], pandas.DataFrame(points[1:3]), points[3:]])
+    assert list(first.population(0))[:5] == points
+    trials = pandas.DataFrame({"number": [0, 1], "value": [-0.5625, np.nan], "params_y": 0,
+                               "params_x": [0.75, 0.875], "state": ["COMPLETE", "FAIL"]})
+    second = forage.run(play, PLANE, start_from=first.population(0), seed=2, **BRIEF,
+                        reuse=[trials, first.evaluations, {"x": 1, "y": 0, "score": -1}])
+    reused = second.evaluations[second.evaluations["purpose"] == "reused"]
+    assert {0.75, 1, *first.evaluations["x"]} <= set(reused["x"][reused["status"] == "ok"])
+
+
 def test_a_function_can_have_a_folder_for_each_game():
     write("deck/input", "{x}")
     forage.run(lambda genes: float(Path("input").read_text()), PLANE, "runs/a", case="deck",
@@ -122,7 +168,8 @@ def test_errors_are_exceptions(capsys):
     assert forage.run(lambda genes, seed: 1, PLANE, "a", **BRIEF).best.mean == 1
 
 
-def test_a_changed_function_is_refused_and_the_folder_keeps_its_own():
+def test_a_changed_function_is_refused_and_the_folder_keeps_its_own(monkeypatch):
+    monkeypatch.setenv("FORAGE_OUTAGE_SECONDS", "0")
     forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.BadInput):
         forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)

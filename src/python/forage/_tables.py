@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ._program import BadInput, ask
 
-FOR_SPREADSHEETS = re.compile(r"^'(?=\s*[-=+@]|\d{16,}$)")  # which would take those for no text
+FOR_SPREADSHEETS = re.compile(r"^'(?=\s*[-=+@]|'|\d{16,}$)")  # as csv.c marks text
 
 
 def column(cells: tuple[str, ...], is_text: bool) -> NDArray[Any]:
