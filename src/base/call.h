@@ -62,6 +62,7 @@ typedef struct {
     bool is_blamed; /* it failed, and with this its genome was found to be the cause */
     int slot;       /* among those of all ranks */
     const char *host;
+    uint64_t genome_key; /* where the record has this in place of the genome; otherwise 0 */
 } Evaluation;
 
 #endif

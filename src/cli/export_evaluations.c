@@ -7,6 +7,7 @@
 #include "genome/genome.h"
 #include "run/evaluations.h"
 #include "run/status.h"
+#include "run/whole_rows.h"
 #include "setup/folder.h"
 
 #include <inttypes.h>
@@ -104,7 +105,7 @@ static bool print_row(void *context, const Evaluation *row) {
     print_fixed(row);
     for (i = 0; i < genes; i++) {
         char end = csv_end(i, genes + outputs);
-        if (export->gene_at[i])
+        if (export->gene_at[i] && row->call.genome)
             csv_gene(&export->shape, row->call.genome, export->gene_at[i] - 1, end);
         else putchar(end);
     }
@@ -142,7 +143,8 @@ static bool print_row_json(void *context, const Evaluation *row) {
             "status", status_names[result->status], "reason", json_label(row_reason(row)),
             "started", json_measure(result->started), "seconds", json_measure(result->seconds),
             "host", json_label(row->host), "slot", row->slot, "stderr", json_label(result->errors),
-            "genes", genome_json(&export->shape, row->call.genome), "outputs", outputs));
+            "genes", row->call.genome ? genome_json(&export->shape, row->call.genome) : json_null(),
+            "outputs", outputs));
     print_json_line(line);
     export->rows++;
     return !ferror(stdout);
@@ -166,7 +168,8 @@ static bool visit_run(Export *export, const Archive *archive, RowVisitor *visit,
     if (!shape_from_description(description, &export->shape, error)) return false;
     place_genes(export);
     export->end = json_integer_at(export->run, "end");
-    bool done = record_visit(archive, 0, visit, export, error);
+    bool done = (visit == survey_row ? record_visit_all : visit_whole_rows)(archive, 0, visit,
+                                                                            export, error);
     json_object_set_new(export->run, "end", json_integer(export->end));
     shape_close(&export->shape);
     return done;

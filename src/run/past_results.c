@@ -5,6 +5,7 @@
 #include "genome/genome.h"
 #include "run/sources.h"
 #include "run/status.h"
+#include "run/whole_rows.h"
 #include "setup/folder.h"
 #include "store/record.h"
 
@@ -39,7 +40,7 @@ static void add_output(json_t *members, const char *name, size_t length, double 
 }
 
 static bool write_row(void *context, const Evaluation *row) {
-    if (row->company) return true;
+    if (row->company || !row->call.genome) return true;
     const Outputs *outputs = &row->result.outputs;
     json_t *members = json_object();
     const char *name = outputs->names;
@@ -106,7 +107,7 @@ static bool write_populations(Writer *writer, forage_error *error) {
 static bool write_results(Writer *writer, forage_error *error) {
     const Archive *archive = writer->archive;
     json_auto_t *note = json_read_if_present(archive->folder, RULES_FILE);
-    if (!record_visit(archive, json_integer_at(note, "since"), write_row, writer, error) ||
+    if (!visit_whole_rows(archive, json_integer_at(note, "since"), write_row, writer, error) ||
         (!writer->count && !note && !write_populations(writer, error)))
         return false;
     if (is_too_much(writer))

@@ -35,7 +35,7 @@ static bool recall_row(void *context, const Evaluation *row) {
     bool may_end_now =
         result->status == CALL_TIMEOUT && (timeout == 0 || timeout > 2 * result->seconds);
     const double *tally = may_end_now ? NULL : queue_recall(calls->queue, row);
-    if (tally) recheck_consider(&calls->recheck, row, tally);
+    if (tally && row->call.genome) recheck_consider(&calls->recheck, row, tally);
     return true;
 }
 
@@ -120,7 +120,8 @@ static void *open_calls(Handover *handover, forage_error *error) {
     *calls = (Calls){handover, queue, recheck_new(evolution->setup, evolution->evaluator)};
     read_rules_note(handover->archive->folder, evolution);
     if (queue_check(queue, error) &&
-        record_visit(handover->archive, first_row_to_recall(evolution), recall_row, calls, error) &&
+        record_visit_all(handover->archive, first_row_to_recall(evolution), recall_row, calls,
+                         error) &&
         (!handover->has_work || start_recording(calls, error)))
         return calls;
     close_calls(calls, false);

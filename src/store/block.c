@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It is followed by its outputs, its genome and its texts, and then by zeros up to a whole word. A
+/* It is followed by its outputs, any genome and its texts, and then by zeros up to a whole word. A
  * size of 0 means the text of the row before for the names and the host, and otherwise "". */
 typedef struct {
     int64_t id, generation;
-    uint64_t label, number, company;
+    uint64_t label, number, company, genome_key;
     double started, seconds;
     int32_t slot;
     uint8_t purpose, status, is_blamed, ignores_seed;
@@ -38,7 +38,8 @@ static uint32_t text_size(const char *text) {
 }
 
 size_t row_bytes(const Evaluation *row, size_t genome_bytes) {
-    return sizeof(RowHead) + row->result.outputs.count * sizeof(double) + genome_bytes;
+    return sizeof(RowHead) + row->result.outputs.count * sizeof(double) +
+           (row->call.genome ? genome_bytes : 0);
 }
 
 void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genome_bytes) {
@@ -54,6 +55,7 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
                     .label = row->call.stream.label,
                     .number = row->call.number,
                     .company = row->company,
+                    .genome_key = row->genome_key,
                     .started = result->started,
                     .seconds = result->seconds,
                     .slot = row->slot,
@@ -74,7 +76,7 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
     memset(draft->bytes + end - WORD, 0, WORD);
     put(draft, &head, sizeof head);
     put(draft, outputs->values, outputs->count * sizeof(double));
-    put(draft, row->call.genome, genome_bytes);
+    if (row->call.genome) put(draft, row->call.genome, genome_bytes);
     if (has_names)
         draft->names_at = put(draft, outputs->names, draft->names_size = head.names_size);
     if (has_host) draft->host_at = put(draft, host, head.host_size);
@@ -132,8 +134,9 @@ bool block_visit(const BlockHead *block, int64_t first_id, RowVisitor *visit, vo
         const RowHead *head = (const void *)((const uint8_t *)(block + 1) + offset);
         offset += head->size;
         const double *values = (const void *)(head + 1);
-        const void *genome = values + head->output_count;
-        const char *at = (const char *)genome + row_genome_bytes(block->form);
+        const char *at = (const char *)(values + head->output_count);
+        const void *genome = head->genome_key ? NULL : at;
+        if (genome) at += row_genome_bytes(block->form);
         if (head->names_size) names = take_text(&at, names_size = head->names_size, names);
         host = take_text(&at, head->host_size, host);
         const char *reason = take_text(&at, head->reason_size, "");
@@ -153,7 +156,8 @@ bool block_visit(const BlockHead *block, int64_t first_id, RowVisitor *visit, vo
                                      .kept = ""},
                           .is_blamed = head->is_blamed,
                           .slot = head->slot,
-                          .host = host};
+                          .host = host,
+                          .genome_key = head->genome_key};
         if (row.id >= first_id && !visit(context, &row)) return false;
     }
     return true;

@@ -21,7 +21,8 @@ const Column columns[COLUMNS] = {{"id", CELL(id), CELL_SIGNED},
                                  {"ignores_seed", CELL(ignores_seed), CELL_NAMED, truths},
                                  {"stream", CELL(stream), CELL_UNSIGNED},
                                  {"number", CELL(number), CELL_UNSIGNED},
-                                 {"company", CELL(company), CELL_UNSIGNED}};
+                                 {"company", CELL(company), CELL_UNSIGNED},
+                                 {"genome_key", CELL(genome_key), CELL_UNSIGNED}};
 
 hid_t column_type(const Column *column) {
     if (column->kind == CELL_REAL) return H5Tcopy(H5T_NATIVE_DOUBLE);

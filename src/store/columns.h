@@ -11,7 +11,7 @@
 typedef struct {
     int64_t id, generation;
     double started, seconds;
-    uint64_t stream, number, company;
+    uint64_t stream, number, company, genome_key;
     int32_t seed, slot, host, reason, errors;
     uint8_t purpose, status, is_blamed, ignores_seed;
 } Cells;
@@ -25,7 +25,7 @@ typedef struct {
     const char *const *names; /* of the values 0, 1 ... */
 } Column;
 
-enum { COLUMNS = 16, ID_COLUMN = 0 };
+enum { COLUMNS = 17, ID_COLUMN = 0, KEY_COLUMN = 16 };
 extern const Column columns[COLUMNS];
 
 /* Call with the lock held, and close the result. */

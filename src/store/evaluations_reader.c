@@ -52,7 +52,8 @@ typedef struct {
 
     size_t slab_rows; /* how many are read at a time, into these */
     Cells *cells;
-    uint8_t *genomes;
+    uint8_t *genomes;                 /* of those that have one */
+    size_t genomes_read, next_genome; /* from the file, and from that slab */
     uint64_t *output_bits;
 
     double *values; /* of the row in hand */
@@ -128,6 +129,17 @@ static bool find_row(const Reading *reading, int64_t first_id, size_t *row) {
     return true;
 }
 
+/* `genomes` has nothing for a row with a key. */
+static bool skip_genomes(Reading *reading, size_t rows) {
+    reading->genomes_read = rows;
+    if (hdf_extent(reading->genome_data).size[0] == reading->rows) return true;
+    AUTO_FREE uint64_t *keys = allocate(rows + 1, sizeof *keys);
+    if (!hdf_read_records(reading->cell_data[KEY_COLUMN], H5T_NATIVE_UINT64, 0, rows, 1, keys))
+        return false;
+    for (size_t i = 0; i < rows; i++) reading->genomes_read -= keys[i] != 0;
+    return true;
+}
+
 static bool is_sound(const Reading *reading, const Cells *cells) {
     size_t texts = reading->text_count;
     return cells->status <= CALL_TIMEOUT && cells->purpose <= PURPOSE_REUSED &&
@@ -143,10 +155,15 @@ static bool read_slab(Reading *reading, size_t first, size_t count) {
         for (size_t i = 0, size = columns[c].size; i < count; i++)
             copy_item((char *)&reading->cells[i] + columns[c].offset, values + i * size, size);
     }
-    for (size_t i = 0; i < count; i++)
+    size_t first_genome = reading->genomes_read;
+    for (size_t i = 0; i < count; i++) {
         if (!is_sound(reading, &reading->cells[i])) return false;
+        reading->genomes_read += !reading->cells[i].genome_key;
+    }
+    reading->next_genome = 0;
     hid_t real = H5T_NATIVE_DOUBLE, gene = reading->form.gene_bytes == 1 ? H5T_NATIVE_UINT8 : real;
-    return hdf_read_records(reading->genome_data, gene, first, count, reading->form.genes,
+    return hdf_read_records(reading->genome_data, gene, first_genome,
+                            reading->genomes_read - first_genome, reading->form.genes,
                             reading->genomes) &&
            (!reading->width || hdf_read_records(reading->output_data, real, first, count,
                                                 reading->width, reading->output_bits));
@@ -184,12 +201,13 @@ static Outputs outputs_at(Reading *reading, size_t i) {
 
 static Evaluation row_at(Reading *reading, size_t i) {
     const Cells *cells = &reading->cells[i];
+    const void *genome = cells->genome_key ? NULL
+                                           : reading->genomes + reading->next_genome++ *
+                                                                    row_genome_bytes(reading->form);
     return (Evaluation){.id = cells->id,
                         .generation = cells->generation,
                         .purpose = cells->purpose,
-                        .call = {reading->genomes + i * row_genome_bytes(reading->form),
-                                 {reading->form.seed, cells->stream},
-                                 cells->number},
+                        .call = {genome, {reading->form.seed, cells->stream}, cells->number},
                         .company = cells->company,
                         .result = {.status = cells->status,
                                    .ignores_seed = cells->ignores_seed,
@@ -201,7 +219,8 @@ static Evaluation row_at(Reading *reading, size_t i) {
                                    .kept = ""},
                         .is_blamed = cells->is_blamed,
                         .slot = cells->slot,
-                        .host = reading->texts[cells->host]};
+                        .host = reading->texts[cells->host],
+                        .genome_key = cells->genome_key};
 }
 
 /* The visitor runs without the lock, so it may read checkpoints itself. */
@@ -211,7 +230,8 @@ bool evaluations_visit(CheckpointReader *reader, int64_t first_id, RowVisitor *v
     size_t first = 0;
     hdf_lock();
     bool goes_on = true;
-    bool sound = begin_reading(reader, &reading) && find_row(&reading, first_id, &first);
+    bool sound = begin_reading(reader, &reading) && find_row(&reading, first_id, &first) &&
+                 (!first || skip_genomes(&reading, first));
     sound = reader_unlock(reader, sound, error);
     for (; sound && goes_on && first < reading.rows; first += reading.slab_rows) {
         size_t count = min_size(reading.slab_rows, reading.rows - first);

@@ -109,6 +109,7 @@ static bool write_row(void *context, const Evaluation *row) {
                    .stream = row->call.stream.label,
                    .number = row->call.number,
                    .company = row->company,
+                   .genome_key = row->genome_key,
                    .seed = (int32_t)call_seed(&row->call),
                    .slot = row->slot,
                    .host = writing->host,
@@ -120,7 +121,7 @@ static bool write_row(void *context, const Evaluation *row) {
                    .ignores_seed = result->ignores_seed};
     for (size_t i = 0; i < COLUMNS; i++)
         table_add(&writing->cells[i], (const char *)&cells + columns[i].offset, 1);
-    table_add(&writing->genomes, row->call.genome, 1);
+    if (row->call.genome) table_add(&writing->genomes, row->call.genome, 1);
     if (writing->width) write_outputs(writing, row);
     return true;
 }

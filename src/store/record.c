@@ -1,5 +1,6 @@
 #include "store/record.h"
 
+#include "base/checksum.h"
 #include "base/json.h"
 #include "store/evaluations.h"
 #include "store/scribe.h"
@@ -72,14 +73,30 @@ void record_name_genes(Record *record, const json_t *description) {
     record->appender.preface = description ? json_line(description) : NULL;
 }
 
+/* A long genome may take longer to store than its game took to play, and its population has it too.
+ * A few are stored all the same, so that there are games to play again as a check. */
+static bool is_not_worth_its_genome(const Evaluation *row, int64_t id, size_t genome_bytes) {
+    enum { LONG_GENOME_BYTES = 4096, STORED_ONE_IN = 64, BYTES_A_SECOND = 50000000 };
+    return genome_bytes > LONG_GENOME_BYTES && id % STORED_ONE_IN &&
+           row->result.seconds * BYTES_A_SECOND < (double)genome_bytes;
+}
+
 int64_t record_add(Record *record, const Evaluation *row) {
     int64_t id = record->end.rows++;
     bool is_quick = row->purpose == PURPOSE_SEARCH && row->result.status == CALL_OK &&
                     row->result.seconds < QUICK_SECONDS;
     bool is_kept = record->every == 1 || !is_quick || id % record->every == 0;
+    size_t genome_bytes = row_genome_bytes(record->sealed.form);
+    Evaluation brief;
+    if (is_quick && is_not_worth_its_genome(row, id, genome_bytes)) {
+        brief = *row;
+        brief.genome_key = key_with(0, row->call.genome, genome_bytes);
+        brief.call.genome = NULL;
+        row = &brief;
+    }
     size_t bytes = is_kept ? scribe_add_row(record->scribe, row, record->end) : 0;
     record->log_bytes += bytes;
-    if (is_quick) record->quick_bytes += row_bytes(row, row_genome_bytes(record->sealed.form));
+    if (is_quick) record->quick_bytes += row_bytes(row, genome_bytes);
     else record->lasting_bytes += bytes;
     return id;
 }

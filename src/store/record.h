@@ -62,6 +62,9 @@ bool record_extend(Record *record, const char *path, forage_error *error);
 /* In the order of their ids, from `first_id` on. A row's outputs may come in another order. */
 bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
                   forage_error *error);
+/* Also the rows that have only a key for their genome: those of long genomes' quickest games. */
+bool record_visit_all(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
+                      forage_error *error);
 
 /* The order's steps from the `first`th on, as far as none is missing. The caller frees them. */
 bool record_read_steps(const Archive *archive, int64_t first, int64_t **steps, size_t *count,

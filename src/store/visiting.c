@@ -81,21 +81,20 @@ typedef struct {
     RowVisitor *visit;
     void *context;
     int64_t next_id;
-    bool goes_on;
+    bool goes_on, needs_genomes;
 } Visit;
 
 static bool pass_on(void *context, const Evaluation *row) {
     Visit *visit = context;
     visit->next_id = row->id + 1;
+    if (visit->needs_genomes && !row->call.genome) return true;
     return visit->goes_on = visit->visit(visit->context, row);
 }
 
-bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visitor, void *context,
-                  forage_error *error) {
+static bool visit_rows(const Archive *archive, Visit visit, forage_error *error) {
     View view;
-    Visit visit = {visitor, context, first_id, true};
     bool read = view_open(archive, &view, error);
-    for (size_t i = first_file_for(&view, (RecordPlace){first_id, INT64_MAX});
+    for (size_t i = first_file_for(&view, (RecordPlace){visit.next_id, INT64_MAX});
          read && visit.goes_on && i < view.files.count; i++) {
         Part part;
         read = part_open(&view, i, &part, error) &&
@@ -107,6 +106,16 @@ bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visitor,
          read && visit.goes_on && (block = log_next(&view.log, view.sealed.end));)
         block_visit(block, visit.next_id, pass_on, &visit);
     return view_close(&view, read, error);
+}
+
+bool record_visit(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
+                  forage_error *error) {
+    return visit_rows(archive, (Visit){visit, context, first_id, true, true}, error);
+}
+
+bool record_visit_all(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
+                      forage_error *error) {
+    return visit_rows(archive, (Visit){visit, context, first_id, true, false}, error);
 }
 
 /* Takes those of `more`, which end at the step `end`, that come next. False at a gap. */

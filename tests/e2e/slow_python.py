@@ -107,7 +107,7 @@ def test_evaluations_have_every_number_and_each_games_own_time():
     assert (played["seconds"] >= played["more.seconds"]).all()
     assert began + 0.5 < rows["started"].min(), "the import is no part of a game"
     assert (np.diff(rows["started"]) >= 0).all()
-    assert run.failures["ValueError: the mesh failed"]["count"] == len(failed) > 0
+    assert [each["count"] for each in run.failures] == [len(failed)]
     assert run.order == "fixed" and 0 < run.busy <= 1
 
 

@@ -1,5 +1,6 @@
 """What a Python function may take and return, and what its draws follow."""
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -124,3 +125,28 @@ def test_a_function_that_is_not_vectorised_is_refused():
     project("def play(genes): return genes['x'].sum()")
     assert "give one for each" in refusal(RUN, "--batch 4 --out a")
     assert "--batch is for a function" in refusal("run --command true --batch 4", BRIEF, "--out a")
+
+
+def test_quick_games_of_a_long_genome_are_stored_once_and_paid_for_once():
+    project("""
+        import os
+        def play(genes):
+            with open("calls", "a") as calls:
+                if calls.tell() >= 60 and os.path.exists("stop"):
+                    os.remove("stop")
+                    return {"other": genes["w"][:, 0]}
+                calls.write("\\n" * len(genes["w"]))
+            return genes["w"][:, 0]
+        """, {"w": {"count": 1000, "min": -1, "max": 1}})
+    Path("stop").touch()
+    flags = "--batch 20 --population 40 --generations 2 --threads 1 --out a"
+    forage(RUN, flags, code=2)
+    forage(RUN, flags)
+    assert 120 <= len(lines_of("calls")) < 140
+    keys = dataset("a", "evaluations/genome_key")
+    assert (keys == 0).sum() == len(dataset("a", "evaluations/genomes")) < len(keys) / 2
+    rows = list(map(json.loads, forage("export a evaluations --json").stdout.splitlines()))
+    assert len(rows) == len(lines_of("calls"))
+    whole = [row for row in rows if row["genes"]]
+    assert len(whole) >= len(rows) - 3, "a generation's worst may give its place to the best so far"
+    assert all(row["genes"]["w"][0] == row["outputs"]["score"] for row in whole)

@@ -4,41 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_ROOM = 1024, CHAINS = 6, FEWEST_ROUNDS = 4 };
+enum { FIRST_ROOM = 1024 };
 
-static uint64_t mixed(uint64_t key, uint64_t word) {
-    return forage_rng_peek((forage_rng){key ^ word}, 0);
-}
-
-/* A long genome goes through several chains, so that no step waits for the one before. */
-static uint64_t key_with_rounds(uint64_t key, const uint8_t *bytes, size_t rounds) {
-    uint64_t chains[CHAINS] = {0}, word;
-    for (size_t round = 0; round < rounds; round++)
-#pragma GCC unroll 8
-        for (size_t i = 0; i < CHAINS; i++, bytes += sizeof word) {
-            memcpy(&word, bytes, sizeof word);
-            chains[i] = mixed(chains[i], word);
-        }
-    for (size_t i = 0; i < CHAINS; i++) key = mixed(key, chains[i]);
-    return key;
-}
-
-uint64_t key_with(uint64_t key, const void *bytes, size_t size) {
-    size_t round_bytes = CHAINS * sizeof key, rounds = size / round_bytes;
-    if (rounds < FEWEST_ROUNDS) rounds = 0;
-    else key = key_with_rounds(key, bytes, rounds);
-    for (size_t at = rounds * round_bytes; at < size; at += sizeof key) {
-        uint64_t word = 0;
-        if (at + sizeof word <= size) memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
-        else memcpy(&word, (const uint8_t *)bytes + at, size - at);
-        key = mixed(key, word);
-    }
-    return key ? key : 1;
-}
-
-uint64_t call_key(const Call *call, uint64_t company, size_t genome_bytes) {
+uint64_t call_key(const Call *call, uint64_t company, uint64_t genome_key) {
     const uint64_t game[] = {call->stream.seed, call->stream.label, call->number, company};
-    return key_with(key_with(0, game, sizeof game), call->genome, genome_bytes);
+    return key_with(genome_key, game, sizeof game);
 }
 
 /* An entry is a key, or 0, and then its value. Returns the key's, or the free one for it. */

@@ -4,6 +4,7 @@
 #define EVALUATE_QUEUE_CACHE_H
 
 #include "base/call.h"
+#include "base/checksum.h"
 
 typedef struct {
     uint8_t *entries;
@@ -18,9 +19,8 @@ typedef struct {
 
 void cache_clear(Cache *cache);
 
-/* Mixes some bytes into a key. The result is never 0. */
-uint64_t key_with(uint64_t key, const void *bytes, size_t size);
-uint64_t call_key(const Call *call, uint64_t company, size_t genome_bytes);
+/* Never 0. `genome_key` is key_with of the genome alone. */
+uint64_t call_key(const Call *call, uint64_t company, uint64_t genome_key);
 
 /* The key's value, which is zeros at first, and stays in its place until the next call. */
 void *cache_at(Cache *cache, uint64_t key);

@@ -71,7 +71,8 @@ static uint64_t company_of(const Queue *queue, const Job *job) {
 
 /* True if the ticket has its answer from the cache, or will get it from an equal one. */
 static bool is_spared(Queue *queue, Ticket *ticket) {
-    ticket->key = call_key(&ticket->job.call, ticket->company, queue->genome_bytes);
+    const Call *call = &ticket->job.call;
+    ticket->key = call_key(call, ticket->company, key_with(0, call->genome, queue->genome_bytes));
     Known *known = cache_at(&queue->cache, ticket->key);
     Ticket *twin = known->playing;
     if (known->is_known) {
@@ -218,10 +219,12 @@ const double *queue_recall(Queue *queue, const Evaluation *row) {
     const Result *result = &row->result;
     if (result->status > CALL_INVALID && !row->is_blamed) return NULL;
     if (result->status == CALL_OK && row->purpose != PURPOSE_REUSED) {
-        if (!queue->durations.count && !row->company) keep_example(queue, &row->call);
+        if (!queue->example && !row->company && row->call.genome) keep_example(queue, &row->call);
         note_duration(queue, result->seconds);
     }
-    Known *known = cache_at(&queue->cache, call_key(&row->call, row->company, queue->genome_bytes));
+    uint64_t genome_key =
+        row->call.genome ? key_with(0, row->call.genome, queue->genome_bytes) : row->genome_key;
+    Known *known = cache_at(&queue->cache, call_key(&row->call, row->company, genome_key));
     if (known->is_known) return known->tally; /* a later row only checked it */
     Outputs outputs = result->outputs;
     *known = (Known){NULL, result->status, true, result->ignores_seed};

@@ -132,9 +132,9 @@ class Folder:
         """A row for each call of the simulator: `id`, `generation`, `purpose`, `seed`, `status`,
         `reason`, `started`, `seconds` and `host`, then each gene and each number that it returned.
         """
-        words = [gene["name"] for gene in self.status.get("gene_types", ())
-                 if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}]
-        return table(self.folder, "evaluations", texts=["reason", "host", *words])
+        words = {gene["name"]: gene["choices"] for gene in self.status.get("gene_types", ())
+                 if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}}
+        return table(self.folder, "evaluations", texts={**words, "reason": (), "host": ()})
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -152,9 +152,9 @@ class Run(Folder):
         return dict(self.status["settings"])
 
     @property
-    def failures(self) -> Any:
-        """The simulator's failures by reason, each with a count and an example."""
-        return self.status.get("failures", [])
+    def failures(self) -> list[Json]:
+        """One for each `reason` for which games failed, with its `count` and an `example`."""
+        return list(self.status.get("failures", ()))
 
     @property
     def busy(self) -> float:

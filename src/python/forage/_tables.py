@@ -16,20 +16,24 @@ from ._program import BadInput, ask
 FOR_SPREADSHEETS = re.compile(r"^'(?=\s*[-=+@]|'|\d{16,}$)")  # as csv.c marks text
 
 
-def column(cells: tuple[str, ...], is_text: bool) -> NDArray[Any]:
-    for kind in () if is_text else (int, float):
+def column(cells: tuple[str, ...], choices: Collection[str] | None) -> NDArray[Any]:
+    """A choice that could be taken for something else is in JSON's quotes."""
+    for kind in () if choices is not None else (int, float):
         try:
             return np.array([kind(cell or "nan") for cell in cells], dtype=kind)
         except (ValueError, OverflowError):
             continue
-    return np.array([FOR_SPREADSHEETS.sub("", cell) for cell in cells], dtype=str)
+    quoted = {json.dumps(each, ensure_ascii=False): each for each in choices or ()}
+    texts = (FOR_SPREADSHEETS.sub("", cell) for cell in cells)
+    return np.array([quoted.get(text, text) for text in texts], dtype=str)
 
 
-def table(*words: object, texts: Collection[str] = ()) -> np.recarray[Any, Any]:
-    """What `forage export` prints. A column is of numbers if it can be, unless it is in `texts`."""
+def table(*words: object, texts: Mapping[str, Collection[str]] = {}) -> np.recarray[Any, Any]:
+    """What `forage export` prints. A column is of numbers if it can be, unless it is among
+    `texts`, which has the choices of any that is a gene."""
     names, *rows = csv.reader(io.StringIO(ask("export", *words)))
     names = [FOR_SPREADSHEETS.sub("", name) for name in names]
-    columns = [column(cells, name in texts)
+    columns = [column(cells, texts.get(name))
                for name, cells in zip(names, zip(*rows) if rows else [()] * len(names))]
     return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
 
