@@ -57,8 +57,7 @@ static void add_to_record(const Setup *setup, Record *record) {
     }
 }
 
-/* Without noise every batch plays the games of deal 0, and with it generation 0 has a deal of its
- * own. */
+/* For the games of generation 0, which without noise are those of every generation. */
 static void let_queue_answer(const Evolution *evolution, const Population *members, size_t member) {
     const Setup *setup = evolution->setup;
     const Goal *goal = &setup->problem.goal;
@@ -73,12 +72,9 @@ static void let_queue_answer(const Evolution *evolution, const Population *membe
     AUTO_FREE double *values = NULL;
     Evaluation row = row_with(population_genome(members, member), outputs,
                               isfinite(members->fitness[member]), &names, &values);
-    const int64_t deals[] = {0, evolution->study.prelude};
-    for (size_t i = 0; i < COUNT_OF(deals); i++) {
-        row.call.stream = stream_for(setup->seed, STREAM_TRAINING, (uint64_t)deals[i]);
-        for (row.call.number = 0; row.call.number < setup->games; row.call.number++)
-            queue_recall(evaluator_queue(evolution->evaluator), &row);
-    }
+    row.call.stream = stream_for(setup->seed, STREAM_TRAINING, 0);
+    for (; row.call.number < setup->games; row.call.number++)
+        queue_recall(evaluator_queue(evolution->evaluator), &row);
 }
 
 /* The leader, which has played, is noted first: no result that ties with it can then take its

@@ -6,12 +6,14 @@
 #include "genome/operators.h"
 #include "setup/notation.h"
 #include "setup/settings.h"
+#include "study/prelude.h"
 
 #include <math.h>
 #include <string.h>
 
 static void add_founders(const void *genomes, size_t count, Setup *setup) {
     Population *before = &setup->founders;
+    if (!count) return;
     Population all = population_new(before->size + count, genome_bytes(&setup->problem.shape));
     for (size_t i = 0; i < before->size; i++) population_copy(&all, i, before, i);
     memcpy(population_genome(&all, before->size), genomes, count * all.genome_bytes);
@@ -65,18 +67,30 @@ static void start_at_defaults(Setup *setup) {
     genomes_settle(shape, setup->founders.genomes, setup->population);
 }
 
+static void check_room(size_t starts, Setup *setup) {
+    size_t generations = divide_up(starts, setup->population);
+    if ((int64_t)generations - 1 > last_generation(setup->settings))
+        append(&setup->remarks,
+               "--start-from: the run ends before all %zu genomes have played; that takes "
+               "--generations %zu, or a larger --population\n",
+               starts, generations - 1);
+}
+
 bool starts_read(Setup *setup, forage_error *error) {
     if (setup->founders.size) return true;
     if (!reused_read(setup->settings, &setup->problem, &setup->reused, &setup->remarks, error))
         return false;
     const Population *known = &setup->reused.members;
-    if (known->size) add_founders(known->genomes, known->size, setup);
+    add_founders(known->genomes, prelude_padding(known->size, setup->population), setup);
+    add_founders(known->genomes, known->size, setup);
+    size_t reused = setup->founders.size;
     for (size_t i = 0; i < forage_settings_count(setup->settings, "start-from"); i++) {
         if (add_start(forage_settings_input(setup->settings, "start-from", i), setup, error))
             continue;
         population_free(&setup->founders);
         return false;
     }
+    check_room(setup->founders.size - (reused < setup->population ? 0 : reused), setup);
     if (setup->founders.size) return true;
     if (shape_has_defaults(&setup->problem.shape)) start_at_defaults(setup);
     const forage_gene *open = gene_without_start(&setup->problem.shape);

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import SHARED, SMALL, built, dataset, forage, refusal, score
+from harness import SHARED, SMALL, built, dataset, forage, refusal, score, status
+from viewing import serving
 
 MAP = "9 9 9 9 9\n9 0 1 0 9\n9 3 9 2 9\n9 0 1 0 9\n9 9 9 9 9\n"
 HUNTER = "hunter --games 20 --map"
@@ -79,3 +80,17 @@ def test_a_genome_with_memory_is_read_as_one_and_checked():
     assert "--memory" in refusal("score two.txt")
     assert "two.txt: genome 2" in refusal("score two.txt --memory 2")
     assert "two.txt" in refusal("watch two.txt:2 --memory 2")
+
+
+def test_the_workbench_reads_a_bare_genome_as_score_does():
+    forage("run", SMALL, "--start-from reference --mutation-rate 0 --encoding mitchell --out book")
+    forage("run", SMALL, "--out a")
+    with serving("a") as site:
+        pasted = site.ask("/player", {"text": status("book")["best"]["genome"]})
+    assert pasted["score"]["mean"] > 400
+
+
+def test_a_genome_may_be_larger_than_other_files():
+    Path("genes.json").write_text('{"w": {"count": 1000000, "min": 0, "max": 1}}')
+    Path("best.txt").write_text(",".join(["0.33333333333333331"] * 1000000))
+    assert score("best.txt --command 'echo 1' --in-place --genes genes.json --games 1")["mean"] == 1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, assert_same_run, forage, status
+from harness import ROOT, assert_same_run, dataset, forage, status
 from simulators import write
 
 X, Y = ({"name": name, "min": -5, "max": 5} for name in "xy")
@@ -91,10 +91,11 @@ def test_a_run_goes_on_in_a_changed_space_without_its_source():
 
 def test_recorded_outputs_serve_a_new_goal():
     forage("run", simulator(), "--population 6 --generations 5 --noise no --out a")
-    lightest = min(x + y for x, y, _ in calls() if x <= 4 and y >= 0)
     forage("run --reuse a --objective mass:min --constraint walls --population 6 --generations 0",
            "--out b")
-    assert status("b")["best"]["mean"] == lightest
+    assert status("b")["best"]["mean"] == min(x + y for x, y, _ in calls() if x <= 4 and y >= 0)
+    assert {(float(row["walls"]) <= 0, float(row["x"]) <= 4 and float(row["y"]) >= 0)
+            for row in rows("b") if row["purpose"] == "reused"} == {(True, True), (False, False)}
     assert "no number for 'cost'" in forage("run --reuse a --objective cost", code=2).stderr
 
 
@@ -108,3 +109,13 @@ def test_results_of_another_simulator_are_refused_and_noise_is_not():
     assert "chance" not in forage("run --reuse b --generations 0 --seed 3 --out c").stderr
     simulator(extra="random.Random(seed).random() * 3")
     assert "does not agree" in forage("run --reuse b --out d", code=2).stderr
+
+
+def test_a_run_that_has_no_record_gives_its_populations():
+    shutil.copytree(ROOT / "tests/stored/simulators", ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "tests/stored/format-2-python-cma", "old")
+    forage("run --reuse old --workdir . --generations 0 --out a")
+    reused = [row for row in rows("a") if row["purpose"] == "reused"]
+    assert len(reused) == len({(genome.tobytes(), fitness) for genomes, values in zip(
+        dataset("old", "genomes"), dataset("old", "fitness"))
+        for genome, fitness in zip(genomes, values)})

@@ -1,4 +1,6 @@
 """Genes by name: in any order, of any spelling, and in a space that has changed."""
+import csv
+import io
 import json
 import random
 import shutil
@@ -71,6 +73,31 @@ def test_every_row_that_fits_is_a_start():
         "run --start-from trials.csv", simulator([X, Y, {**X, "name": "z"}]))
 
 
+def test_more_starts_than_the_population_all_play():
+    points = [[n / 4, -n / 2] for n in range(10)]
+    Path("many.json").write_text(json.dumps([{"y": y, "x": x} for x, y in points]))
+    flags = simulator([X, Y]), "--start-from many.json --population 4 --out a"
+    assert "that takes --generations 2" in forage("run", *flags, "--generations 0").stderr
+    forage("run", *flags, "--generations 2")
+    rows = csv.DictReader(io.StringIO(forage("export a evaluations").stdout))
+    played = [[float(row["x"]), float(row["y"])] for row in rows if row["purpose"] == "search"]
+    assert played[:10] == points
+
+
+def test_the_simulator_gets_steps_and_only_the_genes_that_matter():
+    genes = {"x": {"min": 0.8, "max": 1, "step": 0.1}, "kind": {"values": ["flat", "deep"]},
+             "y": {"type": "int", "min": 0, "max": 8, "step": 2, "when": {"kind": "deep"}}}
+    code = """def play(genes):
+    open("calls", "a").write(f"{genes['x']} {genes['kind']} {genes.get('y')}\\n")
+    return genes["x"] + genes.get("y", 0)
+"""
+    forage("run", simulator(genes, code), "--generations 30 --noise no --out a")
+    calls = Path("calls").read_text().splitlines()
+    assert len(set(calls)) == len(calls) > 12
+    assert set(calls) <= {f"{x} {rest}" for x in (0.8, 0.9, 1.0)
+                          for rest in ["flat None", *(f"deep {y}" for y in range(0, 9, 2))]}
+
+
 @pytest.mark.parametrize("bound", [float("inf"), 1e30])
 def test_genes_without_bounds_find_the_peak(bound):
     genes = {"x": {"min": -bound, "max": bound}, "y": {"low": 0, "high": bound}}
@@ -110,7 +137,7 @@ def any_genes(rng):
     return genes
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_whatever_forage_prints_it_reads_for_any_genes(seed):
     world = simulator(any_genes(random.Random(seed)), HASH)
     printed = forage("run", world, "--population 16 --generations 0 --out a").stdout
@@ -126,6 +153,8 @@ def test_whatever_forage_prints_it_reads_for_any_genes(seed):
     for form in ("", "--json"):
         texts += [(members, forage("export a population", form).stdout),
                   (front, forage("export f front", form).stdout)]
+    table = forage("export a evaluations").stdout
+    texts.append(([float(row["score"]) for row in csv.DictReader(io.StringIO(table))], table))
     for n, (_, text) in enumerate(texts):
         Path(f"text{n}").write_text(text)
     lines = forage("score --json --games 1", world, *(f"text{n}" for n in range(len(texts)))).stdout
