@@ -1,7 +1,7 @@
 #include "genome/admission.h"
 
 #include "base/json.h"
-#include "genome/kind.h"
+#include "genome/kinds/choices.h"
 
 #include <ctype.h>
 #include <forage/toolkit.h>
@@ -24,12 +24,24 @@ bool genome_admit(const forage_genome *shape, Leeway leeway, double *genome, boo
         if (isnan(genome[gene])) genome[gene] = gene_default(shape, gene);
         else genome[gene] = allowed(&shape->genes[gene], leeway, genome[gene], moved);
     }
-    for (size_t gene = 0; gene < shape->length; gene++)
-        if (isnan(genome[gene]) && gene_is_active(shape, genome, gene))
-            return bad_input(error, "the gene '%s' is missing, and has no default",
-                             shape->genes[gene].name);
+    for (size_t gene = 0; gene < shape->length; gene++) {
+        const forage_gene *row = &shape->genes[gene];
+        if (!row_is_active(row, genome)) continue;
+        if (isnan(genome[gene]))
+            return bad_input(error, "the gene '%s' is missing, and has no default", row->name);
+        if (row->min == row->max && genome[gene] != row->min)
+            return bad_input(error, "the gene '%s' is fixed at another value", row->name);
+    }
     genome_rest(shape, genome);
     return genome_check(shape, genome, error);
+}
+
+bool take_unknown(const forage_gene *gene, const char *text, double *value, forage_error *error) {
+    *value = INFINITY;
+    if (gene->min == gene->max) return true;
+    return gene->type == FORAGE_GENE_CHOICE
+               ? refuse_choice(gene, text, error)
+               : bad_input(error, "the gene '%s' needs a number, not '%.24s'", gene->name, text);
 }
 
 /* Causes that differ only in their figures are one. */

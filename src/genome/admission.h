@@ -18,6 +18,10 @@ typedef enum {
 bool genome_admit(const forage_genome *shape, Leeway leeway, double *genome, bool *moved,
                   forage_error *error);
 
+/* For a text that is no value of the gene. That is an error, unless the gene is fixed: then
+ * genome_admit decides. */
+bool take_unknown(const forage_gene *gene, const char *text, double *value, forage_error *error);
+
 /* Starts zeroed. */
 typedef struct {
     size_t offered, left_out, moved;

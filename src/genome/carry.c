@@ -1,6 +1,7 @@
 #include "genome/carry.h"
 
-#include "genome/kinds/choices.h"
+#include "genome/declaration.h"
+#include "genome/genome.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -44,8 +45,7 @@ Carriage carriage_open(const forage_genome *from, const forage_genome *to) {
 
 void carriage_close(Carriage *carriage) { free(carriage->source_of); }
 
-bool carry(const Carriage *carriage, Leeway leeway, const double *genome, double *values,
-           bool *moved, forage_error *error) {
+bool carry(const Carriage *carriage, const double *genome, double *values, forage_error *error) {
     const forage_genome *from = carriage->from;
     bool any = false;
     for (size_t gene = 0; gene < carriage->to->length; gene++) {
@@ -61,9 +61,7 @@ bool carry(const Carriage *carriage, Leeway leeway, const double *genome, double
         values[gene] = row_value(row, value);
         if (!isnan(values[gene])) continue;
         AUTO_FREE char *text = choice_text(value);
-        if (row->min == row->max && leeway >= LEEWAY_ROUND) *moved = true;
-        else if (row->type == FORAGE_GENE_CHOICE) return refuse_choice(row, text, error);
-        else return bad_input(error, "the gene '%s' needs a number, not '%.24s'", row->name, text);
+        if (!take_unknown(row, text, &values[gene], error)) return false;
     }
     return any ||
            bad_input(error, "it has none of these genes, such as '%s'", carriage->to->genes->name);

@@ -18,7 +18,6 @@ Carriage carriage_open(const forage_genome *from, const forage_genome *to);
 void carriage_close(Carriage *carriage);
 
 /* Writes values as genome_admit takes them. Fails at a choice that is no longer there. */
-bool carry(const Carriage *carriage, Leeway leeway, const double *genome, double *values,
-           bool *moved, forage_error *error);
+bool carry(const Carriage *carriage, const double *genome, double *values, forage_error *error);
 
 #endif

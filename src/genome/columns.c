@@ -1,5 +1,6 @@
 #include "genome/columns.h"
 
+#include "genome/admission.h"
 #include "genome/kinds/choices.h"
 
 #include <ctype.h>
@@ -151,13 +152,12 @@ static bool read_text(const forage_gene *gene, const char *text, DecimalMark mar
         json_auto_t *meaning = is_number ? json_real(*value) : NULL;
         int place = choice_named(gene, text);
         *value = place >= 0 ? place : row_value(gene, cell_is_blank(text) ? json_null() : meaning);
-        return !isnan(*value) || cell_is_blank(text) || refuse_choice(gene, text, error);
+        return !isnan(*value) || cell_is_blank(text) || take_unknown(gene, text, value, error);
     }
     if (!is_number) *value = NAN;
     if (doubtful)
         return bad_input(error, "the mark in %s could be for decimals or thousands", text);
-    return is_number || cell_is_blank(text) ||
-           bad_input(error, "the gene '%s' needs a number, not '%.24s'", gene->name, text);
+    return is_number || cell_is_blank(text) || take_unknown(gene, text, value, error);
 }
 
 static bool read_value(const forage_gene *gene, const json_t *given, double *value,

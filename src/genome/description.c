@@ -3,6 +3,7 @@
 #include "genome/kind.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <string.h>
 
 json_t *gene_json(const forage_genome *shape, const void *genome, size_t gene) {
@@ -73,7 +74,8 @@ static void describe_ranges(const forage_genome *shape, const Row *row, json_t *
 
 static json_t *values_json(const forage_gene *gene, const double *values, size_t count) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) json_array_append_new(list, value_json(gene, values[i]));
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i])) json_array_append_new(list, value_json(gene, values[i]));
     return list;
 }
 

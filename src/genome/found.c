@@ -79,8 +79,7 @@ bool found_carry(const forage_genome *from, const forage_genome *to, Found *foun
     for (size_t i = 0; i < found->count; i++) {
         Remark *remark = &found->remarks[i];
         const double *genome = (const double *)(void *)found->genomes + i * from->length;
-        if (!remark->fault && !carry(&carriage, found->leeway, genome, carried + i * to->length,
-                                     &remark->moved, error))
+        if (!remark->fault && !carry(&carriage, genome, carried + i * to->length, error))
             remark->fault = formatted("%s", error->message);
     }
     free(found->genomes);

@@ -26,7 +26,7 @@ static bool carry_population(const Recalled *source, Setup *setup, forage_error 
     for (size_t i = 0; i < old->size; i++) {
         double *genome = population_genome(branch, branch->size);
         bool moved = false;
-        if (!carry(&carriage, LEEWAY_MOVE, population_genome(old, i), genome, &moved, error) ||
+        if (!carry(&carriage, population_genome(old, i), genome, error) ||
             !genome_admit(carriage.to, LEEWAY_MOVE, genome, &moved, error)) {
             admission_leave_out(&admission, "", error->message);
             continue;

@@ -8,8 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-/* Before an output's name: in forage's record where the name is taken, and in Optuna's tables. */
-static const char *const prefixes[] = {"output_", "user_attrs_", "values_"};
+/* Before an output's name: in forage's record where the name is taken, and in the tables of
+ * Optuna and MLflow. */
+static const char *const prefixes[] = {"output_", "user_attrs_", "values_", "metrics."};
 static const char *const bookkeeping[] = {"id",      "generation", "seed",  "started",
                                           "seconds", "number",     "index", "duration",
                                           "fitness", "violation",  NULL};

@@ -64,6 +64,7 @@ bool conditions_check(const forage_genome *shape, const forage_gene *row, forage
     for (size_t i = 0; row->details && i < row->details->when_count; i++) {
         const forage_condition *condition = &row->details->when[i];
         const forage_gene *on = &shape->genes[condition->gene];
+        if (on->min == on->max) continue; /* fixing a gene may switch others off for good */
         if (!condition->count) return bad_input(error, "when leaves '%.60s' no value", on->name);
         for (size_t j = 0; j < condition->count; j++)
             if (gene_nearest(on, condition->values[j]) != condition->values[j])

@@ -65,7 +65,8 @@ def test_the_search_learns_from_a_table_and_plays_only_its_checks(search):
 
 def test_a_reused_champion_has_played_and_has_its_true_score():
     write_trials([(3, 3), (1.001, 2), (1, 2.002), (0, 0), (-4, 1)], form="{:.3f}".format)
-    forage("run", simulator(), "--reuse trials.csv --population 5 --generations 0 --noise no --out a")
+    forage("run", simulator(), "--reuse trials.csv --population 5 --generations 0 --noise no",
+           "--out a")
     assert status("a")["best_genes"] == {"x": 1.001, "y": 2}
     assert status("a")["best"]["mean"] == pytest.approx(-0.250001, abs=1e-12)
     assert calls()[1.001, 2, 0] == 1

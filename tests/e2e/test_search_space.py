@@ -73,6 +73,16 @@ def test_every_row_that_fits_is_a_start():
         "run --start-from trials.csv", simulator([X, Y, {**X, "name": "z"}]))
 
 
+def test_a_fixed_choice_takes_over_starts_and_picks_results():
+    Path("trials.csv").write_text("x,y,metal,finish,value\n1,2,alu,matt,1\n1,3,steel,,-1\n")
+    flags = simulator([X, Y, {**METAL, "value": "steel"},
+                       {"name": "finish", "choices": ["matt", "gloss"], "when": {"metal": "alu"}}])
+    forage("run", flags, "--start-from trials.csv --generations 0 --out a")
+    assert population("a")[0] == {"x": 1, "y": 2, "metal": "steel"}
+    said = forage("run", flags, "--reuse trials.csv --generations 0 --out b").stderr
+    assert "used 1 of 2 rows; left out 1 (line 2: the gene 'metal' is fixed at another" in said
+
+
 def test_more_starts_than_the_population_all_play():
     points = [[n / 4, -n / 2] for n in range(10)]
     Path("many.json").write_text(json.dumps([{"y": y, "x": x} for x, y in points]))
