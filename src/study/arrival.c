@@ -53,7 +53,7 @@ static void note_model(Study *study, size_t place) {
     bool leads = !models->size || population_beats(asked, place, models, 0);
     population_resize(models, 2);
     if (leads) population_copy(models, 0, asked, place);
-    if (leads || study->best.is_front) population_copy(models, 1, asked, place);
+    population_copy(models, 1, asked, place);
 }
 
 static void arrive_asked(Study *study, size_t place) {

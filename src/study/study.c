@@ -47,15 +47,14 @@ size_t study_players(const Study *study) {
     return study->search->players(study->searcher, &round);
 }
 
-/* One end of a front may be free of a noise that the rest has, so there the models take turns. */
+/* The leader may be free of a noise that others have, so the models take turns. */
 static void ask_for_repeats(Study *study) {
     NoiseJudge *judge = &study->judge;
     if (!noise_is_open(judge) || !study->models.size) return;
     for (; judge->asked < repeats_due(judge, study->told * (int64_t)study->asked.games);
          judge->asked++) {
         size_t place = roll_extend(&study->repeats, 1);
-        population_copy(&study->repeats.members, place, &study->models,
-                        study->best.is_front && judge->asked % 2);
+        population_copy(&study->repeats.members, place, &study->models, (size_t)judge->asked % 2);
         study->repeats.entries[place] = (RollEntry){study->next_id++, judge->asked, 0, -1};
         study->games_out++;
     }
