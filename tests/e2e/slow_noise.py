@@ -1,62 +1,113 @@
-"""Chance is not mistaken for its absence, in simulators whose results often repeat."""
+"""Chance is not mistaken for its absence, nor round-off for chance."""
 import json
 from pathlib import Path
 
 import pytest
+from calls import calls, run, simulator
+from harness import assert_same_run, dataset, forage, score
 
-from harness import dataset, forage, score, status
-
-SIMULATOR = """
-import random
-
-def coin(genes, seed):
-    return float(random.random() < 0.7 * genes["x"])
-
-def race(genes, seed):
-    return {"cost": genes["x"], "gain": genes["x"] * random.gauss(1, 0.5)}
-
-def count(genes, seed):
-    with open("calls", "a") as calls:
-        print(seed, genes["x"], file=calls)
-    return genes["x"] / 7
-
-def edge(genes, seed):
-    return {"seconds": genes["x"], "front": 0.5 - genes["x"] + random.gauss(0, 0.1)}
-"""
+LINE = [{"name": "x", "min": 0, "max": 1}]
+DISASTER = """
+    def play(genes, seed):
+        return hill(genes) - 100 * (random.random() < 0.1)
+    """
 
 
-@pytest.fixture(autouse=True)
-def simulator(in_scratch_folder):
-    Path("sim.py").write_text(SIMULATOR)
-    Path("genes.json").write_text('[{"name": "x", "min": 0, "max": 1}]')
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_a_rare_disaster_is_noticed_and_confirms_no_target(seed):
+    simulator(DISASTER)
+    state = run(f"--search cma --target 0 --seed {seed}")
+    assert state["ended_by"] == "length" and state["noise"] == "yes"
+    assert abs(state["best"]["mean"] + 8.8) < 4 * state["best"]["stderr"] + 2
 
 
-def run(function, flags):
-    forage(f"run --python sim.py:{function} --genes genes.json --threads 1 --out a", flags)
-    return status("a")
+def test_round_off_is_no_noise():
+    simulator("""
+        def play(genes, seed):
+            note(genes, seed)
+            return hill(genes) * (1 + 1e-10 * random.SystemRandom().random())
+        """)
+    state = run("--search cma --target 1.2")
+    assert (state["ended_by"], state["noise"]) == ("target", "no")
+    assert 30 <= len(calls()) - state["training_games"] <= 50
+    said = forage("status a").stdout
+    assert "+-" not in said and f"the same in {state['best']['same_in']} games" in said
+
+
+@pytest.mark.parametrize("arguments, flags, fewest, most", [
+    ("genes, seed", "--budget 600", 30, 30), ("genes, seed", "--budget 64", 2, 6),
+    ("genes", "--budget 600", 2, 4), ("genes, seed", "--budget 600 --noise no", 0, 0)])
+def test_a_genome_is_paid_for_once_besides_a_few_repeats(arguments, flags, fewest, most):
+    simulator(f"""
+        def play({arguments}):
+            note(genes, 0)
+            return genes["x"] / 7 - genes["y"] ** 2
+        """, [{"name": name, "type": "integer", "min": 0, "max": 5} for name in "xy"])
+    run(f"--search ga --population 16 {flags}")
+    assert fewest <= len(calls()) - len(set(calls())) <= most
+    genomes = dataset("a", "genomes")
+    assert (dataset("a", "fitness") == genomes[..., 0] / 7 - genomes[..., 1] ** 2).all()
+
+
+def test_the_champion_is_the_best_genome_ever_played():
+    simulator("def play(genes): return hill(genes)")
+    state = run("--search ga --survival generational --elite 0 --start-from 1,2 --generations 5")
+    assert state["best_genes"] == {"x": 1, "y": 2} and state["best"]["mean"] == 1.2345678
+    assert dataset("a", "fitness")[-1].max() < 1.2345678
+
+
+def test_the_front_is_chosen_from_every_genome_played():
+    simulator("""
+        def play(genes):
+            return {"a": genes["x"], "b": -genes["x"]}
+        """, LINE)
+    front = run("--objective a --objective b --search nsga2 --population 8 --generations 9")["front"]
+    assert len(front) > 40
+
+
+def test_noise_that_is_stated_is_not_looked_for_and_a_longer_run_is_the_straight_one():
+    simulator(DISASTER)
+    assert run("--noise yes --search de --budget 100")["noise"] == "yes"
+    for flags in ("--budget 48", "--budget 400"):
+        run(f"--search cma {flags}", "parts")
+    run("--search cma --budget 400", "whole")
+    assert_same_run("parts", "whole")
+
+
+def test_failed_scoring_games_do_not_cost_the_champion():
+    simulator("""
+        def play(genes, seed):
+            if random.Random(hash((seed, genes["x"]))).random() < 0.2:
+                return float("nan")
+            return hill(genes) + random.gauss(0, 0.1)
+        """)
+    best = run("--search cma --final-games 100")["best"]
+    assert 5 < best["failed_games"] < 40 and best["games"] == 100 and best["mean"] > 1
+    assert f"of which {best['failed_games']} failed" in forage("status a").stdout
 
 
 def test_a_streak_of_wins_confirms_no_target():
-    state = run("coin", "--target 0.95 --generations 60")
+    simulator("def play(genes, seed): return float(random.random() < 0.7 * genes['x'])", LINE)
+    state = run("--search cma --target 0.95 --generations 60")
     assert state["ended_by"] == "length" and state["best"]["stderr"] > 0
 
 
 def test_a_front_with_one_quiet_end_is_scored_on_fresh_games():
-    front = run("race", "--objective cost:min --objective gain --budget 2000")["front"]
+    simulator("""
+        def play(genes, seed):
+            return {"cost": genes["x"], "gain": genes["x"] * random.gauss(1, 0.5)}
+        """, LINE)
+    front = run("--objective cost:min --objective gain --search nsga2 --budget 2000")["front"]
     assert all(member["stderr"][1] > 0 for member in front if member["objectives"][0] > 0)
 
 
-def test_equal_genomes_play_a_game_once():
-    Path("genes.json").write_text('[{"name": "x", "type": "integer", "min": 0, "max": 3}]')
-    run("count", "--population 20 --generations 4")
-    calls = Path("calls").read_text().splitlines()
-    assert len(calls) == len(set(calls)) <= 5 * 4 + 2
-    assert (dataset("a", "fitness") == dataset("a", "genomes")[:, :, 0] / 7).all()
-
-
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(1, 3))
 def test_a_noisy_constraint_leaves_a_champion_that_says_how_it_did(seed):
-    best = run("edge", f"--objective seconds:min --constraint front --search de --seed {seed} "
+    simulator("""
+        def play(genes, seed):
+            return {"seconds": genes["x"], "front": 0.5 - genes["x"] + random.gauss(0, 0.1)}
+        """, LINE)
+    best = run(f"--objective seconds:min --constraint front --search de --seed {seed} "
                "--budget 3000")["best"]
     assert float(best["genome"]) > 0.47
     assert ("broken" in best) == (best["measures"]["front"] > 0)

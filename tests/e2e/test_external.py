@@ -197,7 +197,8 @@ def test_a_simulator_that_stops_working_spoils_no_genome():
         """)
     flags = "--command 'sh sim.sh {x}' --in-place " + BRIEF + " --generations 5 --threads 1"
     Path("outage").touch()
-    result = forage("run", flags, "--out a", code=1)
+    result = forage("run", flags, "--out a", code=1,
+                    env={**os.environ, "FORAGE_OUTAGE_SECONDS": "0.2"})
     assert "stopped working" in result.stderr and "no licence" in result.stderr
     Path("outage").unlink()
     forage("resume a")

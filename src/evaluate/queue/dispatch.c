@@ -10,6 +10,7 @@
 
 /* Quick games go out in bundles that take about this long, since a word with a slot costs more. */
 static const double BUNDLE_SECONDS = 5e-3;
+static const double FREE_STARTING_SECONDS = 10;
 enum { LARGEST_BUNDLE = 1024, LARGEST_BUNDLE_BYTES = 1 << 20 };
 
 static size_t room_to_play(const Queue *queue) {
@@ -78,16 +79,17 @@ static void send_probe(Queue *queue, int slot, double now) {
     send_one(queue, slot, probe, fresh, now);
 }
 
-/* The probes that the suspects still need. Slow failures are tried again side by side. */
+/* The probes that the suspects still need. Slow failures are tried again side by side, and trials
+ * grow in number as they fail. */
 static size_t probes_wanted(const Queue *queue) {
     const Tickets *suspects = &queue->suspects;
     if (!suspects->first) return 0;
-    if (!queue->example) return SIZE_MAX;
     double seconds = 0;
     for (const Ticket *ticket = suspects->first; ticket; ticket = ticket->next)
         seconds += ticket->failed_seconds;
     double share = seconds / fmax(queue->durations.count ? mean_seconds(queue) : 0, BUNDLE_SECONDS);
-    size_t wanted = (size_t)clamp(share, 1, (double)suspects->count);
+    size_t wanted =
+        queue->example ? (size_t)clamp(share, 1, (double)suspects->count) : queue->health.failures;
     for (size_t slot = 0; slot < queue->slots && wanted; slot++)
         wanted -= queue->desks[slot].is_busy && !queue->health.slots[slot].is_down &&
                   !queue->desks[slot].is_named &&
@@ -111,6 +113,11 @@ static size_t bundle_size(const Queue *queue) {
                     divide_up(queue->waiting.count, room_to_play(queue)));
 }
 
+static bool wants_fresh(Queue *queue, const Failures *failures) {
+    bool is_dear = queue->durations.starting > FREE_STARTING_SECONDS + queue->durations.total;
+    return health_wants_fresh(&queue->health, failures, is_dear);
+}
+
 static void send_waiting(Queue *queue, int slot, double now) {
     const Failures *failures = &queue->waiting.first->failures;
     size_t size = failures->count ? 1 : bundle_size(queue);
@@ -118,7 +125,7 @@ static void send_waiting(Queue *queue, int slot, double now) {
     do tickets_add(&bundle, tickets_take(&queue->waiting));
     while (bundle.count < size && queue->waiting.first &&
            may_follow(queue, bundle.last, queue->waiting.first));
-    send(queue, slot, bundle, failures->count && health_wants_fresh(&queue->health, failures), now);
+    send(queue, slot, bundle, failures->count && wants_fresh(queue, failures), now);
 }
 
 /* A failure comes before new work, since a generation may be waiting for it. */
@@ -129,7 +136,7 @@ static void send_job(Queue *queue, int slot, double now) {
         if (now >= health->slots[slot].rests_until) send_probe(queue, slot, now);
     } else if (suspect && health_vouches(health, slot, &suspect->failures)) {
         send_one(queue, slot, tickets_take(&queue->suspects),
-                 health_wants_fresh(health, &suspect->failures), now);
+                 wants_fresh(queue, &suspect->failures), now);
     } else if (queue->waiting.first) {
         send_waiting(queue, slot, now);
     }

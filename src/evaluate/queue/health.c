@@ -102,9 +102,9 @@ Sentence health_judge(Health *health, Failures *failures, const Result *result, 
     return left > 1 && health->has_example ? RETRY_NOW : RETRY_ON_EVIDENCE;
 }
 
-bool health_wants_fresh(Health *health, const Failures *failures) {
+bool health_wants_fresh(Health *health, const Failures *failures, bool is_dear) {
     const ReasonCount *count = count_of(health, failures->reason);
-    return count->blamed < BLAMED_UNTIL_TRUSTED || retries_help(count);
+    return !is_dear || count->blamed < BLAMED_UNTIL_TRUSTED || count->cured;
 }
 
 bool health_wants_probe(const Health *health, int slot) {

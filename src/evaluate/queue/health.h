@@ -70,8 +70,9 @@ static inline bool health_vouches(const Health *health, int slot, const Failures
     return health->slots[slot].proven_by > failures->heard_at;
 }
 
-/* Whether a retry needs a fresh process, which can cost far more than the game. */
-bool health_wants_fresh(Health *health, const Failures *failures);
+/* Whether a retry needs a fresh process. That can cost far more than a game: once it does, as
+ * `is_dear` says, a reason that no retry has ever cured goes without. */
+bool health_wants_fresh(Health *health, const Failures *failures, bool is_dear);
 bool health_wants_probe(const Health *health, int slot);
 
 /* Whether it is time to start no more games. A success of one that is still playing undoes that. */

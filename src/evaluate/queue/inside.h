@@ -38,6 +38,7 @@ typedef struct {
     size_t count;
     double total, shortest, longest;
     double start_up; /* the longest wait for a process, or NaN */
+    double starting; /* all those waits */
 } Durations;
 
 struct Queue {

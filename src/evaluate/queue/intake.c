@@ -19,6 +19,11 @@ void note_duration(Queue *queue, double seconds) {
     durations->total += seconds;
 }
 
+static void note_start_up(Queue *queue, double seconds) {
+    queue->durations.start_up = fmax(queue->durations.start_up, seconds);
+    queue->durations.starting += seconds;
+}
+
 void keep_example(Queue *queue, const Call *call) {
     ticket_free(&queue->pool, queue->example);
     queue->example = ticket_new(&queue->pool, &(Job){.call = *call});
@@ -178,9 +183,7 @@ void take_in(void *context, const News *news) {
     Ticket *ticket = tickets_take(&desk->tickets);
     Result result = news->result;
     if (!ticket) return;
-    if (!desk->is_warm)
-        queue->durations.start_up =
-            fmax(queue->durations.start_up, clock_seconds() - desk->since - result.seconds);
+    if (!desk->is_warm) note_start_up(queue, clock_seconds() - desk->since - result.seconds);
     if (!desk->is_cancelled) queue->usage.game_seconds += result.seconds;
     ticket->status = result.status;
     ticket->ignores_seed = result.ignores_seed;
