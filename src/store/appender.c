@@ -54,8 +54,12 @@ bool appender_begin(Appender *appender, forage_error *error) {
 }
 
 bool appender_write(Appender *appender, const BlockHead *block, forage_error *error) {
-    return appender_begin(appender, error) && put(appender, block, error) &&
-           (fdatasync(appender->descriptor) == 0 || errno == EINVAL || explain(appender, error));
+    return appender_begin(appender, error) && put(appender, block, error);
+}
+
+bool appender_sync(Appender *appender, forage_error *error) {
+    return appender->descriptor < 0 || fdatasync(appender->descriptor) == 0 || errno == EINVAL ||
+           explain(appender, error);
 }
 
 Log appender_log(const Appender *appender) {

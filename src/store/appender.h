@@ -16,8 +16,9 @@ typedef struct {
  * process that has lost its lease can then only add to a file that has no name. */
 bool appender_begin(Appender *appender, forage_error *error);
 
-/* Begins if need be. The block is on the disk when this returns. */
+/* Begins if need be. Once written, a block outlasts the process; once synced, the machine. */
 bool appender_write(Appender *appender, const BlockHead *block, forage_error *error);
+bool appender_sync(Appender *appender, forage_error *error);
 
 /* The log that it has begun, even if someone has removed the file. */
 Log appender_log(const Appender *appender);

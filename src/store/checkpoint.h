@@ -123,11 +123,6 @@ bool checkpoint_has(CheckpointReader *reader, const char *name, bool *found, for
 bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t row,
                             const Arrays *arrays, forage_error *error);
 
-/* The same for a group of one row, whose lengths are not known. Give each array's name and type,
- * and free its values afterwards, also on failure. */
-bool checkpoint_load_arrays(CheckpointReader *reader, const char *group, Arrays *arrays,
-                            forage_error *error);
-
 /* A writer that has all of the file but its record, and checkpoint_replace to put it in its place.
  * That frees the writer. */
 CheckpointWriter *checkpoint_copy_without_record(CheckpointReader *reader);

@@ -8,8 +8,9 @@
 /* Visits the same rows each time that it is called. */
 typedef bool RowSource(void *source, RowVisitor *visit, void *context, forage_error *error);
 
-/* `summary` is of the run up to the end of these rows and steps. */
-bool evaluations_write(CheckpointWriter *writer, RowSource *rows, void *source, Steps steps,
+/* `summary` is of the run up to the end of these rows and steps. It and the steps need not be
+ * complete until the rows have been visited once. */
+bool evaluations_write(CheckpointWriter *writer, RowSource *rows, void *source, const Steps *steps,
                        const Summary *summary, forage_error *error);
 
 /* The caller frees what these two give. */

@@ -155,7 +155,7 @@ static void write_lists(const Writing *writing, Steps steps, const Summary *summ
     write_list(writing->file, "summary", json, line, 1);
 }
 
-bool evaluations_write(CheckpointWriter *writer, RowSource *rows, void *source, Steps steps,
+bool evaluations_write(CheckpointWriter *writer, RowSource *rows, void *source, const Steps *steps,
                        const Summary *summary, forage_error *error) {
     Writing writing = {.file = &writer->file};
     texts_number(&writing.texts, "");
@@ -168,7 +168,7 @@ bool evaluations_write(CheckpointWriter *writer, RowSource *rows, void *source, 
     finish(&writing.genomes);
     if (writing.outputs.name) finish(&writing.outputs);
     if (writing.rare.name) finish(&writing.rare);
-    write_lists(&writing, steps, summary);
+    write_lists(&writing, *steps, summary);
     texts_free(&writing.names);
     texts_free(&writing.texts);
     free(writing.last_names);

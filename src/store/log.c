@@ -44,9 +44,10 @@ static bool read_block(Log *log) {
     size_t size = block_bytes(&head);
     if (size > log->room) log->block = reallocate(log->block, log->room = size, 1);
     if (!read_at(log, log->block, size) || block_bytes(log->block) != size ||
-        block_checksum(log->block) != head.checksum)
+        (log->offset >= log->checked && block_checksum(log->block) != head.checksum))
         return false;
     log->offset += size;
+    log->checked = max_size(log->checked, log->offset);
     return true;
 }
 
@@ -64,14 +65,10 @@ BlockHead *log_next(Log *log, RecordPlace sealed) {
 
 const char *log_preface(Log *log) { return read_block(log) ? block_text(log->block) : NULL; }
 
-void log_summarise(Log *log, Summary *summary, Steps *steps) {
-    RecordPlace sealed = summary->end;
-    for (const BlockHead *block; (block = log_next(log, sealed));) {
-        summary->form = block->form;
-        summary->end = block->end;
-        block_visit(block, sealed.rows, summary_add, summary);
-        if (steps) steps_append(steps, block_steps(block), block->step_count);
-    }
+void summary_add_block(Summary *summary, const BlockHead *block) {
+    block_visit(block, summary->end.rows, summary_add, summary);
+    summary->form = block->form;
+    summary->end = block->end;
 }
 
 bool log_check(const Log *log, forage_error *error) {

@@ -10,9 +10,9 @@
 /* The log as it was when it was opened, whatever is sealed or added later. */
 typedef struct {
     char *path;
-    int descriptor; /* -1 if there is no log */
-    size_t size, offset;
-    int failure; /* the errno of a read that failed */
+    int descriptor;               /* -1 if there is no log */
+    size_t size, offset, checked; /* the last is how far it was found sound */
+    int failure;                  /* the errno of a read that failed */
     BlockHead *block;
     size_t room;
 } Log;
@@ -29,8 +29,8 @@ BlockHead *log_next(Log *log, RecordPlace sealed);
 /* The text with which a log may begin, or NULL. Call it first. */
 const char *log_preface(Log *log);
 
-/* Brings a summary of the checkpoints up to the log's end, and adds to `steps` (optional). */
-void log_summarise(Log *log, Summary *summary, Steps *steps);
+/* For each block in turn, after the checkpoints' summary. */
+void summary_add_block(Summary *summary, const BlockHead *block);
 
 bool log_check(const Log *log, forage_error *error);
 

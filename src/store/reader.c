@@ -192,21 +192,3 @@ bool checkpoint_read_arrays(CheckpointReader *reader, const char *group, size_t 
         sound = read_array(reader, group, row, array);
     return reader_unlock(reader, sound, error);
 }
-
-static bool load_array(const CheckpointReader *reader, const char *group, NamedArray *array) {
-    AUTO_FREE char *name = formatted("%s/%s", group, array->name);
-    if (!reader_has(reader, group) || !reader_has(reader, name)) return true;
-    AUTO_CLOSE hid_t data = H5Dopen2(reader->file, name, H5P_DEFAULT);
-    array->count = hdf_extent(data).size[1];
-    array->values = allocate(array_bytes(array), 1);
-    return read_array(reader, group, 0, array);
-}
-
-bool checkpoint_load_arrays(CheckpointReader *reader, const char *group, Arrays *arrays,
-                            forage_error *error) {
-    bool sound = true;
-    hdf_lock();
-    for (NamedArray *array = arrays->items; array->name && sound; array++)
-        sound = load_array(reader, group, array);
-    return reader_unlock(reader, sound, error);
-}

@@ -121,9 +121,11 @@ bool record_flush(Record *record, forage_error *error) {
 }
 
 bool record_undo(Record *record, forage_error *error) {
-    scribe_flush(record->scribe);
+    scribe_hold(record->scribe);
     record->end = record->opened;
-    return appender_undo(&record->appender, error);
+    bool undone = appender_undo(&record->appender, error);
+    scribe_release(record->scribe);
+    return undone;
 }
 
 void record_thin(Record *record, int64_t every) { record->every = every; }
@@ -135,10 +137,13 @@ RecordBytes record_bytes(const Record *record) {
 
 static bool write_after(Record *record, CheckpointReader *earlier, CheckpointWriter *writer,
                         forage_error *error) {
-    if (!record_flush(record, error) || !appender_begin(&record->appender, error)) return false;
+    scribe_hold(record->scribe);
+    bool is_whole = record_check(record, error) && appender_begin(&record->appender, error);
+    Log log = is_whole ? appender_log(&record->appender) : (Log){0};
+    scribe_release(record->scribe);
+    if (!is_whole) return false;
     summary_free(&record->sealing);
     record->sealing = summary_copy(&record->sealed);
-    Log log = appender_log(&record->appender);
     double before = checkpoint_bytes(writer);
     bool written = seal_log(&log, earlier, writer, &record->sealing, record->end, error);
     if (log.size)
@@ -156,8 +161,10 @@ void record_sealed(Record *record) {
     record->sealed = summary_copy(&record->sealing);
     record->opened = record->end;
     record->log_bytes = 0;
+    scribe_hold(record->scribe);
     record_name_genes(record, NULL);
     appender_restart(&record->appender, record->end);
+    scribe_release(record->scribe);
 }
 
 bool record_extend(Record *record, const char *path, forage_error *error) {

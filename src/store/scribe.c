@@ -1,13 +1,18 @@
 #include "store/scribe.h"
 
+#include "base/stop.h"
 #include "base/threads.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
-/* A lone row is written at once. Rows that follow it closely share a write. */
-enum { PAUSE_NANOSECONDS = 200000000, BLOCK_BYTES = 1 << 20, BACKLOG_BYTES = 16 << 20 };
+enum { BLOCK_BYTES = 1 << 20, BACKLOG_BYTES = 16 << 20 };
+
+/* A lone row is written at once, and rows that follow it closely share a write. The sync comes
+ * later: a log that is sealed by then never has to reach the disk itself. */
+static const double PAUSE_SECONDS = 0.1, SYNC_SECONDS = 0.6;
 
 struct Scribe {
     RowForm form;
@@ -20,34 +25,48 @@ struct Scribe {
     pthread_cond_t work, done;
     Draft draft;
     RecordPlace end;
+    double sync_at; /* on the clock; INFINITY while all that was written is synced */
     bool is_idle, is_writing, is_closing;
     atomic_bool has_failed;
     forage_error error;
 };
 
-/* Call with the mutex held, which it gives up while it writes. */
-static void write_draft(Scribe *scribe) {
+/* These three need the mutex, and give it up while they wait. */
+
+static void take_appender(Scribe *scribe) {
     while (scribe->is_writing) pthread_cond_wait(&scribe->done, &scribe->mutex);
-    if (!draft_bytes(&scribe->draft)) return;
-    Draft full = scribe->draft;
-    scribe->draft = scribe->spare;
-    RecordPlace end = scribe->end;
     scribe->is_writing = true;
-    pthread_mutex_unlock(&scribe->mutex);
-    const BlockHead *block = draft_finish(&full, scribe->form, scribe->appender->sealed, end);
-    if (!scribe->has_failed && !appender_write(scribe->appender, block, &scribe->error))
-        scribe->has_failed = true;
-    pthread_mutex_lock(&scribe->mutex);
-    scribe->spare = full;
+}
+
+static void give_appender_back(Scribe *scribe) {
     scribe->is_writing = false;
     pthread_cond_broadcast(&scribe->done);
 }
 
-static void take_a_pause(Scribe *scribe) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_sec += (until.tv_nsec + PAUSE_NANOSECONDS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + PAUSE_NANOSECONDS) % 1000000000;
+static void write_draft(Scribe *scribe, bool must_sync) {
+    take_appender(scribe);
+    Draft full = scribe->draft;
+    scribe->draft = scribe->spare;
+    RecordPlace end = scribe->end;
+    double now = clock_seconds();
+    if (draft_bytes(&full) && (isinf(scribe->sync_at) || scribe->appender->descriptor < 0))
+        scribe->sync_at = now + SYNC_SECONDS;
+    bool syncs = isfinite(scribe->sync_at) && (must_sync || now >= scribe->sync_at);
+    if (syncs) scribe->sync_at = INFINITY;
+    pthread_mutex_unlock(&scribe->mutex);
+    Appender *appender = scribe->appender;
+    const BlockHead *block =
+        draft_bytes(&full) ? draft_finish(&full, scribe->form, appender->sealed, end) : NULL;
+    if (!scribe->has_failed)
+        scribe->has_failed = (block && !appender_write(appender, block, &scribe->error)) ||
+                             (syncs && !appender_sync(appender, &scribe->error));
+    pthread_mutex_lock(&scribe->mutex);
+    scribe->spare = full;
+    give_appender_back(scribe);
+}
+
+static void wait_until(Scribe *scribe, double time) {
+    struct timespec until = {(time_t)time, (long)((time - floor(time)) * 1e9)};
     pthread_cond_timedwait(&scribe->work, &scribe->mutex, &until);
 }
 
@@ -55,13 +74,15 @@ static void *keep_writing(void *context) {
     Scribe *scribe = context;
     pthread_mutex_lock(&scribe->mutex);
     while (!scribe->is_closing) {
-        scribe->is_idle = !draft_bytes(&scribe->draft);
+        double now = clock_seconds();
+        scribe->is_idle = !draft_bytes(&scribe->draft) && now < scribe->sync_at;
         if (scribe->is_idle) {
-            pthread_cond_wait(&scribe->work, &scribe->mutex);
+            wait_until(scribe, fmin(scribe->sync_at, now + 3600));
             continue;
         }
-        write_draft(scribe);
-        if (!scribe->is_closing && draft_bytes(&scribe->draft) < BLOCK_BYTES) take_a_pause(scribe);
+        write_draft(scribe, false);
+        if (!scribe->is_closing && draft_bytes(&scribe->draft) < BLOCK_BYTES)
+            wait_until(scribe, now + PAUSE_SECONDS);
     }
     pthread_mutex_unlock(&scribe->mutex);
     return NULL;
@@ -78,7 +99,7 @@ static size_t end_adding(Scribe *scribe, size_t bytes_before, RecordPlace end) {
     }
     if (scribe->is_idle || bytes >= BLOCK_BYTES) pthread_cond_signal(&scribe->work);
     scribe->is_idle = false;
-    if (bytes >= (IS_SIMULATED ? BLOCK_BYTES : BACKLOG_BYTES)) write_draft(scribe);
+    if (bytes >= (IS_SIMULATED ? BLOCK_BYTES : BACKLOG_BYTES)) write_draft(scribe, false);
     pthread_mutex_unlock(&scribe->mutex);
     return bytes - bytes_before;
 }
@@ -99,7 +120,20 @@ size_t scribe_add_step(Scribe *scribe, int64_t step, RecordPlace end) {
 
 void scribe_flush(Scribe *scribe) {
     pthread_mutex_lock(&scribe->mutex);
-    write_draft(scribe);
+    write_draft(scribe, true);
+    pthread_mutex_unlock(&scribe->mutex);
+}
+
+void scribe_hold(Scribe *scribe) {
+    pthread_mutex_lock(&scribe->mutex);
+    write_draft(scribe, false);
+    take_appender(scribe);
+    pthread_mutex_unlock(&scribe->mutex);
+}
+
+void scribe_release(Scribe *scribe) {
+    pthread_mutex_lock(&scribe->mutex);
+    give_appender_back(scribe);
     pthread_mutex_unlock(&scribe->mutex);
 }
 
@@ -114,7 +148,8 @@ Scribe *scribe_new(Appender *appender, RowForm form) {
     *scribe = (Scribe){.form = form,
                        .appender = appender,
                        .mutex = PTHREAD_MUTEX_INITIALIZER,
-                       .done = PTHREAD_COND_INITIALIZER};
+                       .done = PTHREAD_COND_INITIALIZER,
+                       .sync_at = INFINITY};
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
@@ -124,7 +159,7 @@ Scribe *scribe_new(Appender *appender, RowForm form) {
 
 void scribe_free(Scribe *scribe) {
     pthread_mutex_lock(&scribe->mutex);
-    write_draft(scribe);
+    write_draft(scribe, true);
     scribe->is_closing = true;
     pthread_cond_signal(&scribe->work);
     pthread_mutex_unlock(&scribe->mutex);

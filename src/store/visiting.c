@@ -168,6 +168,7 @@ bool record_summarise(const Archive *archive, Summary *summary, forage_error *er
     View view;
     bool read = view_open(archive, &view, error);
     *summary = summary_copy(&view.sealed);
-    if (read) log_summarise(&view.log, summary, NULL);
+    for (const BlockHead *block; read && (block = log_next(&view.log, view.sealed.end));)
+        summary_add_block(summary, block);
     return view_close(&view, read, error);
 }
