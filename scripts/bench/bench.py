@@ -14,6 +14,7 @@ from gpu import gpu
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from policies import batch, lander
 from problems import problems
+from record import record
 from scaling import calibration, crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
 from sweeps import forecast, race
@@ -137,7 +138,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
-                    commands, functions, batch, lander, problems,
+                    commands, functions, record, batch, lander, problems,
                     evaluations, rugged, overhead)}
 
 

@@ -104,11 +104,6 @@ char *join_names(const char *const *names, const char *separator) {
 }
 
 /* How many bytes the control character at `text` has: UTF-8 spells some in two. */
-static size_t control_length(const char *text) {
-    const unsigned char *c = (const unsigned char *)text;
-    return *c < ' ' || *c == 0x7f ? 1 : c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0 ? 2 : 0;
-}
-
 /* In the shell's $'...' form. */
 static char *escaped_word(const char *text) {
     char *word = formatted("$'");
@@ -138,10 +133,6 @@ char *shell_word(const char *text) {
     }
     append(&word, "'");
     return word;
-}
-
-void make_printable(char *text) {
-    for (; *text; text++) memset(text, ' ', control_length(text));
 }
 
 void mask_beyond_ascii(char *text, size_t length) {

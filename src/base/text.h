@@ -2,6 +2,8 @@
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
+#include "base/printable.h"
+
 #include <forage/toolkit.h>
 
 /* A measurement for people to read: `digits` significant digits whatever its size, though at least
@@ -21,10 +23,6 @@ char *join_names(const char *const *names, const char *separator);
 char *shell_word(const char *text);
 /* The same for a path, which must not look like a flag. */
 char *shell_path(const char *path);
-
-/* Turns control characters into spaces, so that quoted input cannot break a line or steer a
- * terminal. */
-void make_printable(char *text);
 
 /* Turns each byte outside ASCII into ?. */
 void mask_beyond_ascii(char *text, size_t length);

@@ -1,5 +1,6 @@
 #include "sweep/significance.h"
 
+#include "base/maths.h"
 #include "base/population.h"
 
 #include <forage/maths.h>
@@ -20,28 +21,25 @@ double median_of(const double *values, size_t count) {
     return (ranking[(count - 1) / 2].fitness + ranking[count / 2].fitness) / 2;
 }
 
-/* Student's t; the formula is within 0.002 where the table ends. */
+/* By bisection. The last answer is kept, since a report asks the same for every point of a curve.
+ */
 static double t_975(size_t freedom) {
-    static const double table[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    double n = (double)freedom;
-    return freedom <= COUNT_OF(table) ? table[freedom - 1] : 1.96 + 2.372 / n + 3.1 / (n * n);
+    static _Thread_local size_t last_freedom;
+    static _Thread_local double t;
+    if (freedom == last_freedom) return t;
+    double low = 1, high = 13;
+    while (high - low > 1e-12) {
+        t = (low + high) / 2;
+        *(student_tail(t, (double)freedom) > 0.025 ? &low : &high) = t;
+    }
+    last_freedom = freedom;
+    return t;
 }
 
 double interval_95(const double *values, size_t count, double *mean) {
     Sample sample = sample_of(values, count);
     *mean = sample.mean;
     return count > 1 ? t_975(count - 1) * sqrt(sample.variance / sample.count) : NAN;
-}
-
-/* Stirling's series, at an argument raised to where it is exact to 1e-13. */
-static double log_gamma(double x) {
-    enum { SHIFT = 16 };
-    const double half_log_two_pi = 0.918938533204672742;
-    double product = 1;
-    for (int i = 0; i < SHIFT; i++) product *= x + i;
-    double z = x + SHIFT, w = 1 / (z * z);
-    double series = (1.0 / 12 - w * (1.0 / 360 - w * (1.0 / 1260 - w / 1680))) / z;
-    return (z - 0.5) * forage_log(z) - z + half_log_two_pi + series - forage_log(product);
 }
 
 /* The regularised incomplete beta function, by its continued fraction, summed from the far end.

@@ -40,6 +40,14 @@ static void the_tail_of_t_matches_its_closed_forms(void **state) {
     }
 }
 
+static void an_interval_uses_the_exact_quantile(void **state) {
+    (void)state;
+    double mean;
+    assert_near(interval_95((double[]){-1, 1}, 2, &mean), tan(0.475 * M_PI), 1e-9);
+    assert_near(interval_95((double[]){-1, 0, 1}, 3, &mean) * sqrt(3),
+                0.95 / sqrt(2 * 0.975 * 0.025), 1e-9);
+}
+
 static bool claims_a_difference(Draw *draw, forage_rng *rng, size_t groups, size_t repeats) {
     Sample samples[MOST_GROUPS] = {0};
     Verdict verdicts[MOST_GROUPS];
@@ -157,6 +165,7 @@ static void a_candidate_without_a_score_goes_unless_all_are_so(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tail_of_t_matches_its_closed_forms),
+        cmocka_unit_test(an_interval_uses_the_exact_quantile),
         cmocka_unit_test(equal_combinations_are_seldom_told_apart),
         cmocka_unit_test(a_wild_combination_hides_no_clear_difference),
         cmocka_unit_test(a_race_is_cheap_and_keeps_the_best),
