@@ -35,17 +35,6 @@ Keeping keeping_new(const char *folder, const json_t *options, json_t *remembere
 
 void keeping_free(Keeping *keeping) { json_decref(keeping->record); }
 
-void keeping_rely_on_record(Keeping *keeping) {
-    enum { EVERY = 100 };
-    if (keeping->every >= EVERY || json_object_get(keeping->record, "keep-every")) return;
-    keeping->every = EVERY;
-    json_object_set_new(keeping->record, "thinned", json_integer(EVERY));
-    if (!keeping->quiet)
-        notice("%s: these genomes take longer to store than to play, so each is stored once, with "
-               "its evaluation, and one population in %d is kept; --keep-every 1 keeps all",
-               keeping->folder, EVERY);
-}
-
 static DiskNeed need_for(const Keeping *keeping, double generations) {
     return (DiskNeed){keeping->each.populations * generations, keeping->each.rest * generations,
                       keeping->each.quick_rows * generations};

@@ -21,10 +21,6 @@ typedef struct {
 Keeping keeping_new(const char *folder, const json_t *options, json_t *remembered, double used);
 void keeping_free(Keeping *keeping);
 
-/* For a run whose record has every genome anyway: keeps few populations, saying so, unless
- * --keep-every was given. */
-void keeping_rely_on_record(Keeping *keeping);
-
 /* In generations. */
 typedef struct {
     double done;

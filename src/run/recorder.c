@@ -206,19 +206,11 @@ bool recorder_seal_is_due(const Recorder *recorder) {
     return !recorder->is_held && clock_seconds() >= recorder->next_seal;
 }
 
-static bool storing_outlasts_playing(const Recorder *recorder) {
-    enum { LONG_GENOME_BYTES = 16000 };
-    RecordBytes rows = recorded(recorder);
-    return recorder->evolution->population.genome_bytes >= LONG_GENOME_BYTES &&
-           rows.quick > 4 * rows.lasting;
-}
-
 bool recorder_add(Recorder *recorder, forage_error *error) {
     Evolution *evolution = recorder->evolution;
     Keeping *keeping = &recorder->keeping;
     double start = clock_seconds(), spread_before = parallel_seconds();
     book_side_tasks(recorder);
-    if (storing_outlasts_playing(recorder)) keeping_rely_on_record(keeping);
     add_generation(recorder);
     evolution->spread_seconds += parallel_seconds() - spread_before;
     int64_t every = keeping->every;

@@ -188,11 +188,3 @@ def test_under_max_disk_populations_go_first_and_slow_games_stay():
     rows, state = table("a"), status("a")
     assert len(rows) == state["evaluations_kept"] < state["evaluations"] / 2
     assert sum(row["slow"] == "1" for row in rows) == len(lines_of("slow")) > 0
-
-
-def test_a_long_genome_of_a_quick_game_is_stored_once():
-    project('def play(genes): return genes["w"][0]',
-            [{"name": "w", "count": 2000, "min": -1, "max": 1}])
-    assert "--keep-every 1" in forage(RUN, "--generations 3").stderr
-    assert list(dataset("a", "generation")) == [0]
-    assert dataset("a", "evaluations/genomes").shape == (status("a")["evaluations"], 2000)

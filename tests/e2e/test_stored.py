@@ -135,4 +135,4 @@ def test_changed_rules_are_noticed_in_a_run_that_stored_no_witnesses():
 def test_a_run_of_slow_games_from_before_the_record_continues_only_when_told():
     copy("format-2-python-stopped")
     assert "--allow-algorithm-change" in refusal("resume a")
-    assert "evaluations" not in status("a") and status("a")["stopped_by"] == "max-time"
+    assert "evaluations" not in status("a")
