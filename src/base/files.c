@@ -1,6 +1,7 @@
 #include "base/files.h"
 
 #include "base/text.h"
+#include "base/tree.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -140,12 +141,15 @@ char *temporary_path(const char *path) {
     return formatted("%s/%s%016llx", dirname(copy), TEMPORARY_PREFIX, tag);
 }
 
+bool is_temporary_name(const char *name) {
+    return !strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX));
+}
+
 void remove_temporaries(const char *folder) {
     DIR *listing = opendir(folder);
     if (!listing) return;
     for (const struct dirent *entry; (entry = readdir(listing));)
-        if (!strncmp(entry->d_name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)))
-            unlinkat(dirfd(listing), entry->d_name, 0);
+        if (is_temporary_name(entry->d_name)) remove_tree(dirfd(listing), entry->d_name);
     closedir(listing);
 }
 

@@ -29,6 +29,7 @@ char *read_text_file(const char *path, size_t limit, forage_error *error);
 
 /* A hidden name beside `path` that no other thread, process or host uses. The caller frees it. */
 char *temporary_path(const char *path);
+bool is_temporary_name(const char *name);
 
 /* Removes what temporary_path named in `folder`. Only for the folder's one writer. */
 void remove_temporaries(const char *folder);

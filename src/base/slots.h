@@ -7,7 +7,18 @@
 
 #include <forage/game.h>
 
-typedef enum { KEEP_NOTHING, KEEP_IF_FAILED, KEEP_ALWAYS } Keep;
+/* For the first failures of each reason, a process keeps some more than the root will want. */
+typedef enum { KEEP_NOTHING, KEEP_FIRST_FAILURES, KEEP_IF_FAILED, KEEP_ALWAYS } Keep;
+
+/* In a folder that was kept: the script that plays its game again. */
+#define AGAIN_FILE "forage-again.sh"
+
+typedef struct {
+    bool has_folders; /* one for each game */
+    /* On this node: the slots that a rank can count on if it has any, and how many neighbouring
+     * ranks are sure to have one between them. */
+    int slots_a_rank, ranks_a_slot;
+} SlotTraits;
 
 /* Calls for one slot to play in order. There are several only where games are quick, or where the
  * world's batch_genomes asks for that many at once. */
@@ -42,6 +53,9 @@ typedef struct forage_slots {
     /* Optional: a new JSON object with a digest of each of the simulator's files, by name, as they
      * were before it first played. The certain ones are those that it is known not to write. */
     struct json_t *(*digests)(const forage_world *world, bool only_certain);
+    SlotTraits (*traits)(const forage_world *world);
+    /* Whether something has been written in the folder that games share, since they began. */
+    bool (*has_written)(const forage_world *world);
 } Slots;
 
 /* Ends a message about a simulator that was edited. */

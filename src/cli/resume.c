@@ -16,6 +16,9 @@ static const forage_setting options[] = {
     {"timeout", FORAGE_DURATION, NULL, "a new time limit for a simulator's game", 1e-3, 1e9},
     {"retries", FORAGE_INTEGER, NULL, "a new number of times to play a failed game again", 0, 1000},
     {"order", FORAGE_TEXT, NULL, "auto, fixed or arrival, for a run that is still in fixed order"},
+    {"cores-per-game", FORAGE_INTEGER, NULL, "a new number of cores for each game", 1, 1e6},
+    {"gpus-per-game", FORAGE_INTEGER, NULL, "a new number of GPUs for each game", 1, 1e6},
+    {"keep-cases", FORAGE_TEXT, NULL, "whose folders to keep from now on", .repeats = 4},
     {0}};
 
 /* The checkpoints hold the settings too, and run_in_folder holds settings.json to them. */
@@ -41,7 +44,8 @@ static bool resume(const Invocation *invocation, forage_error *error) {
     if (!settings) return false;
     const json_t *given = invocation->context.options;
     replace_length(settings, given);
-    static const char *const replaced[] = {"final-games", "timeout", "retries", "order"};
+    static const char *const replaced[] = {"final-games",    "timeout",       "retries",   "order",
+                                           "cores-per-game", "gpus-per-game", "keep-cases"};
     for (size_t i = 0; i < COUNT_OF(replaced); i++)
         json_object_set(settings, replaced[i], json_object_get(given, replaced[i]));
     return run_and_report(invocation, folder, settings, error);

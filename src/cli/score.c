@@ -8,8 +8,10 @@
 #include "cli/results.h"
 #include "run/entrants.h"
 #include "run/gpu_trial.h"
+#include "run/score_cases.h"
 #include "run/sources.h"
 #include "setup/folder.h"
+#include "setup/place.h"
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
@@ -33,7 +35,8 @@ static const forage_setting options[] = {
 typedef struct {
     Setup setup;
     Contestants all;
-    json_t *world; /* its settings that differ from another entrant's and bear on the score */
+    char *keeps_in; /* the folder for its games' folders, or NULL */
+    json_t *world;  /* its settings that differ from another entrant's and bear on the score */
 } Entrant;
 
 static char *label_of(const char *argument) {
@@ -91,9 +94,11 @@ static bool score_entrant(const Context *context, Entrant *entrant, size_t label
         {first->genome, 1, first->bot, .game_count = games}, (double)entrant->all.count, INFINITY};
     Evaluator *evaluator = order_quickest(context, setup, &workload, error);
     if (!evaluator) return false;
+    ScoreCases kept = {0};
+    if (entrant->keeps_in) score_cases_open(&kept, entrant->keeps_in, setup, evaluator);
     bool played = true;
     for (size_t i = 0; i < entrant->all.count && played; i++) {
-        Score score = {0};
+        Score score = {.is_champions = true};
         double start = clock_seconds();
         played = score_add_games(evaluator, setup, &entrant->all.players[i],
                                  stream_for(setup->seed, STREAM_SCORE, 0), games, &score);
@@ -104,6 +109,8 @@ static bool score_entrant(const Context *context, Entrant *entrant, size_t label
     }
     played = played || (evaluator_check(evaluator, error) &&
                         failure(error, "stopped before the games were over"));
+    cases_close(kept.cases);
+    kept.cases = NULL;
     evaluator_close(evaluator);
     return played;
 }
@@ -112,6 +119,13 @@ static bool names_a_run(const char *argument) {
     int64_t generation;
     AUTO_FREE char *folder = run_reference(argument, &generation);
     return folder && folder_kind(folder) == FOLDER_RUN;
+}
+
+/* Only on request, whatever the run's own settings say. */
+static char *folder_for_cases(const Invocation *invocation, const char *argument) {
+    int64_t generation;
+    if (!json_object_get(invocation->settings, KEEP_CASES_KEY)) return NULL;
+    return names_a_run(argument) ? run_reference(argument, &generation) : formatted(".");
 }
 
 /* Returns whether any two play in different worlds. */
@@ -150,6 +164,7 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
                               invocation->operands[count], *first_run, &entrant->setup,
                               &entrant->all, error))
             break;
+        entrant->keeps_in = folder_for_cases(invocation, invocation->operands[count]);
         AUTO_FREE char *label = label_of(entrant->all.names[entrant->all.count - 1]);
         label_width = max_size(label_width, strlen(label));
     }
@@ -159,6 +174,7 @@ static bool score_all(const Invocation *invocation, forage_error *error) {
                "settings that differ to compare them in one");
     for (size_t i = 0; i < count; i++) {
         done = done && score_entrant(&invocation->context, &entrants[i], label_width, error);
+        free(entrants[i].keeps_in);
         json_decref(entrants[i].world);
         contestants_free(&entrants[i].all);
         setup_close(&entrants[i].setup);

@@ -32,6 +32,8 @@ typedef struct {
     bool (*has_saved_games)(const void *self);
     /* Whether the games of a turn that fails are kept. */
     bool outlasts_failure;
+    /* Optional: a last word on each generation, and then with the champion's record. */
+    bool (*review)(void *self, const json_t *champion, forage_error *error);
 } Carryover;
 
 #endif

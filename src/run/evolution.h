@@ -33,7 +33,8 @@ typedef struct {
     Witnesses witnesses, next_witnesses;
 
     /* For slow ones. */
-    Record *record; /* NULL unless its calls are being kept */
+    Record *record;    /* NULL unless its calls are being kept */
+    double case_bytes; /* in the games' folders that it has kept */
     Feed feed;
     Stretch stretch;
     Usage earlier_usage; /* of the turns before this */

@@ -118,7 +118,8 @@ static RecordBytes recorded(const Recorder *recorder) {
 }
 
 static double bytes_used(const Recorder *recorder) {
-    return recorder->sealed_bytes + checkpoint_bytes(recorder->writer) + recorded(recorder).log;
+    return recorder->sealed_bytes + checkpoint_bytes(recorder->writer) + recorded(recorder).log +
+           recorder->evolution->case_bytes;
 }
 
 static double room_left(const Recorder *recorder) {

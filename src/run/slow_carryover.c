@@ -1,6 +1,9 @@
 #include "run/slow_carryover.h"
 
 #include "base/json.h"
+#include "run/cases.h"
+#include "run/crosstalk.h"
+#include "run/disk.h"
 #include "run/recheck.h"
 #include "run/status.h"
 #include "setup/folder.h"
@@ -18,6 +21,9 @@ typedef struct {
     Handover *handover;
     Queue *queue;
     Recheck recheck;
+    Crosstalk crosstalk;
+    Cases *cases;
+    bool has_shown_case;
     double covered_until; /* the end of the last recalled game, on the calendar */
 } Calls;
 
@@ -35,6 +41,7 @@ static bool recall_row(void *context, const Evaluation *row) {
     bool may_end_now =
         result->status == CALL_TIMEOUT && (timeout == 0 || timeout > 2 * result->seconds);
     const double *tally = may_end_now ? NULL : queue_recall(calls->queue, row);
+    if (row->call.genome) cases_recall(calls->cases, row);
     if (tally && row->call.genome) recheck_consider(&calls->recheck, row, tally);
     return true;
 }
@@ -47,8 +54,24 @@ static int64_t first_row_to_recall(const Evolution *evolution) {
 }
 
 static void note_row(void *context, const Evaluation *row, bool is_champions) {
-    (void)is_champions;
-    record_add(((Calls *)context)->handover->evolution->record, row);
+    Calls *calls = context;
+    Evolution *evolution = calls->handover->evolution;
+    crosstalk_note(&calls->crosstalk, row);
+    const char *kept =
+        cases_take(calls->cases, record_add(evolution->record, row), row, is_champions);
+    evolution->case_bytes = cases_bytes(calls->cases);
+    if (!kept || row->result.status <= CALL_INVALID || calls->has_shown_case) return;
+    calls->has_shown_case = true;
+    if (!evolution->feed.is_quiet) notice("the folder of a game that failed is kept as %s", kept);
+}
+
+static Cases *open_cases(const Handover *handover, Queue *queue) {
+    const Archive *archive = handover->archive;
+    const json_t *options = handover->context->options;
+    if (!json_object_get(options, "max-disk"))
+        options = json_object_get(archive->newest.progress, "keeping");
+    return cases_open(archive->folder, "", handover->evolution->setup,
+                      disk_limit(options) - archive->bytes, queue_bookkeeping(queue));
 }
 
 static void note_step(void *record, int64_t step) { record_add_step(record, step); }
@@ -76,6 +99,10 @@ static bool start_recording(Calls *calls, forage_error *error) {
     evolution->record =
         record_open(calls->handover->archive, &setup->problem.shape, setup->seed, error);
     if (!evolution->record) return false;
+    if (!calls->cases) calls->cases = open_cases(calls->handover, calls->queue);
+    cases_forget_from(calls->cases, record_rows(evolution->record));
+    evolution->case_bytes = cases_bytes(calls->cases);
+    crosstalk_open(&calls->crosstalk, setup, evolution->evaluator);
     Bookkeeping *books = queue_bookkeeping(calls->queue);
     books->observe = note_row;
     books->context = calls;
@@ -101,6 +128,8 @@ static void close_calls(void *self, bool undo) {
         notice("%s", error.message);
     record_close(evolution->record);
     evolution->record = NULL;
+    cases_close(calls->cases);
+    crosstalk_close(&calls->crosstalk);
     recheck_free(&calls->recheck);
     free(calls);
 }
@@ -118,6 +147,7 @@ static void *open_calls(Handover *handover, forage_error *error) {
     Calls *calls = allocate(1, sizeof *calls);
     Queue *queue = evaluator_queue(evolution->evaluator);
     *calls = (Calls){handover, queue, recheck_new(evolution->setup, evolution->evaluator)};
+    if (handover->has_work) calls->cases = open_cases(handover, queue);
     read_rules_note(handover->archive->folder, evolution);
     if (queue_check(queue, error) &&
         record_visit_all(handover->archive, first_row_to_recall(evolution), recall_row, calls,
@@ -165,5 +195,14 @@ static bool has_saved_games(const void *self) {
     return queue_games_played(((const Calls *)self)->queue) > 0;
 }
 
-const Carryover slow_carryover = {open_calls,    close_calls, check_rules,     follow_check,
-                                  accept_change, save,        has_saved_games, true};
+static bool review(void *self, const json_t *champion, forage_error *error) {
+    Calls *calls = self;
+    if (champion && !json_object_get(champion, "genome")) cases_drop_best(calls->cases);
+    bool is_noisy = champion ? forage_settings_is(champion, "noise", "yes")
+                             : noise_known(&calls->handover->evolution->study.judge) == NOISE_YES;
+    return !is_noisy || crosstalk_rule_out(&calls->crosstalk, error);
+}
+
+const Carryover slow_carryover = {open_calls,      close_calls,   check_rules,
+                                  follow_check,    accept_change, save,
+                                  has_saved_games, true,          review};

@@ -58,6 +58,10 @@ static bool follow_check(Turn *turn, forage_error *error) {
            take_verdict(turn, turn->carryover->follow_check(turn->carried, false), error);
 }
 
+static bool review(const Turn *turn, const json_t *champion, forage_error *error) {
+    return !turn->carryover->review || turn->carryover->review(turn->carried, champion, error);
+}
+
 static void show_pace(Turn *turn) {
     json_auto_t *pace = evolution_pace(turn->evolution);
     turn->progress.busy = json_measure_at(pace, "busy");
@@ -196,7 +200,7 @@ bool turn_evolve(Turn *turn, forage_error *error) {
         turn->step_began = now;
         if (turn->has_failed) break;
         if (!follow_check(turn, error) || !follow_length(turn, error) ||
-            !recorder_add(turn->recorder, error))
+            !review(turn, NULL, error) || !recorder_add(turn->recorder, error))
             return false;
         show(turn, now, &warned);
     }
@@ -222,7 +226,8 @@ bool turn_crown(Turn *turn, json_t **champion, forage_error *error) {
     turn->stage = "finals of generation";
     turn->step_began = NAN;
     *champion = evolution_crown(turn->evolution);
-    if (!await_check(turn, champion, error)) return false;
+    if (!await_check(turn, champion, error) || (*champion && !review(turn, *champion, error)))
+        return false;
     if (*champion) evaluator_forget(turn->evolution->evaluator);
     return end_stage(turn, error) && (!*champion || recorder_finish(turn->recorder, error));
 }

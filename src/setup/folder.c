@@ -21,8 +21,8 @@ static bool holds_any(const char *folder, NameTest *test) {
 
 /* Besides logs, what a start that was killed early leaves is harmless. */
 static bool is_foreign(const char *name) {
-    return fnmatch("@(.*|*.out|*.err|*.log|logs|" CHECKPOINTS_FOLDER "|" DIGESTS_FILE "|" LEASE_FILE
-                   ")",
+    return fnmatch("@(.*|*.out|*.err|*.log|logs|" CASES_FOLDER "|" CHECKPOINTS_FOLDER
+                   "|" DIGESTS_FILE "|" LEASE_FILE ")",
                    name, FNM_EXTMATCH) != 0;
 }
 

@@ -11,6 +11,7 @@
 #define DIGESTS_FILE "simulator.json"
 #define RULES_FILE "rules.json"
 #define LIVE_FILE "live.json"
+#define CASES_FOLDER "cases"
 #define SWEEP_FILE "sweep.json"
 #define SWEEP_RUNS_FOLDER "runs"
 

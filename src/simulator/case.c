@@ -1,7 +1,7 @@
 #include "simulator/case.h"
 
 #include "base/files.h"
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,6 +1,6 @@
 #include "simulator/command.h"
 
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 #include "simulator/printed.h"
 #include "simulator/values.h"
 #include "simulator/workplace.h"

@@ -1,8 +1,9 @@
 #include "simulator/kept.h"
 
 #include "base/files.h"
+#include "base/slots.h"
 #include "base/text.h"
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 #include "simulator/values.h"
 #include "simulator/workplace.h"
 
@@ -42,9 +43,19 @@ static bool copy_entries(const char *from, const char *to, const Entry *listing)
     return true;
 }
 
+/* shell_word keeps to one line, in a way that only bash reads. */
 static void add_quoted(char **script, const char *word) {
     AUTO_FREE char *quoted = shell_word(word);
-    append(script, " %s", quoted);
+    if (*quoted != '$') {
+        append(script, " %s", quoted);
+        return;
+    }
+    for (const char *before = " ";; before = "\\'") {
+        int length = (int)strcspn(word, "'");
+        append(script, "%s'%.*s'", before, length, word);
+        if (!word[length]) return;
+        word += length + 1;
+    }
 }
 
 /* A kept folder is elsewhere, so a word that leads out of it needs the original's place. */
@@ -114,7 +125,7 @@ static bool add_notes(const char *folder, const Runner *runner, const Call *call
     bytes_add_text(&genes, "\n");
     AUTO_FREE char *script = script_for(runner, call);
     return add_file(folder, GENES_FILE, genes.data, genes.size, DEFFILEMODE) &&
-           add_file(folder, "forage-again.sh", script, strlen(script), ACCESSPERMS) &&
+           add_file(folder, AGAIN_FILE, script, strlen(script), ACCESSPERMS) &&
            add_file(folder, "forage-stderr.txt", child->all_errors.data, child->all_errors.size,
                     DEFFILEMODE) &&
            (!child->output_is_text ||
@@ -123,7 +134,7 @@ static bool add_notes(const char *folder, const Runner *runner, const Call *call
 
 char *keep_folder(const Runner *runner, const Call *call, const char *cases) {
     const Workplace *place = runner->workplace;
-    if (!place || !place->is_laid_out) return NULL;
+    if (!place->is_laid_out) return NULL;
     AUTO_FREE char *beside = formatted("%s/case", cases);
     AUTO_FREE char *path = temporary_path(beside);
     mkdir(cases, ACCESSPERMS);

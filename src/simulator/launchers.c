@@ -1,6 +1,6 @@
 #include "simulator/launchers.h"
 
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -91,6 +91,7 @@ static bool add_prolog(Environment *environment, const Seat *seat, const char *f
     environment_set(environment, "SLURM_TASK_PROLOG", "%s", prolog);
     environment_set(environment, CORES_VARIABLE, "%s", cores);
     if (seat->gpus) environment_set(environment, GPUS_VARIABLE, "%s", seat->gpus);
+    unlink(prolog);
     return program && !symlink(program, prolog);
 }
 
@@ -108,6 +109,7 @@ static bool confine_srun(Environment *environment, const Seat *seat, const char 
     AUTO_FREE char *path = formatted("%s/hosts", folder), *hosts = NULL;
     for (int task = 0; task < seat->most_ranks; task++) append(&hosts, "%s\n", node);
     environment_set(environment, "SLURM_HOSTFILE", "%s", path);
+    unlink(path);
     return hosts && put_file(path, hosts, strlen(hosts), S_IRUSR) &&
            (!seat->is_sized || add_prolog(environment, seat, folder));
 }

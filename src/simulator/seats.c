@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 char *visible_gpus(void) {
     const char *named = getenv("CUDA_VISIBLE_DEVICES");
@@ -78,6 +79,17 @@ bool seats_count(const NodeShare *node, const char *gpus, SeatSize size, int *co
     return true;
 }
 
+void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *seats_a_rank,
+                  int *ranks_a_seat) {
+    int seats = size.cores ? node->core_count / size.cores : INT_MAX;
+    if (size.gpus)
+        seats =
+            fewer(seats, pick_gpus(gpus, 0, 0, NULL) / size.gpus * node->ranks / node->gpu_ranks);
+    if (!seats) seats = 1; /* the job may well be for other nodes */
+    *seats_a_rank = seats > node->ranks ? seats / node->ranks : 1;
+    *ranks_a_seat = seats < node->ranks ? (node->ranks + seats - 1) / seats : 1;
+}
+
 Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) {
     Seat seat = {place,
                  place * node->ranks + node->rank,
@@ -97,32 +109,55 @@ Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) 
     return seat;
 }
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static int booked_seats, place_count;
-static bool *is_taken;
+typedef struct {
+    const int *socket; /* NULL while it is free */
+    bool is_in_use;
+} Place;
 
-bool seats_book(int wanted, int count) {
-    pthread_mutex_lock(&mutex);
-    bool has_room = wanted <= count - booked_seats;
-    if (has_room) booked_seats += wanted;
-    pthread_mutex_unlock(&mutex);
-    return has_room;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static Place *places;
+static int place_count;
+
+static int find_place(int count) {
+    int known = fewer(place_count, count);
+    for (int place = 0; place < known; place++)
+        if (!places[place].socket) return place;
+    if (known < count) {
+        places = reallocate(places, (size_t)++place_count, sizeof *places);
+        return known;
+    }
+    for (int place = 0; place < known; place++) {
+        if (places[place].is_in_use) continue;
+        shutdown(*places[place].socket, SHUT_RDWR);
+        return place;
+    }
+    return -1;
 }
 
-void seats_cancel(int booked) { seats_book(-booked, INT_MAX); }
-
-int seat_take(void) {
+int seat_take(const int *socket, int count) {
     pthread_mutex_lock(&mutex);
-    int place = 0;
-    while (place < place_count && is_taken[place]) place++;
-    if (place == place_count) is_taken = reallocate(is_taken, (size_t)++place_count, sizeof(bool));
-    is_taken[place] = true;
+    int place = find_place(count);
+    if (place >= 0) places[place] = (Place){socket, true};
     pthread_mutex_unlock(&mutex);
     return place;
 }
 
+void seat_rest(int place) {
+    pthread_mutex_lock(&mutex);
+    places[place].is_in_use = false;
+    pthread_mutex_unlock(&mutex);
+}
+
+bool seat_resume(int place, const int *socket) {
+    pthread_mutex_lock(&mutex);
+    bool is_own = places[place].socket == socket;
+    places[place].is_in_use |= is_own;
+    pthread_mutex_unlock(&mutex);
+    return is_own;
+}
+
 void seat_leave(int place) {
     pthread_mutex_lock(&mutex);
-    is_taken[place] = false;
+    places[place] = (Place){0};
     pthread_mutex_unlock(&mutex);
 }

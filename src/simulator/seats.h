@@ -30,16 +30,20 @@ char *visible_gpus(void);
 bool seats_count(const NodeShare *node, const char *gpus, SeatSize size, int *count,
                  forage_error *error);
 
+/* As in SlotTraits (base/slots.h). */
+void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *seats_a_rank,
+                  int *ranks_a_seat);
+
 /* `place` is below that count. The caller frees its `gpus`. */
 Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place);
 
-/* A run books all its seats at once, or runs that had some would wait for each other's. False while
- * other runs have too many of the `count`. */
-bool seats_book(int wanted, int count);
-void seats_cancel(int booked);
-
-/* The first place that is free. */
-int seat_take(void);
+/* Takes one of the first `count` places for the slot whose keeper has that socket, and returns it;
+ * -1 while all are in use. A slot that rests there loses it, and its keeper is sent away. */
+int seat_take(const int *socket, int count);
+/* Between games, when the slot leaves its keeper alone. */
+void seat_rest(int place);
+/* False if it has been lost meanwhile. */
+bool seat_resume(int place, const int *socket);
 void seat_leave(int place);
 
 #endif

@@ -1,9 +1,11 @@
 #include "simulator/slot.h"
 
+#include "simulator/folder/changes.h"
 #include "simulator/kept.h"
 #include "simulator/runner.h"
 #include "simulator/solver.h"
 #include "simulator/sources.h"
+#include "simulator/workplace.h"
 
 #include <math.h>
 #include <time.h>
@@ -19,11 +21,13 @@ static void *open_slot(const forage_world *world, int number) {
     (void)number;
     Runner *runner = allocate(1, sizeof *runner);
     runner->simulator = world->data;
+    workplace_open(runner);
     return runner;
 }
 
 static void close_slot(void *slot) {
     Runner *runner = slot;
+    workplace_resume(runner);
     child_end_input(&runner->child);
     runner_free(runner, runner_clock() + LEAVING_SECONDS);
 }
@@ -54,24 +58,35 @@ static Result result_of(const Runner *runner, CallStatus attempt, double offset)
                     .kept = ""};
 }
 
-static void play_bundle(void *slot, const Bundle *bundle) {
-    Runner *runner = slot;
+static bool is_kept(const Runner *runner, Keep keep, CallStatus attempt) {
+    if (keep == KEEP_ALWAYS || keep == KEEP_NOTHING) return keep == KEEP_ALWAYS;
+    return (attempt == CALL_FAILED || attempt == CALL_TIMEOUT) &&
+           (keep == KEEP_IF_FAILED ||
+            solver_is_early_failure(runner->simulator->solver, runner->error.message));
+}
+
+static void play_calls(Runner *runner, const Bundle *bundle) {
     runner_begin(runner, bundle->batch, bundle->fresh);
     double offset = calendar_offset();
     for (size_t i = 0; i < bundle->count; i++) {
         CallStatus attempt = runner_attempt(runner, bundle->calls + i, bundle->count - i);
         if (attempt == CALL_STOPPED) return;
         Result result = result_of(runner, attempt, offset);
-        bool keeps =
-            bundle->keep == KEEP_ALWAYS ||
-            (bundle->keep == KEEP_IF_FAILED && (attempt == CALL_FAILED || attempt == CALL_TIMEOUT));
-        AUTO_FREE char *kept = keeps ? keep_folder(runner, bundle->calls + i, bundle->cases) : NULL;
+        AUTO_FREE char *kept = is_kept(runner, bundle->keep, attempt)
+                                   ? keep_folder(runner, bundle->calls + i, bundle->cases)
+                                   : NULL;
         if (kept) result.kept = kept;
         bundle->report(bundle->context, &result);
         /* The rest of a batch goes on, or its games would come to share a call with others. */
         bool goes_on = runner->python.alone && (attempt == CALL_FAILED || attempt == CALL_TIMEOUT);
         if (attempt != CALL_OK && !goes_on) return;
     }
+}
+
+static void play_bundle(void *slot, const Bundle *bundle) {
+    workplace_resume(slot);
+    play_calls(slot, bundle);
+    workplace_rest(slot);
 }
 
 static const char *score_name(const forage_world *world) {
@@ -85,5 +100,15 @@ static json_t *digests(const forage_world *world, bool only_certain) {
     return sources_digests(world->data, only_certain);
 }
 
-const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot,
-                               score_name,  retries,   digests};
+static SlotTraits traits(const forage_world *world) {
+    return solver_traits(((const Simulator *)world->data)->solver);
+}
+
+static bool has_written(const forage_world *world) {
+    const Simulator *simulator = world->data;
+    AUTO_FREE char *change = find_change(simulator->workdir, simulator->solver->began, true);
+    return change != NULL;
+}
+
+const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot, score_name,
+                               retries,     digests,   traits,      has_written};

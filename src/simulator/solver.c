@@ -1,8 +1,9 @@
 #include "simulator/solver.h"
 
 #include "base/files.h"
+#include "base/reason.h"
+#include "base/tree.h"
 #include "simulator/folder/scratch.h"
-#include "simulator/folder/tree.h"
 #include "simulator/launchers.h"
 
 #include <errno.h>
@@ -114,6 +115,7 @@ static bool check_uses(Solver *solver, const Simulator *simulator, forage_error 
 
 static bool prepare(Solver *solver, const Simulator *simulator, forage_error *error) {
     forget_files(solver);
+    clock_gettime(CLOCK_REALTIME, &solver->began);
     if (!solver->gpus) solver->gpus = visible_gpus();
     if (!seats_count(cores_of_node(), solver->gpus, solver->size, &solver->seats, error) ||
         (solver->has_folders &&
@@ -132,27 +134,22 @@ bool solver_count_slots(const Simulator *simulator, int threads, int *slots, for
     bool is_prepared = solver->is_prepared =
         solver->is_prepared || prepare(solver, simulator, error);
     *slots = threads < solver->seats ? threads : solver->seats;
-    if (*slots > solver->slots) solver->slots = *slots;
     pthread_mutex_unlock(&solver->mutex);
     return is_prepared;
 }
 
-bool solver_join(Solver *solver) {
-    pthread_mutex_lock(&solver->mutex);
-    if (!solver->booked && seats_book(solver->slots, solver->seats)) solver->booked = solver->slots;
-    bool joined = solver->booked > 0;
-    solver->members += joined;
-    pthread_mutex_unlock(&solver->mutex);
-    return joined;
+SlotTraits solver_traits(const Solver *solver) {
+    SlotTraits traits = {solver->has_folders};
+    AUTO_FREE char *gpus = visible_gpus();
+    seats_spread(cores_of_node(), gpus, solver->size, &traits.slots_a_rank, &traits.ranks_a_slot);
+    return traits;
 }
 
-void solver_leave(Solver *solver) {
-    pthread_mutex_lock(&solver->mutex);
-    if (!--solver->members) {
-        seats_cancel(solver->booked);
-        solver->booked = 0;
-    }
-    pthread_mutex_unlock(&solver->mutex);
+/* Enough for the root to find a few games among their retries. Reasons may share a count. */
+bool solver_is_early_failure(Solver *solver, const char *reason) {
+    enum { MOST_A_REASON = 16 };
+    atomic_int *count = &solver->failures[reason_key(reason) % COUNT_OF(solver->failures)];
+    return *count < MOST_A_REASON && ++*count;
 }
 
 static bool make_scratch(Solver *solver, const Seat *seat, forage_error *error) {
@@ -167,8 +164,8 @@ char *solver_make_folder(Solver *solver, const Seat *seat, forage_error *error) 
     bool has_scratch = make_scratch(solver, seat, error);
     pthread_mutex_unlock(&solver->mutex);
     if (!has_scratch) return NULL;
-    AUTO_FREE char *folder = formatted("%s/%d", solver->scratch, seat->number);
-    if (!mkdir(folder, S_IRWXU) || errno == EEXIST) return formatted("%s", folder);
+    AUTO_FREE char *folder = formatted("%s/%d", solver->scratch, solver->folders++);
+    if (!mkdir(folder, S_IRWXU)) return formatted("%s", folder);
     forage_error_set(error, FORAGE_FAILED, "cannot make %s: %s; set TMPDIR", folder,
                      strerror(errno));
     return NULL;

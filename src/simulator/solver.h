@@ -2,6 +2,7 @@
 #ifndef SIMULATOR_SOLVER_H
 #define SIMULATOR_SOLVER_H
 
+#include "base/slots.h"
 #include "simulator/case.h"
 #include "simulator/child.h"
 #include "simulator/folder/source.h"
@@ -9,6 +10,7 @@
 #include "simulator/simulator.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 typedef struct Solver {
     CaseNames names;
@@ -23,10 +25,11 @@ typedef struct Solver {
     char *function; /* likewise, the value of --python */
     bool gives_seed;
     char *gpus;
-    int seats, slots; /* that this rank has, and that this run wants */
+    int seats; /* that this rank has */
+    struct timespec began;
 
+    atomic_int folders, failures[1021];
     pthread_mutex_t mutex;
-    int members, booked;
     char *scratch;
     int scratch_hold;
     Child janitor; /* a keeper with no simulator, which removes the scratch folder */
@@ -40,11 +43,12 @@ void solver_free(Solver *solver);
 /* Reads its files, and says how many slots this rank has in place of that many threads. */
 bool solver_count_slots(const Simulator *simulator, int threads, int *slots, forage_error *error);
 
-/* A slot joins before its first game. It may not yet while other runs have the seats. */
-bool solver_join(Solver *solver);
-void solver_leave(Solver *solver);
+SlotTraits solver_traits(const Solver *solver);
 
-/* A new folder on this node for a slot that has joined. The caller frees the path. */
+/* Counts a failure, and says whether it is among this process's first of that reason. */
+bool solver_is_early_failure(Solver *solver, const char *reason);
+
+/* A new folder on this node for a slot. The caller frees the path. */
 char *solver_make_folder(Solver *solver, const Seat *seat, forage_error *error);
 
 #endif

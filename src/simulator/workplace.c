@@ -1,7 +1,7 @@
 #include "simulator/workplace.h"
 
+#include "base/tree.h"
 #include "simulator/chatter.h"
-#include "simulator/folder/tree.h"
 #include "simulator/launchers.h"
 
 #include <errno.h>
@@ -11,17 +11,40 @@ static CallStatus not_begun(const Runner *runner) {
     return runner->error.status == FORAGE_BAD_INPUT ? CALL_UNFIT : CALL_UNSTARTED;
 }
 
+/* The runs of a sweep may want more seats between them than there are. */
 static CallStatus take_seat(Runner *runner) {
-    Solver *solver = runner->simulator->solver;
-    int slots;
-    if (!solver_count_slots(runner->simulator, 1, &slots, &runner->error)) return not_begun(runner);
-    while (!solver_join(solver)) {
+    const Solver *solver = runner->simulator->solver;
+    int place;
+    while ((place = seat_take(&runner->child.socket, solver->seats)) < 0) {
         if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
-        usleep(POLL_MILLISECONDS * 1000);
+        usleep(POLL_MILLISECONDS * 100);
     }
-    runner->workplace = allocate(1, sizeof(Workplace));
-    runner->workplace->seat = seat_at(cores_of_node(), solver->gpus, solver->size, seat_take());
+    runner->workplace->seat = seat_at(cores_of_node(), solver->gpus, solver->size, place);
+    runner->workplace->has_seat = true;
     return CALL_OK;
+}
+
+static void forget_seat(Workplace *place) {
+    environment_free(&place->environment);
+    free(place->seat.gpus);
+    place->seat = (Seat){0};
+    place->has_seat = false;
+}
+
+void workplace_open(Runner *runner) {
+    runner->workplace = allocate(1, sizeof(Workplace));
+    runner->child.socket = -1;
+}
+
+void workplace_rest(Runner *runner) {
+    if (runner->workplace->seat.is_sized) seat_rest(runner->workplace->seat.place);
+}
+
+void workplace_resume(Runner *runner) {
+    const Seat *seat = &runner->workplace->seat;
+    if (!seat->is_sized || seat_resume(seat->place, &runner->child.socket)) return;
+    child_close(&runner->child);
+    forget_seat(runner->workplace);
 }
 
 /* The cores of a game that starts ranks are for those. Binding is safe only within cores of its
@@ -82,7 +105,7 @@ static CallStatus fill_templates(Runner *runner, const Call *call) {
 }
 
 CallStatus workplace_lay_out(Runner *runner, const Call *call) {
-    CallStatus attempt = runner->workplace ? CALL_OK : take_seat(runner);
+    CallStatus attempt = runner->workplace->has_seat ? CALL_OK : take_seat(runner);
     if (attempt != CALL_OK) return attempt;
     Workplace *place = runner->workplace;
     Source *source = runner->simulator->solver->source;
@@ -100,7 +123,7 @@ CallStatus workplace_lay_out(Runner *runner, const Call *call) {
 bool workplace_inspect(Runner *runner, CallStatus attempt) {
     const Workplace *place = runner->workplace;
     if (attempt == CALL_OK) chatter_end();
-    return !place || !place->is_laid_out ||
+    return !place->is_laid_out ||
            source_check(runner->simulator->solver->source, &place->copy, &runner->error);
 }
 
@@ -117,13 +140,10 @@ bool workplace_open_child(Runner *runner) {
 void workplace_free(Runner *runner) {
     Workplace *place = runner->workplace;
     Solver *solver = runner->simulator->solver;
-    if (!place) return;
     if (solver->source) source_release(solver->source, &place->copy);
     if (place->own) remove_tree(AT_FDCWD, place->own);
-    seat_leave(place->seat.place);
-    solver_leave(solver);
-    environment_free(&place->environment);
-    free(place->seat.gpus);
+    if (place->has_seat) seat_leave(place->seat.place);
+    forget_seat(place);
     free(place->own);
     free(place->folder);
     free(place->genome_path);

@@ -7,6 +7,7 @@
 #include "simulator/solver.h"
 
 typedef struct Workplace {
+    bool has_seat;
     Seat seat;
     Environment environment; /* empty until all is set up */
     char *own;               /* the slot's folder on this node, if it needs one */
@@ -15,6 +16,13 @@ typedef struct Workplace {
     Copy copy;
     bool is_laid_out; /* for the latest game */
 } Workplace;
+
+void workplace_open(Runner *runner);
+
+/* From the first of these to the second, nothing may touch the runner: another slot may take its
+ * seat, and end its processes. */
+void workplace_rest(Runner *runner);
+void workplace_resume(Runner *runner);
 
 /* Before each attempt. CALL_OK means that the game may begin. */
 CallStatus workplace_lay_out(Runner *runner, const Call *call);

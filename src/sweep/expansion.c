@@ -1,6 +1,7 @@
 #include "sweep/expansion.h"
 
 #include "base/json.h"
+#include "base/slots.h"
 #include "genome/genome.h"
 #include "run/resolve.h"
 #include "setup/migrate.h"
@@ -112,6 +113,13 @@ static void add_inputs(json_t *settings, const json_t *from) {
     json_object_set_new(settings, INPUTS_KEY, all);
 }
 
+static void note_slots(Expansion *expansion, SlotTraits traits) {
+    if (!expansion->slots_a_rank || traits.slots_a_rank < expansion->slots_a_rank)
+        expansion->slots_a_rank = traits.slots_a_rank;
+    if (traits.ranks_a_slot > expansion->ranks_a_slot)
+        expansion->ranks_a_slot = traits.ranks_a_slot;
+}
+
 static void take_in(const Expander *expander, const Setup *setup) {
     Expansion *expansion = expander->expansion;
     if (!expansion->base) expansion->base = json_copy(setup->settings);
@@ -122,6 +130,7 @@ static void take_in(const Expander *expander, const Setup *setup) {
             json_object_set_new(expansion->player_settings, row->name, json_true());
     expansion->memory_bytes = fmax(expansion->memory_bytes, setup_memory_bytes(setup));
     expansion->on_device |= setup->world.backend == FORAGE_CUDA;
+    if (setup->game->slots) note_slots(expansion, setup->game->slots->traits(&setup->world));
     add_runs(expander, setup);
 }
 

@@ -10,6 +10,8 @@ typedef struct {
     bool lists_lengths;
     double memory_bytes; /* of the largest run */
     bool on_device;      /* some run plays on a GPU */
+    /* For a simulator, as in SlotTraits; otherwise 0. */
+    int slots_a_rank, ranks_a_slot;
 } Expansion;
 
 /* Reads --repeats and --vary from the context. `stored` (optional) is the folder's grid. Call

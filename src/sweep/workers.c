@@ -148,13 +148,17 @@ static double runs_in_memory(const Team *team, double bytes) {
     return fmax(floor(memory_limit_bytes() / fmax(bytes, 1)), 1) / most_ranks;
 }
 
-/* Ranks that get no run of their own, for lack of runs or of memory, join a group that has one.
+/* Ranks that get no run of their own, for lack of runs, memory or slots, join a group that has one.
  * Such a group does one run at a time, and so does a GPU, which takes one workspace. */
 bool do_job(const Context *context, const SweepJob *job, Outcome *outcome, forage_error *error) {
     size_t total = json_array_size(job->tasks), ranks = (size_t)team_size(context->team);
     size_t threads = (size_t)context_threads(context);
+    const Expansion *expansion = job->expansion;
+    if (expansion->slots_a_rank) threads = min_size(threads, (size_t)expansion->slots_a_rank);
     double room = runs_in_memory(context->team, job->expansion->memory_bytes);
     size_t groups = min_size(total, (size_t)clamp(room * (double)ranks, 1, (double)ranks));
+    if (expansion->ranks_a_slot)
+        groups = min_size(groups, max_size(ranks / (size_t)expansion->ranks_a_slot, 1));
     size_t workers = groups < ranks || job->expansion->on_device
                          ? 1
                          : (size_t)fmin(room, (double)min_size(threads, divide_up(total, groups)));

@@ -1,7 +1,9 @@
 """Programs as they are: a folder for each game, decks, result files, and a slot's cores."""
+import csv
 import json
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -105,6 +107,9 @@ def test_a_case_serves_functions_and_workers(way):
     write("worker.py", "import sys, sim\nfor line in sys.stdin: print(sim.play(0, 0))")
     forage("run", way, "--case case --template deck --retries 0", BRIEF, "--out a")
     assert_fitness_is_x("a")
+    Path("a/cases/best/new").unlink()
+    again = subprocess.check_output("a/cases/best/forage-again.sh")
+    assert float(again) == status("a")["best"]["mean"]
 
 
 def test_labelled_values_are_taken_by_their_names():
@@ -141,7 +146,8 @@ def test_what_cannot_work_is_refused(flags, said, monkeypatch):
 @pytest.mark.parametrize("command", ["ln -s $LOG out", "mkfifo out"])
 def test_a_result_is_a_plain_file_of_the_games_own(command):
     write("../log", "5")
-    result = forage(f"score 0,0 --command \"sh -c '{command}'\" --result out", ONCE, code=1)
+    write("sim.sh", f"if [ $1 = 0.25 ]; then {command}; else echo 1 >out; fi")
+    result = forage("score 0.25,0 --command 'sh sim.sh {x}' --result out", ONCE)
     assert "not a plain file within its folder" in result.stderr
 
 
@@ -162,10 +168,10 @@ def test_slots_share_no_core_gpu_or_number(words, ranks, monkeypatch):
 
 
 @pytest.mark.skipif(len(CORES) < 2, reason="it needs two cores")
-def test_a_slot_may_be_wider_than_a_ranks_share():
+@pytest.mark.parametrize("words", ["run", "sweep --repeats 2"])
+def test_a_slot_may_be_wider_than_a_ranks_share(words):
     write("sim.sh", "echo $(nproc) $OMP_NUM_THREADS $FORAGE_SLOT >>$LOG; echo 1")
-    forage(f"run --command 'sh sim.sh' --cores-per-game {len(CORES)}", BRIEF, "--out a", ranks=2,
-           env={**os.environ, "OMPI_MCA_hwloc_base_use_hwthreads_as_cpus": "1"})
+    forage(words, f"--command 'sh sim.sh' --cores-per-game {len(CORES)}", BRIEF, "--out a", ranks=2)
     assert set(lines_of("../log")) == {f"{len(CORES)} {len(CORES)} 0"}
 
 
@@ -204,3 +210,70 @@ def test_the_next_run_clears_away_after_one_whose_every_process_was_killed():
             os.kill(int(process), signal.SIGKILL)
     assert os.listdir("../tmp")
     wait_until(lambda: score("0,0 --command 'echo 1'", ONCE) and not os.listdir("../tmp"))
+
+
+def test_the_best_and_the_first_failures_are_kept_and_play_again():
+    write("deck", "{x} {y}\n")
+    write(".env", "a secret")
+    write("sim.sh", """
+        read -r x y <deck; echo "meshing $x" | tee mesh; echo careful >&2
+        case $x,$y in -*,-*) exit 3 ;; -*) exit 4 ;; esac
+        echo "score = $x"
+        """)
+    flags = f"--command 'sh sim.sh' --template deck {BRIEF} --population 24 --generations 0 --retries 1"
+    forage("run", flags, "--out a")
+    rows = list(csv.DictReader(forage("export a evaluations").stdout.splitlines()))
+    kept = [rows[int(folder.name)] for folder in Path("a/cases").glob("[0-9]*")]
+    assert sorted(row["reason"][-1:] for row in kept) == ["", *"333444"]
+    assert len(os.listdir("a/cases")) == 8 and len({row["x"] for row in kept}) == 7
+    for row in kept:
+        folder = Path("a/cases", row["id"])
+        again = subprocess.run(folder / "forage-again.sh", capture_output=True, text=True)
+        assert again.returncode == int(row["reason"][-1:] or 0)
+        assert again.stdout == (folder / "forage-stdout.txt").read_text()
+        assert lines_of(folder / "forage-stderr.txt") == ["careful"]
+        assert lines_of(folder / "mesh") == [f"meshing {row['x']}"]
+    assert lines_of("a/cases/best/mesh") == [f"meshing {status('a')['best_genes']['x']}"]
+    assert Path("a/cases/best/.env").is_symlink()
+
+    forage("score a --games 2")
+    assert len(os.listdir("a/cases")) == 8
+    forage("score a --games 2 --keep-cases best")
+    assert lines_of("a/cases/score-best/mesh") == lines_of("a/cases/best/mesh")
+    forage("run", flags, "--keep-cases none --out b")
+    assert not Path("b/cases").exists()
+
+
+def test_kept_folders_stay_within_max_disk_and_leave_room_for_the_best():
+    write("sim.sh", "head -c 100000 /dev/zero >field; echo $1")
+    said = forage("run --command 'sh sim.sh {x}' --keep-cases all --max-disk 1M", BRIEF,
+                  "--out a").stderr
+    assert "no more games' folders fit" in said
+    assert len(list(Path("a/cases").glob("[0-9]*/field"))) == 5
+    assert Path("a/cases/best/field").exists()
+
+
+def test_a_mended_command_can_use_the_folder_that_holds_its_failures():
+    write("sim.sh", "if mkdir $LOG; then echo oops >&2; exit 1; fi; echo '{\"other\": 1}'")
+    forage("run --command 'sh sim.sh'", BRIEF, "--threads 1 --out a", code=2)
+    assert "oops" in next(Path("a/cases").glob("*/forage-stderr.txt")).read_text()
+    forage("run --command 'echo {x}'", BRIEF, "--out a")
+    assert len(os.listdir("a/cases")) == 2
+
+
+def test_functions_that_disturb_each_other_are_told_from_noisy_ones():
+    write("sim.py", """
+        import os, time
+        def shares(genes, seed):
+            with open(f"{os.getpid()}", "w") as file:
+                print(genes["x"], file=file)
+            os.rename(file.name, "input")
+            time.sleep(0.02)
+            return float(open("input").read())
+        def noisy(genes, seed):
+            open("input", "w").close()
+            return genes["x"] + int.from_bytes(os.urandom(4), "big") / 2 ** 32
+        """)
+    said = forage("run --python sim.py:shares", BRIEF, "--generations 50 --out a", code=2).stderr
+    assert "games disturb each other" in said and "--case" in said
+    forage("run --python sim.py:noisy", BRIEF, "--out b")

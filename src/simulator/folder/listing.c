@@ -1,9 +1,10 @@
 #include "simulator/folder/listing.h"
 
 #include "base/files.h"
+#include "base/slots.h"
+#include "base/tree.h"
 #include "setup/folder.h"
 #include "simulator/folder/scratch.h"
-#include "simulator/folder/tree.h"
 #include "store/archive.h"
 #include "store/lease.h"
 
@@ -119,8 +120,8 @@ static bool read_entries(const Original *original, Entry *folder, long long most
             folder->entries = reallocate(folder->entries, room = 2 * room + 8, sizeof(Entry));
         Entry entry = {.path = formatted("%s/%s", folder->path[1] ? folder->path : "", name)};
         entry.name = strrchr(entry.path, '/') + 1;
-        if (is_scratch_name(name) || is_kept_free(original, entry.path, false) ||
-            !describe(original, &entry))
+        if (is_scratch_name(name) || is_temporary_name(name) ||
+            is_kept_free(original, entry.path, false) || !describe(original, &entry))
             listing_free(&entry);
         else folder->entries[folder->count++] = entry;
     }
@@ -131,7 +132,8 @@ static bool read_folder(const Original *original, Entry *folder, int depth, bool
 
 /* False if it is too large, and too deep to be linked by itself. */
 static bool weigh_folder(const Original *original, Entry *folder, int depth, Room *room) {
-    if (is_running(folder->path)) return true; /* it is there, and empty */
+    /* What forage is writing, or has kept of other games, is there but empty. */
+    if (is_running(folder->path) || holds(folder->path, AGAIN_FILE)) return true;
     bool must = !original->links_large || is_kept_free(original, folder->path, true);
     if (must) return read_folder(original, folder, depth, true, room);
     if (is_forages_own(folder->path)) {

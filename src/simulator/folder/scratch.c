@@ -1,6 +1,6 @@
 #include "simulator/folder/scratch.h"
 
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>

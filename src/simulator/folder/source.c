@@ -1,18 +1,14 @@
 #include "simulator/folder/source.h"
 
 #include "base/stop.h"
-#include "simulator/folder/scratch.h"
-#include "simulator/folder/tree.h"
+#include "simulator/folder/changes.h"
 
-#include <fcntl.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-enum { MOST_WATCHED_IN_FOLDER = 100000 };
 
 /* Lets a chore take a small share of the time: so it is done for every slow game, and now and then
  * for quick ones. */
@@ -103,52 +99,6 @@ bool source_refresh(Source *source, Copy *copy, forage_error *error) {
     return listed && copy_refresh(copy, error);
 }
 
-/* Python's caches do no harm, and forage writes in its own folders. */
-static bool is_unwatched(const char *path, const char *name) {
-    return !strcmp(name, "__pycache__") || is_scratch_name(name) || is_forages_own(path);
-}
-
-static bool is_changed(const struct stat *status, struct timespec since) {
-    return (S_ISREG(status->st_mode) || S_ISDIR(status->st_mode)) &&
-           !is_later(since, status->st_ctim);
-}
-
-/* Making Python's cache changes the folder that holds it, too. */
-static bool has_new_cache(const char *folder, struct timespec since) {
-    AUTO_FREE char *cache = formatted("%s/__pycache__", folder);
-    struct stat status;
-    return !lstat(cache, &status) && is_changed(&status, since);
-}
-
-/* The path of something in the folder that has changed, or NULL. */
-static char *change_inside(const char *path, struct timespec since, int *allowance) {
-    AUTO_DIR *folder = opendir(path);
-    for (const char *name; --*allowance > 0 && (name = next_name(folder));) {
-        struct stat status;
-        if (fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW)) continue;
-        bool is_folder = S_ISDIR(status.st_mode), changed = is_changed(&status, since);
-        if (!is_folder && !changed) continue;
-        AUTO_FREE char *inner = formatted("%s/%s", path, name);
-        if (is_folder && is_unwatched(inner, name)) continue;
-        char *deeper = is_folder ? change_inside(inner, since, allowance) : NULL;
-        if (deeper) return deeper;
-        if (changed && !has_new_cache(inner, since)) return formatted("%s", inner);
-    }
-    return NULL;
-}
-
-static char *find_change(const Watched *watched, bool looks_inside) {
-    struct stat status;
-    if (stat(watched->path, &status) || is_sweep(watched->path)) return NULL;
-    bool changed = is_changed(&status, watched->since);
-    int allowance = MOST_WATCHED_IN_FOLDER;
-    char *inside = S_ISDIR(status.st_mode) && (looks_inside || changed)
-                       ? change_inside(watched->path, watched->since, &allowance)
-                       : NULL;
-    if (inside || !changed || has_new_cache(watched->path, watched->since)) return inside;
-    return formatted("%s", watched->path);
-}
-
 typedef struct {
     Source *source;
     const Copy *copy;
@@ -167,7 +117,7 @@ static void look_at(const char *path, void *context) {
     double start = clock_seconds();
     Watched *watched = &source->watched[place];
     bool looks_inside = start >= watched->pace.next;
-    if (!source->changed) source->changed = find_change(watched, looks_inside);
+    if (!source->changed) source->changed = find_change(path, watched->since, looks_inside);
     if (looks_inside) pace_spend(&watched->pace, start);
     pthread_mutex_unlock(&source->watch_mutex);
 }

@@ -1,6 +1,6 @@
 /* Files and whole folders. None of these follows a symbolic link. Failures set errno. */
-#ifndef SIMULATOR_FOLDER_TREE_H
-#define SIMULATOR_FOLDER_TREE_H
+#ifndef BASE_TREE_H
+#define BASE_TREE_H
 
 #include <dirent.h>
 #include <stdbool.h>

@@ -1,4 +1,4 @@
-#include "simulator/folder/tree.h"
+#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
