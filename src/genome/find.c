@@ -3,15 +3,14 @@
 #include "genome/find_json.h"
 #include "genome/find_pieces.h"
 #include "genome/find_table.h"
-#include "genome/genome.h"
-#include "genome/text.h"
+#include "genome/format.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool add_formatted(const forage_genome *shape, const char *text, Found *found) {
     forage_error error;
-    return is_formatted(shape, text) && add_exactly(shape, text, found, &error);
+    return split_formatted(shape, text, NULL) && add_exactly(shape, text, found, &error);
 }
 
 /* The line "genome ..." of a run's summary, whose other figures could pass for a short genome. */
@@ -33,9 +32,7 @@ static bool find_all(const forage_genome *shape, const char *text, const json_t 
     if (!applies && strpbrk(text, "\r\n"))
         sound = find_in_table(shape, text, found, &applies, error);
     if (!applies) sound = find_in_pieces(shape, text, found, error);
-    return sound &&
-           (found->count <= MOST_GENOMES_IN_A_TEXT ||
-            bad_input(error, "it holds more than the limit of %d genomes", MOST_GENOMES_IN_A_TEXT));
+    return sound && check_count(shape, found, error);
 }
 
 /* Cuts off the text at that mark, and returns what followed it; NULL if it has none. */

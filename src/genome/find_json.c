@@ -87,6 +87,7 @@ static void add_spoilt(Walk *walk, const json_t *genome) {
 static void visit(Walk *walk, json_t *value, json_t *record) {
     forage_error ignored;
     size_t before = walk->found->count, i;
+    if (before > most_genomes(walk->shape)) return;
     walk->record = record = record ? record : value;
     if (json_is_string(value)) add_text(walk, json_string_value(value), &ignored);
     json_t *part = named_part(value), *member;
@@ -127,7 +128,7 @@ bool find_in_json(const forage_genome *shape, const json_t *records, Found *foun
     for (size_t i = 0; i < json_array_size(records); i++) {
         size_t before = found->count;
         visit(&walk, json_array_get(records, i), NULL);
-        if (found->count == before && !empty && before <= MOST_GENOMES_IN_A_TEXT) empty = i + 1;
+        if (found->count == before && !empty && before <= most_genomes(shape)) empty = i + 1;
     }
     columns_close(&walk.columns);
     *applies = found->count > 0;

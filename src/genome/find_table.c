@@ -103,7 +103,7 @@ bool find_in_table(const forage_genome *shape, const char *text, Found *found, b
         return bad_input(error, "line %zu: %s", line, error->message);
     const char *stray = columns_stray(&columns, names.texts, names.count);
     if (stray) found->stray = formatted("%s", stray);
-    while (*(rows = next_row(rows)) && found->count <= MOST_GENOMES_IN_A_TEXT) {
+    while (*(rows = next_row(rows)) && found->count <= most_genomes(shape)) {
         line += lines_until(&text, rows);
         rows = cells_read(rows, header.separator, &cells);
         add_row(&table, &cells, line, found);

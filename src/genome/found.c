@@ -9,10 +9,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+size_t most_genomes(const forage_genome *shape) {
+    return min_size(MOST_GENOMES_IN_A_TEXT, ((size_t)1 << 30) / genome_bytes(shape));
+}
+
+bool check_count(const forage_genome *shape, const Found *found, forage_error *error) {
+    return found->count <= most_genomes(shape) ||
+           bad_input(error, "it holds more than the limit of %zu genomes", most_genomes(shape));
+}
+
 /* Where the next goes; NULL past the limit, which is refused at the end. */
 static void *make_room(const forage_genome *shape, Found *found) {
     size_t bytes = genome_bytes(shape), count = found->count;
-    if (count > MOST_GENOMES_IN_A_TEXT) return NULL;
+    if (count > most_genomes(shape)) return NULL;
     if (!(count & (count - 1))) {
         found->genomes = reallocate(found->genomes, 2 * count + 1, bytes);
         found->remarks = reallocate(found->remarks, 2 * count + 1, sizeof *found->remarks);
@@ -74,6 +83,7 @@ bool found_pick(const forage_genome *shape, size_t number, Found *found, forage_
 bool found_carry(const forage_genome *from, const forage_genome *to, Found *found,
                  forage_error *error) {
     if (from->digits || to->digits) return check_carriage(from, to, error);
+    if (!check_count(to, found, error)) return false;
     Carriage carriage = carriage_open(from, to);
     double *carried = allocate(found->count, genome_bytes(to));
     for (size_t i = 0; i < found->count; i++) {

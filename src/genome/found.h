@@ -30,6 +30,10 @@ typedef struct {
     Admission admission;
 } Found;
 
+/* Fewer for long genomes: with defaults, a short text could otherwise fill the memory. */
+size_t most_genomes(const forage_genome *shape);
+bool check_count(const forage_genome *shape, const Found *found, forage_error *error);
+
 /* Adds the genome if the text is exactly one. */
 bool add_exactly(const forage_genome *shape, const char *text, Found *found, forage_error *error);
 /* Adds a double for each gene, as genome_admit takes them, or else the `fault`. It takes over the

@@ -1,8 +1,10 @@
-/* Genomes as text. This finds the words and pairs names with values; each kind reads its own. */
+/* Reading one genome from text. This finds the words and pairs names with values; each kind reads
+ * its own. */
 #include "genome/text.h"
 
 #include "base/text.h"
 #include "genome/admission.h"
+#include "genome/format.h"
 #include "genome/kinds/choices.h"
 
 #include <ctype.h>
@@ -212,26 +214,6 @@ static bool read_words(const forage_genome *shape, const Word *words, const size
     return genome_admit(shape, LEEWAY_NONE, genome, &(bool){false}, error);
 }
 
-/* Whether the text is a comma list with a plain word or a JSON string for each gene. If `words` is
- * not NULL it gets them. */
-static bool split_formatted(const forage_genome *shape, const char *text, Word *words) {
-    text += strspn(text, " \t");
-    for (size_t gene = 0; gene < shape->length; gene++) {
-        bool is_choice = !shape->digits && shape->genes[gene].type == FORAGE_GENE_CHOICE;
-        size_t length = !is_choice     ? strspn(text, DIGITS "+-.e")
-                        : *text == '"' ? quoted_length(text)
-                                       : plain_word_length(text);
-        if (words) words[gene] = (Word){text, text, length};
-        text += length;
-        if (!length || shape->digits || (gene + 1 < shape->length && *text++ != ',')) return false;
-    }
-    return !text[strspn(text, SPACES)];
-}
-
-bool is_formatted(const forage_genome *shape, const char *text) {
-    return split_formatted(shape, text, NULL);
-}
-
 static bool parse_values(Reading *reading, char *text, void *genome, forage_error *error) {
     const forage_genome *shape = reading->shape;
     if (!read_decimal_commas(reading, text, error)) return false;
@@ -244,7 +226,7 @@ static bool parse_values(Reading *reading, char *text, void *genome, forage_erro
 
 bool parse_exactly(const forage_genome *shape, const char *text, Completeness completeness,
                    void *genome, forage_error *error) {
-    if (is_formatted(shape, text)) {
+    if (split_formatted(shape, text, NULL)) {
         AUTO_FREE Word *words = allocate(shape->length, sizeof *words);
         return split_formatted(shape, text, words) && read_words(shape, words, NULL, genome, error);
     }
@@ -260,17 +242,4 @@ bool parse_exactly(const forage_genome *shape, const char *text, Completeness co
     size_t count;
     AUTO_FREE Word *words = split_words(&reading, body, BETWEEN_DIGITS, &count);
     return digit_kind.read(shape, *shape->index->spans, words, genome, error);
-}
-
-char *genome_format(const forage_genome *shape, const void *genome) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) fatal("out of memory");
-    for (size_t gene = 0; gene < shape->length; gene++) {
-        if (gene && !shape->digits) putc_unlocked(',', out);
-        gene_kind(shape, gene)->print(shape, gene, genome, out);
-    }
-    if (fclose(out)) fatal("out of memory");
-    return text;
 }

@@ -11,7 +11,4 @@ typedef enum { ALL_GENES, NEEDED_GENES } Completeness;
 bool parse_exactly(const forage_genome *shape, const char *text, Completeness completeness,
                    void *genome, forage_error *error);
 
-/* Whether it has the very form that genome_format gives to genes that are not digits. */
-bool is_formatted(const forage_genome *shape, const char *text);
-
 #endif

@@ -120,3 +120,11 @@ def test_a_run_that_has_no_record_gives_its_populations():
     assert len(reused) == len({(genome.tobytes(), fitness) for genomes, values in zip(
         dataset("old", "genomes"), dataset("old", "fitness"))
         for genome, fitness in zip(genomes, values)})
+
+
+@pytest.mark.parametrize("search", ["cma", "ga", "de"])
+def test_a_new_gene_leaves_its_default(search):
+    write_trials(scattered(24))
+    forage("run", simulator([X, Y, {**X, "name": "z", "default": 0}]), "--reuse trials.csv",
+           f"--population 8 --generations 5 --search {search} --noise no --out a")
+    assert len({z for _, _, z in calls()}) > 3

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "base/threads.h"
+#include "genome/genome.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -9,9 +10,17 @@
 enum { RIVALS_OF_A_GUIDE = 16, TRIALS_PER_TASK = 32, GENES_WORTH_SHARING = 1 << 16 };
 static const double SCATTER = 0.1; /* of the controls about a remembered pair */
 
-static bool starts_at_one_value(const Breeder *breeder, const Axis *axis) {
-    const forage_gene *gene = &breeder->space.shape->genes[axis->gene];
-    return gene->start_min == gene->start_max;
+/* The value at which every member starts, or NaN. Founders from a run that lacked the gene all have
+ * its default, for which two of them are evidence enough. */
+static double only_start(const Breeder *breeder, const Axis *axis) {
+    const forage_genome *shape = breeder->space.shape;
+    const forage_gene *gene = &shape->genes[axis->gene];
+    const Population *founders = breeder->opening.founders;
+    if (gene->start_min == gene->start_max) return gene->start_min;
+    double guess = founders->size ? gene_default(shape, axis->gene) : NAN;
+    for (size_t i = 0; i < founders->size; i += divide_up(founders->size, 2))
+        if (gene_number(shape, population_genome(founders, i), axis->gene) != guess) return NAN;
+    return guess;
 }
 
 void breeder_prepare_trials(Breeder *breeder) {
@@ -22,7 +31,7 @@ void breeder_prepare_trials(Breeder *breeder) {
     }
     for (size_t i = 0; i < space->count; i++) {
         const Axis *axis = &space->axes[i];
-        if (axis->log || axis->whole || starts_at_one_value(breeder, axis))
+        if (axis->log || axis->whole || !isnan(only_start(breeder, axis)))
             breeder->awkward[breeder->awkward_count++] = i;
     }
     for (size_t i = 0; i < QUANTILES; i++) {
@@ -69,10 +78,9 @@ static size_t choose_guides(const Breeder *breeder, int64_t batch) {
 
 /* By arrival there may be no batch at age 1. */
 static bool is_yet_to_move(const Breeder *breeder, const Axis *axis, double value) {
-    return starts_at_one_value(breeder, axis) &&
-           (breeder->counts.age == 1 ||
-            (breeder->problem->costly &&
-             value == breeder->space.shape->genes[axis->gene].start_min));
+    double start = only_start(breeder, axis);
+    return !isnan(start) &&
+           (breeder->counts.age == 1 || (breeder->problem->costly && value == start));
 }
 
 /* Log genes move by ratios, and integers are rounded. Where the members agree, no difference could
