@@ -173,13 +173,22 @@ def test_a_changed_function_is_refused_and_the_folder_keeps_its_own(monkeypatch)
     forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.BadInput):
         forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)
-    with pytest.raises(forage.BadInput, match="has changed"):  # where no game has been
+    with pytest.raises(forage.BadInput, match="the function has changed"):  # where no game has been
         forage.run(lambda genes, seed: 9 if genes["x"] == 0.5 else genes["x"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.Error, match="ZeroDivisionError"):
         forage.run(lambda genes, seed: 1 / 0, PLANE, "a", allow_algorithm_change=True,
                    **{**BRIEF, "generations": 4})
     program("resume a --generations 5")
     assert (dataset("a", "fitness") == dataset("a", "genomes")[..., 0]).all()
+
+
+def test_a_changed_value_is_named():
+    scope = {"SCALE": 1, "OFFSET": 0}
+    play = eval("lambda genes: genes['x'] * SCALE + OFFSET", scope)
+    forage.run(play, PLANE, "a", **BRIEF)
+    scope["SCALE"] = 2
+    with pytest.raises(forage.BadInput, match=r"uses \(SCALE\) has changed"):
+        forage.run(play, PLANE, "a", **BRIEF)
 
 
 CELL = """

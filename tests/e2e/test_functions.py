@@ -78,6 +78,23 @@ def test_the_generators_are_as_seeded_even_for_a_game_that_only_looks():
     assert not status("a")["invalid_genomes"] and len(set(lines_of("calls"))) >= 24
 
 
+@pytest.mark.parametrize("draw, ignores", [("0", True), ("np.random.rand()", False)])
+def test_a_function_without_a_seed_still_has_one_if_it_draws(draw, ignores):
+    project(f"import numpy as np\ndef play(genes): return genes['x'] + {draw}")
+    forage(RUN, "--generations 0 --out a")
+    assert set(dataset("a", "evaluations/ignores_seed")) == {ignores}
+
+
+def test_numpys_generator_is_seeded_though_it_was_replaced():
+    project("""
+        import numpy as np
+        np.random.set_bit_generator(np.random.PCG64())
+        def play(genes): return np.random.rand()
+        """)
+    forage(RUN, "--generations 0 --out a")
+    assert len(set(dataset("a", "fitness")[0])) == 1
+
+
 def test_a_gene_whose_condition_does_not_hold_is_left_out():
     project("def play(genes): return genes.get('x', 5)",
             [{"name": "c", "type": "choice", "choices": ["on", "off"]},

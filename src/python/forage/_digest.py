@@ -10,7 +10,7 @@ import site
 import sys
 import sysconfig
 import types
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Iterator, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,7 @@ class Digest:
     def __init__(self, pickler: Any) -> None:
         self.pickler = pickler
         self.files: set[str] = set()
+        self.globals: dict[str, str] = {}  # the digest of each that was met, to name a change
         self.known: dict[int, tuple[Any, str]] = {}  # holding the objects keeps their ids apart
         self.installed = tuple(os.path.join(folder, "") for folder in (
             sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages(),
@@ -84,6 +85,8 @@ class Digest:
             return value.items()
         if isinstance(value, GENERATORS):
             return []
+        if isinstance(value, TypeVar):  # its pickle has a random name
+            return [repr(value)]
         if isinstance(value, types.ModuleType):
             return self.imported(value)
         if isinstance(value, types.CodeType):
@@ -110,8 +113,10 @@ class Digest:
             return value.__name__, value.__bases__, sorted(
                 (name, member) for name, member in vars(value).items() if name not in BOOKKEEPING)
         names = sorted(set(globals_in(value.__code__)) & set(value.__globals__))
+        used = {name: self.of([value.__globals__[name]]) for name in names}
+        self.globals.update(used)
         return (value.__code__, value.__defaults__, value.__kwdefaults__, value.__closure__,
-                vars(value), [(name, value.__globals__[name]) for name in names])
+                vars(value), used)
 
     def reduced(self, value: Any) -> Any:
         """What the pickler would make it from."""
@@ -124,11 +129,10 @@ class Digest:
         return [list(part) if isinstance(part, Iterator) else part for part in recipe]
 
 
-def digest_of(play: Callable[..., Any], pickler: Any) -> tuple[str, list[str]]:
-    """Also gives the user's modules that it uses."""
+def digest_of(play: Callable[..., Any], pickler: Any) -> tuple[str, Digest]:
     digest, limit = Digest(pickler), sys.getrecursionlimit()
     sys.setrecursionlimit(3 * limit)  # as deep as a pickle can be
     try:
-        return digest.of(play), sorted(digest.files)
+        return digest.of(play), digest
     finally:
         sys.setrecursionlimit(limit)

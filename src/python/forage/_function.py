@@ -21,6 +21,7 @@ from ._digest import digest_of
 from ._program import BadInput, Error, ask
 
 FOLDER = ".function"
+DIGESTS = "simulator.json"
 SETTING = f"{FOLDER}/function.py:play"
 
 # The program notices when this file changes, so it must do that only with the function. It reads
@@ -69,10 +70,12 @@ def files_of(play: Callable[..., Any], home: str, workdir: str) -> dict[str, byt
     except (pickle.PickleError, TypeError, AttributeError, ValueError) as error:
         raise BadInput(f"the function uses something that cannot be sent to workers ({error}); "
                        "make that inside the function, or move both to a module") from error
-    digest, modules = digest_of(play, pickler)
-    uses = "".join(USES.format(os.path.relpath(os.path.realpath(each), home)) for each in modules)
+    digest, met = digest_of(play, pickler)
+    uses = "".join(USES.format(os.path.relpath(os.path.realpath(each), home))
+                   for each in sorted(met.files))
     return {"load.py": Path(__file__).with_name("_stored.py").read_bytes(),
             "function.pickle": pickle.dumps(place) + function.getvalue(),
+            "globals.json": json.dumps(met.globals).encode(),
             "function.py": os.fsencode(ENTRY.format(digest) + uses)}
 
 
@@ -86,34 +89,41 @@ def put(home: Path, files: dict[str, bytes]) -> None:
             new.unlink(missing_ok=True)
 
 
-def status_of(out: Path) -> dict[str, Any]:
+def is_running(out: Path) -> bool:
     with contextlib.suppress(Error):
-        return dict(json.loads(ask("status", "--json", out.absolute())))
-    return {}
+        return bool(json.loads(ask("status", "--json", out.absolute()))["state"] == "running")
+    return False
 
 
-def games_saved(out: Path) -> int:
-    return int(status_of(out).get("training_games", 0))
+def contents(folder: Path, *names: str) -> dict[str, bytes]:
+    return {name: (folder / name).read_bytes() for name in names if (folder / name).exists()}
+
+
+def what_changed(old: dict[str, bytes], new: dict[str, bytes]) -> str:
+    before, now = (json.loads(files.get("globals.json", "{}")) for files in (old, new))
+    names = [name for name in now if before.get(name, now[name]) != now[name]]
+    return f"what the function uses ({', '.join(names)})" if names else "the function"
 
 
 @contextlib.contextmanager
 def stored(play: Callable[..., Any], out: Path, workdir: str) -> Iterator[None]:
-    """A folder keeps the function that played its games, if the program refuses this one or ends
-    before saving anything. The function will run in `workdir`, unless its game has a folder."""
+    """After a failure, the folder keeps this function only if the program has taken its digest. It
+    will run in `workdir`, unless its game has a folder."""
     home = out / FOLDER
     new = files_of(play, os.path.realpath(home), workdir)
-    old = {name: (home / name).read_bytes() for name in new if (home / name).exists()}
-    before = status_of(out) if old else {}
-    if before.get("state") == "running" and old.get("function.py") != new["function.py"]:
+    old, digests = contents(home, *new), contents(out, DIGESTS)
+    if old and old.get("function.py") != new["function.py"] and is_running(out):
         raise BadInput(f"{out} is running, with another function; choose another out")
     home.mkdir(parents=True, exist_ok=True)
     try:
         put(home, new)
         yield
     except BaseException as error:
-        refused, games = isinstance(error, BadInput), games_saved(out)
-        if old and games == before.get("training_games", 0) and (refused or games):
+        if contents(out, DIGESTS) == digests:
             put(home, old)
-        elif refused and not old and not games:
-            shutil.rmtree(home)
+            if not old and isinstance(error, BadInput):
+                shutil.rmtree(home)
+        if isinstance(error, BadInput):
+            error.args = (str(error).replace(f"{FOLDER}/function.py has",
+                                             f"{what_changed(old, new)} has"),)
         raise

@@ -1,9 +1,9 @@
 """Makes a game that draws from `random` or `numpy.random` a function of its seed all the same."""
-import ctypes
 import os
 import random
 import sys
 from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from typing import Any, Callable, Dict, List
 
 MOST_SEEDS_KEPT = 256
@@ -19,8 +19,11 @@ if has_numpy:
 """
 
 
-def memory_at(address: int, size: int) -> memoryview:
-    return memoryview((ctypes.c_char * size).from_address(address)).cast("B")
+def memory_at(address: Callable[[], int], size: int) -> memoryview:
+    """Only in CPython is id() an address, and not every build of that has ctypes."""
+    if sys.implementation.name != "cpython" or not find_spec("_ctypes"):
+        return UNSEEN
+    return memoryview((__import__("ctypes").c_char * size).from_address(address())).cast("B")
 
 
 class Generator:
@@ -66,20 +69,29 @@ class GlobalDraws:
         sys.meta_path.insert(0, self)
         os.register_at_fork(before=self.count_child, after_in_child=self.become_child)
 
-    def watch(self, seed: Callable[[int], None], owner: Any, memory: memoryview) -> None:
-        self.generators.append(Generator(seed, owner, memory))
-        self.generators[-1].reset(self.seed)
+    def watch(self, seed: Callable[[int], None], owner: Any, memory: memoryview) -> Generator:
+        generator = Generator(seed, owner, memory)
+        generator.reset(self.seed)
+        self.generators.append(generator)
+        return generator
 
     def watch_random(self) -> None:
         owner = getattr(random, "_inst")
-        if sys.implementation.name != "cpython":  # where id() is no address
-            return self.watch(random.seed, owner, UNSEEN)
-        head, size = object.__basicsize__, type(owner).__mro__[1].__basicsize__
-        self.watch(random.seed, owner, memory_at(id(owner) + head, size - head))
+        head, size = (getattr(kind, "__basicsize__", 0)
+                      for kind in (object, random.Random.__base__))
+        self.watch(random.seed, owner, memory_at(lambda: id(owner) + head, size - head))
 
     def watch_numpy(self, module: Any) -> None:
         owner = module.mtrand._rand._bit_generator
-        self.watch(module.seed, owner, memory_at(owner.ctypes.state_address, NUMPY_STATE_BYTES))
+        memory = memory_at(lambda: int(owner.ctypes.state_address), NUMPY_STATE_BYTES)
+        generator = self.watch(module.seed, owner, memory)
+
+        def replace(other: Any) -> None:
+            generator.memory, generator.state = UNSEEN, b""
+            module.mtrand.set_bit_generator(other)
+
+        if hasattr(module, "set_bit_generator"):
+            module.set_bit_generator = replace
 
     def watch_spawn(self, module: Any) -> None:
         """A child that starts afresh would seed itself from the system."""

@@ -1,5 +1,8 @@
 """From what the function returned to the messages that function.c reads."""
+import functools
+import itertools
 import math
+import operator
 import struct
 from array import array
 from typing import Any, Dict, List, Optional, Tuple
@@ -39,6 +42,13 @@ def is_keyed(value: Any) -> bool:
     return hasattr(value, "keys") and not hasattr(value, "tolist")
 
 
+def size_of(value: Any) -> int:
+    """At least how many items it has, without a look at them."""
+    if isinstance(value, (list, tuple)):
+        return len(value)
+    return functools.reduce(operator.mul, getattr(value, "shape", ()), 1)
+
+
 def flatten(value: Any, name: str, names: Names, values: List[float], room: int,
             depth: int = 0) -> bool:
     """Adds the numbers in it. False if something in it is no number; as a constraint, True would
@@ -46,10 +56,10 @@ def flatten(value: Any, name: str, names: Names, values: List[float], room: int,
     if len(values) > room or depth > DEEPEST:
         return False
     if is_keyed(value):
-        for key in value.keys():
+        for key in itertools.takewhile(lambda _: len(values) <= room, value.keys()):
             flatten(value[key], f"{name}.{key}", names, values, room, depth + 1)
         return False
-    if isinstance(getattr(value, "size", None), int) and value.size > room:
+    if size_of(value) > room:
         values.extend([0] * (room + 1))
         return False
     value = plain(value)
@@ -157,8 +167,9 @@ class Replies:
         columns: Dict[Any, List[Any]] = {}
         for key in results.keys():
             try:
-                columns[key] = self.column(results[key], count, f"{key!r} in its result")
-            except Unfit:
+                if key in self.keys or size_of(results[key]) <= count * MOST_OTHER_OUTPUTS:
+                    columns[key] = self.column(results[key], count, f"{key!r} in its result")
+            except Exception:
                 if key in self.keys:
                     raise
         return [{key: column[i] for key, column in columns.items()} for i in range(count)]
