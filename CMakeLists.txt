@@ -4,6 +4,7 @@ project(forage VERSION 1.2.0 LANGUAGES C
 
 option(FORAGE_WERROR "Treat warnings as errors" OFF)
 option(FORAGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(FORAGE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(FORAGE_FUZZ "Build the fuzz targets with Clang's libFuzzer" OFF)
 option(FORAGE_TESTS "Build the tests where cmocka is found" ON)
 

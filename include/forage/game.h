@@ -31,9 +31,9 @@ typedef struct {
     /* The smallest batch that plays at full speed (0 means 1). Any size must work. */
     size_t batch_genomes, batch_games;
     bool whole_scores; /* scores are integers, so their sum is the same in any order */
-    /* A game may take minutes, or run other programs. forage then plays none that no result needs,
-     * and none at all in a command that only reads. Its batches are cut by the clock, so play_batch
-     * must add each game's score to the tally by itself, in the games' order. */
+    /* A game may take minutes, or run other programs. forage then plays one at a time on each
+     * thread, records it, and plays none that no result needs, nor any in a command that only
+     * reads. */
     bool costly;
     /* Raise it when the same settings would give other scores, and stored runs will know. */
     int version;

@@ -18,6 +18,7 @@ from record import record
 from scaling import calibration, crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
 from sweeps import forecast, race
+from workers import simulated_workers, workers
 
 
 def robi(bench: Bench) -> None:
@@ -138,6 +139,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
     for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
+                    workers, simulated_workers,
                     commands, functions, record, batch, lander, problems,
                     evaluations, rugged, overhead)}
 

@@ -97,7 +97,7 @@ def simulator(bench: Bench) -> Path:
     folder = bench.build / "simgrid"
     subprocess.run(["cmake", "-S", str(ROOT), "-B", str(folder), "-DFORAGE_SIMGRID=ON"],
                    check=True, stdout=subprocess.DEVNULL)
-    build(folder, "forage", "uneven")
+    build(folder, "forage", "uneven", "slow")
     return folder
 
 

@@ -3,7 +3,9 @@
 #ifndef BASE_WIDE_H
 #define BASE_WIDE_H
 
-#if defined(__x86_64__) && __GNUC__ >= 12
+#ifdef __SANITIZE_THREAD__ /* it is not yet running when that choice is made */
+#define WIDE
+#elif defined(__x86_64__) && __GNUC__ >= 12
 #define WIDE __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #elif defined(__x86_64__)
 #define WIDE __attribute__((target_clones("avx2", "default")))

@@ -1,10 +1,8 @@
-"""A simulator that keeps its own account of its calls, and the run's record to hold that against."""
+"""A simulator that keeps its own account of its calls, and the run's record of them."""
 import json
 from pathlib import Path
 
-import h5py
-import numpy as np
-from harness import checkpoints, forage, status
+from harness import forage, status
 from simulators import lines_of, write
 
 PLANE = [{"name": "x", "min": -5, "max": 5}, {"name": "y", "min": -5, "max": 5}]
@@ -40,14 +38,6 @@ def calls():
     return [line.split(" ", 2)[2] for line in lines_of("calls")]
 
 
-def recorded(folder, name):
-    parts = []
-    for path in checkpoints(folder):
-        with h5py.File(path, "r") as file:
-            if "evaluations" in file:
-                parts.append(file["evaluations"][name][...])
-    return np.concatenate(parts)
-
-
 def evaluations(folder):
-    return [json.loads(line) for line in forage("export --json", folder, "evaluations").stdout.splitlines()]
+    lines = forage("export --json", folder, "evaluations").stdout.splitlines()
+    return [json.loads(line) for line in lines]

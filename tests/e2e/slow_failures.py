@@ -58,7 +58,7 @@ def test_a_bad_node_is_named_and_changes_no_bit():
     flags = f"{CMA} --generations 15 --threads 2"
     one = command(words(flags))
     result = subprocess.run(
-        [MPIEXEC, "-n", "1", *one, ":", "-n", "1", "env", "BROKEN=1", "SLURMD_NODENAME=node7", *one],
+        [MPIEXEC, "-n", "1", *one, *": -n 1 env BROKEN=1 SLURMD_NODENAME=node7".split(), *one],
         text=True, capture_output=True, timeout=300, stdin=subprocess.DEVNULL)
     assert result.returncode == 0 and "fail on node7" in result.stderr, result.stderr
     run(flags, "calm")

@@ -61,8 +61,8 @@ def test_the_front_is_chosen_from_every_genome_played():
         def play(genes):
             return {"a": genes["x"], "b": -genes["x"]}
         """, LINE)
-    front = run("--objective a --objective b --search nsga2 --population 8 --generations 9")["front"]
-    assert len(front) > 40
+    state = run("--objective a --objective b --search nsga2 --population 8 --generations 9")
+    assert len(state["front"]) > 40
 
 
 def test_noise_that_is_stated_is_not_looked_for_and_a_longer_run_is_the_straight_one():

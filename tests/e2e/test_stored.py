@@ -13,7 +13,7 @@ from pathlib import Path
 import h5py
 import pytest
 
-from harness import (ROOT, assert_same_run, built, checkpoints, dataset, digest, forage, refusal,
+from harness import (ROOT, built, checkpoints, dataset, digest, forage, refusal,
                      score, status)
 
 STORED = ROOT / "tests/stored"
@@ -82,7 +82,8 @@ def test_so_does_the_command_that_began_it(name):
 def test_its_settings_give_the_same_run_anew(name):
     own = copy(name)
     forage("run --config a/settings.json --out again", **own)
-    assert_same_run("again", "a")
+    assert digest("again") == digest("a")
+    assert dataset("again", "history").tobytes() == dataset("a", "history").tobytes()
 
 
 @pytest.mark.parametrize("name", SLOW)
