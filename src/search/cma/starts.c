@@ -98,7 +98,10 @@ void strategy_begin(Strategy *strategy, const Round *round, const Population *pl
             gaussian->mean[i] += strategy->rates.weights[rank] * gaussian->scratch[i];
     }
     double narrowing =
-        count < half ? forage_pow((double)count / (double)half, 1 / (double)gaussian->size) : 1;
+        count < half
+            ? forage_pow((double)count / (double)players->size / (double)(round->generation + 1),
+                         1 / (double)gaussian->size)
+            : 1;
     start(strategy, founders->size ? founder_step(strategy) : narrowing * start_step(strategy),
           least_span(players->size));
     if (founders->size > 1 && strategy->first_step == 0) inherit_deviations(strategy, founders);
@@ -166,31 +169,6 @@ static void note_progress(Strategy *strategy, const Population *players, const R
     else if (strategy->counts.flat_updates) strategy->counts.flat_updates--;
 }
 
-/* Near a bound the mean may rest on the fold, between the best value and its mirror image. There
- * the better samples tell more. */
-static double best_guess(const Strategy *strategy, size_t i, const Population *players,
-                         const Ranked *ranking) {
-    const Axis *axis = &strategy->space.axes[i];
-    double mean = axis_mirrored(axis, strategy->gaussian.mean[i]);
-    double reach = 1.5 * strategy->gaussian.deviations[i];
-    if (mean - reach > axis->low && mean + reach < axis->high) return mean;
-    size_t better = divide_up(players->size, 3);
-    double sum = 0;
-    for (size_t rank = 0; rank < better; rank++)
-        sum +=
-            axis_coordinate(axis, population_genome(players, ranking[rank].index)) / (double)better;
-    return sum;
-}
-
-/* It reaches back over about an eighth of the updates. */
-static void extend_average(const Strategy *strategy, const Population *players,
-                           const Ranked *ranking) {
-    double share = 8 / (7 + (double)strategy->counts.updates);
-    for (size_t i = 0; i < strategy->space.count; i++)
-        strategy->average[i] +=
-            share * (best_guess(strategy, i, players, ranking) - strategy->average[i]);
-}
-
 double strategy_step(const Strategy *strategy) {
     double sum = 0;
     for (size_t i = 0; i < strategy->space.count; i++)
@@ -210,8 +188,7 @@ static void grow(Strategy *strategy) {
 void strategy_review(Strategy *strategy, int64_t generation, const Population *players,
                      const Ranked *ranking) {
     bool noisy = strategy->bests.counts.noisy;
-    if (noisy) extend_average(strategy, players, ranking);
-    else memcpy(strategy->average, strategy->gaussian.mean, strategy->space.count * sizeof(double));
+    strategy_centre(strategy, players, ranking);
     note_progress(strategy, players, ranking);
 
     /* About the updates that it takes to shrink the steps a thousandfold. */

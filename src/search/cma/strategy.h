@@ -53,6 +53,9 @@ void strategy_follow(Strategy *strategy, const Population *players, const Ranked
 void strategy_review(Strategy *strategy, int64_t generation, const Population *players,
                      const Ranked *ranking);
 
+/* Part of that review: corrects the mean near bounds, and extends its average. */
+void strategy_centre(const Strategy *strategy, const Population *players, const Ranked *ranking);
+
 /* The mean deviation, as a share of each axis's width. */
 double strategy_step(const Strategy *strategy);
 

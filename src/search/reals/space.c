@@ -153,6 +153,16 @@ double axis_coordinate(const Axis *axis, const double *genome) {
     return place;
 }
 
+double axis_beside(const Axis *axis, double own, double x) {
+    double inside = axis_mirrored(axis, x);
+    if (inside == x) return own;
+    /* Beyond an odd number of mirrors, space runs backwards. */
+    double first = axis->low - (axis->straight_low - axis->low),
+           last = axis->high + (axis->high - axis->straight_high);
+    double mirrors = ceil((x < first ? first - x : x - last) / (last - first));
+    return x + (fmod(mirrors, 2) == 0 ? own - inside : inside - own);
+}
+
 double axis_nearest(const Space *space, const Axis *axis, const double *genome, double x) {
     if (!gene_is_active(space->shape, genome, axis->gene)) return x;
     const forage_gene *gene = &space->shape->genes[axis->gene];
@@ -161,12 +171,7 @@ double axis_nearest(const Space *space, const Axis *axis, const double *genome, 
     if (half_step > 0)
         own = clamp(inside, value > gene->min ? axis_place(axis, value - half_step) : -INFINITY,
                     value < gene->max ? axis_place(axis, value + half_step) : INFINITY);
-    if (inside == x) return own;
-    /* Beyond an odd number of mirrors, space runs backwards. */
-    double first = axis->low - (axis->straight_low - axis->low),
-           last = axis->high + (axis->high - axis->straight_high);
-    double mirrors = ceil((x < first ? first - x : x - last) / (last - first));
-    return x + (fmod(mirrors, 2) == 0 ? own - inside : inside - own);
+    return axis_beside(axis, own, x);
 }
 
 void space_genome(const Space *space, const double *point, double *genome) {

@@ -42,6 +42,8 @@ double axis_value(const Space *space, const Axis *axis, double place);
 double axis_mirrored(const Axis *axis, double x);
 
 double axis_coordinate(const Axis *axis, const double *genome);
+/* The image of the coordinate `own` that lies between the same mirrors as `x`. */
+double axis_beside(const Axis *axis, double own, double x);
 /* Of all coordinates that give the genome's value, the one nearest to `x`. */
 double axis_nearest(const Space *space, const Axis *axis, const double *genome, double x);
 
