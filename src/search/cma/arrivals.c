@@ -126,11 +126,14 @@ bool strategy_learn_arrivals(Strategy *strategy, const Round *round, const Popul
     size_t span = (size_t)strategy->counts.span * max_size((size_t)(lag + 0.5), 1);
     bool noisy = strategy->bests.counts.noisy;
     rates_set(&strategy->rates, strategy->space.count, size * span, span > 1, noisy);
-    Rates rates = careful_rates(strategy, (double)samples->size / (double)(size * span));
+    double share = (double)samples->size / (double)(size * span);
+    Rates rates = careful_rates(strategy, share);
     AUTO_FREE double *weights = weigh(strategy, samples);
     double haste = (double)samples->size / (double)size /
                    (noisy ? (double)span : (double)strategy->counts.span);
     teach(strategy, &rates, samples, weights, haste, round->threads);
+    pacer_watch(&strategy->pacer, samples);
+    rates = pacer_steer(&strategy->pacer, &strategy->gaussian, rates, share);
 
     /* Tells that saw the same slope line up, which is no reason for longer steps. */
     double overlap = 1 + 0.65 * fmin(lag, 3);

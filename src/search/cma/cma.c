@@ -65,6 +65,7 @@ static void *open_strategy(const forage_settings *settings, const Problem *probl
                    .first_step = forage_settings_real(settings, "first-step"),
                    .space = space,
                    .gaussian = gaussian_new(space.count, search_of(settings) == &cma_search),
+                   .pacer = pacer_new(space.count, problem->costly),
                    .bests = bests_new(problem),
                    .average = allocate(space.count, sizeof(double)),
                    .samples = population_like(&no_genome, most_span(population) * population),
@@ -81,6 +82,7 @@ static void close_strategy(void *self) {
     Strategy *strategy = self;
     space_free(&strategy->space);
     gaussian_free(&strategy->gaussian);
+    pacer_free(&strategy->pacer);
     bests_free(&strategy->bests);
     rates_free(&strategy->rates);
     free(strategy->average);
@@ -111,6 +113,7 @@ static Arrays state(void *self) {
     add_reals(&arrays, "change", factor->size * factor->stride, factor->change);
     ADD_POPULATION(&arrays, "sample", &strategy->samples);
     ADD_POPULATION(&arrays, "median", &strategy->best_median);
+    add_pacer(&arrays, &strategy->pacer);
     add_bests(&arrays, &strategy->bests);
     return arrays;
 }
@@ -170,6 +173,7 @@ static void tell(void *self, const Round *round, Population *players, Population
     Strategy *strategy = self;
     AUTO_FREE Ranked *ranking = population_ranking(players);
     learn(strategy, round, players, ranking);
+    strategy->drawn_batch = -1;
     size_t weakest = players->size - 1; /* the invalid stay, to be counted */
     while (weakest && !isfinite(ranking[weakest].fitness)) weakest--;
     bests_show(&strategy->bests, players, ranking[0].index, ranking[weakest].index);

@@ -28,6 +28,10 @@ static void for_each_row(Sampling *sampling, LoopBody *body, int threads) {
 }
 
 void strategy_draw(const Strategy *strategy, int64_t batch, size_t row, double *z) {
+    if (!row && strategy->pacer.is_set) {
+        memcpy(z, strategy->pacer.heading, strategy->space.count * sizeof *z);
+        return;
+    }
     forage_rng rng =
         forage_rng_open(stream_for(strategy->problem->seed, STREAM_BREEDING, (uint64_t)batch), row);
     rng_normals(&rng, z, strategy->space.count);
@@ -108,6 +112,7 @@ static void judge_rows(const Strategy *strategy, const double *weights) {
 bool strategy_learn(Strategy *strategy, const Round *round, const Population *players,
                     const Ranked *ranking) {
     note_samples(strategy, players, ranking);
+    pacer_watch(&strategy->pacer, players);
     size_t span = (size_t)strategy->counts.span, size = strategy->population;
     if ((size_t)strategy->counts.waiting < span) return false;
 
@@ -122,8 +127,10 @@ bool strategy_learn(Strategy *strategy, const Round *round, const Population *pl
         gaussian_learn(&strategy->gaussian, &strategy->rates, strategy->draws, strategy->verdicts,
                        row_count(strategy), strategy->rows, threads);
     }
-    gaussian_update(&strategy->gaussian, &strategy->rates, chance_variance(weights, span * size),
-                    (size_t)++strategy->counts.updates, threads);
+    gaussian_move(&strategy->gaussian, strategy->gaussian.step, threads);
+    Rates rates = pacer_steer(&strategy->pacer, &strategy->gaussian, strategy->rates, 1);
+    gaussian_adapt(&strategy->gaussian, &rates, chance_variance(weights, span * size),
+                   (size_t)++strategy->counts.updates, threads);
     strategy->counts.waiting = 0;
     return true;
 }

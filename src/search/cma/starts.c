@@ -46,6 +46,8 @@ static void forget_progress(Strategy *strategy) {
 static void start(Strategy *strategy, double step, size_t span) {
     Gaussian *gaussian = &strategy->gaussian;
     gaussian_reset(gaussian);
+    strategy->pacer.lead = 0;
+    strategy->pacer.is_set = 0;
     for (size_t i = 0; i < gaussian->size; i++)
         gaussian->deviations[i] = step * strategy->space.axes[i].width;
     memcpy(strategy->average, gaussian->mean, gaussian->size * sizeof(double));

@@ -3,7 +3,7 @@
 #ifndef SEARCH_CMA_STRATEGY_H
 #define SEARCH_CMA_STRATEGY_H
 
-#include "search/cma/gaussian.h"
+#include "search/cma/pacer.h"
 #include "search/opening.h"
 #include "search/reals/bests.h"
 #include "search/reals/space.h"
@@ -18,6 +18,7 @@ typedef struct {
     Space space;
 
     Gaussian gaussian;
+    Pacer pacer;
     Bests bests;
     double *average; /* of the recent means, which evens out the noise of a game */
     /* Without genomes: the samples that wait for the next update, and the best of the medians. */

@@ -1,6 +1,8 @@
 /* What search.h promises, of every search that is listed. */
 #include "shuffle.h"
 
+#include "search/cma/cma.h"
+
 static double gene(const forage_genome *shape, const void *genome, size_t i) {
     return shape->digits ? ((const uint8_t *)genome)[i] : ((const double *)genome)[i];
 }
@@ -40,7 +42,8 @@ static void nook_or_penalty(const forage_genome *shape, const void *genome, int6
 }
 
 static const char *const letters[] = {"a", "b", "c", NULL};
-static const forage_gene three[] = {{"x", -5, 5, .count = 3}}, many[] = {{"x", -5, 5, .count = 40}};
+static const forage_gene three[] = {{"x", -5, 5, .count = 3}},
+                         many[] = {{"x", -5, 5, .count = 1000}};
 static const forage_gene numbers[] = {{"n", -3, 9, .type = FORAGE_GENE_INTEGER},
                                       {"ratio", 0.01, 100, .log = true},
                                       {"stepped", 0, 6, .step = 0.3},
@@ -62,7 +65,7 @@ typedef struct {
 
 static const Kind kinds[] = {
     {{3, .genes = three}, 1, 0, nook_or_nan, "'population':5"},
-    {{40, .genes = many}, 1, 0, bowl, "'population':8"},
+    {{1000, .genes = many}, 1, 0, bowl, "'population':8"},
     {{5, .genes = numbers}, 1, 1, fenced, "'population':9"},
     {{5, .genes = numbers}, 2, 1, fenced, "'population':9"},
     {{7, .genes = mixed}, 1, 1, fenced, "'population':8"},
@@ -278,6 +281,36 @@ static void a_corner_is_hit_exactly(void **state) {
     }
 }
 
+/* As in a net, few directions matter, and no single gene does. */
+static void ten_sums(const forage_genome *shape, const void *genome, int64_t generation,
+                     double *values) {
+    (void)generation;
+    double sums[10] = {0};
+    for (size_t i = 0; i < shape->length; i++) sums[i % 10] += gene(shape, genome, i);
+    for (size_t i = 0; i < 10; i++) values[0] -= sums[i] * sums[i];
+}
+
+/* By the path alone the steps hardly shrink, and it stays below -5. */
+static void a_long_genome_settles(void **state) {
+    (void)state;
+    for (size_t width = 0; width <= 32; width += 32) {
+        Shuffle *shuffle =
+            shuffle_open(&sep_cma_search, (forage_genome){1000, .genes = many}, 1, 0, ten_sums, "");
+        if (width) shuffle_by_arrival(shuffle, width);
+        assert_reached(shuffle, 4000, -0.3);
+    }
+}
+
+/* Its mirror image lies just beyond the bound. */
+static void cma_finds_a_top_near_a_bound(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        Shuffle *shuffle = open_cube(&cma_search, nook_or_nan, "");
+        shuffle->trial->problem.seed = seed;
+        assert_reached(shuffle, 496, -1e-4);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(genomes_are_valid_and_follow_from_what_was_told),
@@ -287,6 +320,8 @@ int main(void) {
         cmocka_unit_test(a_small_valid_region_is_found),
         cmocka_unit_test(a_start_that_is_invalid_all_around_is_left),
         cmocka_unit_test(known_noise_costs_no_probe),
-        cmocka_unit_test(a_corner_is_hit_exactly)};
+        cmocka_unit_test(a_corner_is_hit_exactly),
+        cmocka_unit_test(a_long_genome_settles),
+        cmocka_unit_test(cma_finds_a_top_near_a_bound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
