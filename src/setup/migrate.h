@@ -20,7 +20,7 @@ void migrate_foothold(const Foothold *foothold, const json_t *settings, const Ar
 
 /* Where the settings continue a run of an earlier release, suggests that release's defaults for
  * the search in place of today's, so that the command that began the run still means that run. */
-void suggest_earlier_defaults(json_t *settings, const json_t *given, const forage_genome *shape);
+void suggest_earlier_defaults(json_t *settings, const json_t *given, const Problem *problem);
 
 /* Format 1 stored a branch's population in the settings, as text. */
 bool is_population_text(const char *input);

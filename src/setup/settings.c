@@ -43,7 +43,7 @@ const forage_setting general_settings[] = {
     {"evolved-for", FORAGE_DURATION, NULL,
      "set by forage: the --evolve-for that came to these generations", 1e-3, 1e9},
     {DEFAULTS_KEY, FORAGE_INTEGER, NULL,
-     "set by forage: the run has the defaults of this earlier format version", 1, 1},
+     "set by forage: the run has the defaults of this earlier format version", 1, 2},
     {0}};
 
 static const char *const noises[] = {"auto", "no", "yes", NULL};

@@ -97,6 +97,16 @@ def test_a_run_of_slow_games_goes_on(name):
     assert (dataset("a", "genomes")[:len(before)] == before).all()
 
 
+@pytest.mark.parametrize("flags, expected", [
+    ("", {"search": "cma", "population": 16, "generations": 40}),
+    ("--search de", {"population": 24, "generations": 30}),
+    ("--search ga --generations 1", {"population": 100, "survival": "generational"})])
+def test_slow_games_can_have_the_defaults_of_1_1(flags, expected):
+    own = copy("format-2-python-ga")
+    forage("run --python bowl.py:play --genes plane.json --defaults 2 --out b", flags, **own)
+    assert expected.items() <= status("b", **own)["settings"].items()
+
+
 def test_a_game_that_was_mended_continues_only_when_told():
     copy(MENDED_SINCE)
     assert "--allow-algorithm-change" in refusal("resume a --generations 8")

@@ -69,6 +69,8 @@ static void inherit_deviations(const Strategy *strategy, const Population *genom
         }
     }
     double step = sqrt(squares / (double)(2 * genomes->size * gaussian->size));
+    /* Founders may be as far apart as random genomes, which is no size for a step. */
+    if (strategy->problem->costly) step = fmin(step, start_step(strategy));
     for (size_t i = 0; i < gaussian->size; i++)
         gaussian->deviations[i] = fmax(step, least_step) * strategy->space.axes[i].width;
 }
