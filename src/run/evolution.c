@@ -134,6 +134,15 @@ static bool play_quick_games(Evolution *evolution, const SideTasks *side_tasks) 
     return true;
 }
 
+/* Under --generations that depends on their size, which a search may change. */
+static double most_games(const Evolution *evolution) {
+    const Length *length = &evolution->length;
+    const Study *study = &evolution->study;
+    if (length->budget || length->seconds > 0) return planned_games(evolution->setup);
+    double left = (double)(length->last - evolution->reached.generation);
+    return ((double)study->told + left * (double)study_players(study)) * (double)study->asked.games;
+}
+
 /* A length that nobody chose may grow, and may leave games unfinished, to keep every slot busy. */
 static void suit_allocation(Evolution *evolution) {
     const Setup *setup = evolution->setup;
@@ -141,7 +150,7 @@ static void suit_allocation(Evolution *evolution) {
     if (evolution->study.order.is_by_arrival &&
         stretch_length(&evolution->stretch, setup, queue_slots(queue)))
         evolution->length = length_of(setup->settings);
-    evolution->feed.most_games = evolution->stretch.is_default ? INFINITY : planned_games(setup);
+    evolution->feed.most_games = evolution->stretch.is_default ? INFINITY : most_games(evolution);
     evolution->feed.width = evolution->stretch.is_default ? SIZE_MAX : useful_width(setup);
 }
 

@@ -39,7 +39,7 @@ static bool recall_row(void *context, const Evaluation *row) {
     }
     double timeout = forage_settings_real(evolution->setup->settings, "timeout");
     bool may_end_now =
-        result->status == CALL_TIMEOUT && (timeout == 0 || timeout > 2 * result->seconds);
+        result->status == CALL_TIMEOUT && (timeout == 0 || timeout > result->seconds);
     const double *tally = may_end_now ? NULL : queue_recall(calls->queue, row);
     if (row->call.genome) cases_recall(calls->cases, row);
     if (tally && row->call.genome) recheck_consider(&calls->recheck, row, tally);
@@ -110,6 +110,7 @@ static bool start_recording(Calls *calls, forage_error *error) {
     evolution->study.order.note = note_step;
     evolution->study.order.context = evolution->record;
     evolution->feed.is_quiet = context_has(context, "quiet");
+    if (!context_has(context, SWEEPING)) queue_let_end_turn(calls->queue);
     if (order_setting(setup, "auto") && !context_has(context, SWEEPING) &&
         !evolution->predates_order && !evolution->rivals.leaders.size)
         evolution->feed.wish = ORDER_MAY_CHANGE;

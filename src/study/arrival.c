@@ -46,11 +46,13 @@ static bool games_agree(const Study *study, const Roll *roll, size_t place) {
     return agree;
 }
 
+/* An invalid genome serves until there is a valid one: it may be the seed that spoils them all. */
 static void note_model(Study *study, size_t place) {
     const Population *asked = &study->asked.members;
     Population *models = &study->models;
-    if (!isfinite(asked->fitness[place])) return;
-    bool leads = !models->size || population_beats(asked, place, models, 0);
+    bool has_valid = models->size && isfinite(models->fitness[0]);
+    if (has_valid && !isfinite(asked->fitness[place])) return;
+    bool leads = !has_valid || population_beats(asked, place, models, 0);
     population_resize(models, 2);
     if (leads) population_copy(models, 0, asked, place);
     population_copy(models, 1, asked, place);
@@ -71,7 +73,8 @@ static void arrive_repeat(Study *study, size_t place) {
     Roll *repeats = &study->repeats;
     bool agrees = games_agree(study, repeats, place);
     study->judge.has_differed |= !agrees;
-    study->judge.same += agrees && !repeats->returns[place].has_timeout;
+    study->judge.same +=
+        agrees && isfinite(repeats->members.fitness[place]) && !repeats->returns[place].has_timeout;
     repeats->entries[place].arrival = 0;
 }
 

@@ -86,6 +86,19 @@ def test_failed_scoring_games_do_not_cost_the_champion():
     assert f"of which {best['failed_games']} failed" in forage("status a").stdout
 
 
+@pytest.mark.parametrize("spoilt", ["return float('nan')", "raise ValueError('a bad seed')"])
+def test_a_first_seed_that_spoils_every_genome_does_not_spoil_the_run(spoilt):
+    simulator("def play(genes, seed): note(genes, seed); return 0")
+    run("--search cma --generations 0 --noise no", "first")
+    simulator(f"""
+        def play(genes, seed):
+            if seed == {calls()[0].split()[0]}:
+                {spoilt}
+            return hill(genes)
+        """)
+    assert run("--search cma --population 8 --generations 25 --retries 0")["best"]["mean"] > 1
+
+
 def test_a_streak_of_wins_confirms_no_target():
     simulator("def play(genes, seed): return float(random.random() < 0.7 * genes['x'])", LINE)
     state = run("--search cma --target 0.95 --generations 60")

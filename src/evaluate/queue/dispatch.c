@@ -10,7 +10,7 @@
 
 /* Quick games go out in bundles that take about this long, since a word with a slot costs more. */
 static const double BUNDLE_SECONDS = 5e-3;
-static const double FREE_STARTING_SECONDS = 10;
+static const double FREE_STARTING_SECONDS = 5;
 enum { LARGEST_BUNDLE = 1024, LARGEST_BUNDLE_BYTES = 1 << 20 };
 
 static size_t room_to_play(const Queue *queue) {

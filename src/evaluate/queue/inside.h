@@ -73,7 +73,7 @@ struct Queue {
     double opened, counted_until, last_dispatch, next_look;
     double stopped_at, grace_end; /* 0 until they are known */
     bool is_in_grace;             /* the stop came before any game had finished */
-    bool has_halted, has_failed;
+    bool ends_turn, has_halted, has_failed;
     forage_error error;
 };
 

@@ -117,7 +117,7 @@ bool queue_take(Queue *queue, Line line, Answer *answer) {
 /* With nothing being played, nothing will change by waiting. */
 static void end_if_stuck(Queue *queue, double now) {
     if (queue->busy) return;
-    if (is_too_late(queue) && !stop_reason()) stop_request(STOP_TIME_UP);
+    if (queue->ends_turn && is_too_late(queue) && !stop_reason()) stop_request(STOP_TIME_UP);
     if (!health_is_hopeless(&queue->health, now)) return;
     give_up(queue, FORAGE_FAILED,
             queue->health.proven_by || (queue->example && queue->health.failures)
@@ -207,6 +207,8 @@ void queue_limit(Queue *queue, size_t slots) {
     queue->may_dispatch |= slots > queue->limit;
     queue->limit = slots;
 }
+
+void queue_let_end_turn(Queue *queue) { queue->ends_turn = true; }
 
 void queue_hurry(Queue *queue) {
     queue->may_dispatch |= queue->spare.first != NULL;

@@ -34,6 +34,8 @@ bool queue_check(const Queue *queue, forage_error *error);
 bool queue_is_hungry(const Queue *queue);
 /* No more than that many slots play at once. */
 void queue_limit(Queue *queue, size_t slots);
+/* For the only queue of a job: it then stops the process once no more games fit the time limit. */
+void queue_let_end_turn(Queue *queue);
 /* Spare jobs are then like any other. */
 void queue_hurry(Queue *queue);
 
