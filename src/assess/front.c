@@ -29,6 +29,13 @@ static Score *play_again(Evaluator *evaluator, const Setup *setup, const Populat
     return scores;
 }
 
+static json_t *constraints_json(const Goal *goal, const Score *score) {
+    json_t *means = goal->constraints ? json_array() : NULL;
+    for (size_t i = goal->objectives; i < goal_aim_count(goal); i++)
+        json_array_append_new(means, json_measure(score_mean(score, goal->aims[i].column)));
+    return means;
+}
+
 /* Without a score, the member's outcomes owe nothing to chance. */
 static json_t *member_json(const Problem *problem, const Population *front, size_t index,
                            const Score *score) {
@@ -39,7 +46,8 @@ static json_t *member_json(const Problem *problem, const Population *front, size
         json_array_append_new(errors, json_measure(score ? score_error(score, aim->column) : 0));
     }
     AUTO_FREE char *genome = genome_format(&problem->shape, population_genome(front, index));
-    return json_pack("{ss so so}", "genome", genome, "objectives", values, "stderr", errors);
+    return json_pack("{ss so so so*}", "genome", genome, "objectives", values, "stderr", errors,
+                     "constraints", score ? constraints_json(&problem->goal, score) : NULL);
 }
 
 /* On the scoring games, some may turn out to be beaten or infeasible after all. */

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "cli/failures.h"
+#include "cli/insight_status.h"
 #include "run/sources.h"
 #include "run/status.h"
 #include "setup/folder.h"
@@ -174,6 +175,7 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
                json_text_at(status, "missing"));
     print_failures(status, LABEL_WIDTH);
     print_result(invocation, status);
+    print_insight(status, LABEL_WIDTH);
     if (!status_is(status, "stopped")) return;
     print_why_stopped(status, LABEL_WIDTH);
     AUTO_FREE char *program = shell_word(invocation->program);

@@ -5,7 +5,10 @@
 #include <forage/toolkit.h>
 
 static const forage_setting options[] = {
-    {"port", FORAGE_INTEGER, "8642", "the port on 127.0.0.1; 0 for any free one", 0, 65535}, {0}};
+    {"port", FORAGE_INTEGER, "8642", "the port on 127.0.0.1; 0 for any free one", 0, 65535},
+    {"workbench-time", FORAGE_DURATION, "600",
+     "the longest that an evolution in the workbench goes on", 1e-3, 1e9},
+    {0}};
 
 static bool serve(const Invocation *invocation, forage_error *error) {
     const Context *context = &invocation->context;

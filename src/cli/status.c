@@ -1,5 +1,6 @@
 #include "run/status.h"
 #include "cli/results.h"
+#include "insight/insight.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
 #include "sweep/summary.h"
@@ -16,6 +17,7 @@ static json_t *status_with_gaps(const char *folder, forage_error *error) {
     json_t *status =
         run_open_archive(folder, &archive, error) ? archive_status(&archive, error) : NULL;
     AUTO_FREE char *gaps = status ? archive_gaps(&archive, GAPS_QUICKLY) : NULL;
+    if (status) add_insight(&archive, status);
     archive_close(&archive);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
     if (status)

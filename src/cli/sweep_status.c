@@ -117,8 +117,8 @@ static void print_conclusion(const json_t *summary, size_t index, size_t *next) 
     else if (!tied) puts("the best is shown to be better than the rest");
     else if (untested) puts("a comparison needs at least 2 repeats of each");
     else if (more)
-        printf("%zu tied with the best; more repeats would settle it, about %lld of each\n", tied,
-               more);
+        printf("%zu tied with the best; more repeats would settle it, about %lld more of each\n",
+               tied, more);
     else printf("%zu tied with the best, some too closely for repeats to settle it\n", tied);
 }
 
@@ -147,6 +147,8 @@ void print_sweep_status(const char *folder, const json_t *summary) {
            json_integer_at(summary, "runs"), json_integer_at(summary, "runs_running"));
     if (json_integer_at(summary, "runs_dropped"))
         printf(", %lld dropped", json_integer_at(summary, "runs_dropped"));
+    if (json_measure_at(summary, "seconds_left") > 0)
+        printf("; about %s left", duration_text(json_measure_at(summary, "seconds_left")).text);
     putchar('\n');
     json_auto_t *rows = json_pack("[o]", header_row(summary));
     const json_t *groups = json_object_get(summary, "groups");

@@ -7,6 +7,7 @@
 #include "sweep/contest.h"
 #include "sweep/grid.h"
 #include "sweep/member.h"
+#include "sweep/pace.h"
 #include "sweep/varying.h"
 
 #include <forage/toolkit.h>
@@ -23,6 +24,7 @@ typedef struct {
     json_t *damaged;
     json_t *last_settings, *last_row;
     json_int_t runs, finished, running, dropped, training_games;
+    Pace pace;
 } Table;
 
 static json_t *row_in(json_t *rows, const Table *table, const json_t *run, json_t *settings) {
@@ -100,6 +102,8 @@ static void add_run(Table *table, const json_t *run) {
     json_auto_t *entry = run_entry(name, settings, status, result);
     bool dropped = !result && grid_note(table->grid, run, "dropped");
     if (dropped) json_object_set_new(entry, "state", json_string("dropped"));
+    if (status_is(entry, "running"))
+        json_object_set_new(entry, "training_games", json_integer(games_so_far(status)));
     json_t *row = row_of(table, run, settings);
     add_entry(row, entry);
     if (!add_earlier_results(table, run, settings, status, !result && !dropped))
@@ -111,7 +115,8 @@ static void add_run(Table *table, const json_t *run) {
     table->finished += result != NULL;
     table->dropped += dropped;
     table->running += status_is(entry, "running");
-    table->training_games += json_integer_at(status, "training_games");
+    table->training_games += games_so_far(status);
+    pace_add(&table->pace, status, entry);
     json_t *problem = json_object_get(status, "problem");
     if (problem)
         json_array_append_new(table->damaged,
@@ -214,14 +219,15 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
     show_standing_scores(&table);
     json_t *groups = json_array(), *contests = judge(&table, groups);
     tell_contests_apart(contests, grid, chosen);
-    return json_pack("{ss sI sI sI sI sI so so so so so ss?}", "state",
+    return json_pack("{ss sI sI sI sI sI sI so so so so so so ss?}", "state",
                      table.finished + table.dropped == table.runs ? "finished"
                      : table.running                              ? "running"
                                                                   : "stopped",
                      "runs", table.runs, "runs_finished", table.finished, "runs_running",
                      table.running, "runs_dropped", table.dropped, "training_games",
-                     table.training_games, "varying", varying_settings(groups, chosen), "shared",
-                     shared_settings(groups), "damaged", table.damaged, "contests", contests,
-                     "groups", groups, "advice",
+                     table.training_games, "failed_games", table.pace.failed_games, "seconds_left",
+                     json_measure(pace_seconds_left(&table.pace, table.running)), "varying",
+                     varying_settings(groups, chosen), "shared", shared_settings(groups), "damaged",
+                     table.damaged, "contests", contests, "groups", groups, "advice",
                      is_parted_by_default_lengths(grid) ? BUDGET_ADVICE : NULL);
 }

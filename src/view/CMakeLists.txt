@@ -12,9 +12,9 @@ configure_file(page_files.c.in ${page} @ONLY)
 list(TRANSFORM parts PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
 set_source_files_properties(${page} PROPERTIES OBJECT_DEPENDS "${parts}")
 
-forage_module(view commands.c destination.c history.c page.c players.c report.c run_data.c subject.c
-  sweep_curves.c sweep_data.c serve/evolutions.c serve/form.c serve/site.c serve/trial.c ${page}
-  recording.c replay.c terminal.c watch.c)
+forage_module(view commands.c destination.c evaluations.c fronts.c history.c page.c players.c
+  report.c run_data.c subject.c sweep_curves.c sweep_data.c serve/evolutions.c serve/form.c serve/site.c serve/trial.c
+  ${page} recording.c replay.c terminal.c watch.c)
 target_link_libraries(forage_view PRIVATE Threads::Threads)
 if(TARGET Microhttpd)
   target_sources(forage_view PRIVATE serve/http.c)

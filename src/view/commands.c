@@ -7,6 +7,7 @@
 #include "setup/settings.h"
 
 #include <forage/toolkit.h>
+#include <string.h>
 
 static char *absolute(const char *path, const char *otherwise) {
     char *real = realpath(path, NULL);
@@ -41,21 +42,47 @@ static char *command_with_flags(json_t *settings, const char *program) {
     return command;
 }
 
+/* Those of the folder's settings that `resume` may change. */
+static void append_length(char **command, const json_t *settings) {
+    json_auto_t *length = length_setting(settings);
+    json_object_set(length, "final-games", json_object_get(settings, "final-games"));
+    const char *name;
+    json_t *value;
+    json_object_foreach (length, name, value) append_flag(command, name, value);
+}
+
 /* The files and runs that settings name may have changed since; the settings hold their copies. */
 static char *command_with_inputs(const json_t *settings, const char *folder, const char *program) {
     if (folder) {
         AUTO_FREE char *path = formatted("%s/" SETTINGS_FILE, folder);
-        return folder_command(program, "run --config", path);
+        char *command = folder_command(program, "run --config", path);
+        append_length(&command, settings);
+        return command;
     }
     AUTO_FREE char *text = json_line(settings), *word = shell_word(text);
     AUTO_FREE char *reader = shell_word(program);
     return formatted("printf %%s %s | %s run --config /dev/stdin", word, reader);
 }
 
-char *reproducing_command(json_t *settings, const char *folder, const char *program) {
-    char *command = json_object_get(settings, INPUTS_KEY)
+/* Results that were taken as they arrived come in that order only from the run's own record. */
+static char *replaying_command(const json_t *status, const char *folder, const char *program) {
+    json_auto_t *length = json_copy(json_object_get(status, "settings"));
+    json_auto_t *reached = json_pack("{sO}", "generations", json_object_get(status, "generation"));
+    replace_length(length, reached);
+    char *command = folder_command(program, "run --replay", folder);
+    append_length(&command, length);
+    return command;
+}
+
+char *reproducing_command(const json_t *status, const char *folder, const char *program) {
+    json_t *settings = json_object_get(status, "settings");
+    bool is_fixed = forage_settings_is(status, "order", "fixed");
+    char *command = folder && json_object_get(status, "order") && !is_fixed
+                        ? replaying_command(status, folder, program)
+                    : json_object_get(settings, INPUTS_KEY)
                         ? command_with_inputs(settings, folder, program)
                         : command_with_flags(settings, program);
+    if (is_fixed && !strstr(command, " --order fixed")) append(&command, " --order fixed");
     append(&command, " --out runs/again-%08x", json_hash(settings));
     return command;
 }

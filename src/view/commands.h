@@ -10,8 +10,9 @@ char *own_program(const char *as_typed);
 /* PROGRAM VERB FOLDER */
 char *folder_command(const char *program, const char *verb, const char *folder);
 
-/* Makes the same run again, in a folder of its own. `folder` is the run's, if it has one. */
-char *reproducing_command(json_t *settings, const char *folder, const char *program);
+/* Makes the run of that status again, in a folder of its own, even once it has been extended.
+ * `folder` is the run's, if it has one. */
+char *reproducing_command(const json_t *status, const char *folder, const char *program);
 
 /* Takes a stopped or finished run further; NULL for one that is running. */
 char *continuing_command(const json_t *status, const char *folder, const char *program);

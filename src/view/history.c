@@ -19,7 +19,7 @@ struct History {
     json_t *rows;
     size_t gauges, records;
     double highest, lowest; /* of the best, which may be sought either way */
-    int64_t widest, stretch_end;
+    int64_t last_sealed, widest, stretch_end;
     Statistics extremes[EXTREMES], newest;
     int64_t written; /* the generation of the last row */
 };
@@ -38,6 +38,7 @@ History *history_new(int64_t last_generation, size_t gauges) {
                          .gauges = gauges,
                          .highest = -INFINITY,
                          .lowest = INFINITY,
+                         .last_sealed = last_generation,
                          .widest = last_generation <= MOST_WHOLE_GENERATIONS
                                        ? 1
                                        : 1 + last_generation / EVEN_STRETCHES,
@@ -53,7 +54,7 @@ static json_t *brief(double value) {
     return json_measure(strtod(text.text, NULL));
 }
 
-json_t *history_row(const Statistics *row, size_t gauges) {
+static json_t *history_row(const Statistics *row, size_t gauges) {
     json_t *values = json_pack("[I o o o o]", (json_int_t)row->generation, json_measure(row->best),
                                json_measure(row->mean), brief(row->spread), brief(row->diversity));
     for (size_t i = 0; i < gauges; i++) json_array_append_new(values, brief(row->gauges[i]));
@@ -94,8 +95,9 @@ static bool sets_record(History *history, const Statistics *row) {
 
 static void add_row(History *history, const Statistics *row) {
     bool record = sets_record(history, row);
-    bool after_gap = row->generation > history->newest.generation + 1;
-    if (after_gap || record || row->generation >= history->stretch_end) {
+    bool is_live = row->generation > history->last_sealed;
+    bool after_gap = !is_live && row->generation > history->newest.generation + 1;
+    if (after_gap || record || is_live || row->generation >= history->stretch_end) {
         end_stretch(history);
         begin_stretch(history, row);
     }

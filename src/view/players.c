@@ -56,7 +56,8 @@ static json_t *gene_values(const forage_genome *shape, const void *genome) {
     if (shape->digits) return NULL;
     json_t *values = json_array();
     for (size_t i = 0; i < min_size(shape->length, MOST_GENES_SHOWN); i++)
-        json_array_append_new(values, gene_json(shape, genome, i));
+        json_array_append_new(values, gene_is_active(shape, genome, i) ? gene_json(shape, genome, i)
+                                                                       : json_null());
     return values;
 }
 

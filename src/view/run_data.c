@@ -3,10 +3,15 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "genome/genome.h"
+#include "insight/effects.h"
+#include "insight/insight.h"
 #include "run/status.h"
 #include "view/commands.h"
+#include "view/evaluations.h"
+#include "view/fronts.h"
 #include "view/history.h"
 #include "view/players.h"
+#include "view/sweep_data.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -72,7 +77,7 @@ json_t *run_data(json_t *status, json_t *rows, json_t *leaders, const char *fold
     /* The page has no use for these, and they grow with the genome. */
     static const char *const unused[] = {"genes", "best_genes", "champions", "leader"};
     for (size_t i = 0; i < COUNT_OF(unused); i++) json_object_del(data, unused[i]);
-    AUTO_FREE char *command = reproducing_command(settings, folder, program);
+    AUTO_FREE char *command = reproducing_command(status, folder, program);
     AUTO_FREE char *onward = folder ? continuing_command(status, folder, program) : NULL;
     if (onward) json_object_set_new(data, "onward", json_label(onward));
     json_object_update_new(data, json_pack("{so so sO so}", "settings", settings_as_text(settings),
@@ -110,30 +115,19 @@ static json_t *read_leaders(const Archive *archive, const json_t *status) {
     return leaders;
 }
 
-/* Brings the status and the rows from the last seal up to the last second. */
-static void catch_up(json_t *status, json_t *rows) {
-    json_t *live = json_object_get(status, "live"), *row;
-    size_t i;
-    json_object_set(status, "gauges", json_object_get(live, "gauges"));
-    json_array_foreach (json_object_get(live, "history"), i, row) {
-        Statistics statistics = {.generation = (int64_t)forage_settings_real(row, "generation"),
-                                 .best = json_measure_at(row, "best"),
-                                 .mean = json_measure_at(row, "mean"),
-                                 .spread = json_measure_at(row, "spread"),
-                                 .diversity = json_measure_at(row, "diversity")};
-        if (statistics.generation <= json_integer_at(status, "generation")) continue;
-        for (size_t gauge = 0; gauge < gauge_count(status); gauge++)
-            statistics.gauges[gauge] =
-                json_measure_at(row, json_string_value(settings_item(status, "gauges", gauge)));
-        json_array_append_new(rows, history_row(&statistics, gauge_count(status)));
+/* Brings the status from the last seal up to the last second. */
+static void catch_up(json_t *status) {
+    json_t *live = json_object_get(status, "live"), *rows = json_object_get(live, "history");
+    const json_t *newest = json_array_get(rows, json_array_size(rows) - 1);
+    if (newest &&
+        forage_settings_real(newest, "generation") > json_measure_at(status, "generation"))
         json_object_update_new(status,
                                json_pack("{sI sI sO}", "generation",
-                                         (json_int_t)statistics.generation, "training_games",
-                                         (json_int_t)forage_settings_real(row, "training_games"),
+                                         (json_int_t)forage_settings_real(newest, "generation"),
+                                         "training_games",
+                                         (json_int_t)forage_settings_real(newest, "training_games"),
                                          "best", json_object_get(live, "leader")));
-    }
-    if (json_object_get(live, "seconds"))
-        json_object_set(status, "seconds", json_object_get(live, "seconds"));
+    json_object_set(status, "seconds", json_object_get(live, "seconds"));
     if (json_object_get(live, "games"))
         json_object_set_new(
             status, "games_so_far",
@@ -141,17 +135,52 @@ static void catch_up(json_t *status, json_t *rows) {
     json_object_del(status, "live");
 }
 
+static json_t *read_rows(const Archive *archive, json_t *status, forage_error *error) {
+    json_object_set(status, "gauges", json_object_get(json_object_get(status, "live"), "gauges"));
+    History *history = history_new(archive->newest.last_generation, gauge_count(status));
+    bool read = visit_history_so_far(archive, status, history_add, history, error);
+    json_auto_t *rows = history_finish(history);
+    return read ? json_incref(rows) : NULL;
+}
+
+static void add_fronts(const Archive *archive, const Lens *lens, json_t *status) {
+    forage_genome shape;
+    if (forage_settings_count(status, "objectives") < 2 || !open_shape(status, &shape)) return;
+    if (!status_is(status, "finished"))
+        json_object_set_new(status, "front", front_so_far(archive, status, &shape, lens));
+    if (lens) add_constraints(json_object_get(status, "front"), lens);
+    json_t *standing = standing_in_sweep(archive->folder);
+    json_object_set_new(status, "front_history",
+                        front_history(archive, json_object_get(status, "settings"),
+                                      json_object_get(standing, "reference")));
+    json_object_set_new(status, "in_sweep", standing);
+    shape_close(&shape);
+}
+
+static void add_record(const Lens *lens, const char *program, json_t *status) {
+    add_effects(lens, status);
+    json_t *record = read_evaluations(lens, json_integer_at(status, "evaluations"));
+    AUTO_FREE char *command = folder_command(program, "export", lens->archive->folder);
+    append(&command, " evaluations");
+    json_object_set_new(record, "command", json_label(command));
+    json_object_set_new(status, "evaluations", record);
+}
+
 static json_t *archive_data(const Archive *archive, const char *program, forage_error *error) {
     json_auto_t *status = archive_status(archive, error);
-    if (!status) return NULL;
-    History *history = history_new(archive->newest.last_generation, gauge_count(status));
-    bool read = archive_visit_history(archive, history_add, history, error);
-    json_auto_t *rows = history_finish(history);
-    if (!read) return NULL;
+    json_auto_t *rows = status ? read_rows(archive, status, error) : NULL;
+    if (!rows) return NULL;
     json_auto_t *leaders = read_leaders(archive, status);
     AUTO_FREE char *gaps = archive_gaps(archive, GAPS_THOROUGHLY);
     if (gaps) json_object_set_new(status, "missing", json_string(gaps));
-    catch_up(status, rows);
+    Lens lens;
+    bool has_record = lens_open(archive, status, &lens);
+    if (has_record) add_record(&lens, program, status);
+    else json_object_del(status, "evaluations");
+    add_fronts(archive, has_record ? &lens : NULL, status);
+    if (has_record) lens_close(&lens);
+    add_trend(archive, status);
+    catch_up(status);
     return run_data(status, rows, leaders, archive->folder, program);
 }
 

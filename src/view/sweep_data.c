@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "run/status.h"
 #include "setup/folder.h"
+#include "setup/length.h"
 #include "sweep/summary.h"
 #include "view/commands.h"
 #include "view/players.h"
@@ -10,6 +11,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_RUNS_LISTED = 10000 };
 
@@ -45,15 +47,16 @@ static const json_t *best_run(const json_t *group, const json_t *contest) {
 /* Among several worlds there is no winner. */
 static json_t *describe_winner(const json_t *summary, const char *folder, const char *program) {
     const json_t *contests = json_object_get(summary, "contests");
-    const json_t *run = best_run(json_array_get(json_object_get(summary, "groups"), 0),
-                                 json_array_get(contests, 0));
+    const json_t *group = json_array_get(json_object_get(summary, "groups"), 0);
+    const json_t *run = best_run(group, json_array_get(contests, 0));
     if (!run || json_array_size(contests) > 1) return NULL;
     AUTO_FREE char *path = folder_of_run(folder, run);
     forage_error ignored;
     json_auto_t *status = run_status(path, &ignored);
     if (!status) return NULL;
-    AUTO_FREE char *command =
-        reproducing_command(json_object_get(status, "settings"), path, program);
+    if (!json_object_get(json_object_get(group, "settings"), "evolve-for"))
+        replace_length(json_object_get(status, "settings"), json_object_get(group, "settings"));
+    AUTO_FREE char *command = reproducing_command(status, path, program);
     return json_pack("{so sO* so}", "folder", json_label(path), "baselines",
                      json_object_get(json_object_get(status, "best"), "baselines"), "command",
                      json_label(command));
@@ -76,4 +79,23 @@ json_t *read_sweep_data(const char *folder, const char *program, forage_error *e
         if (listed > MOST_RUNS_LISTED) json_object_del(item, "runs");
     }
     return data;
+}
+
+json_t *standing_in_sweep(const char *run_folder) {
+    AUTO_FREE char *real = realpath(run_folder, NULL), *folder = formatted("%s/../..", run_folder);
+    forage_error ignored;
+    json_auto_t *summary =
+        real && folder_kind(folder) == FOLDER_SWEEP ? sweep_summary(folder, &ignored) : NULL;
+    json_t *group, *run, *standing = NULL;
+    size_t i, j;
+    json_array_foreach (json_object_get(summary, "groups"), i, group)
+        json_array_foreach (json_object_get(group, "runs"), j, run) {
+            if (strcmp(json_text_at(run, "run"), basename(real)) != 0 ||
+                (standing && json_is_true(json_object_get(group, "earlier"))))
+                continue;
+            json_decref(standing);
+            standing = json_pack("{sO sO}", "reference", reference_of(summary, group),
+                                 "hypervolume", json_object_get(run, "mean"));
+        }
+    return standing;
 }

@@ -20,8 +20,8 @@ IS_CHROMIUM = os.environ.get("FORAGE_BROWSER") != "firefox"
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
          "--disable-dev-shm-usage"]
-READ_OUT = """(stage => Object.fromEntries([...stage.querySelectorAll('.cursor text > tspan')].map(
-    ({ childNodes: [, name, value] }) => [name.textContent, (value?.textContent || '').trim()])))"""
+READ_OUT = """(stage => Object.fromEntries([...stage.querySelectorAll('.tip > div')].map(
+    ({ children: [name, value] }) => [name.textContent, value.textContent])))"""
 
 
 def installed(*names):
@@ -113,18 +113,18 @@ class Page:
     def expect(self, selector, part):
         wait_until(lambda: any(part in text for text in self.texts(selector)), 60)
 
-    def press(self, name):
+    def press(self, name, card=""):
         named = f"(e.getAttribute('aria-label') || e.textContent) === {json.dumps(name)} && e"
-        next(filter(None, self.query("button, a", named))).send_keys(Keys.ENTER)
+        next(filter(None, self.query(f"{card} :is(button, a)", named))).send_keys(Keys.ENTER)
 
     def type(self, selector, text):
         (field,) = self.all(selector)
         field.send_keys(Keys.CONTROL, "a")
         field.send_keys(text)
 
-    def choose(self, menu, option):
+    def choose(self, menu, option, card=""):
         (select,) = filter(None, self.query(
-            ".menu", f"e.firstChild.textContent === {json.dumps(menu)} && e.lastChild"))
+            f"{card} .menu", f"e.firstChild.textContent === {json.dumps(menu)} && e.lastChild"))
         self.script("const [menu, option] = arguments; menu.value = option;"
                     "menu.dispatchEvent(new Event('change'))", select, option)
 
@@ -158,6 +158,17 @@ class Page:
             }}
             return all""", self.figure(figure), most)
 
+    def last_read_out(self, figure):
+        self.figure(figure).send_keys(Keys.END)
+        return self.read_out(figure)
+
+    def ticks(self, figure, axis="y"):
+        self.figure(figure)
+        return self.texts(f".stage[aria-label='{figure}'] [aria-label='{axis}-axis tick label'] text")
+
+    def is_pressed(self, name, card):
+        return name in self.texts(f"{card} [aria-pressed=true]")
+
     def touch(self, element):
         self.script("arguments[0].scrollIntoView({ block: 'center' })", element)
         finger = webdriver.common.actions.pointer_input.PointerInput("touch", "finger")
@@ -166,10 +177,11 @@ class Page:
         actions.perform()
 
     def overflowing(self):
-        """Texts that stick out of their card, other than in a part that scrolls."""
-        return list(filter(None, self.query(".card :is(text, span, p, dd, h2, button)", """{
+        """Texts that stick out of their card, other than in a wide page's tables."""
+        texts = ".card :is(text, span, b, p, dd, td, h2, h3, button)"
+        return list(filter(None, self.query(texts, """{
             const [box, card] = [e, e.closest('.card')].map(one => one.getBoundingClientRect());
-            const scrolls = e.closest('.scroll');
+            const scrolls = e.closest('.scroll') && innerWidth > 560;
             return !scrolls && (box.left < card.left || box.right > card.right) && e.textContent;
         }""")))
 

@@ -179,6 +179,36 @@ def test_odd_folders_on_a_phone(page, command, shown):
     if "--max-time" not in command:
         name = "Fitness" if command.startswith("run") else "Curves"
         page.touch(page.figure(name))
-        wait_until(lambda: page.all(".cursor [aria-label=tip]:not([visibility])"), 60)
+        wait_until(lambda: page.all(".tip"), 60)
         assert len(page.read_out(name)) > 1
     assert page.overflowing() == []
+
+
+def test_hiding_the_mean_fits_the_axis_to_the_best(page):
+    forage("run --out r --population 40 --games 20 --generations 60 --steps 40")
+    bests = [float(row["best"]) for row in exported("r", "history")[12:]]
+    page.open_report("r")
+    page.press("Close-up")
+    assert number(page.ticks("Fitness")[0]) < min(bests) - 5
+    page.press("mean ± standard deviation")
+    room = (max(bests) - min(bests)) / 20
+    assert all(min(bests) - room < number(tick) < max(bests) + room
+               for tick in page.ticks("Fitness"))
+    assert "mean" not in page.last_read_out("Fitness")
+
+
+def test_two_boards_keep_still_side_by_side_on_a_phone(page):
+    forage("run --out r", ADAPTIO)
+    page.open_report("r", width=390)
+    for rival in ("no one", "hunter"):
+        page.choose("beside", rival)
+        wait_until(lambda: len(page.all(".board")) == 1 + (rival == "hunter"))
+        tops = page.script("""
+            const scrubber = document.querySelector('input[type=range]'), tops = [];
+            for (let step = 0; step <= scrubber.max; step++) {
+              scrubber.value = step;
+              scrubber.dispatchEvent(new Event('input'));
+              for (const board of document.querySelectorAll('.board')) tops.push(board.offsetTop);
+            }
+            return tops""")
+        assert len(set(tops)) == 1 < len(tops) and page.overflowing() == []

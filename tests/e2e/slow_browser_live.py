@@ -1,7 +1,9 @@
 """The live page and the workbench, in a browser."""
+import re
 import shutil
 from pathlib import Path
 
+import beam
 from browser import Keys, number
 from harness import SMALL, checkpoints, forage, start, status, wait_until
 from viewing import (ADAPTIO, ENDLESS, HILL, MARKUP, board_score, endless_run, paste, serving,
@@ -159,8 +161,9 @@ def test_a_live_run_keeps_its_time_and_leader_current(page):
             page.expect(".offer", "earlier leader")
             process.terminate()
             page.expect(".state", "stopped")
+            page.all(".theatre summary")[0].click()
             page.press("Show the newest")
-            page.expect("details code", status("r")["best"]["genome"])
+            page.expect("details[open] code", status("r")["best"]["genome"])
             page.press("Step forward")
             forage("resume r --generations", str(status("r")["generation"] + 1))
             page.expect("details code", status("r")["best"]["genome"])
@@ -183,4 +186,35 @@ def test_a_live_sweep_leads_to_its_runs_and_advances(page):
         with stopped_at_exit(start("sweep --out s", ENDLESS)):
             page.expect(".state", "running")
             assert page.fact("runs finished") == "4 of 5"
+        page.leave()
+
+
+def test_the_workbench_says_what_is_so(page):
+    with serving("--steps 30 --workbench-time 0.5") as site:
+        page.open(site.url)
+        page.type("[name=generations]", "9999")
+        page.type("[name=mutation-rate]", "7")
+        page.browser.refresh()
+        page.expect(".result", "reference scores")
+        assert page.query("[name=generations]", "e.value") == ["9999"]
+        page.all(".evolve summary")[0].click()
+        page.press("Start")
+        assert page.query("details[open] :focus:invalid", "e.name") == ["mutation-rate"]
+        page.type("[name=mutation-rate]", "0.1" + Keys.ENTER)
+        page.expect(".ending", "cut short by the time limit")
+        assert page.fact("generation").endswith(" of 9,999")
+        page.leave()
+
+
+def test_the_workbench_shows_life_in_a_slow_generation_and_a_stop(page, monkeypatch):
+    monkeypatch.setenv("GATE", str(Path("gate").resolve()))
+    Path("gate").touch()
+    with serving("--objective mass:min", *beam.flags(beam.gated)) as site:
+        page.open(site.url)
+        page.type("[name=population]", "4" + Keys.ENTER)
+        wait_until(lambda: re.fullmatch(r"Playing generation 0… \d+ s", "".join(page.texts(".life"))))
+        page.press("Stop")
+        page.expect(".life", "Stopping")
+        Path("gate").unlink()
+        page.expect(".ending", "You stopped it.")
         page.leave()

@@ -1,12 +1,14 @@
 """The page of a sweep, and the figures of every page, in a browser."""
 import json
+import re
 import statistics
 from pathlib import Path
 
 import pytest
 
+import beam
 from browser import Keys, number, shows
-from harness import assert_same_run, checkpoints, forage, status, wait_until
+from harness import assert_same_run, checkpoints, forage, status
 from viewing import exported, paste
 
 pytest_plugins = ["browser"]
@@ -152,7 +154,7 @@ def test_an_interrupted_and_damaged_sweep_says_so(page):
     for path in checkpoints(Path("s/runs", broken)):
         path.write_bytes(b"not a checkpoint")
     page.open_report("s")
-    flags = [flag.strip("★≈ ") for flag in page.texts(".flags text")]
+    flags = [flag.strip("★≈? ") for flag in page.texts(".flags text")]
     assert sorted(flags) == ["0 of 1", "0 of 3", "2 of 3", "damaged"]
     assert len(page.all(".partial > *")) == 4
     page.expect(".standing .warning", f"{broken} is damaged")
@@ -204,15 +206,81 @@ def test_a_race_marks_what_it_dropped_and_claims_no_proof(page):
     assert f"race dropped {dropped}" in page.texts(".proof")[0]
     assert "Proven" not in page.texts(".proof")[0]
     page.expect(".runs .note", "standard error")
-    page.expect(".comparison .note", "one standard error")
+    page.expect(".comparison .note", "± is the standard error of that difference")
 
 
-def test_a_heat_map_that_is_wider_than_a_phone_scrolls_under_its_read_out(page):
-    forage("sweep --out s --mutation-rate 0.001:0.1:9:log --repeats 2", TINY)
-    page.open_report("s", width=360)
-    for key, rate in [(Keys.END, "0.1"), (Keys.HOME, "0.001")]:
+def test_a_large_heat_map_fits_a_phone(page):
+    forage("sweep --out s --mutation-rate 0.001:0.1:7:log --crossover-rate 0.1:0.9:6", TINY)
+    page.open_report("s", width=390)
+    assert len(page.all(".cells > *")) == 42
+    for key, rate in [(Keys.END, "0.001"), (Keys.HOME, "0.1")]:
         page.figure("Heat map").send_keys(key)
-        wait_until(lambda: page.all(".cursor [aria-label=tip]:not([visibility])"), 60)
         assert page.read_out("Heat map")["mutation-rate"] == rate
         assert page.overflowing() == []
-        assert page.query(".heatmap .picture", "e.scrollLeft > 0") == [key == Keys.END]
+
+
+def test_a_half_extended_sweep_compares_the_two_runs_that_were_chosen(page):
+    forage("sweep --out s --repeats 2", TINY)
+    forage("sweep --out s --repeats 2 --population 4 --games 2 --generations 30 --shard 0/2")
+    runs = {(group["settings"]["generations"], run["seed"]): run
+            for group in status("s")["groups"] for run in group["runs"] if run["mean"] is not None}
+    (seed,) = (seed for length, seed in runs if length == 30)
+    page.open_report("s")
+    for side, length in enumerate((2, 30)):
+        page.press(f"Runs of generations {length}")
+        page.all(f".runs tr:nth-child({seed}) button")[side].click()
+    rows = {row[""]: row for row in page.rows(".comparison")}
+    assert rows["generations"] == {"": "generations", "A": "2", "B": "30"}
+    assert shows(rows["true score"]["A"], runs[2, seed]["mean"])
+    assert shows(rows["true score"]["B"], runs[30, seed]["mean"])
+
+
+def test_losses_under_a_target_stay_in_the_mean_and_get_log_scales(page):
+    forage("sweep --out s --objective score:min --search cma --population 6,60 --repeats 2",
+           "--budget 360 --target 1e-7", *beam.flags(beam.bowl, beam.PLANE))
+    quick, slow = status("s")["groups"]
+    assert len({run["training_games"] for run in quick["runs"]} - {360}) == 2
+    lasts = {row["seed"]: float(row["best"]) for row in exported("s", "history")
+             if row["population"] == "6"}
+    page.open_report("s")
+    line = page.last_read_out("Curves")
+    assert line["games played"] == "360" and "of" not in line["6"]
+    assert shows(line["6"], statistics.mean(lasts.values()))
+    assert page.is_pressed("Log y", ".curves") and page.is_pressed("Log y", ".comparison")
+    page.expect(".heatmap .note", "which is lower, on a log scale")
+    page.expect(".standing .note", "Lowest is best.")
+    for row, group in zip(page.rows(".table"), (quick, slow), strict=True):
+        assert number(row["median"]) == pytest.approx(group["median"], rel=1e-3)
+        assert number(row["true score"]) == pytest.approx(group["mean"], rel=0.1)
+
+
+def test_a_sweep_of_fronts_with_one_repeat(page):
+    forage("sweep --out s --objective mass:min --objective cost:min --population 6,12 --budget 48",
+           *beam.flags(beam.design))
+    summary = status("s")
+    page.open_report("s")
+    line = page.last_read_out("Curves")
+    for group in summary["groups"]:
+        assert shows(line[str(group["settings"]["population"])], group["mean"])
+    (words,) = (text for text in page.texts(".standing .note") if "reference point" in text)
+    assert shows(words.split("cost ")[1], summary["contests"][0]["reference"]["cost"])
+    folders = [Path("s/runs", group["runs"][0]["run"]) for group in summary["groups"]]
+    assert len(page.all(".front .members circle")) == sum(len(status(f)["front"]) for f in folders)
+    assert [row["standing"] for row in page.rows(".table")] == ["★ best", "? untested"]
+    assert page.texts(".proof") == [
+        "Not proven: it is untested against 1 rival, which takes 2 repeats of each."]
+
+    page.open_report(folders[1])
+    assert shows(page.fact("hypervolume in the sweep"), summary["groups"][1]["mean"])
+    assert words in page.texts(".standing .note")
+    assert 0 < number(page.last_read_out("Hypervolume")["hypervolume"]) <= summary["groups"][1]["mean"]
+
+
+def test_wording_suits_any_count(page):
+    forage("sweep --out s --repeats 2", TINY)
+    page.open_report("s")
+    assert "Runs" in page.texts("h2")
+    forage("run --out r --final-games 1 --threads 1", TINY)
+    page.open_report("r")
+    (text,) = page.texts("main")
+    assert "from 1 game." in text and not re.search(r"\b1 (game|genome|thread|rank)s", text)

@@ -61,7 +61,7 @@ def test_verdicts_agree_with_scipy():
     assert {group["tied_with_best"] for group in others} == {True, False}
     most = max(group["more_repeats"] or 0 for group in others)
     assert summary["contests"][0]["more_repeats"] == most
-    assert f"more repeats would settle it, about {most} of each" in printed
+    assert f"more repeats would settle it, about {most} more of each" in printed
 
 
 def test_one_repeat_proves_nothing():

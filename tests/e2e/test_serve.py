@@ -154,5 +154,6 @@ def test_a_users_game():
 
 def test_refusals(site):
     assert "another --port" in forage(f"serve --port {site.port}", code=1).stderr
-    assert "no folder" in refusal("serve nothing")
+    Path("notes.txt").touch()
+    assert "not a run" in refusal("serve .")
     assert "not both" in refusal("serve . --width 5")

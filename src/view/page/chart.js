@@ -1,19 +1,15 @@
 // Curves with bands. The read-out gives the values that they have at one and the same x.
-import { countAxis, digitsFor, frame, valueAxis } from 'axes.js';
+import { countAxis, frame, valueAxis } from 'axes.js';
 import { toggle } from 'dom.js';
 import { createFigure, widthOf } from 'figure.js';
-import { extent, rounded, whole } from 'numbers.js';
+import { digitsWithin, extent, rounded, whole } from 'numbers.js';
 
 /**
- * A logarithmic axis shows no bands, and only values of the sign that the first curve ends with.
- * @param {Series[]} series
- * @returns {Series[]}
+ * @param {Series} series
+ * @returns {Series}
  */
-function ofOneSign(series) {
-  const [, last] = series.flatMap(({ points }) => points.filter(([, y]) => y).slice(-1))[0] || [];
-  return series.map(one => ({
-    ...one, points: one.points.map(([x, y]) => [x, Number(y) * Number(last) > 0 ? y : null]),
-  }));
+function withoutBand(series) {
+  return { ...series, points: series.points.map(([x, y]) => [x, y]) };
 }
 
 /**
@@ -75,22 +71,25 @@ function pointAt({ points }, at) {
  * @param {number} height
  * @returns {Drawing}
  */
-function drawChart({ xLabel, yLabel, series, levels = [], view }, width, height) {
-  const drawn = view.logY ? ofOneSign(series) : series;
-  const shownLevels = view.logY ? [] : levels;
+function drawChart({ xLabel, yLabel, series: all, levels = [], view }, width, height) {
+  const series = all.filter(one => !one.isHidden);
+  const drawn = view.logY ? series.map(withoutBand) : series;
   /** @type {number[]} */
   const xs = d3.sort(new Set(series.flatMap(({ points }) => points.map(([x]) => x))));
-  const y = valueAxis([...heights(drawn, Boolean(view.closeUp)), ...shownLevels.map(l => l.y)],
+  const kept = view.closeUp || view.logY ? [] : levels.map(level => level.y);
+  const y = valueAxis([...heights(drawn, Boolean(view.closeUp)), ...kept],
     yLabel, Math.max(3, height / 40), view.logY);
+  const shownLevels = levels.filter(level => level.y >= y.domain[0] && level.y <= y.domain[1]);
   const x = countAxis(xs, xLabel, width, Boolean(view.logX));
   const marks = drawn.map(seriesMarks);
+  const digits = digitsWithin(y.domain);
 
   /** @param {number} stop */
   function read(stop) {
     const at = xs[stop];
     const lines = series.flatMap(one => {
       const [, value, margin, remark] = pointAt(one, at) || [];
-      const text = [rounded(value, digitsFor(y)), margin && `± ${rounded(margin, 3)}`, remark];
+      const text = [rounded(value, digits), margin && `± ${rounded(margin, 3)}`, remark];
       const { colour, name, short = name } = one;
       return typeof value === 'number' ?
         [{ name: short, colour, value: text.filter(Boolean).join(' ') }] : [];
@@ -99,7 +98,7 @@ function drawChart({ xLabel, yLabel, series, levels = [], view }, width, height)
       { x: '0', y: '1', fill: one.colour, clip: true }));
     return {
       x: at,
-      lines: [{ name: xLabel, value: whole(at) }, ...lines],
+      lines: [{ name: xLabel, value: Number.isInteger(at) ? whole(at) : rounded(at) }, ...lines],
       marks: [Plot.ruleX([at], { stroke: 'var(--soft)' }), dots],
     };
   }
@@ -107,7 +106,8 @@ function drawChart({ xLabel, yLabel, series, levels = [], view }, width, height)
     options: { ...frame(x, y, width, height),
       marks: [marks.map(({ band }) => band), marks.map(({ line }) => line).reverse(),
         levelMarks(shownLevels)] },
-    keys: series.length > 1 || series.some(one => one.short) ? series : [],
+    keys: all.length > 1 || all.some(one => one.short) ?
+      all.map(one => ({ ...one, points: undefined })) : [],
     stops: xs.length,
     find: ([across], scale) => d3.bisectCenter(xs, scale.invert(across)),
     read,
@@ -115,13 +115,27 @@ function drawChart({ xLabel, yLabel, series, levels = [], view }, width, height)
 }
 
 /**
- * @param {string} name
+ * @param {string} title
  * @param {number} height
  */
-export function createChart(name, height) {
+export function createChart(title, height) {
   /** @type {Chart} */
   let chart = { xLabel: '', yLabel: '', series: [], view: {} };
-  const { element, save, redraw } = createFigure(name, width => drawChart(chart, width, height));
+  /** @type {Map<string, boolean>} by name, where the user has chosen */
+  const hidden = new Map();
+
+  /** @param {Series} series */
+  function switchable(series) {
+    const { name } = series;
+    const isHidden = hidden.has(name) ? hidden.get(name) : series.isHidden;
+    const flip = () => {
+      hidden.set(name, !isHidden);
+      redraw();
+    };
+    return { ...series, isHidden, flip: chart.series.length > 1 || isHidden ? flip : undefined };
+  }
+  const { element, save, redraw } = createFigure(title, width => (
+    drawChart({ ...chart, series: chart.series.map(switchable) }, width, height)));
 
   /** @param {Chart} next */
   function show(next) {
@@ -131,25 +145,26 @@ export function createChart(name, height) {
   return { element, save, show };
 }
 
-/**
- * The buttons that set how a chart's axes are laid out.
- * @param {View} view
- * @param {() => void} redraw
- */
-export function viewTools(view, redraw) {
-  /** @type {[string, keyof View][]} */
-  const tools = [['Log x', 'logX'], ['Log y', 'logY'], ['Close-up', 'closeUp']];
-  return tools.map(([name, key]) => toggle(name, Boolean(view[key]), pressed => {
-    view[key] = pressed;
-    redraw();
-  }));
-}
+const VIEW_NAMES = { logX: 'Log x', logY: 'Log y', closeUp: 'Close-up' };
 
 /**
- * Whether the values are of one sign, and span so many powers of ten that they need a log axis.
- * @param {(Measure | undefined)[]} values
+ * Buttons that lay out the axes. Each follows the data until the user presses it.
+ * @param {() => void} redraw
+ * @param {(keyof View)[]} keys
  */
-export function needsLog(values) {
-  const [low, high] = extent(values.filter(Boolean));
-  return low <= high && (low > 0 ? high / low : high < 0 ? low / high : 0) > 1e4;
+export function createViewTools(redraw, keys = ['logX', 'logY', 'closeUp']) {
+  /** @type {View} */
+  let chosen = {};
+  const buttons = keys.map(key => toggle(VIEW_NAMES[key], pressed => {
+    chosen[key] = pressed;
+    redraw();
+  }));
+
+  /** @param {View} suggested */
+  function view(suggested) {
+    const result = { ...suggested, ...chosen };
+    keys.forEach((key, i) => buttons[i].setAttribute('aria-pressed', String(Boolean(result[key]))));
+    return result;
+  }
+  return { buttons, view, forget: () => { chosen = {}; } };
 }

@@ -1,7 +1,9 @@
 // What a sweep has shown, and what it has not.
-import { card, facts, html, note, warning } from 'dom.js';
-import { contestName, groupName, measureName, rankedRuns, rivalsOf } from 'groups.js';
-import { brief, readable, whole } from 'numbers.js';
+import { capitalised, card, facts, html, note, warning } from 'dom.js';
+import {
+  contestName, groupName, measureName, rankedRuns, rankingRule, rivalsOf, scoreDigits,
+} from 'groups.js';
+import { brief, counted, duration, readable, whole } from 'numbers.js';
 import { scoreBars, scoreText } from 'scores.js';
 
 const MOST_NAMED = 6;
@@ -12,17 +14,20 @@ const MOST_NAMED = 6;
  */
 function proof(sweep, best) {
   const rivals = rivalsOf(sweep, best);
-  const tied = rivals.filter(group => group.tied_with_best);
+  const untested = rivals.filter(group => group.tied_with_best && group.p_value === null);
+  const tied = rivals.filter(group => group.tied_with_best && group.p_value !== null);
   const dropped = rivals.filter(group => group.dropped);
   const unscored = rivals.filter(group => group.tied_with_best === null && !group.dropped);
   const more = sweep.contests[best.contest].more_repeats;
   const doubts = [
-    tied.length && `it is tied with ${tied.length} of the other ${rivals.length}`,
-    dropped.length && `the race dropped ${dropped.length} before testing them`,
-    unscored.length && `${unscored.length} have no score`].filter(Boolean);
+    tied.length && `it is tied with ${tied.length} of ${counted(rivals.length, 'rival')}`,
+    untested.length &&
+      `it is untested against ${counted(untested.length, 'rival')}, which takes 2 repeats of each`,
+    dropped.length && `the race dropped ${dropped.length} without a test`,
+    unscored.length && `there is no score for ${unscored.length}`].filter(Boolean);
   if (!doubts.length) return rivals.length ? 'Proven better than each of its rivals.' : null;
   return `Not proven: ${doubts.join('; ')}.` +
-    (more ? ` More repeats would settle the ties, about ${whole(more)} of each.` : '');
+    (more ? ` About ${counted(more, 'more repeat')} of each would settle it.` : '');
 }
 
 /**
@@ -33,10 +38,11 @@ function winner(sweep, best) {
   const [run] = rankedRuns(sweep, best);
   const baselines = Object.entries((sweep.winner && sweep.winner.baselines) || {});
   return [
-    scoreText(best.mean, best.interval, 'headline'),
+    scoreText(best.mean, best.interval, 'headline', scoreDigits(sweep)),
     note(best.repeats_done > 1 ?
       `The mean ${measureName(sweep)} of ${best.repeats_done} repeats, ± its 95% interval.` :
       `The ${measureName(sweep)} of one run. Repeats would show how much of it is luck.`),
+    note(rankingRule(sweep.contests[best.contest])),
     facts(sweep.varying.map(name => [name, readable(best.settings[name])])),
     html('p', { class: 'proof' }, proof(sweep, best)),
     run && baselines.length > 0 && scoreBars([['its best run', run], ...baselines]),
@@ -50,11 +56,12 @@ function winner(sweep, best) {
 function worlds(sweep, bests) {
   return [note('These differ in their world or their length, so their scores are not ranked ' +
     'against each other.'),
-  sweep.advice && note(`${sweep.advice.replace(/^./, first => first.toUpperCase())}.`),
+  sweep.advice && note(`${capitalised(sweep.advice)}.`),
   ...bests.slice(0, MOST_NAMED).map(best => html('div', { class: 'contest' },
     html('h3', {}, rivalsOf(sweep, best).length ? contestName(sweep.contests[best.contest]) :
       groupName(sweep, best)),
     scoreText(best.mean, best.interval),
+    note(rankingRule(sweep.contests[best.contest])),
     rivalsOf(sweep, best).length > 0 &&
       note(`With ${groupName(sweep, best)}. `, proof(sweep, best)))),
   bests.length > MOST_NAMED && note(`The table has the other ${bests.length - MOST_NAMED}.`)];
@@ -74,10 +81,12 @@ export function conclusionCard(sweep) {
   const progress = [['runs finished', `${whole(finished)} of ${whole(runs)}`],
     ['games played', brief(sweep.training_games)]];
   if (dropped) progress.push(['runs dropped', whole(dropped)]);
+  if (sweep.failed_games) progress.push(['games failed', whole(sweep.failed_games)]);
+  if (sweep.seconds_left) progress.push(['time left', `about ${duration(sweep.seconds_left)}`]);
   return card('standing', isOne ? title : 'Side by side', [], ...result,
     ...damaged.slice(0, MOST_NAMED)
       .map(({ run, problem }) => warning(`${run} is damaged: ${problem}`)),
-    damaged.length > MOST_NAMED && warning(`So are ${whole(damaged.length - MOST_NAMED)} more.`),
+    damaged.length > MOST_NAMED && warning(`In all, ${whole(damaged.length)} are damaged.`),
     sweep.state === 'stopped' && html('p', { class: 'ending' },
       'The sweep stopped before its end. To go on, repeat the command that began it.'),
     html('footer', {}, facts(progress)));

@@ -1,32 +1,55 @@
 // A run's fitness, its diversity and the search's own gauges, over the generations.
-import { createChart, needsLog, viewTools } from 'chart.js';
-import { card, html, note, refill } from 'dom.js';
-import { whole } from 'numbers.js';
+import { needsLog } from 'axes.js';
+import { createChart, createViewTools } from 'chart.js';
+import { capitalised, card, html, note, refill } from 'dom.js';
+import { extent, whole } from 'numbers.js';
 
 const DIVERSITY_COLUMN = 4;
 
+/** A mean that ranges this many times as widely as the best would flatten it, as penalties do. */
+const WIDEST_MEAN = 100;
+
 /**
- * @param {Run} run
- * @param {number} index in a row
+ * @param {(Measure | undefined)[][]} rows
+ * @param {number} index
  * @returns {Point[]}
  */
-function column({ history }, index) {
-  return history.map(row => [row[0], row[index]]);
+function column(rows, index) {
+  return rows.map(row => [Number(row[0]), row[index]]);
 }
 
 /** @param {Run} run */
-function fitnessCurves(run) {
-  const [objective = { name: 'fitness', sense: 'max' }] = run.objectives || [];
+function fitnessCurves({ objectives = [], history, best }) {
+  const [objective = { name: 'fitness', sense: 'max' }] = objectives;
+  const [bests, means] = [1, 2].map(index => history.map(row => row[index]));
+  const [[low, high], [least, most]] = [bests, means].map(extent);
+  const scale = Math.max(high - low, Math.abs(low), Math.abs(high)) || Infinity;
   /** @type {Series[]} */
   const series = [
     { name: objective.sense === 'min' ? 'best (lowest)' : 'best', short: 'best',
-      colour: 'var(--c0)', points: column(run, 1) },
-    { name: 'mean ± standard deviation', short: 'mean',
-      colour: 'var(--c1)', points: run.history.map(([x, , y, spread]) => [x, y, spread]) },
+      colour: 'var(--c0)', points: column(history, 1) },
+    { name: 'mean ± standard deviation', short: 'mean', colour: 'var(--c1)',
+      points: history.map(([x, , y, spread]) => [x, y, spread]),
+      isHidden: !needsLog(bests) && Math.max(-least, most) > WIDEST_MEAN * scale },
   ];
-  const levels = Object.entries((run.best && run.best.baselines) || {})
+  const levels = Object.entries((best && best.baselines) || {})
     .flatMap(([name, { mean }]) => (mean === null ? [] : [{ name, y: mean }]));
   return { series, levels, yLabel: `${objective.name} in training` };
+}
+
+/**
+ * For the small charts: the other objectives, and then the search's own figures.
+ * @param {Run} run
+ * @returns {Map<string, Point[]>}
+ */
+function lesserCurves({ history, gauges = [], objectives = [], ...run }) {
+  const fronts = run.front_history;
+  const curves = new Map(objectives.slice(1).map(({ name }, i) => (
+    [`best ${name}`, column(fronts || [], 3 + i)])));
+  ['diversity', ...gauges].forEach((name, i) => (
+    curves.set(name.replace(/[-_]/g, ' '), column(history, DIVERSITY_COLUMN + i))));
+  if (fronts && run.in_sweep) curves.set('hypervolume', column(fronts, 1));
+  return curves;
 }
 
 /** @param {Run} run */
@@ -38,45 +61,41 @@ function thinningNote({ history, generation, missing, state }) {
 }
 
 /** @param {string} name */
-function gaugeChart(name) {
-  const title = name[0].toUpperCase() + name.slice(1).replace(/[-_]/g, ' ');
-  const chart = createChart(title, 84);
-  const header = html('header', {}, html('h2', {}, title), chart.save);
-  return { name: title.toLowerCase(), chart, element: html('div', {}, header, chart.element) };
+function smallChart(name) {
+  const chart = createChart(capitalised(name), 84);
+  const header = html('header', {}, html('h2', {}, capitalised(name)), chart.save);
+  return { chart, element: html('div', {}, header, chart.element) };
 }
 
 /** @param {Run} run */
 export function createCurves(run) {
-  /** @type {View} */
-  const view = { logX: run.generation >= 500, logY: needsLog(run.history.map(row => row[1])) };
+  const tools = createViewTools(() => update(run));
   const fitness = createChart('Fitness', 220);
   const small = html('div', { class: 'gauges' });
   const thinning = note();
-  /** @type {ReturnType<gaugeChart>[]} */
-  let gauges = [];
+  /** @type {ReturnType<smallChart>[]} */
+  let charts = [];
 
-  function redraw() {
-    const xLabel = 'generation';
+  /** @param {Run} next */
+  function update(next) {
+    run = next;
+    const [xLabel, lesser] = ['generation', lesserCurves(run)];
+    const view = tools.view(
+      { logX: run.generation >= 500, logY: needsLog(run.history.map(row => row[1])) });
     fitness.show({ view, xLabel, ...fitnessCurves(run) });
-    refill(small, run.gauges, () => {
-      gauges = ['diversity', ...run.gauges || []].map(gaugeChart);
-      return gauges.map(({ element }) => element);
+    refill(small, [...lesser.keys()], () => {
+      charts = [...lesser.keys()].map(smallChart);
+      return charts.map(({ element }) => element);
     });
-    gauges.forEach(({ name, chart }, i) => {
-      const points = column(run, DIVERSITY_COLUMN + i);
+    [...lesser].forEach(([name, points], i) => {
       const logY = needsLog(points.map(([, y]) => y));
-      const series = [{ name, colour: `var(--c${2 + i})`, points }];
-      chart.show({ view: { ...view, logY }, xLabel, yLabel: name, series });
+      const series = [{ name, colour: `var(--c${2 + i % 8})`, points }];
+      charts[i].chart.show({ view: { ...view, logY }, xLabel, yLabel: name, series });
     });
     thinning.textContent = thinningNote(run);
   }
 
-  const element = card('curves', 'Fitness', [...viewTools(view, redraw), fitness.save],
+  const element = card('curves', 'Fitness', [...tools.buttons, fitness.save],
     fitness.element, small, thinning);
-  /** @param {Run} next */
-  function update(next) {
-    run = next;
-    redraw();
-  }
   return { element, update };
 }

@@ -57,17 +57,29 @@ export function button(label, action, attributes = {}) {
 }
 
 /**
- * A button that stays pressed.
+ * A button that stays pressed for as long as its aria-pressed says so.
  * @param {string} label
- * @param {boolean} pressed
  * @param {(pressed: boolean) => void} changed
  */
-export function toggle(label, pressed, changed) {
-  const element = button(label, () => {
-    pressed = !pressed;
-    element.setAttribute('aria-pressed', String(pressed));
-    changed(pressed);
-  }, { 'aria-pressed': String(pressed), class: 'small' });
+export function toggle(label, changed) {
+  const element = button(label, () => changed(element.getAttribute('aria-pressed') !== 'true'),
+    { class: 'small' });
+  return element;
+}
+
+/** @type {Set<string>} */
+const disclosed = new Set();
+
+/**
+ * One that is made anew is as open as the last of its name.
+ * @param {string} summary
+ * @param {Child} content
+ * @param {string} name
+ */
+export function disclosure(summary, content, name = summary) {
+  const head = html('summary', {}, summary);
+  const element = html('details', { open: disclosed.has(name) }, head, content);
+  head.addEventListener('click', () => disclosed[element.open ? 'delete' : 'add'](name));
   return element;
 }
 
@@ -128,14 +140,32 @@ export function facts(pairs) {
 }
 
 /**
+ * On a phone its rows are stacked, and each cell shows its heading.
  * @param {(string | HTMLElement)[]} headings an element is the cell itself
  * @param {Child[][]} rows
  */
 export function table(headings, rows) {
   const head = headings.map(heading => (
     typeof heading === 'string' ? html('th', { scope: 'col' }, heading) : heading));
-  return html('table', {}, html('thead', {}, html('tr', {}, ...head)), html('tbody', {},
-    ...rows.map(cells => html('tr', {}, ...cells.map(cell => html('td', {}, cell))))));
+  const row = (/** @type {Child[]} */ cells) => html('tr', {},
+    ...cells.map((cell, i) => html('td', { 'data-heading': head[i].textContent || '' }, cell)));
+  return html('div', { class: 'scroll' }, html('table', {},
+    html('thead', {}, html('tr', {}, ...head)), html('tbody', {}, ...rows.map(row))));
+}
+
+/** As in layout.css. */
+export function isPhone() {
+  return innerWidth <= 560;
+}
+
+/** A place in the page's grid, for cards that come and go. */
+export function slot() {
+  return html('div', { class: 'slot' });
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.replace(/^./, first => first.toUpperCase());
 }
 
 /** @param {string} text */

@@ -14,12 +14,27 @@ interface Key {
   name: string;
   colour: string;
   dash?: string;
+  shape?: 'line' | 'dot' | 'cross';
+  isHidden?: boolean;
+  /** Hides it, or shows it again. */
+  flip?(): void;
+}
+
+/** Options for one of Plot's scales. */
+interface Axis {
+  type: string;
+  domain: number[];
+  ticks: number[];
+  label: string;
+  tickFormat?(tick: number): string;
 }
 
 interface Series extends Key {
   /** For the read-out. */
   short?: string;
   points: Point[];
+  /** Until the user says otherwise. */
+  isHidden?: boolean;
 }
 
 interface Level {
@@ -42,16 +57,52 @@ interface Chart {
   levels?: Level[];
 }
 
+/** Something that can be read off an item, and plotted. */
+interface Quantity<T> {
+  name: string;
+  of(item: T): Measure | undefined;
+  /** Its standard error. */
+  error?(item: T): Measure;
+  /** If these are given, a value is a place among them. */
+  choices?: string[];
+  /** The axis takes this in, besides the values. */
+  range?: (number | undefined)[];
+  log?: boolean;
+  sense?: 'min' | 'max';
+}
+
+interface Scatter<T> {
+  items: T[];
+  across: Quantity<T>;
+  up: Quantity<T>;
+  /** Of the keys, the one that says how an item looks. */
+  keyOf(item: T): Key;
+  keys: Key[];
+  /** For the read-out. */
+  lines(item: T): Line[];
+  /** It gets a ring. */
+  chosen?: T;
+  choose?(item: T): void;
+  /** Leaves out the axes' labels, for a small one whose heading says it all. */
+  isBare?: boolean;
+}
+
+interface Column<T> {
+  name: string;
+  cell(item: T): Child;
+  /** To sort by; without one, the column does not sort. */
+  key?(item: T): unknown;
+}
+
 interface Line {
   name: string;
   value: string;
   colour?: string;
 }
 
-/** What the cursor shows at one stop. Without a y, the lines stand at the bottom. */
+/** What the cursor shows at one stop. */
 interface Reading {
   x: unknown;
-  y?: unknown;
   lines: Line[];
   marks: unknown;
 }

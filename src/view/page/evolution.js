@@ -1,6 +1,6 @@
 // The form that starts an evolution in the server and follows it. Each tab has its own.
 import { button, card, html, note } from 'dom.js';
-import { readable } from 'numbers.js';
+import { duration, readable } from 'numbers.js';
 import { attempt, poll, post } from 'server.js';
 
 const POLL_SECONDS = 0.2;
@@ -23,6 +23,33 @@ function changedValues(form) {
 }
 
 /**
+ * Keeps the form's values over a reload, and lets no wrong one hide.
+ * @param {HTMLFormElement} form
+ * @param {string} memory
+ */
+function tend(form, memory) {
+  const kept = JSON.parse(sessionStorage.getItem(memory) || '{}');
+  for (const input of form.querySelectorAll('input')) {
+    if (input.name in kept) input.value = kept[input.name];
+    input.addEventListener('invalid', () => {
+      const fold = input.closest('details');
+      if (fold) fold.open = true;
+    });
+  }
+  form.addEventListener('input', () => (
+    sessionStorage.setItem(memory, JSON.stringify(changedValues(form)))));
+}
+
+/** @param {Followed} followed */
+function signOfLife({ running, stopping, step_seconds: seconds = 0, run }) {
+  if (!running) return '';
+  const isLast = run && run.generation >= run.last_generation;
+  const doing = stopping ? 'Stopping: it ends this generation, and then chooses its champion' :
+    isLast ? 'Choosing the champion' : `Playing generation ${run ? run.generation + 1 : 0}`;
+  return seconds < 1 ? `${doing}…` : `${doing}… ${duration(Math.floor(seconds))}`;
+}
+
+/**
  * @param {Page} page
  * @param {Field[]} fields
  * @param {(run: Run, number: number) => void} advanced
@@ -32,6 +59,7 @@ export function createEvolutionForm({ identity }, fields, advanced) {
   const [refusal, silence] = [0, 1].map(() => html('p', { role: 'alert' }));
   const group = (/** @type {boolean} */ ofSearch) => html('div', { class: 'fields' },
     ...fields.filter(field => field.of_search === ofSearch).map(fieldInput));
+  const life = html('p', { class: 'life' });
   const start = html('button', { class: 'primary' }, 'Start');
   const stop = button('Stop', () => order({ stop: true }), { disabled: true });
   const form = html('form', {}, group(false),
@@ -51,11 +79,13 @@ export function createEvolutionForm({ identity }, fields, advanced) {
     start.disabled = true;
     poll(silence, POLL_SECONDS, async signal => {
       /** @type {Followed} */
-      const { running = false, run, problem } = await post('/evolution', { evolution }, signal);
+      const followed = await post('/evolution', { evolution }, signal);
+      const { running = false, stopping = false, run, problem } = followed;
+      life.textContent = signOfLife(followed);
       if (run) advanced(run, evolution);
       if (problem) refusal.textContent = problem;
       start.disabled = running;
-      stop.disabled = !running;
+      stop.disabled = !running || stopping;
       return running;
     });
   }
@@ -79,6 +109,7 @@ export function createEvolutionForm({ identity }, fields, advanced) {
       follow();
     });
   });
+  tend(form, `form of ${memory}`);
   if (evolution) follow();
-  return card('evolve', 'Evolve one', [], form, refusal, silence);
+  return card('evolve', 'Evolve one', [], form, life, refusal, silence);
 }

@@ -1,63 +1,54 @@
 // A drawing by Observable Plot that fills its width and can be saved as an SVG file. The pointer,
 // a finger or the arrow keys move a cursor over its stops.
-import { button, fill, html, svg } from 'dom.js';
+import { button, fill, html, refill, svg } from 'dom.js';
 import { saveAs, swatch } from 'save.js';
 
-const FONT_SIZE = 12;
-const NARROW = 520;
+const LETTER_WIDTH = 7.2;
 
 /**
  * A little more than the width of the longest.
  * @param {string[]} labels
  */
 export function widthOf(labels) {
-  return 7.2 * (d3.max(labels, (/** @type {string} */ label) => label.length) || 0);
+  return LETTER_WIDTH * (d3.max(labels, (/** @type {string} */ label) => label.length) || 0);
 }
 
 /**
- * Stays inside a figure of that width.
- * @param {Reading} reading
- * @param {number} share how far across the figure it points
- * @param {boolean} isHigh whether it points to the upper half
- * @param {number} width
+ * Names differ at their start or their end, so a long one loses its middle.
+ * @param {string} label
+ * @param {number} room in pixels
  */
-function tip({ x, y, lines }, share, isHigh, width) {
-  const isCentred = width < NARROW && Math.abs(share - 0.5) < 1 / 6;
-  const room = width * (width < NARROW ? 2 / 3 : 1 / 2) - 24;
-  const each = (/** @type {(line: Line) => unknown} */ part) => (
-    Object.fromEntries(lines.map((line, i) => [`line${i}`, part(line)])));
-  return Plot.tip([{}], {
-    x: [x],
-    ...(y === undefined ? { frameAnchor: 'bottom' } : { y: [y] }),
-    anchor: (isHigh ? 'top' : 'bottom') + (isCentred ? '' : share < 0.5 ? '-left' : '-right'),
-    channels: each(({ name, colour }) => (
-      { label: name, value: [colour || ''], scale: colour && 'color' })),
-    format: { ...each(({ value }) => () => value), x: false, y: false },
-    lineWidth: room / FONT_SIZE,
-    lineHeight: 1.25,
-  });
+export function clipped(label, room) {
+  const half = Math.max(1, Math.floor((room / LETTER_WIDTH - 1) / 2));
+  return label.length > 2 * half + 1 ? `${label.slice(0, half)}…${label.slice(-half)}` : label;
 }
 
 /**
- * It lies over the part of the plot that is in view, so that scrolling cannot cut it off.
+ * Marks the stop, and lists its values on whichever side has more room.
  * @param {Drawing} drawing
  * @param {any} plot
  * @param {number} stop
- * @param {Element} picture which holds the plot, and may scroll
- * @returns {SVGElement}
+ * @returns {Element[]}
  */
-function drawCursor({ options, read }, plot, stop, picture) {
-  const reading = read(stop);
+function drawCursor({ options, read }, plot, stop) {
+  const { x: at, lines, marks } = read(stop);
   const [x, y] = ['x', 'y'].map(axis => ({ ...plot.scale(axis), axis: null }));
-  const across = x.apply(reading.x) + (x.bandwidth || 0) / 2;
-  const width = picture.clientWidth;
-  if (Math.abs(across - picture.scrollLeft - width / 2) > width / 2) {
-    picture.scrollLeft = across - width / 2;
-  }
-  x.range = x.range.map((/** @type {number} */ end) => end - picture.scrollLeft);
-  const isHigh = reading.y !== undefined && y.apply(reading.y) < options.height / 2;
-  return Plot.plot({ ...options, width, x, y, color: { type: 'identity' },
-    marks: [reading.marks, tip(reading, (across - picture.scrollLeft) / width, isHigh, width)] });
+  const across = x.apply(at) + (x.bandwidth || 0) / 2;
+  const side = across < options.width / 2 ? 'right' : 'left';
+  const style = `--room:${Math.max(across, options.width - across) - 14}px`;
+  return [Plot.plot({ ...options, x, y, color: { type: 'identity' }, marks }),
+    html('div', { class: `tip ${side}`, 'aria-label': 'tip', style },
+      ...lines.map(({ name, value, colour }) => html('div', {},
+        html('span', {}, colour && html('i', { style: `--tint:${colour}` }), name),
+        html('b', {}, value))))];
+}
+
+/** @param {Key} key */
+function legendEntry(key) {
+  const { name, flip, isHidden } = key;
+  const sample = svg('svg', { viewBox: '0 -5 22 10' }, swatch(key));
+  return !flip ? html('span', {}, sample, name) : button(html('span', {}, sample, name), flip,
+    { role: 'switch', 'aria-checked': String(!isHidden), title: 'Show or hide it' });
 }
 
 /**
@@ -105,7 +96,7 @@ export function createFigure(name, draw) {
   function point(to) {
     if (!shown) return;
     stop = Math.min(to, shown.drawing.stops - 1);
-    fill(cursor, stop >= 0 && drawCursor(shown.drawing, shown.plot, stop, picture));
+    fill(cursor, ...stop < 0 ? [] : drawCursor(shown.drawing, shown.plot, stop));
   }
 
   function redraw() {
@@ -113,10 +104,8 @@ export function createFigure(name, draw) {
     if (!width) return;
     const drawing = draw(width);
     shown = { drawing, plot: Plot.plot({ ...drawing.options, color: { type: 'identity' } }) };
-    picture.classList.toggle('scroll', drawing.options.width > width);
     picture.replaceChildren(shown.plot);
-    fill(legend, ...(drawing.keys || []).map(key => (
-      html('span', {}, svg('svg', { viewBox: '0 -3 22 6' }, swatch(key)), key.name))));
+    refill(legend, drawing.keys, () => (drawing.keys || []).map(legendEntry));
     point(stop);
   }
 

@@ -1,10 +1,11 @@
 // Any game's genome: named genes with their types, or digits as a strip of colours.
-import { copyable, html, note } from 'dom.js';
-import { brief, extent, rounded, whole } from 'numbers.js';
+import { copyable, disclosure, html, note } from 'dom.js';
+import { brief, digitsWithin, extent, rounded, whole } from 'numbers.js';
 
 const MOST_DIGITS_SHOWN = 500;
+const NO_BOUND = 1e15;
 
-/** @typedef {Gene & { value: unknown }} Entry */
+/** @typedef {Omit<Gene, 'min' | 'max'> & { value: unknown, min?: number, max?: number }} Entry */
 
 /**
  * An entry for each gene that has a value, but one for a whole order.
@@ -14,25 +15,30 @@ const MOST_DIGITS_SHOWN = 500;
  */
 function entriesOf(genes, values) {
   let next = 0;
-  return genes.flatMap(row => {
+  return genes.flatMap(/** @returns {Entry[]} */ row => {
     /** @type {Gene} */
     const gene = typeof row === 'string' ? { name: row, type: 'real' } : row;
     const own = values.slice(next, next += gene.count || 1);
-    if (gene.type === 'permutation' && own.length) return [{ ...gene, value: own.join(' ') }];
-    return own.map((value, i) => (
-      { ...gene, value, name: gene.count ? `${gene.name}[${i}]` : gene.name }));
+    if (gene.type === 'permutation' && own.length) {
+      return [{ name: gene.name, type: gene.type, value: own.join(' ') }];
+    }
+    const bound = (/** @type {Gene['min']} */ ends, /** @type {number} */ i) => (
+      [Array.isArray(ends) ? ends[i] : ends].find(end => Math.abs(Number(end)) < NO_BOUND));
+    return own.map((value, i) => ({ ...gene, name: gene.count ? `${gene.name}[${i}]` : gene.name,
+      value, min: bound(gene.min, i), max: bound(gene.max, i) }));
   });
 }
 
 /** @param {Entry} entry */
 function typeOf({ type, min, max, log, held, choices = [] }) {
-  const range = min === undefined || max === undefined ? '' : `${brief(min)} to ${brief(max)}`;
+  const range = min !== undefined && max !== undefined &&
+    [min, max].map(end => brief(end, digitsWithin([min, max]))).join(' to ');
   return [type, range, log && 'log', held && 'held', choices.map(asText).join(' | ')]
     .filter(Boolean).join(', ');
 }
 
 /** @param {unknown} value */
-function asText(value) {
+export function asText(value) {
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
@@ -44,8 +50,12 @@ function geneRow(entry) {
   const { name, type, value, min, max, log } = entry;
   const scale = min !== undefined && max !== undefined && min < max &&
     (log ? d3.scaleLog : d3.scaleLinear)([min, max], [0, 100]);
+  if (value === null) {
+    return html('div', {}, html('span', {}, name), html('small', {}, 'not in use'));
+  }
+  const digits = scale ? digitsWithin(scale.domain()) : 6;
   return html('div', { class: type, title: `${name}: ${asText(value)}` }, html('span', {}, name),
-    html('b', {}, type === 'real' ? rounded(Number(value), 6) : asText(value)),
+    html('b', {}, type === 'real' ? rounded(Number(value), digits) : asText(value)),
     html('small', {}, typeOf(entry)),
     scale && html('div', { class: 'track' }, html('div', { style: `width:${scale(value)}%` })));
 }
@@ -85,8 +95,7 @@ export function genomePicture({ bot, text, values }, genes = []) {
 
 /** @param {Player} player */
 export function genomeText(player) {
-  return !player.bot &&
-    html('details', {}, html('summary', {}, 'The genome as text'), copyable(player.text));
+  return !player.bot && disclosure('The genome as text', copyable(player.text));
 }
 
 /**

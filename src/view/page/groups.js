@@ -1,14 +1,5 @@
 // How a sweep's combinations and runs are named, and what is said of each.
-import { readable } from 'numbers.js';
-
-/**
- * Numbers by size, and anything else by alphabet.
- * @param {string} a
- * @param {string} b
- */
-export function compareValues(a, b) {
-  return Number(a) - Number(b) || a.localeCompare(b);
-}
+import { digitsApart, readable, rounded } from 'numbers.js';
 
 /** @param {[name: string, value: string | undefined][]} settings */
 function phrase(settings) {
@@ -32,6 +23,14 @@ export function shortName({ varying }, { settings }) {
   return varying.map(name => readable(settings[name])).join(', ') || 'all runs';
 }
 
+/**
+ * @param {Sweep} sweep
+ * @param {Group} group
+ */
+export function runsTitle(sweep, group) {
+  return sweep.varying.length ? `Runs of ${groupName(sweep, group)}` : 'Runs';
+}
+
 /** @param {Contest} contest */
 export function contestName({ settings }) {
   return phrase(Object.entries(settings));
@@ -42,12 +41,30 @@ export function measureName({ contests }) {
   return contests.some(({ measure }) => measure === 'hypervolume') ? 'hypervolume' : 'true score';
 }
 
+/** @param {Sweep} sweep */
+export function curveLabel(sweep) {
+  const { objective = 'fitness' } = sweep.shared;
+  return measureName(sweep) === 'hypervolume' ? 'hypervolume' :
+    `best ${objective.replace(/:m(in|ax)$/, '')} in training`;
+}
+
 /**
- * With several objectives, a curve shows the first.
+ * For scores that have no interval to go by.
  * @param {Sweep} sweep
  */
-export function curveLabel({ shared: { objective = 'fitness' } }) {
-  return `best ${objective.split(/[: ]/)[0]} in training`;
+export function scoreDigits({ groups }) {
+  return digitsApart(groups.map(group => group.mean), 5);
+}
+
+/**
+ * What a reader must know to rank its scores.
+ * @param {Partial<Contest>} contest
+ */
+export function rankingRule({ lowest_first: isLowestBest, reference }) {
+  if (!reference) return isLowestBest ? 'Lowest is best.' : '';
+  if (Object.values(reference).includes(null)) return 'Hypervolumes await a finished run.';
+  const point = Object.entries(reference).map(([name, value]) => `${name} ${rounded(value)}`);
+  return `All hypervolumes are measured from one reference point: ${point.join(', ')}.`;
 }
 
 /**
@@ -66,7 +83,8 @@ export function standing({ best, tied_with_best: tied, dropped, p_value: p }) {
   if (dropped) return { sign: '✕', words: 'dropped' };
   if (tied === null) return { sign: '', words: '' };
   if (best) return { sign: '★', words: 'best' };
-  if (tied) return { sign: '≈', words: p === null ? 'untested' : 'tied with the best' };
+  if (tied && p === null) return { sign: '?', words: 'untested' };
+  if (tied) return { sign: '≈', words: 'tied with the best' };
   return { sign: '', words: 'worse' };
 }
 

@@ -1,12 +1,13 @@
 // A sweep's true scores over two of its settings.
-import { axisMenus, card, html, note, refill } from 'dom.js';
-import { createFigure, widthOf } from 'figure.js';
-import { compareValues, contestName, measureName, shortfall, standing } from 'groups.js';
-import { estimate, extent, readable } from 'numbers.js';
+import { needsLog, shareAmong } from 'axes.js';
+import { axisMenus, capitalised, card, html, isPhone, note, refill } from 'dom.js';
+import { clipped, createFigure, widthOf } from 'figure.js';
+import { contestName, measureName, scoreDigits, shortfall, standing } from 'groups.js';
+import { estimate, readable, rounded } from 'numbers.js';
+import { compareValues } from 'sortable.js';
 
 const [LOWEST_CELL, TALLEST_CELL, USUAL_HEIGHT] = [54, 80, 320];
-const PHONE_WIDTH = 560;
-const LONGEST_LABEL = 22;
+const LONGEST_LABEL = 160;
 
 /** @typedef {{ x: string, y: string, group: Group, share: number | null }} Cell */
 
@@ -25,11 +26,14 @@ function cellsOf({ groups, contests }, axes) {
   const worldsMeet = [...places.values()].some(all => all.some(g => g.contest !== all[0].contest));
   const shown = [...places.values()].flatMap(all => (
     all.filter((group, i) => !i || group.contest !== all[i - 1].contest)));
-  const ranges = contests.map((_, i) => extent(shown.map(g => (g.contest === i ? g.mean : null))));
+  const scales = contests.map((_, i) => {
+    const means = shown.filter(g => g.contest === i && g.mean !== null).map(g => g.mean);
+    return new Set(means).size > 1 ? shareAmong(means) : null;
+  });
   return shown.map(group => {
     const [x, y] = placeOf(group);
-    const [contest, [low, high]] = [contests[group.contest], ranges[group.contest]];
-    const share = group.mean === null || low >= high ? null : (group.mean - low) / (high - low);
+    const [contest, scale] = [contests[group.contest], scales[group.contest]];
+    const share = group.mean === null ? null : scale && scale(group.mean);
     return {
       x,
       y: worldsMeet ? [contestName(contest), readable(y)].filter(Boolean).join(': ') : y,
@@ -39,76 +43,94 @@ function cellsOf({ groups, contests }, axes) {
   }).sort((a, b) => compareValues(b.y, a.y) || compareValues(a.x, b.x));
 }
 
-/** @param {Group} group */
-function scoreLines(group) {
-  const { value, margin } = estimate(group.mean, group.interval);
-  return [group.mean === null ? '–' : value, margin];
+/**
+ * @param {Group} group
+ * @param {number} digits
+ */
+function scoreLines({ mean, interval }, digits) {
+  const { value, margin } = estimate(mean, interval, digits);
+  return [mean === null ? '–' : value, margin];
 }
 
-/** @param {Cell[]} cells */
-function cellMarks(cells) {
+/**
+ * The fullest wording that fits in every cell: its mean, its interval and its flags.
+ * @param {Sweep} sweep
+ * @param {Cell[]} cells
+ * @param {number} room
+ */
+function wordingFor(sweep, cells, room) {
+  const digits = scoreDigits(sweep);
+  /** @type {((group: Group) => string[])[]} */
+  const wordings = [
+    group => [...scoreLines(group, digits), `${standing(group).sign} ${shortfall(group)}`.trim()],
+    group => [rounded(group.mean, 2), '', standing(group).sign]];
+  return wordings.find(words => widthOf(cells.flatMap(({ group }) => words(group))) + 2 <= room) ||
+    (group => ['', '', standing(group).sign]);
+}
+
+/**
+ * @param {Cell[]} cells
+ * @param {(group: Group) => string[]} words
+ */
+function cellMarks(cells, words) {
   const place = { x: 'x', y: 'y' };
   const ink = (/** @type {Cell} */ { share }) => (
     share === null ? 'var(--ink)' : share > 0.55 ? '#101814' : '#fff');
-  const line = (/** @type {(group: Group) => string} */ text, /** @type {object} */ looks) => (
-    Plot.text(cells,
-      { ...place, fill: ink, text: (/** @type {Cell} */ c) => text(c.group), ...looks }));
+  const line = (/** @type {number} */ i, /** @type {object} */ looks) => Plot.text(cells,
+    { ...place, fill: ink, text: (/** @type {Cell} */ { group }) => words(group)[i], ...looks });
   return [
     Plot.cell(cells, { ...place, inset: 1, r: 4, className: 'cells',
       fill: (/** @type {Cell} */ { share }) => (
         share === null ? 'var(--well)' : d3.interpolateViridis(0.12 + 0.85 * share)) }),
     Plot.cell(cells.filter(({ group }) => shortfall(group)),
       { ...place, inset: 3, r: 3, stroke: ink, strokeDasharray: '4 3', className: 'partial' }),
-    line(group => scoreLines(group)[0], { dy: -13, fontWeight: 600, className: 'means' }),
-    line(group => scoreLines(group)[1], { dy: 1, fontSize: 11, className: 'intervals' }),
-    line(group => `${standing(group).sign} ${shortfall(group)}`.trim(),
-      { dy: 16, className: 'flags' }),
+    line(0, { dy: -13, fontWeight: 600, className: 'means' }),
+    line(1, { dy: 1, fontSize: 11, className: 'intervals' }),
+    line(2, { dy: 16, className: 'flags' }),
   ];
 }
 
-/** @param {string} value */
-function clipped(value) {
-  const label = readable(value);
-  return label.length > LONGEST_LABEL ? `…${label.slice(1 - LONGEST_LABEL)}` : label;
-}
-
 /**
- * A map too wide for its place scrolls, so that every cell stays readable.
+ * It always fits its place: narrow cells say less, and their labels stand upright.
  * @param {Sweep} sweep
  * @param {(string | undefined)[]} axes
- * @param {number} room
+ * @param {number} width
  * @param {(group: Group) => void} chosen
  * @returns {Drawing}
  */
-function drawMap(sweep, axes, room, chosen) {
+function drawMap(sweep, axes, width, chosen) {
+  if (!axes[1] && isPhone()) axes.reverse();
   const cells = cellsOf(sweep, axes);
   const columns = [...new Set(cells.map(({ x }) => x))].sort(compareValues);
   const rows = [...new Set(cells.map(({ y }) => y))];
-  const marginLeft = rows.some(Boolean) ? 30 + widthOf(rows.map(clipped)) : 0;
-  const narrowest = 6 + widthOf([...columns.map(clipped), ...cells.flatMap(({ group }) => (
-    [...scoreLines(group), shortfall(group)]))]);
-  const common = { type: 'band', padding: 0, tickSize: 0, tickFormat: clipped };
+  const tickFormat = (/** @type {string} */ value) => (
+    clipped(readable(value), Math.min(LONGEST_LABEL, width / 3)));
+  const marginLeft = rows.some(Boolean) ? 30 + widthOf(rows.map(tickFormat)) : 0;
+  const [room, widest] = [(width - marginLeft) / columns.length, widthOf(columns.map(tickFormat))];
+  const marginBottom = widest > room ? 30 + widest : 42;
+  const height = d3.median([LOWEST_CELL * rows.length, USUAL_HEIGHT, TALLEST_CELL * rows.length]);
+  const common = { type: 'band', padding: 0, tickSize: 0, tickFormat };
+  const digits = scoreDigits(sweep);
   return {
     options: {
-      width: Math.max(room, marginLeft + narrowest * columns.length),
-      height: 44 + d3.median([LOWEST_CELL * rows.length, USUAL_HEIGHT, TALLEST_CELL * rows.length]),
-      marginLeft, marginRight: 0, marginTop: 2, marginBottom: 42,
-      x: { ...common, domain: columns, label: axes[0] || null },
+      width, height: height + marginBottom, marginLeft, marginRight: 0, marginTop: 2, marginBottom,
+      x: { ...common, domain: columns, label: axes[0] || null,
+        tickRotate: widest > room ? -90 : 0 },
       y: { ...common, domain: rows, label: axes[1] || null },
-      marks: cellMarks(cells),
+      marks: cellMarks(cells, wordingFor(sweep, cells, room)),
     },
     stops: cells.length,
     find: ([px, py], x, y) => d3.minIndex(cells, (/** @type {Cell} */ cell) => Math.hypot(
       x.apply(cell.x) + x.bandwidth / 2 - px, y.apply(cell.y) + y.bandwidth / 2 - py)),
     read: stop => {
-      const { x, y, group } = cells[stop];
+      const { x, group } = cells[stop];
       const lines = [...sweep.varying.map(name => [name, readable(group.settings[name])]),
-        [measureName(sweep), scoreLines(group).join(' ')],
+        [measureName(sweep), scoreLines(group, digits).join(' ')],
         ['repeats', `${group.repeats_done} of ${group.repeats}`], ['', standing(group).words]];
-      return { x, y,
+      return { x,
         lines: lines.filter(([, value]) => value).map(([name, value]) => ({ name, value })),
-        marks: Plot.cell([cells[stop]],
-          { x: 'x', y: 'y', r: 4, stroke: 'var(--ink)', strokeWidth: 2 }) };
+        marks: [Plot.cell([cells[stop]],
+          { x: 'x', y: 'y', r: 4, stroke: 'var(--ink)', strokeWidth: 2 })] };
     },
     choose: stop => chosen(cells[stop].group),
   };
@@ -121,13 +143,15 @@ function drawMap(sweep, axes, room, chosen) {
 function usualAxes({ varying, groups }) {
   const count = (/** @type {number} */ i) => new Set(groups.map(g => g.settings[varying[i]])).size;
   const axes = varying.map((_, i) => i).sort((a, b) => count(b) - count(a) || b - a).slice(0, 2);
-  return innerWidth < PHONE_WIDTH ? axes.reverse() : axes;
+  return isPhone() ? axes.reverse() : axes;
 }
 
 /** @param {Sweep} sweep */
-function caption({ varying, contests }) {
-  return '★ best, ≈ tied with it, ✕ dropped; a dashed cell lacks repeats. ± is the 95% interval, ' +
-    `and lighter is better${contests.length > 1 ? ' within a world' : ''}. ` +
+function caption({ varying, contests, groups }) {
+  return '★ best, ≈ tied with it, ? untested, ✕ dropped; a dashed cell lacks repeats. ± is the ' +
+    `95% interval. Lighter is better${contests.length > 1 ? ' within a world' : ''}` +
+    `${contests.every(contest => contest.lowest_first) ? ', which is lower' : ''}` +
+    `${needsLog(groups.map(group => group.mean)) ? ', on a log scale' : ''}. ` +
     `${varying.length > 2 ? 'A cell shows the best over the other settings. ' : ''}` +
     'Choose a cell to see its runs.';
 }
@@ -153,7 +177,7 @@ export function createHeatmap(sweep, chosen) {
     explanation.textContent = caption(sweep);
     figure.redraw();
   }
-  const title = measureName(sweep).replace(/^./, first => first.toUpperCase());
+  const title = capitalised(measureName(sweep));
   const element = card('heatmap', title, [choices, figure.save], figure.element, explanation);
   return { element, update };
 }

@@ -50,13 +50,13 @@ function keepUp({ identity, revision = 0 }, update, alert) {
 
 /** @param {Page} page */
 function start(page) {
-  const { run, sweep, world, form, problem, folder = problem ? 'No folder' : 'Workbench' } = page;
+  const { run, sweep, world, form, problem, folder = 'Workbench' } = page;
   const view = run ? createRunView(page, run) : sweep && createSweepView(page, sweep);
   /** @type {[string, HTMLElement][]} */
   const views = view ? [[run ? 'Run' : 'Sweep', view.element]] : [];
   if (world && form) views.push(['Workbench', createWorkbench(page, world, form)]);
   if (problem) {
-    views.push(['', card('', 'Nothing to show', [], warning(problem),
+    views.push(['', card('', 'Nothing to show yet', [], warning(problem),
       note('This page will follow the folder as soon as it can be read.'))]);
   }
   const { game } = sweep ? sweep.shared : (run || world || { settings: { game: '' } }).settings;

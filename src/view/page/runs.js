@@ -1,7 +1,8 @@
 // The runs of one of a sweep's combinations, and two runs side by side.
-import { createChart } from 'chart.js';
-import { button, card, copyable, html, note, refill, table } from 'dom.js';
-import { curveLabel, groupName, measureName, rankedRuns } from 'groups.js';
+import { needsLog } from 'axes.js';
+import { createChart, createViewTools } from 'chart.js';
+import { button, card, copyable, html, note, refill, slot, table } from 'dom.js';
+import { curveLabel, measureName, rankedRuns, runsTitle } from 'groups.js';
 import { brief, readable, whole } from 'numbers.js';
 import { scoreText } from 'scores.js';
 import { address } from 'server.js';
@@ -27,22 +28,25 @@ function differences(sweep, pair) {
   const lead = Number(a.run.mean) - Number(b.run.mean);
   const error = Math.hypot(a.run.stderr || 0, b.run.stderr || 0);
   const isLike = a.group.contest === b.group.contest;
-  return [html('div', { class: 'scroll' }, table(['', ...SIDES], [
+  return [table(['', ...SIDES], [
     ...names.map(name => [name, ...pair.map(({ group }) => readable(group.settings[name]))]),
     ['seed', ...pair.map(({ run }) => String(run.seed))],
     ['state', ...pair.map(({ run }) => run.state)],
     ['games played', ...pair.map(({ run }) => brief(run.training_games))],
-    [measureName(sweep), ...pair.map(({ run }) => runScore(run))]])),
+    [measureName(sweep), ...pair.map(({ run }) => runScore(run))]]),
   !isLike ? note('Their worlds or lengths differ, so their scores do not compare.') :
     pair.every(({ run }) => run.mean !== null) && note('A minus B is ', scoreText(lead, error),
-      ' (one standard error). That compares two champions; it takes repeats to compare their ' +
-      'settings.')];
+      error > 0 && ', where ± is the standard error of that difference', '. ',
+      sweep.contests[a.group.contest].lowest_first && 'Lowest is best. ',
+      'That compares two runs; it takes repeats to compare their settings.')];
 }
 
 function createComparison() {
   const body = html('div');
   const chart = createChart('Two runs', 200);
-  const element = card('comparison wide', 'Two runs side by side', [chart.save],
+  let redraw = () => {};
+  const tools = createViewTools(() => redraw());
+  const element = card('comparison wide', 'Two runs side by side', [...tools.buttons, chart.save],
     html('div', { class: 'pair' }, body, chart.element));
 
   /**
@@ -50,6 +54,7 @@ function createComparison() {
    * @param {Entrant[]} pair
    */
   function update(sweep, pair) {
+    redraw = () => update(sweep, pair);
     element.hidden = pair.length < 2;
     if (element.hidden) return;
     refill(body, pair, () => differences(sweep, pair));
@@ -59,16 +64,25 @@ function createComparison() {
       points: (run.curve || []).flatMap((y, place) => (
         y === null ? [] : [/** @type {Point} */ ([sweep.games[place], y])])),
     }));
-    const view = { logX: true };
+    const logY = needsLog(pair.flatMap(({ run }) => run.curve || []));
+    const view = tools.view({ logX: true, logY });
     chart.show({ view, xLabel: 'games played', yLabel: curveLabel(sweep), series });
   }
   return { element, update };
 }
 
 /**
+ * A run that is being extended is in two combinations, with a score for each length.
+ * @param {Entrant} entrant
+ */
+function idOf({ group, run }) {
+  return JSON.stringify([group.settings, run.run]);
+}
+
+/**
  * Until the user chooses, the best runs of the first two combinations.
  * @param {Sweep} sweep
- * @param {string[]} chosen names of runs
+ * @param {string[]} chosen ids
  * @returns {Entrant[]}
  */
 function pairOf(sweep, chosen) {
@@ -76,7 +90,8 @@ function pairOf(sweep, chosen) {
   const [first, second] = [0, 1].map(i => rankedRuns(sweep, sweep.groups[i]));
   const usual = [first[0], second[0], ...first, ...all.slice(0, 2).map(({ run }) => run)];
   return [...new Set(usual.filter(Boolean))].slice(0, 2)
-    .flatMap((run, i) => all.filter(one => one.run.run === (chosen[i] || run.run)));
+    .flatMap((run, i) => (chosen[i] && all.find(one => idOf(one) === chosen[i])) ||
+      all.filter(one => one.run === run));
 }
 
 /** @param {string} name */
@@ -89,18 +104,19 @@ function shellWord(name) {
  * @param {Sweep} sweep
  */
 export function createRuns({ served }, sweep) {
-  const slot = html('div', { class: 'slot' });
+  const place = slot();
   const comparison = createComparison();
   const chosen = ['', ''];
   let groupId = '';
 
   /**
-   * @param {SweepRun} run
+   * @param {Entrant} entrant
    * @param {Entrant[]} pair
    */
-  function row(run, pair) {
+  function row(entrant, pair) {
+    const { run } = entrant;
     const sides = SIDES.map((side, i) => button(side, () => {
-      chosen[i] = run.run;
+      chosen[i] = idOf(entrant);
       update(sweep);
     }, { class: 'small', 'aria-pressed': String(pair.length > i && pair[i].run === run) }));
     const isLinked = served && run.state !== 'waiting';
@@ -115,11 +131,12 @@ export function createRuns({ served }, sweep) {
    */
   function draw(group, pair) {
     const [best] = [...rankedRuns(sweep, group), ...group.runs || []];
-    return card('runs wide', `Runs of ${groupName(sweep, group)}`, [],
+    return card('runs wide', runsTitle(sweep, group), [],
       settingFacts(group.settings),
-      group.runs ? html('div', { class: 'scroll' }, table(
+      group.runs ? table(
         ['seed', measureName(sweep), 'compare', 'state', 'generation', 'run'],
-        group.runs.map(run => row(run, pair)))) : note('Too many to list: export the summary.'),
+        group.runs.map(run => row({ group, run }, pair))) :
+        note('Too many to list: export the summary.'),
       group.runs && group.runs.some(run => run.stderr) &&
         note('For a single run, ± is the standard error of its champion\'s score.'),
       best && !served && html('h3', {}, 'For a run\'s own page, with its replays'),
@@ -131,7 +148,7 @@ export function createRuns({ served }, sweep) {
     sweep = next;
     const group = sweep.groups.find(({ name }) => name === groupId) || sweep.groups[0];
     const pair = pairOf(sweep, chosen);
-    refill(slot, [group, pair.map(({ run }) => run.run)], () => [group && draw(group, pair)]);
+    refill(place, [group, pair.map(idOf)], () => [group && draw(group, pair)]);
     comparison.update(sweep, pair);
   }
 
@@ -139,7 +156,7 @@ export function createRuns({ served }, sweep) {
   function show(group) {
     groupId = group.name;
     update(sweep);
-    slot.children[0].scrollIntoView({ block: 'nearest' });
+    place.children[0].scrollIntoView({ block: 'nearest' });
   }
-  return { elements: [slot, comparison.element], update, show };
+  return { elements: [place, comparison.element], update, show };
 }

@@ -2,12 +2,14 @@
 import { html, svg } from 'dom.js';
 
 const SAVED_STYLES = ['fill', 'fill-opacity', 'stroke', 'stroke-width', 'stroke-dasharray',
-  'font-family', 'font-size', 'font-weight'];
+  'font-family', 'font-size', 'font-weight', 'stroke-linecap'];
+const SWATCHES = { line: ['M0 0h22', 3], dot: ['M11 0h0', 10], cross: ['M7 -4l8 8m0 -8l-8 8', 2] };
 
 /** @param {Key} key */
-export function swatch({ colour, dash }) {
-  return svg('path',
-    { d: 'M0 0h22', stroke: colour, 'stroke-width': 3, 'stroke-dasharray': dash });
+export function swatch({ colour, dash, shape = 'line' }) {
+  const [d, width] = SWATCHES[shape];
+  return svg('path', { d, stroke: colour, 'stroke-width': width, 'stroke-dasharray': dash,
+    'stroke-linecap': shape === 'dot' && 'round' });
 }
 
 /**
@@ -41,8 +43,9 @@ function standalone(plot, keys) {
  * @param {Key[]} keys
  */
 export function saveAs(name, plot, keys = []) {
+  const shown = keys.filter(key => !key.isHidden);
   html('a', {
-    href: `data:image/svg+xml,${encodeURIComponent(standalone(plot, keys))}`,
+    href: `data:image/svg+xml,${encodeURIComponent(standalone(plot, shown))}`,
     download: `${name.toLowerCase().replace(/\W+/g, '-')}.svg`,
   }).click();
 }

@@ -1,18 +1,21 @@
 // A score in large type, and others beside it.
-import { facts, html, note } from 'dom.js';
-import { estimate, extent, rounded, whole } from 'numbers.js';
+import { facts, html, note, warning } from 'dom.js';
+import { counted, estimate, extent, rounded } from 'numbers.js';
 
-const NOT_MEASURES = ['mean', 'stderr', 'games', 'generation', 'finals_games'];
+const NOT_MEASURES = ['mean', 'stderr', 'games', 'generation', 'finals_games', 'failed_games',
+  'same_in'];
+const MOST_MEASURES = 16;
 
 /**
  * @param {Measure} mean
  * @param {Measure} error
  * @param {string} kind its class
+ * @param {number} [digits] for a mean without an error
  */
-export function scoreText(mean, error, kind = '') {
-  const { value, margin } = estimate(mean, error);
+export function scoreText(mean, error, kind = '', digits) {
+  const { value, margin } = estimate(mean, error, digits);
   return html('span', { class: `score ${kind}${value.length > 8 ? ' long' : ''}` },
-    html('b', {}, value), ' ', html('small', {}, margin));
+    html('b', {}, value), margin && ' ', html('small', {}, margin));
 }
 
 /**
@@ -30,6 +33,23 @@ export function scoreBars(scores) {
   }));
 }
 
+/** @param {Score} score */
+export function measureFacts(score) {
+  const own = Object.entries(score)
+    .filter(([name, value]) => typeof value === 'number' && !NOT_MEASURES.includes(name));
+  const all = score.measures ? Object.entries(score.measures) : own;
+  return facts(all.slice(0, MOST_MEASURES).map(([name, value]) => [name, rounded(value)]));
+}
+
+/** @param {Score} score */
+function evidence({ stderr, games = 0, failed_games: failed = 0, same_in: same = 0 }) {
+  const fresh = counted(games - failed, 'fresh game');
+  if (stderr) return `True score: the mean of ${fresh}, ± one standard error.`;
+  const alike = stderr === 0 ? Math.max(same, games - failed) : 0;
+  return alike > 1 ? `True score: the same in ${counted(alike, 'game')}.` :
+    `True score, from ${counted(games - failed, 'game')}.`;
+}
+
 /**
  * A champion with its baselines, or a leader that has not been measured yet.
  * @param {Score} best
@@ -40,15 +60,14 @@ export function verdict(best) {
     return [headline, note('Its fitness in training, which flatters it. The champion is chosen ' +
       'and measured on fresh games when the run ends.')];
   }
-  const games = `${whole(best.games || 0)} fresh game${best.games === 1 ? '' : 's'}`;
   const baselines = Object.entries(best.baselines || {});
-  const measures = Object.entries(best)
-    .filter(([name, value]) => typeof value === 'number' && !NOT_MEASURES.includes(name));
   return [
     headline,
-    note(best.stderr ? `True score: the mean of ${games}, ± one standard error.` :
-      `True score, from ${games}${best.stderr === 0 ? ' that all gave the same' : ''}.`),
+    note(evidence(best)),
+    Boolean(best.failed_games) &&
+      warning(`${best.failed_games} more failed, which the score leaves out.`),
+    best.broken && warning(`On those games it breaks ${best.broken.join(', ')}.`),
     baselines.length > 0 && scoreBars([['champion', best], ...baselines]),
-    measures.length > 0 && facts(measures.map(([name, value]) => [name, rounded(value, 3)])),
+    measureFacts(best),
   ];
 }

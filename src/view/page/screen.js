@@ -31,22 +31,26 @@ function momentAt(recording, step) {
   return { recording, step, cells };
 }
 
-/** @param {Moment} moment */
+/**
+ * Whatever may change its height goes below the board, so that the board keeps still.
+ * @param {Moment} moment
+ */
 function scoreboard({ recording: { frames, steps, rivals, final_score: final }, step }) {
   const [actors, action] = frames[step];
   const isCut = action !== null && step === frames.length - 1;
   const entry = (/** @type {string} */ name, /** @type {string} */ value) => (
     html('span', { class: name }, `${name} `, html('b', {}, value)));
-  return [
-    html('div', { class: 'readout' }, entry('score', rounded(actors[0][2], 7)),
-      entry('step', `${whole(step)} / ${whole(steps)}`),
-      entry('next', isCut ? 'not recorded' : action === null ? 'game over' : action || '–')),
+  const above = [entry('score', rounded(actors[0][2], 7)),
+    entry('step', `${whole(step)} / ${whole(steps)}`),
+    entry('next', isCut ? 'not recorded' : action === null ? 'game over' : action || '–')];
+  const below = [
     isCut && html('p', { class: 'warning final' }, 'The recording ends here. The game went on, ' +
       'and its final score was ', html('b', {}, rounded(final, 7)), '.'),
     rivals.length > 0 && html('div', { class: 'key' }, ...actors.map(([, , size, alive], seat) => (
       html('span', { class: !alive && 'out' }, html('i', { style: seatTint(seat) }),
         seat ? rivals[seat - 1] : 'player', html('b', {}, rounded(size, 7)))))),
   ];
+  return { above, below };
 }
 
 /**
@@ -86,18 +90,20 @@ function createClock(advance) {
  */
 export function createStage(art, player, recording) {
   const [board, panel] = [createBoard(recording, art), art.panel(player)];
-  const scores = html('div');
+  const [readout, remarks] = [html('div', { class: 'readout' }), html('div')];
   const last = recording.frames.length - 1;
   const element = html('div', { class: 'split' },
-    html('div', { class: 'screen' }, html('h3', {}, player.label), scores, board.element),
-    html('div', { class: 'side' }, panel.element, genomeText(player)));
+    html('div', { class: 'screen' }, html('h3', {}, player.label), readout, board.element, remarks),
+    html('div', { class: 'side', 'data-player': player.label }, panel.element, genomeText(player)));
 
   /** @param {number} step */
   function show(step) {
     const moment = momentAt(recording, Math.min(step, last));
     board.show(moment);
     panel.show(moment);
-    fill(scores, ...scoreboard(moment));
+    const { above, below } = scoreboard(moment);
+    fill(readout, ...above);
+    fill(remarks, ...below);
   }
   return { element, last, show };
 }

@@ -1,6 +1,6 @@
 // What was run, and how to run it again.
 import { card, copyable, facts, html, note } from 'dom.js';
-import { readable } from 'numbers.js';
+import { counted, readable } from 'numbers.js';
 
 /** @param {Record<string, string>} settings */
 export function settingFacts(settings) {
@@ -10,8 +10,8 @@ export function settingFacts(settings) {
 /** @param {Record<string, string | number>} origin */
 function originNote(origin) {
   return note(`Run by forage ${origin.forage_version} (commit ${origin.commit}) on ` +
-    `${origin.hosts}, with ranks × threads of ${origin.ranks} × ${origin.threads} and the ` +
-    `${origin.backend} back end.`);
+    `${origin.hosts}, with ${counted(Number(origin.ranks), 'rank')} of ` +
+    `${counted(Number(origin.threads), 'thread')} and the ${origin.backend} back end.`);
 }
 
 /**

@@ -1,11 +1,13 @@
 // The page of a sweep.
-import { createChart, needsLog, viewTools } from 'chart.js';
+import { needsLog } from 'axes.js';
+import { createChart, createViewTools } from 'chart.js';
 import { conclusionCard } from 'conclusion.js';
-import { card, html, note, refill } from 'dom.js';
+import { card, html, note, refill, slot } from 'dom.js';
 import { curveLabel, groupName, shortName } from 'groups.js';
 import { createHeatmap } from 'heatmap.js';
 import { createRuns } from 'runs.js';
 import { settingsCard } from 'settings.js';
+import { createSweepFronts } from 'sweep-fronts.js';
 import { createTable } from 'table.js';
 
 const THEME_COLOURS = 10;
@@ -29,6 +31,7 @@ function looks(place) {
 function curvesCaption({ groups, curve_repeats: most }) {
   const repeats = groups.some(group => group.repeats > most) ? `first ${most} repeats` : 'repeats';
   return `A line is the mean of the ${repeats} that got so far, and its band the 95% interval. ` +
+    'A run that finished early keeps its last value. ' +
     `Choose curves in the table${groups.every(group => group.curve) ? '' : '; not all have one'}.`;
 }
 
@@ -42,9 +45,7 @@ function createCurves(sweep, changed) {
   const chosen = () => choice ||
     sweep.groups.filter(group => group.curve).slice(0, FIRST_CURVES).map(group => group.name);
   let shown = chosen();
-  const firstCurve = sweep.groups.slice(0, 1).flatMap(({ curve = [] }) => curve);
-  /** @type {View} */
-  const view = { logX: true, logY: needsLog(firstCurve.map(([, y]) => y)) };
+  const tools = createViewTools(changed);
   const chart = createChart('Curves', 280);
   const caption = note();
 
@@ -72,11 +73,13 @@ function createCurves(sweep, changed) {
       points: (group.curve || []).map(([x, y, margin, count]) => /** @type {Point} */ (
         [x, y, margin, count < group.repeats ? `(${count} of ${group.repeats})` : ''])),
     }));
+    const logY = needsLog(series.flatMap(({ points }) => points.map(([, y]) => y)));
+    const view = tools.view({ logX: true, logY });
     chart.show({ view, xLabel: 'games played', yLabel: curveLabel(sweep), series });
     caption.textContent = curvesCaption(sweep);
   }
   const element = card('curves wide', 'Fitness for the games spent',
-    [...viewTools(view, changed), chart.save], chart.element, caption);
+    [...tools.buttons, chart.save], chart.element, caption);
   return { element, update, colourOf, flip };
 }
 
@@ -85,9 +88,12 @@ function createCurves(sweep, changed) {
  * @param {Sweep} sweep
  */
 export function createSweepView(page, sweep) {
-  const [standing, settings] = [0, 1].map(() => html('div', { class: 'slot' }));
+  const [standing, settings] = [slot(), slot()];
   const runs = createRuns(page, sweep);
-  const curves = createCurves(sweep, () => [curves, table].forEach(part => part.update(sweep)));
+  const curves = createCurves(sweep, () => {
+    for (const part of [curves, fronts, table]) part.update(sweep);
+  });
+  const fronts = createSweepFronts(sweep, curves.colourOf);
   const heatmap = createHeatmap(sweep, runs.show);
   const table = createTable(sweep, curves, runs.show);
 
@@ -99,9 +105,9 @@ export function createSweepView(page, sweep) {
     refill(settings, [shared, winner], () => [settingsCard('Settings of every run', shared,
       `To reproduce the best run of the best combination, ${winner && winner.folder}`,
       winner && winner.command)]);
-    for (const part of [heatmap, runs, curves, table]) part.update(sweep);
+    for (const part of [heatmap, runs, curves, fronts, table]) part.update(sweep);
   }
   const element = html('div', { class: 'cards' }, standing, heatmap.element, ...runs.elements,
-    curves.element, table.element, settings);
+    curves.element, fronts.element, table.element, settings);
   return { element, update };
 }

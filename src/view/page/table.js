@@ -1,33 +1,30 @@
 // A sweep's combinations, sorted by any column.
-import { button, card, html, note, refill, table } from 'dom.js';
-import { compareValues, groupName, measureName, shortfall, standing } from 'groups.js';
-import { brief, estimate, readable, rounded, whole } from 'numbers.js';
+import { button, card, html, note } from 'dom.js';
+import { groupName, measureName, runsTitle, scoreDigits, shortfall, standing } from 'groups.js';
+import { brief, digitsApart, readable, rounded } from 'numbers.js';
 import { scoreText } from 'scores.js';
+import { createSortable } from 'sortable.js';
 
 const FIRST_ROWS = 25;
 
-/** @typedef {{ name: string, cell(group: Group): Child, key(group: Group): unknown }} Column */
-
 /**
  * @param {Sweep} sweep
- * @returns {Column[]}
+ * @returns {Column<Group>[]}
  */
 function columnsOf(sweep) {
   const verdict = (/** @type {Group} */ group) => Object.values(standing(group)).join(' ').trim();
+  const digits = scoreDigits(sweep);
+  const medianDigits = digitsApart(sweep.groups.map(group => group.median), 4);
   return [
-    ...sweep.varying.map(name => /** @type {Column} */ ({
+    ...sweep.varying.map(name => /** @type {Column<Group>} */ ({
       name, cell: group => readable(group.settings[name]), key: group => group.settings[name],
     })),
     {
       name: measureName(sweep),
-      cell: group => (group.mean === null ? '–' : scoreText(group.mean, group.interval)),
+      cell: ({ mean, interval }) => (mean === null ? '–' : scoreText(mean, interval, '', digits)),
       key: group => group.mean,
     },
-    {
-      name: 'median',
-      cell: ({ median, interval }) => (median === null ? '–' : estimate(median, interval).value),
-      key: group => group.median,
-    },
+    { name: 'median', cell: ({ median }) => rounded(median, medianDigits), key: g => g.median },
     { name: 'standing', cell: verdict, key: verdict },
     { name: 'p', cell: group => rounded(group.p_value, 2), key: group => group.p_value },
     {
@@ -46,40 +43,12 @@ function columnsOf(sweep) {
 }
 
 /**
- * Those without a value come last either way.
- * @param {Group[]} groups
- * @param {Column | undefined} column
- * @param {number} sign
- */
-function sorted(groups, column, sign) {
-  if (!column) return groups;
-  const text = (/** @type {Group} */ group) => [column.key(group)].join();
-  return [...groups].sort((a, b) => (
-    Number(!text(a)) - Number(!text(b)) || sign * compareValues(text(a), text(b))));
-}
-
-/**
  * @param {Sweep} sweep
  * @param {{ colourOf(group: Group): string | undefined, flip(group: Group): void }} curves
  * @param {(group: Group) => void} showRuns
  */
 export function createTable(sweep, curves, showRuns) {
-  const body = html('div', { class: 'scroll' });
-  let order = { place: -1, sign: 0 };
-  let shown = FIRST_ROWS;
-
-  /**
-   * @param {Column} column
-   * @param {number} place
-   */
-  function heading({ name }, place) {
-    const sign = place === order.place ? order.sign : 0;
-    return html('th', { scope: 'col', 'aria-sort': ['descending', 'none', 'ascending'][sign + 1] },
-      button(name, () => {
-        order = { place, sign: -sign || 1 };
-        update(sweep);
-      }));
-  }
+  const body = createSortable(FIRST_ROWS);
 
   /** @param {Group} group */
   function curveBox(group) {
@@ -91,29 +60,19 @@ export function createTable(sweep, curves, showRuns) {
       'aria-label': `Show the curve of ${groupName(sweep, group)}`,
     });
     box.addEventListener('change', () => curves.flip(group));
-    return box;
+    return group.curve && box;
   }
 
-  function draw() {
-    const columns = columnsOf(sweep);
-    const rows = sorted(sweep.groups, columns[order.place], order.sign);
-    const more = button(`Show more (${whole(rows.length - shown)} left)`, () => {
-      shown *= 4;
-      update(sweep);
-    }, { class: 'small' });
-    return [table(['curve', ...columns.map(heading), ''], rows.slice(0, shown).map(group => [
-      group.curve && curveBox(group), ...columns.map(column => column.cell(group)),
-      button('Runs', () => showRuns(group),
-        { class: 'small', 'aria-label': `Runs of ${groupName(sweep, group)}` })])),
-    rows.length > shown && more];
-  }
+  const runsButton = (/** @type {Group} */ group) => button('Runs', () => showRuns(group),
+    { class: 'small', 'aria-label': runsTitle(sweep, group) });
 
   /** @param {Sweep} next */
   function update(next) {
     sweep = next;
-    refill(body, [sweep.groups, sweep.groups.map(curves.colourOf), order, shown], draw);
+    body.show([{ name: 'curve', cell: curveBox }, ...columnsOf(sweep),
+      { name: '', cell: runsButton }], sweep.groups, sweep.groups.map(curves.colourOf));
   }
-  const element = card('table wide', 'Combinations', [], body,
+  const element = card('table wide', 'Combinations', [], body.element,
     note('Each is the mean over its finished repeats, ± the 95% interval. p tests it against the ' +
       'best of its world and length, corrected for the number of comparisons.'));
   return { element, update };

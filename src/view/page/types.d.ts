@@ -38,8 +38,8 @@ interface Gene {
   name: string;
   type: string;
   count?: number;
-  min?: number;
-  max?: number;
+  min?: number | number[];
+  max?: number | number[];
   log?: boolean;
   held?: boolean;
   choices?: unknown[];
@@ -72,6 +72,10 @@ interface Score {
   mean: Measure;
   stderr: Measure;
   games?: number;
+  failed_games?: number;
+  same_in?: number;
+  measures?: Record<string, Measure>;
+  broken?: string[];
   provisional?: boolean;
   baselines?: Record<string, Score>;
 }
@@ -90,8 +94,13 @@ interface Member {
   genome: string;
   values?: unknown[];
   objectives: Measure[];
+  /** Empty until the run has finished. */
   stderr: Measure[];
+  constraints?: Measure[];
 }
+
+/** The hypervolume is against the reference point of the run's sweep, if it has one. */
+type FrontRow = [generation: number, hypervolume: Measure, ...bests: Measure[]];
 
 interface Run {
   state: string;
@@ -101,6 +110,9 @@ interface Run {
   invalid_genomes: number;
   ended_by?: string;
   stopped_by?: string;
+  error?: string;
+  busy?: Measure;
+  seconds_left?: Measure;
   /** Of the generation in progress. */
   games_so_far?: [done: number, all: number];
   missing?: string;
@@ -111,6 +123,8 @@ interface Run {
   gene_types?: (Gene | string)[];
   best: Score | null;
   front?: Member[];
+  front_history?: FrontRow[];
+  in_sweep?: { reference: Record<string, Measure>; hypervolume: Measure };
   no_champion?: string;
   objectives?: Objective[];
   constraints?: string[];
@@ -121,6 +135,73 @@ interface Run {
   onward?: string;
   history: Row[];
   players: Player[];
+  trend?: { record_generation: number; games_since: number; late_gain: Measure; improving: boolean };
+  /** The rest are of a run that has a record. */
+  evaluations?: Evaluations;
+  failures?: Failure[];
+  importance?: Shares;
+  failure_importance?: Shares;
+  /** By objective or constraint. */
+  effects?: Record<string, Effects>;
+}
+
+type RecordedRun = Run & { evaluations: Evaluations };
+
+/** By gene. */
+type Shares = Record<string, number>;
+
+interface Effects {
+  explained: number;
+  shares: Shares;
+  among_best?: Shares;
+  no_effect: string[];
+}
+
+interface Failure {
+  reason: string;
+  count: number;
+  example: { id: number; host: string; stderr: string; genome?: string; genes?: object };
+}
+
+interface Evaluations {
+  count: number;
+  /** The first that are free, each with the range in which the search starts. */
+  genes: { name: string; min?: number; max?: number; log?: boolean; choices?: string[] }[];
+  /** The objectives, which have a sense; then the constraints; then any others. */
+  outputs: { name: string; sense?: 'min' | 'max' }[];
+  /** All of them or a sample, by id. */
+  rows: Evaluation[];
+  /** The id of the best, or else of the nearest to being feasible. */
+  best?: number;
+  slots: number;
+  load: [seconds: number, games: number][];
+  /** It exports them all. */
+  command: string;
+}
+
+interface Evaluation {
+  id: number;
+  generation: number;
+  purpose: string;
+  status: string;
+  reason?: string;
+  infeasible?: boolean;
+  /** Its start, on the clock of Evaluations.load. */
+  at: number;
+  seconds: number;
+  slot: number;
+  host: string;
+  /** Null for a gene that is not in use. */
+  genes: Measure[];
+  outputs: Measure[];
+}
+
+/** A genome that was tried in the workbench. */
+interface Trial extends Player {
+  score: Score;
+  broken: string[];
+  /** The first, if any game failed. */
+  failure?: { reason: string; stderr: string };
 }
 
 interface Player {
@@ -159,6 +240,8 @@ interface Sweep {
   runs: number;
   runs_finished: number;
   runs_dropped: number;
+  failed_games?: number;
+  seconds_left?: Measure;
   training_games: number;
   varying: string[];
   shared: Settings;
@@ -181,6 +264,8 @@ interface Contest {
   settings: Settings;
   measure: string;
   lowest_first: boolean;
+  /** Of hypervolumes, by objective. */
+  reference?: Record<string, Measure>;
   more_repeats: number | null;
 }
 
@@ -213,6 +298,7 @@ interface SweepRun extends Score {
   training_games: number;
   /** By place in Sweep.games. */
   curve?: Measure[];
+  front?: Measure[][];
 }
 
 interface Field {
@@ -228,6 +314,9 @@ interface Field {
 /** One of the workbench's evolutions. It is empty if the server has forgotten that one. */
 interface Followed {
   running?: boolean;
+  stopping?: boolean;
+  /** Spent so far on the generation in hand. */
+  step_seconds?: number;
   run?: Run;
   problem?: string;
 }

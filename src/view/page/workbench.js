@@ -1,12 +1,24 @@
 // Trying genomes, and evolving new ones, through the server.
-import { button, card, fill, html } from 'dom.js';
+import { button, card, fill, html, slot, warning } from 'dom.js';
 import { createEvolutionForm } from 'evolution.js';
-import { whole } from 'numbers.js';
+import { counted } from 'numbers.js';
 import { createRunCards } from 'run.js';
-import { scoreText } from 'scores.js';
+import { measureFacts, scoreText } from 'scores.js';
 import { attempt, post } from 'server.js';
 import { settingFacts } from 'settings.js';
 import { createTheatre } from 'theatre.js';
+
+/** @param {Trial} trial */
+function trialResult({ label, score, broken, failure }) {
+  const { mean, stderr, games = 0, failed_games: failed = 0 } = score;
+  return [
+    failed < games && html('p', {}, `${label} scores `, scoreText(mean, stderr),
+      ` over ${counted(games - failed, 'game')}`),
+    failed < games && measureFacts(score),
+    broken.length > 0 && warning(`It is not feasible: it breaks ${broken.join(', ')}.`),
+    failure && warning(`A game failed: ${failure.reason}`),
+    failure && failure.stderr && html('pre', {}, failure.stderr)];
+}
 
 /**
  * @param {World} world
@@ -14,7 +26,7 @@ import { createTheatre } from 'theatre.js';
  */
 function createGenomeForm(world, loaded) {
   const alert = html('p', { role: 'alert' });
-  const result = html('p', { class: 'result', role: 'status' });
+  const result = html('div', { class: 'result', role: 'status' });
   const input = html('textarea', {
     rows: 2,
     spellcheck: 'false',
@@ -28,13 +40,11 @@ function createGenomeForm(world, loaded) {
     fill(result, 'Playing…');
     return attempt(alert, async () => {
       randomOnes += Number(text === 'random');
-      /** @type {Player & { score: Score }} */
+      /** @type {Trial} */
       const player = await post('/player', { text, seed: Math.max(1, randomOnes) })
         .finally(() => fill(result));
-      const { mean, stderr, games = 0 } = player.score;
       if (player.label !== 'pasted') input.value = player.text;
-      fill(result, `${player.label} scores `, scoreText(mean, stderr),
-        ` over ${whole(games)} games`);
+      fill(result, ...trialResult(player));
       loaded(player);
     });
   }
@@ -53,8 +63,7 @@ function createGenomeForm(world, loaded) {
  */
 export function createWorkbench(page, world, fields) {
   const theatre = createTheatre(page);
-  const above = html('div', { class: 'slot' });
-  const below = html('div', { class: 'slot' });
+  const [above, below] = [slot(), slot()];
   /** @type {ReturnType<createRunCards> | undefined} */
   let cards;
   /** @type {Player[]} */
@@ -81,7 +90,7 @@ export function createWorkbench(page, world, fields) {
       shownNumber = number;
       cards = createRunCards(run);
       fill(above, ...cards.above);
-      fill(below, cards.below);
+      fill(below, ...cards.below);
     }
     cards.update(run);
     evolved = run.players;

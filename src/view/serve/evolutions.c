@@ -15,7 +15,7 @@
 #include <pthread.h>
 #include <time.h>
 
-enum { MOST_EVOLUTIONS = 8, MOST_SECONDS = 600 };
+enum { MOST_EVOLUTIONS = 8 };
 
 typedef struct {
     int64_t number;
@@ -26,6 +26,7 @@ typedef struct {
     /* Under the lock. Only an entry that has ended is ever freed. */
     double pace, stepped_at;
     bool stopping, ended;
+    double busy_since; /* of the step in hand; 0 between steps */
     json_t *status, *leaders;
     forage_error failure; /* of the game; to be read once it has ended */
     Statistics rows[];
@@ -84,7 +85,8 @@ int64_t evolutions_start(Evolutions *all, json_t *settings, double pace, forage_
         free(entry);
         return 0;
     }
-    entry->deadline = clock_seconds() + MOST_SECONDS;
+    entry->deadline =
+        clock_seconds() + forage_settings_real(all->context->options, "workbench-time");
     entry->pace = pace;
     entry->leaders = json_array();
     pthread_mutex_lock(&all->lock);
@@ -129,11 +131,12 @@ static json_t *entry_run(const Entry *entry, const char *program) {
 json_t *evolutions_data(Evolutions *all, int64_t number) {
     const Entry *entry = lock_entry(all, number);
     json_t *data =
-        entry ? json_pack("{so* sb sf so*}", "problem",
+        entry ? json_pack("{so* sb sb sf sf so*}", "problem",
                           entry->ended && entry->failure.status ? json_label(entry->failure.message)
                                                                 : NULL,
-                          "running", !entry->ended, "pace", entry->pace, "run",
-                          entry_run(entry, all->program))
+                          "running", !entry->ended, "stopping", entry->stopping, "step_seconds",
+                          entry->busy_since ? clock_seconds() - entry->busy_since : 0, "pace",
+                          entry->pace, "run", entry_run(entry, all->program))
               : json_object();
     pthread_mutex_unlock(&all->lock);
     return data;
@@ -149,7 +152,8 @@ static json_t *objectives_of(const Setup *setup) {
     return objectives;
 }
 
-/* As `status --json` gives it. `result` is crown_champion's, if it has ended. */
+/* As `status --json` gives it. `result` is crown_champion's, if it has ended. Its settings
+ * then end there too, so that they make the same champion. */
 static json_t *status_of(const Evolution *evolution, json_t *result) {
     json_t *status = evolution_progress(evolution),
            *settings = json_copy(evolution->setup->settings);
@@ -159,20 +163,25 @@ static json_t *status_of(const Evolution *evolution, json_t *result) {
                    : json_object_get(result, "genome") ? result
                                                        : NULL;
     json_object_update_new(
-        status, json_pack("{ss sI sI so sO? sO* sO* so* sO* sO}", "state",
-                          result ? "finished" : "running", "generation", generation,
-                          "last_generation", json_integer_at(settings, "generations"), "settings",
-                          settings, "best", best, "front", json_object_get(result, "front"),
-                          "no_champion", json_object_get(result, "no_champion"), "objectives",
-                          objectives_of(evolution->setup), "constraints",
-                          json_object_get(settings, "constraint"), "gene_types",
-                          json_object_get(status, "genes")));
+        status,
+        json_pack("{ss sI sI so sO? sO* sO* so* sO* sO}", "state", result ? "finished" : "running",
+                  "generation", generation, "last_generation",
+                  json_integer_at(evolution->setup->settings, "generations"), "settings", settings,
+                  "best", best, "front", json_object_get(result, "front"), "no_champion",
+                  json_object_get(result, "no_champion"), "objectives",
+                  objectives_of(evolution->setup), "constraints",
+                  json_object_get(settings, "constraint"), "gene_types",
+                  json_object_get(status, "genes")));
     return status;
 }
 
 static void publish(Evolutions *all, Entry *entry, json_t *champion) {
     const Evolution *evolution = &entry->evolution;
     json_t *status = status_of(evolution, champion);
+    if (champion && !evolution_is_over(evolution))
+        json_object_set_new(
+            status, "ended_by",
+            json_string(clock_seconds() > entry->deadline ? "workbench-time" : "stop"));
     int64_t generation = evolution->reached.generation;
     int64_t milestone = next_milestone(generation - 1, last_generation(entry->setup.settings));
     const char *genome = json_text_at(json_object_get(status, "best"), "genome");
@@ -222,12 +231,14 @@ void evolutions_work(Evolutions *all) {
             if (due_at(all->entries[i]) < due_at(next)) next = all->entries[i];
         double now = clock_seconds(), wait = due_at(next) - now;
         bool is_due = next && wait <= 0, stopping = is_due && next->stopping;
+        if (is_due) next->busy_since = now;
         pthread_mutex_unlock(&all->lock);
         bool ended = is_due && !advance(all, next, stopping);
         if (ended) close_evolution(next);
         if (!is_due) nap(wait);
         pthread_mutex_lock(&all->lock);
         if (!is_due) continue;
+        next->busy_since = 0;
         next->stepped_at = now;
         next->ended = ended;
     }

@@ -75,11 +75,13 @@ static char *reply(json_t *value) {
 }
 
 /* A folder that cannot be read now gets a page that says why, and waits for it. */
-static char *get_page(void *site, json_t *request, forage_error *error) {
+static char *get_page(void *context, json_t *request, forage_error *error) {
+    Site *site = context;
     json_auto_t *data = current_data(site, request, error);
     if (!data)
-        data = json_pack("{ss sb so}", "version", forage_version, "served", true, "problem",
-                         json_label(error->message));
+        data = json_pack("{ss sb so so*}", "version", forage_version, "served", true, "problem",
+                         json_label(error->message), "folder",
+                         site->folder ? json_label(site->folder) : NULL);
     return page_html(data);
 }
 
@@ -163,10 +165,15 @@ static void announce(const Context *context, const Server *server, int port) {
 
 bool serve_site(const Context *context, const char *folder, json_t *settings, const char *program,
                 int port, forage_error *error) {
-    Subject first;
-    if (!subject_open(context, folder, settings, program, &first, error)) return false;
-    json_auto_t *pinned = json_incref(first.setup.settings);
-    subject_close(&first);
+    json_auto_t *pinned = NULL;
+    if (folder && folder_kind(folder) == FOLDER_UNUSED) {
+        notice("there is no run or sweep in %s yet; the page will wait for it", folder);
+    } else {
+        Subject first;
+        if (!subject_open(context, folder, settings, program, &first, error)) return false;
+        pinned = json_incref(first.setup.settings);
+        subject_close(&first);
+    }
     Site site = {context,
                  folder,
                  program,

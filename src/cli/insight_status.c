@@ -1,0 +1,57 @@
+#include "cli/insight_status.h"
+
+#include "base/json.h"
+#include "base/population.h"
+#include "base/text.h"
+
+#include <forage/toolkit.h>
+
+enum { MOST_NAMED = 8 };
+static const double LEAST_NAMED_SHARE = 0.005;
+
+/* Takes over `text`, which may be NULL. */
+static void print_line(const char *label, int label_width, char *text) {
+    if (text) make_printable(text);
+    if (text) printf("%-*s %s\n", label_width, label, text);
+    free(text);
+}
+
+static char *greatest_shares(json_t *importance) {
+    size_t count = 0;
+    AUTO_FREE const char **names = allocate(json_object_size(importance), sizeof *names);
+    AUTO_FREE double *shares = allocate(json_object_size(importance), sizeof *shares);
+    const char *name;
+    json_t *share;
+    json_object_foreach (importance, name, share) {
+        names[count] = name;
+        shares[count++] = json_real_value(share);
+    }
+    AUTO_FREE Ranked *ranking = rank_by_fitness(shares, count);
+    char *text = NULL;
+    for (size_t i = 0; i < min_size(count, MOST_NAMED) && ranking[i].fitness >= LEAST_NAMED_SHARE;
+         i++)
+        append(&text, "%s%s %.0f%%", i ? ", " : "", names[ranking[i].index],
+               100 * ranking[i].fitness);
+    return text;
+}
+
+static char *idle_genes(const json_t *names) {
+    char *text = NULL;
+    for (size_t i = 0; i < json_array_size(names); i++)
+        append(&text, "%s%s", i ? ", " : "seen of ", json_string_value(json_array_get(names, i)));
+    return text;
+}
+
+static char *trend_text(const json_t *trend) {
+    if (!trend) return NULL;
+    return formatted("%s; the last record came in generation %lld",
+                     json_is_true(json_object_get(trend, "improving")) ? "still improving"
+                                                                       : "levelled off",
+                     json_integer_at(trend, "record_generation"));
+}
+
+void print_insight(const json_t *status, int label_width) {
+    print_line("importance", label_width, greatest_shares(json_object_get(status, "importance")));
+    print_line("no effect", label_width, idle_genes(json_object_get(status, "no_effect")));
+    print_line("trend", label_width, trend_text(json_object_get(status, "trend")));
+}
