@@ -46,10 +46,10 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
     const Result *result = &row->result;
     const Outputs *outputs = &result->outputs;
     const char *host = row->host ? row->host : "";
-    bool has_names = outputs->count &&
-                     (draft->names_size != outputs->names_size ||
-                      memcmp(draft->bytes + draft->names_at, outputs->names, outputs->names_size));
-    bool has_host = !draft->host_at || strcmp((char *)draft->bytes + draft->host_at, host);
+    bool has_names = outputs->count && (draft->names_size != outputs->names_size ||
+                                        memcmp(draft->bytes + draft->names_at, outputs->names,
+                                               outputs->names_size) != 0);
+    bool has_host = !draft->host_at || strcmp((char *)draft->bytes + draft->host_at, host) != 0;
     RowHead head = {.id = id,
                     .generation = row->generation,
                     .label = row->call.stream.label,

@@ -15,6 +15,9 @@
 /* Whatever its length: its files, and the time to open and seal them. */
 static const double EMPTY_RUN_BYTES = 18e3, EMPTY_RUN_SECONDS = 0.005;
 
+/* A record's datasets, and a row of them but for its genome. */
+static const double EMPTY_RECORD_BYTES = 30e3, ROW_BYTES = 40;
+
 /* The finals and the champion's games come on top of training. */
 static const double GAMES_PER_TRAINING_GAME = 1.045;
 
@@ -70,9 +73,22 @@ static double raw_genome_bytes(const json_t *grid, const json_t *run) {
     return forage_settings_real(grid_group(grid, run), "genome_bytes") + sizeof(double);
 }
 
+/* Rows outlast populations, as the history does. */
+static Cost with_record(Cost cost, const json_t *grid, const json_t *run, const json_t *settings,
+                        double generations) {
+    if (!json_object_get(grid_group(grid, run), "recorded")) return cost;
+    double calls =
+        generations * (double)search_players(settings) * forage_settings_real(settings, "games");
+    cost.least_bytes += EMPTY_RECORD_BYTES;
+    cost.history_bytes += calls * (raw_genome_bytes(grid, run) + ROW_BYTES);
+    return cost;
+}
+
 Cost most_disk(const json_t *grid, const json_t *run) {
     json_auto_t *settings = grid_run_settings(grid, run);
-    return disk_for(settings, (double)last_generation(settings) + 1, raw_genome_bytes(grid, run));
+    double generations = (double)last_generation(settings) + 1;
+    return with_record(disk_for(settings, generations, raw_genome_bytes(grid, run)), grid, run,
+                       settings, generations);
 }
 
 static double generation_seconds(const json_t *settings, Rates rates) {
@@ -105,6 +121,7 @@ bool estimate_task(const Estimator *estimator, const json_t *task, Cost *cost,
     *cost = disk_for(settings, left,
                      probe.costly ? raw_genome_bytes(estimator->grid, task_run(task))
                                   : rates.genome_bytes);
+    *cost = with_record(*cost, estimator->grid, task_run(task), settings, left);
     cost->core_seconds =
         probe.costly ? NAN : EMPTY_RUN_SECONDS + left * generation_seconds(settings, rates);
     return true;

@@ -92,6 +92,7 @@ static void add_runs(const Expander *expander, const Setup *setup) {
         json_t *group =
             json_pack("{ss sO sI s[]}", "name", name, "settings", settings, "genome_bytes",
                       (json_int_t)genome_bytes(&setup->problem.shape), "seeds");
+        if (setup->world.costly) json_object_set_new(group, "recorded", json_true());
         json_array_append_new(expander->expansion->combinations, group);
         json_object_set_new(expander->known, key, json_pack("{sO}", "group", group));
     }

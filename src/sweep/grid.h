@@ -3,7 +3,7 @@
  *   "chosen":  {SETTING: true} for those that a command gave
  *   "player_settings": {SETTING: true} for those of the games' that are no part of the world
  *   "groups":  {NAME: {"settings": one combination, without seed or inputs,
- *                      "genome_bytes": N, "seeds": [...],
+ *                      "genome_bytes": N, "seeds": [...], "recorded": true if every call is kept,
  *                      "lengths": {SEED: its length settings, where they are not the group's},
  *                      "dropped": {SEED: true, where a race has no use for it}}}
  * A run is [NAME, SEED], and its folder is runs/NAME_seed=SEED. */

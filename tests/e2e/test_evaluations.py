@@ -3,6 +3,7 @@ import csv
 import io
 import json
 import os
+import re
 import resource
 from pathlib import Path
 
@@ -188,3 +189,13 @@ def test_under_max_disk_populations_go_first_and_slow_games_stay():
     rows, state = table("a"), status("a")
     assert len(rows) == state["evaluations_kept"] < state["evaluations"] / 2
     assert sum(row["slow"] == "1" for row in rows) == len(lines_of("slow")) > 0
+
+
+def test_a_sweeps_forecast_of_disk_counts_the_record():
+    project(BOWL)
+    flags = ("sweep --python sim.py:play --genes genes.json --search ga --population 10 --games 50",
+             "--generations 19 --noise no --threads 2 --out s")
+    (forecast,) = re.findall(r"(\S+) kB of disk", forage(*flags, "--dry-run").stdout)
+    forage(*flags)
+    used = sum(path.stat().st_size for path in Path("s").rglob("*.h5"))
+    assert used < 1e3 * float(forecast) < 10 * used
