@@ -191,21 +191,24 @@ static bool read_array(const Columns *columns, const RowCells *row, Span span, d
 bool columns_read(const Columns *columns, const RowCells *row, double *values,
                   forage_error *error) {
     const forage_genome *shape = columns->shape;
-    bool any = false;
     for (size_t gene = 0; gene < shape->length; gene++) {
         const Row *own = gene_row(shape, gene);
         const forage_gene *kind = shape->digits ? &own->declared : &shape->genes[gene];
         size_t column = columns->column_of[gene];
         bool read = true;
-        if (column == NO_COLUMN) values[gene] = NAN;
-        else if (columns->holds[column] == HOLDS_GENE && row->texts)
+        /* An array in one cell is read at its first gene. */
+        bool is_read = gene > own->span.first && column != NO_COLUMN &&
+                       column == columns->column_of[own->span.first];
+        if (!is_read) values[gene] = NAN;
+        if (is_read || column == NO_COLUMN) continue;
+        if (columns->holds[column] == HOLDS_GENE && row->texts)
             read = read_text(kind, row->texts[column], row->mark, &values[gene], error);
         else if (columns->holds[column] == HOLDS_GENE)
             read = read_value(kind, json_array_get(row->values, column), &values[gene], error);
         else if (gene == own->span.first) read = read_array(columns, row, own->span, values, error);
-        else if (columns->column_of[own->span.first] != column) values[gene] = NAN;
         if (!read) return false;
-        any |= !isnan(values[gene]);
     }
-    return any || bad_input(error, "it gives no gene");
+    for (size_t gene = 0; gene < shape->length; gene++)
+        if (!isnan(values[gene])) return true;
+    return bad_input(error, "it gives no gene");
 }

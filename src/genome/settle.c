@@ -9,11 +9,12 @@
 static double after_steps(double origin, double step, double steps) {
     enum { EXACT_POWERS_OF_TEN = 23 };
     double scale = 1;
-    for (int decimals = 0; decimals < EXACT_POWERS_OF_TEN; decimals++, scale *= 10) {
+    for (int decimals = 0; decimals < EXACT_POWERS_OF_TEN; decimals++) {
         double whole_origin = round(origin * scale), whole_step = round(step * scale);
         if (fabs(whole_origin) + fabs(steps) * whole_step > 0x1p53) break;
         if (whole_origin / scale == origin && whole_step / scale == step)
             return (whole_origin + steps * whole_step) / scale;
+        scale *= 10;
     }
     return origin + steps * step;
 }

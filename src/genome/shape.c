@@ -56,14 +56,14 @@ static bool add_row(const forage_gene *row, size_t length, Index *index, forage_
     Span span = {kind_of(row), first, first + max_size(row->count, 1)};
     if (!span.kind) return bad_input(error, "the gene '%.60s' needs a known type", row->name);
     forage_gene *genes = index->genes + first;
-    for (size_t i = 0; i < span.end - first; i++) {
+    size_t differing = row->details && row->type != FORAGE_GENE_CHOICE ? span.end - first : 1;
+    for (size_t i = 0; i < differing; i++) {
         bool start_is_guessed = false;
-        const char *lack = NULL;
-        if (i && !row->details) genes[i] = genes[0];
-        else lack = range_open(row, i, span.kind, &genes[i], &start_is_guessed);
+        const char *lack = range_open(row, i, span.kind, &genes[i], &start_is_guessed);
         if (lack) return bad_input(error, "the gene '%.60s' needs %s", row->name, lack);
         if (start_is_guessed && !index->without_start) index->without_start = &genes[i];
     }
+    for (size_t i = differing; i < span.end - first; i++) genes[i] = genes[0];
     add_span(genes, span, index);
     index->needs_settling |= row->step > 0 || (row->details && row->details->when_count);
     return check_conditions(row, length, error);

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "genome/genome.h"
+#include "run/evaluations.h"
 #include "run/sources.h"
 #include "run/status.h"
 #include "run/whole_rows.h"
@@ -117,10 +118,9 @@ static bool write_results(Writer *writer, forage_error *error) {
 }
 
 static char *text_of_archive(const Archive *archive, forage_error *error) {
-    json_auto_t *status = archive_status(archive, error);
-    const json_t *description = json_object_get(status, GENES_KEY);
-    if (status && !description)
-        forage_error_set(error, FORAGE_BAD_INPUT, "%s has no checkpoint yet", archive->folder);
+    json_auto_t *description = stored_genes(archive);
+    if (!description)
+        forage_error_set(error, FORAGE_BAD_INPUT, "%s has no results yet", archive->folder);
     Writer writer = {archive};
     if (!description || !shape_from_description(description, &writer.shape, error)) return NULL;
     char *text;
