@@ -15,6 +15,9 @@ prepare_launcher() {
     else
         launcher=(srun "${shape[@]}" --kill-on-bad-exit --export=ALL "--mpi=$1")
     fi
+    # One rank starts no MPI, but a game's own srun may.
+    [[ $1 != none ]] || ((ranks > 1)) ||
+        launcher+=(env "SLURM_MPI_TYPE=${SLURM_MPI_TYPE:-$(mpi_types | grep -vxm 1 mpirun || echo none)}")
     # Slurm 22.05's default fence lets ranks through early, which now and then crashes MPI_Init.
     export SLURM_PMIX_FENCE=${SLURM_PMIX_FENCE:-ring}
     # With one CPU a task, which is also the default, the ranks divide whatever the job has.

@@ -50,6 +50,7 @@ mount -t tmpfs tmpfs /dev/shm
 
 export SLURM_CONF=$state/slurm.conf OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo
 export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive # the nodes share this machine's cores
+export OMPI_MCA_orte_tmpdir_base=$state/tmp # two clusters have the same hosts, jobs and processes
 echo "CgroupMountpoint=$state/cgroup" >"$state/cgroup.conf"
 touch "$state"/gpu{0,1}
 echo "Name=gpu File=$state/gpu[0-1]" >"$state/gres.conf"

@@ -134,6 +134,7 @@ static void list_node_cores(void) {
     for (int i = 0; i < node.core_count; i++) node.cores[i] %= CPU_SETSIZE;
     int allocated = launcher_cpus_on_node(node.ranks);
     if (allocated && allocated < node.core_count) node.core_count = allocated;
+    node.granted = allocated ? allocated : node.core_count;
 }
 
 /* Only simulators need it, so nothing else pays for reading the topology. */

@@ -28,6 +28,7 @@ int cores_left_idle(void);
 /* What a node's ranks have between them, and this one's place. */
 typedef struct {
     int cores[CPU_SETSIZE], core_count; /* with a core's hardware threads next to each other */
+    int granted; /* by Slurm, which may count more CPUs than there are; or core_count */
     cpu_set_t own;
     int rank, ranks;
     int gpu_rank, gpu_ranks; /* among those that see the same GPUs */

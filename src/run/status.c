@@ -111,6 +111,7 @@ static const char *const pace_keys[] = {"busy", "order", "noise", "slots", "seco
 static json_t *describe(const Archive *archive, json_t *settings, json_t *champion) {
     json_t *progress = archive->newest.progress;
     bool running = !champion && lease_is_held(archive->folder);
+    AUTO_FREE char *cases = formatted("%s/" CASES_FOLDER, archive->folder);
     json_t *status =
         json_pack("{ss sI sI sO sI sn sI sO* sI}", "state",
                   champion  ? "finished"
@@ -120,7 +121,8 @@ static json_t *describe(const Archive *archive, json_t *settings, json_t *champi
                   (json_int_t)last_generation(settings), "settings", settings, "training_games",
                   json_integer_at(progress, "training_games"), "best", "invalid_genomes",
                   json_integer_at(progress, "invalid_genomes"), "origin", archive->newest.origin,
-                  "disk_bytes", (json_int_t)(archive->bytes + record_log_bytes(archive)));
+                  "disk_bytes",
+                  (json_int_t)(archive->bytes + record_log_bytes(archive) + folder_bytes(cases)));
     copy_keys(status, progress,
               (const char *const[]){"seconds", "spread_seconds", "evolved_seconds", "next_games",
                                     "gauges", NULL});

@@ -11,7 +11,7 @@ forage_module(external attempt.c child.c command.c external.c function.c gene_co
   gene_entry.c genes.c keeper.c
   named.c outputs.c reply.c runner.c slot.c sources.c values.c words.c worker.c
   ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
-target_sources(forage_external PRIVATE case.c chatter.c descendants.c environment.c kept.c
+target_sources(forage_external PRIVATE again.c case.c chatter.c descendants.c environment.c kept.c
   labelled.c launchers.c printed.c seats.c solver.c template.c workplace.c
   folder/changes.c folder/copy.c folder/listing.c folder/scratch.c folder/source.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

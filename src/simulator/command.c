@@ -28,9 +28,10 @@ static void drop_first_line(Bytes *text) {
     if (end) bytes_keep_last(text, text->size - (size_t)(end - text->data));
 }
 
+/* On stdout, a bare number at the end has always been the result. */
 static CallStatus read_printout(Runner *runner, const Bytes *text) {
-    return attempt_of(printed_read(text->data, text->size, &runner->simulator->keys, &runner->reply,
-                                   &runner->error));
+    return attempt_of(printed_read(text->data, text->size, text != &runner->child.said,
+                                   &runner->simulator->keys, &runner->reply, &runner->error));
 }
 
 static bool read_end_of(const char *path, Bytes *text) {

@@ -4,6 +4,7 @@
 #include "base/slots.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "simulator/again.h"
 #include "simulator/values.h"
 #include "simulator/workplace.h"
 
@@ -11,105 +12,70 @@
 #include <fcntl.h>
 #include <limits.h>
 
-#define GENES_FILE "forage-genes.json"
+typedef struct {
+    const Copy *copy;
+    const Case *files;
+    const char *from, *to;
+    char *resets;
+} Move;
 
-static bool copy_entries(const char *from, const char *to, const Entry *listing);
-
-/* Run folders get passed around, so a hidden thing of the user's, such as .env or .git, is linked
- * and not copied. `original` is NULL for what the game made. */
-static bool copy_entry(const char *from, const char *to, const Entry *original) {
-    struct stat status;
-    char target[PATH_MAX] = "";
-    if (lstat(from, &status)) return false;
-    if (original && *original->name == '.') return !symlink(original->path, to);
-    if (S_ISLNK(status.st_mode))
-        return readlink(from, target, sizeof target - 1) > 0 && !symlink(target, to);
-    if (S_ISDIR(status.st_mode)) return copy_entries(from, to, original);
-    return !S_ISREG(status.st_mode) ||
-           copy_file(from, AT_FDCWD, to, (status.st_mode & ACCESSPERMS) | S_IRUSR);
+static bool is_template(const Case *files, const char *path) {
+    for (size_t i = 0; i < files->template_count; i++)
+        if (!strcmp(files->paths[i], path)) return true;
+    return false;
 }
 
-static bool copy_entries(const char *from, const char *to, const Entry *listing) {
+static bool move_entries(Move *move, const char *path, const Entry *listing);
+
+/* Run folders get passed around, and some tools follow links. So of the user's large things, and
+ * of hidden ones such as .env or .git, only those that games have used are there, and as links.
+ * `original` is NULL for what the game made or changed. */
+static bool move_entry(Move *move, const char *path, const struct stat *status,
+                       const Entry *original) {
+    AUTO_FREE char *from = formatted("%s/%s", move->from, path);
+    AUTO_FREE char *to = formatted("%s/%s", move->to, path);
+    bool is_hidden = original && (*path == '.' || strstr(path, "/."));
+    char target[PATH_MAX] = "";
+    if (S_ISDIR(status->st_mode)) {
+        bool moved = !mkdir(to, (status->st_mode & ACCESSPERMS) | S_IRWXU) &&
+                     move_entries(move, path, original);
+        if (moved && is_hidden) rmdir(to); /* if it is empty */
+        return moved;
+    }
+    if (original && (is_hidden || original->kind == ENTRY_LINK))
+        return !copy_was_used(move->copy, original, status) || !symlink(original->path, to);
+    if (S_ISLNK(status->st_mode))
+        return readlink(from, target, sizeof target - 1) > 0 && !symlink(target, to);
+    return !S_ISREG(status->st_mode) ||
+           copy_file(from, AT_FDCWD, to, (status->st_mode & ACCESSPERMS) | S_IRUSR);
+}
+
+static char *path_in(const char *folder, const char *name) {
+    return formatted("%s%s%s", folder, *folder ? "/" : "", name);
+}
+
+static bool move_entries(Move *move, const char *path, const Entry *listing) {
+    AUTO_FREE char *from = formatted("%s/%s", move->from, path);
     AUTO_DIR *folder = open_folder_at(AT_FDCWD, from);
-    if (!folder || mkdir(to, listing && listing->name ? listing->mode | S_IRWXU : ACCESSPERMS))
-        return false;
+    struct stat status;
     for (const char *name; (name = next_name(folder));) {
-        AUTO_FREE char *inner_from = formatted("%s/%s", from, name);
-        AUTO_FREE char *inner_to = formatted("%s/%s", to, name);
-        if (!copy_entry(inner_from, inner_to, listing ? listing_find(listing, name) : NULL) &&
-            errno != EACCES)
+        if (fstatat(dirfd(folder), name, &status, AT_SYMLINK_NOFOLLOW)) continue;
+        AUTO_FREE char *inner = path_in(path, name);
+        const Entry *original = listing ? listing_find(listing, name) : NULL;
+        bool is_intact = original && copy_is_intact(move->copy, original, &status);
+        if (original && !is_intact) again_restore(&move->resets, inner, original);
+        if (listing && !original && !is_template(move->files, inner))
+            again_remove(&move->resets, inner);
+        if (!move_entry(move, inner, &status, is_intact ? original : NULL) && errno != EACCES)
             return false;
     }
-    return true;
-}
-
-/* shell_word keeps to one line, in a way that only bash reads. */
-static void add_quoted(char **script, const char *word) {
-    AUTO_FREE char *quoted = shell_word(word);
-    if (*quoted != '$') {
-        append(script, " %s", quoted);
-        return;
+    for (size_t i = 0; folder && listing && i < listing->count; i++) {
+        const Entry *original = &listing->entries[i];
+        AUTO_FREE char *inner = path_in(path, original->name);
+        if (fstatat(dirfd(folder), original->name, &status, AT_SYMLINK_NOFOLLOW))
+            again_restore(&move->resets, inner, original);
     }
-    for (const char *before = " ";; before = "\\'") {
-        int length = (int)strcspn(word, "'");
-        append(script, "%s'%.*s'", before, length, word);
-        if (!word[length]) return;
-        word += length + 1;
-    }
-}
-
-/* A kept folder is elsewhere, so a word that leads out of it needs the original's place. */
-static void add_words(char **script, const Bytes *words, const char *original) {
-    for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1) {
-        const char *word = words->data + at;
-        AUTO_FREE char *whole = formatted("%s/%s", original, word);
-        add_quoted(script, !strncmp(word, "../", 3) && path_exists(whole) ? whole : word);
-    }
-}
-
-static void add_function(char **script, const Runner *runner, const Call *call) {
-    static const char CALL[] =
-        "import inspect, json, os, random, runpy, sys\n"
-        "file, _, name = sys.argv[1].rpartition(\":\")\n"
-        "sys.path.insert(0, os.path.dirname(file))\n"
-        "play, seed = runpy.run_path(file)[name], int(sys.argv[2])\n"
-        "genes = json.load(open(\"" GENES_FILE "\"))\n"
-        "for array in sys.argv[3:]:\n"
-        "    if array in genes: genes[array] = __import__(\"numpy\").array(genes[array])\n"
-        "random.seed(seed)\n"
-        "if \"numpy\" in sys.modules: sys.modules[\"numpy\"].random.seed(seed)\n"
-        "print(play(*(genes, seed)[:len(inspect.signature(play).parameters)]))";
-    const Simulator *simulator = runner->simulator;
-    add_quoted(script, simulator->words.data);
-    append(script, " -c");
-    add_quoted(script, CALL);
-    add_quoted(script, simulator->solver->function);
-    append(script, " %u", call_seed(call));
-    for (size_t row = 0; row < simulator->genes.count; row++) {
-        const forage_gene *gene = &simulator->genes.rows[row];
-        if (gene->count && !gene->choices) add_quoted(script, gene->name);
-    }
-}
-
-static char *script_for(const Runner *runner, const Call *call) {
-    const Simulator *simulator = runner->simulator;
-    const Solver *solver = simulator->solver;
-    char *script = formatted("#!/bin/sh\n# Plays this game again, here. Its seed was %u.\n"
-                             "cd \"$(dirname \"$0\")\" || exit\n",
-                             call_seed(call));
-    if (simulator->way == BY_WORKER)
-        append(&script, "printf '{\"genes\": %%s, \"seed\": %u}\\n' \"$(cat " GENES_FILE ")\" | ",
-               call_seed(call));
-    append(&script, "exec");
-    Blanks blanks = workplace_blanks(runner, call);
-    blanks.genome_path = GENES_FILE;
-    AUTO_BYTES filled = {0};
-    if (simulator->way == BY_COMMAND)
-        words_fill(&solver->words, &blanks, &filled, &(forage_error){0});
-    if (simulator->way == BY_PYTHON) add_function(&script, runner, call);
-    else add_words(&script, filled.size ? &filled : &solver->words, solver->files.folder);
-    append(&script, "\n");
-    return script;
+    return folder != NULL;
 }
 
 static bool add_file(const char *folder, const char *name, const char *bytes, size_t size,
@@ -118,12 +84,13 @@ static bool add_file(const char *folder, const char *name, const char *bytes, si
     return remove_tree(AT_FDCWD, path) && put_file(path, bytes, size, mode);
 }
 
-static bool add_notes(const char *folder, const Runner *runner, const Call *call) {
+static bool add_notes(const char *folder, const Runner *runner, const Call *call,
+                      const char *resets) {
     const Child *child = &runner->child;
     AUTO_BYTES genes = {0};
     add_genes_as_json(&genes, &runner->simulator->genes, call->genome);
     bytes_add_text(&genes, "\n");
-    AUTO_FREE char *script = script_for(runner, call);
+    AUTO_FREE char *script = again_script(runner, call, resets);
     return add_file(folder, GENES_FILE, genes.data, genes.size, DEFFILEMODE) &&
            add_file(folder, AGAIN_FILE, script, strlen(script), ACCESSPERMS) &&
            add_file(folder, "forage-stderr.txt", child->all_errors.data, child->all_errors.size,
@@ -138,8 +105,12 @@ char *keep_folder(const Runner *runner, const Call *call, const char *cases) {
     AUTO_FREE char *beside = formatted("%s/case", cases);
     AUTO_FREE char *path = temporary_path(beside);
     mkdir(cases, ACCESSPERMS);
-    if (copy_entries(place->folder, path, place->copy.listing) && add_notes(path, runner, call))
-        return formatted("%s", path);
+    Move move = {&place->copy, &runner->simulator->solver->files, place->folder, path,
+                 formatted("%s", "")};
+    bool is_kept = !mkdir(path, ACCESSPERMS) && move_entries(&move, "", place->copy.listing) &&
+                   add_notes(path, runner, call, move.resets);
+    free(move.resets);
+    if (is_kept) return formatted("%s", path);
     notice_once("cannot keep a game's folder in %s: %s", cases, strerror(errno));
     remove_tree(AT_FDCWD, path);
     return NULL;

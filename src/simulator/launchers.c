@@ -1,7 +1,9 @@
 #include "simulator/launchers.h"
 
 #include "base/tree.h"
+#include "parallel/launcher.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
@@ -35,26 +37,40 @@ static const char *flag_value(const Bytes *words, const char *word, const char *
     return *rest ? rest + (*rest == '=') : next_word(words, word);
 }
 
-/* A launcher's flags end at the second word in a row that is no flag, if not before. */
-bool launchers_check(const Bytes *words, forage_error *error) {
+/* What the words give srun for a flag, or 0. Its flags end at a word that is no flag's value. */
+static long asked_of_srun(const Bytes *words, const char *letter, const char *name) {
     const char *word = find_launcher(words);
-    bool is_srun = word && matches("*srun", word);
-    while (word && (word = next_word(words, word)) && *word == '-') {
-        const char *nodes = flag_value(words, word, "--nodes"), *next = next_word(words, word);
-        if (!nodes) nodes = flag_value(words, word, "-N");
-        if (is_srun && nodes && strtol(nodes, NULL, 10) > 1)
-            return bad_input(error,
-                             "a game cannot span nodes, and this asks srun for %s; give the "
-                             "nodes to forage's job, and each plays games of its own",
-                             nodes);
+    if (!word || !matches("*srun", word)) return 0;
+    while ((word = next_word(words, word)) && *word == '-') {
+        const char *value = flag_value(words, word, name), *next = next_word(words, word);
+        if (!value) value = flag_value(words, word, letter);
+        if (value && isdigit((unsigned char)*value)) return strtol(value, NULL, 10);
         if (next && *next != '-' && !matches("@(--*=*|-[!-]?*)", word)) word = next;
     }
-    return true;
+    return 0;
 }
 
-/* Outside a step and with no size for its slots, forage holds nothing that srun could wait for. */
-bool launchers_need_folder(const Seat *seat) {
-    return getenv("SLURM_JOB_ID") && (seat->is_sized || getenv("SLURM_STEP_ID"));
+/* A lone process in a batch script, with no size for its slots, holds nothing to wait for. */
+bool launchers_are_confined(const Seat *seat) {
+    return getenv("SLURM_JOB_ID") &&
+           (seat->is_sized || getenv("SLURM_STEP_ID") || launch_of_this_process().needs_mpi);
+}
+
+bool launchers_check_nodes(const Bytes *words, forage_error *error) {
+    long nodes = asked_of_srun(words, "-N", "--nodes");
+    return nodes < 2 || bad_input(error,
+                                  "a game cannot span nodes, and this asks srun for %ld; give the "
+                                  "nodes to forage's job, and each plays games of its own",
+                                  nodes);
+}
+
+bool launchers_check_tasks(const Bytes *words, const Seat *seat, forage_error *error) {
+    long tasks = asked_of_srun(words, "-n", "--ntasks");
+    return tasks <= seat->most_ranks || !launchers_are_confined(seat) ||
+           bad_input(error,
+                     "srun is asked for %ld tasks, but a game has room for %d, and cannot span "
+                     "nodes; give --cores-per-game %ld, and a job with that many CPUs on a node",
+                     tasks, seat->most_ranks, tasks);
 }
 
 static void confine_mpirun(Environment *environment, const Seat *seat, const char *folder) {
@@ -63,7 +79,7 @@ static void confine_mpirun(Environment *environment, const Seat *seat, const cha
     /* Open MPI's sessions race to make and remove one folder, and leave it if they are killed. */
     if (folder) environment_set(environment, "OMPI_MCA_orte_tmpdir_base", "%s", folder);
     if (folder) environment_set(environment, "PRTE_MCA_prte_tmpdir_base", "%s", folder);
-    if (!seat->is_sized && !launchers_need_folder(seat)) return;
+    if (!seat->is_sized && !launchers_are_confined(seat)) return;
 
     static const char *const to_this_node[][2] = {{"OMPI_MCA_plm", "isolated"},
                                                   {"OMPI_MCA_ras", "^slurm"},
@@ -103,7 +119,7 @@ static bool confine_srun(Environment *environment, const Seat *seat, const char 
     environment_set(environment, "SLURM_JOB_NUM_NODES", "1");
     environment_set(environment, "SLURM_NNODES", "1");
     environment_set(environment, "SLURM_NPROCS", "%d", seat->core_count);
-    environment_drop(environment, "SLURM_@(GPUS|EXACT|EXCLUSIVE|KILL_BAD_EXIT)");
+    environment_drop(environment, "SLURM_@(GPUS|EXACT|EXCLUSIVE)");
     environment_set(environment, "SLURM_KILL_BAD_EXIT", "1");
     if (!node) return true; /* in the shell of salloc, on a login node */
     AUTO_FREE char *path = formatted("%s/hosts", folder), *hosts = NULL;
@@ -117,7 +133,7 @@ static bool confine_srun(Environment *environment, const Seat *seat, const char 
 bool launchers_confine(Environment *environment, const Seat *seat, const char *folder,
                        forage_error *error) {
     confine_mpirun(environment, seat, folder);
-    return !launchers_need_folder(seat) || confine_srun(environment, seat, folder) ||
+    return !launchers_are_confined(seat) || confine_srun(environment, seat, folder) ||
            failure(error, "cannot write in %s: %s; set TMPDIR", folder, strerror(errno));
 }
 

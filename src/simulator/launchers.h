@@ -10,11 +10,12 @@
 /* Whether the words start ranks themselves. */
 bool launchers_are_named(const Bytes *words);
 
-/* Refuses words that ask a launcher for several nodes. */
-bool launchers_check(const Bytes *words, forage_error *error);
+/* These refuse words that ask srun for several nodes, and for more than the seat holds. */
+bool launchers_check_nodes(const Bytes *words, forage_error *error);
+bool launchers_check_tasks(const Bytes *words, const Seat *seat, forage_error *error);
 
-/* Whether steering them takes files. */
-bool launchers_need_folder(const Seat *seat);
+/* Whether they must be kept from the rest of a Slurm job, which takes files. */
+bool launchers_are_confined(const Seat *seat);
 
 /* Keeps them to the seat. `folder` is the slot's own, or NULL. */
 bool launchers_confine(Environment *environment, const Seat *seat, const char *folder,

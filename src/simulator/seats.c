@@ -1,5 +1,7 @@
 #include "simulator/seats.h"
 
+#include "base/text.h"
+
 #include <forage/toolkit.h>
 #include <glob.h>
 #include <limits.h>
@@ -48,9 +50,13 @@ typedef struct {
     Row of_cores, of_gpus;
 } Rows;
 
+static int width_of(const NodeShare *node, SeatSize size) {
+    return size.cores ? fewer(size.cores, node->core_count) : 1;
+}
+
 /* Ranks that were each given GPUs of their own divide only the cores. */
 static Rows rows_of(const NodeShare *node, const char *gpus, SeatSize size) {
-    int by_cores = node->core_count / (size.cores ? size.cores : 1);
+    int by_cores = node->core_count / width_of(node, size);
     int by_gpus = size.gpus ? pick_gpus(gpus, 0, 0, NULL) / size.gpus : INT_MAX;
     if (size.gpus && node->gpu_ranks < node->ranks)
         return (Rows){row_of(by_cores, node->rank, node->ranks),
@@ -63,11 +69,15 @@ bool seats_count(const NodeShare *node, const char *gpus, SeatSize size, int *co
                  forage_error *error) {
     *count = INT_MAX;
     if (!size.cores && !size.gpus) return true;
-    if (size.cores > node->core_count)
+    if (size.cores > node->granted)
         return bad_input(error,
                          "--cores-per-game is %d, but forage has %d on this node, and a game "
                          "cannot span nodes",
-                         size.cores, node->core_count);
+                         size.cores, node->granted);
+    if (size.cores > node->core_count && !node->rank)
+        notice_once("the job has %d CPUs on this node, but forage may run on only %d, which a "
+                    "game's %d will share",
+                    node->granted, node->core_count, size.cores);
     int gpu_count = pick_gpus(gpus, 0, 0, NULL);
     if (size.gpus > gpu_count)
         return bad_input(error,
@@ -81,7 +91,7 @@ bool seats_count(const NodeShare *node, const char *gpus, SeatSize size, int *co
 
 void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *seats_a_rank,
                   int *ranks_a_seat) {
-    int seats = size.cores ? node->core_count / size.cores : INT_MAX;
+    int seats = size.cores ? node->core_count / width_of(node, size) : INT_MAX;
     if (size.gpus)
         seats =
             fewer(seats, pick_gpus(gpus, 0, 0, NULL) / size.gpus * node->ranks / node->gpu_ranks);
@@ -96,7 +106,7 @@ Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) 
                  .is_sized = size.cores || size.gpus,
                  .cores = node->own,
                  .core_count = 1,
-                 .most_ranks = node->core_count};
+                 .most_ranks = node->granted};
     if (!seat.is_sized) return seat;
     Rows rows = rows_of(node, gpus, size);
     seat.number = rows.of_cores.first + place;
@@ -104,7 +114,7 @@ Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) 
     if (!size.cores) return seat;
     seat.core_count = seat.most_ranks = size.cores;
     CPU_ZERO(&seat.cores);
-    for (int i = 0; i < size.cores; i++)
+    for (int i = 0; i < width_of(node, size); i++)
         CPU_SET((size_t)node->cores[seat.number * size.cores + i], &seat.cores);
     return seat;
 }

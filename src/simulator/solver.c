@@ -19,7 +19,7 @@ static bool check_flags(const Solver *solver, const Simulator *simulator, bool i
         return bad_input(error, "--result is for --command; a function or a worker gives its own");
     if (simulator->batch && solver->has_folders)
         return bad_input(error, "the games of a --batch cannot each have a folder");
-    return case_check_names(names, error) && launchers_check(&simulator->words, error);
+    return case_check_names(names, error) && launchers_check_nodes(&simulator->words, error);
 }
 
 Solver *solver_new(const forage_settings *settings, const Simulator *simulator,
@@ -77,7 +77,10 @@ static void adapt_words(Solver *solver, const Simulator *simulator) {
     const Bytes *words = &simulator->words;
     for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1) {
         AUTO_FREE char *word = from_games_folder(solver, words->data + at);
-        bytes_add(&solver->words, word, strlen(word) + 1);
+        bool is_cores = simulator->way == BY_WORKER && !strcmp(word, "{cores}");
+        if (is_cores)
+            add_count(&solver->words, (uint32_t)(solver->size.cores ? solver->size.cores : 1));
+        bytes_add(&solver->words, is_cores ? "" : word, is_cores ? 1 : strlen(word) + 1);
     }
     if (simulator->way != BY_PYTHON) return;
     const char *colon = strrchr(simulator->text, ':');

@@ -63,7 +63,8 @@ static void describe_seat(Environment *environment, const Seat *seat, const Solv
 static bool set_up(Workplace *place, const Simulator *simulator, forage_error *error) {
     Solver *solver = simulator->solver;
     bool needs_folder =
-        solver->has_folders || simulator->way == BY_COMMAND || launchers_need_folder(&place->seat);
+        solver->has_folders || simulator->way == BY_COMMAND || launchers_are_confined(&place->seat);
+    if (!launchers_check_tasks(&solver->words, &place->seat, error)) return false;
     if (needs_folder && !place->own) {
         if (!(place->own = solver_make_folder(solver, &place->seat, error))) return false;
         place->genome_path = formatted("%s/genes/genome.json", place->own);

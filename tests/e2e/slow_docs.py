@@ -11,7 +11,8 @@ from harness import FORAGE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Other slow tests run these pages' examples, which need more around them.
-ELSEWHERE = ("cluster.md", "own-game.md", "python.md", "recipes.md", "simulators.md")
+ELSEWHERE = ("cluster.md", "own-game.md", "python.md", "recipes.md", "simulators.md",
+             "solvers.md")
 INTERPRETERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 
 

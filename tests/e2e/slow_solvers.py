@@ -1,4 +1,4 @@
-"""Real solvers: the manual's circuit in ngspice, and an MPI program in Fortran inside Slurm jobs."""
+"""Real solvers: the manual's circuit in ngspice, and an MPI program in Fortran under Slurm."""
 import json
 import os
 import re
@@ -67,8 +67,8 @@ def cluster(tmp_path_factory):
 
 
 def left_behind(cluster):
-    listing = "squeue -hs | grep -v batch; ls -A /dev/shm ../tmp | grep -v :; pgrep -lx 'bowl|keeper'"
-    return cluster.run("sh", "-c", listing + "; true").split()
+    return cluster.run("sh", "-c", "squeue -hs | grep -v batch; ls -A /dev/shm ../tmp | grep -v :;"
+                       "pgrep -lx 'bowl|keeper'; true").split()
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two cores")

@@ -78,7 +78,7 @@ def test_what_others_change_stops_nothing_and_reaches_the_next_game():
         [ -e news ] && exec cat news
         echo >>{os.getcwd()}/other.bin; echo 5 >{os.getcwd()}/news; exit 1
         """)
-    assert score("0,0 --command 'sh sim.sh' --genes genes.json --games 1 --retries 500")["mean"] == 5
+    assert score("0,0 --command 'sh sim.sh'", ONCE, "--retries 500")["mean"] == 5
 
 
 def test_a_deck_is_filled_in_and_a_result_file_must_be_new():
@@ -107,7 +107,6 @@ def test_a_case_serves_functions_and_workers(way):
     write("worker.py", "import sys, sim\nfor line in sys.stdin: print(sim.play(0, 0))")
     forage("run", way, "--case case --template deck --retries 0", BRIEF, "--out a")
     assert_fitness_is_x("a")
-    Path("a/cases/best/new").unlink()
     again = subprocess.check_output("a/cases/best/forage-again.sh")
     assert float(again) == status("a")["best"]["mean"]
 
@@ -215,12 +214,17 @@ def test_the_next_run_clears_away_after_one_whose_every_process_was_killed():
 def test_the_best_and_the_first_failures_are_kept_and_play_again():
     write("deck", "{x} {y}\n")
     write(".env", "a secret")
+    write(".solverrc", "settings")
+    write("count", "")
+    make_large("unused.bin")
     write("sim.sh", """
+        cat .solverrc count mesh 2>/dev/null; echo again >>count
         read -r x y <deck; echo "meshing $x" | tee mesh; echo careful >&2
         case $x,$y in -*,-*) exit 3 ;; -*) exit 4 ;; esac
         echo "score = $x"
         """)
-    flags = f"--command 'sh sim.sh' --template deck {BRIEF} --population 24 --generations 0 --retries 1"
+    flags = "--command 'sh sim.sh' --template deck --retries 1 " + \
+        f"{BRIEF} --population 24 --generations 0"
     forage("run", flags, "--out a")
     rows = list(csv.DictReader(forage("export a evaluations").stdout.splitlines()))
     kept = [rows[int(folder.name)] for folder in Path("a/cases").glob("[0-9]*")]
@@ -234,7 +238,8 @@ def test_the_best_and_the_first_failures_are_kept_and_play_again():
         assert lines_of(folder / "forage-stderr.txt") == ["careful"]
         assert lines_of(folder / "mesh") == [f"meshing {row['x']}"]
     assert lines_of("a/cases/best/mesh") == [f"meshing {status('a')['best_genes']['x']}"]
-    assert Path("a/cases/best/.env").is_symlink()
+    assert Path("a/cases/best/.solverrc").is_symlink()
+    assert not {".env", "unused.bin"} & set(os.listdir("a/cases/best"))
 
     forage("score a --games 2")
     assert len(os.listdir("a/cases")) == 8

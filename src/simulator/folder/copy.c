@@ -20,7 +20,7 @@ static bool is_same_time(struct timespec a, struct timespec b) {
 }
 
 /* A game can set the time of a change back, but not the time at which it did so. */
-static bool is_intact(const Copy *copy, const Entry *entry, const struct stat *status) {
+bool copy_is_intact(const Copy *copy, const Entry *entry, const struct stat *status) {
     if (entry->kind == ENTRY_FOLDER) return S_ISDIR(status->st_mode);
     if (entry->kind == ENTRY_LINK)
         return S_ISLNK(status->st_mode) && is_same_time(status->st_mtim, UNTOUCHED[1]) &&
@@ -78,7 +78,7 @@ static bool refresh_folder(const Copy *copy, DIR *folder, const Entry *listing,
         const Entry *entry = &listing->entries[i];
         struct stat status = {0};
         bool exists = !fstatat(at, entry->name, &status, AT_SYMLINK_NOFOLLOW);
-        if (!exists || !is_intact(copy, entry, &status)) {
+        if (!exists || !copy_is_intact(copy, entry, &status)) {
             if ((exists && !remove_tree(at, entry->name)) || !make_entry(at, entry))
                 return cannot_copy(copy, entry->path, error);
             status.st_mode = 0;
@@ -140,15 +140,26 @@ bool copy_refresh(Copy *copy, forage_error *error) {
     return true;
 }
 
-/* A disk that keeps no times of access cannot tell. There, all links count but those to what people
- * change during a run. */
+static bool keeps_no_access_times(const Copy *copy) {
+    struct statvfs disk;
+    return !statvfs(copy->root, &disk) && disk.f_flag & ST_NOATIME;
+}
+
+static bool was_accessed(const Entry *entry, const struct stat *status) {
+    return !is_same_time(status->st_atim, entry->kind == ENTRY_LINK ? UNTOUCHED[0] : entry->time);
+}
+
+bool copy_was_used(const Copy *copy, const Entry *entry, const struct stat *status) {
+    return was_accessed(entry, status) || keeps_no_access_times(copy);
+}
+
+/* Where the disk cannot tell, all links count but those to what people change during a run. */
 static bool was_followed(const Copy *copy, const Entry *link) {
     AUTO_FREE char *path = formatted("%s%s", copy->root, link->path);
     struct stat status;
-    struct statvfs disk;
-    if (lstat(path, &status) || !is_same_time(status.st_atim, UNTOUCHED[0])) return true;
-    return fnmatch("@(.*|*.out|*.err|*.log)", link->name, FNM_EXTMATCH) != 0 &&
-           !statvfs(copy->root, &disk) && disk.f_flag & ST_NOATIME;
+    return lstat(path, &status) || was_accessed(link, &status) ||
+           (fnmatch("@(.*|*.out|*.err|*.log)", link->name, FNM_EXTMATCH) != 0 &&
+            keeps_no_access_times(copy));
 }
 
 static void list_followed(const Copy *copy, const Entry *listing,

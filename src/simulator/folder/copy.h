@@ -16,6 +16,11 @@ typedef struct {
 /* The copy's own folder is not replaced, so a lasting process can stay in it. */
 bool copy_refresh(Copy *copy, forage_error *error);
 
+/* Of one entry, given the status of its copy: whether no game has changed it, and whether one may
+ * have read it. */
+bool copy_is_intact(const Copy *copy, const Entry *entry, const struct stat *status);
+bool copy_was_used(const Copy *copy, const Entry *entry, const struct stat *status);
+
 /* Calls `visit` with the original of each link that a game may have gone through. */
 void copy_list_followed(const Copy *copy, void (*visit)(const char *path, void *context),
                         void *context);

@@ -35,6 +35,12 @@ bool is_forages_own(const char *folder) {
     return is_sweep(folder) || (holds(folder, CHECKPOINTS_FOLDER) && holds(folder, SETTINGS_FILE));
 }
 
+static bool is_mount(const char *folder) {
+    AUTO_FREE char *parent = formatted("%s/..", folder);
+    struct stat own, above;
+    return !stat(folder, &own) && !stat(parent, &above) && own.st_dev != above.st_dev;
+}
+
 static bool is_running(const char *folder) {
     return holds(folder, LEASE_FILE) && holds(folder, CHECKPOINTS_FOLDER);
 }
@@ -136,7 +142,7 @@ static bool weigh_folder(const Original *original, Entry *folder, int depth, Roo
     if (is_running(folder->path) || holds(folder->path, AGAIN_FILE)) return true;
     bool must = !original->links_large || is_kept_free(original, folder->path, true);
     if (must) return read_folder(original, folder, depth, true, room);
-    if (is_forages_own(folder->path)) {
+    if (is_forages_own(folder->path) || is_mount(folder->path)) {
         folder->kind = ENTRY_LINK;
         return true;
     }
