@@ -22,8 +22,9 @@ def test_an_old_cuda_libmicrohttpd_and_sleef_cost_one_line_each():
     said = tool("cmake", "-S", ROOT, "-B", "build", "-DFORAGE_TESTS=OFF",
                 "-DFETCHCONTENT_FULLY_DISCONNECTED=ON", f"-DCMAKE_CUDA_COMPILER={Path.cwd()}/nvcc",
                 f"-DMicrohttpd_INCLUDE_DIR={Path.cwd()}", f"-DSleef_INCLUDE_DIR={Path.cwd()}",
-                "-DSleef_LIBRARY=-lm", f"-DFETCHCONTENT_SOURCE_DIR_SLEEF={Path.cwd()}/fetched")
-    assert "-lm is too old, or does not link: it is fetched" in said
+                "-DSleef_LIBRARY:STRING=m",
+                f"-DFETCHCONTENT_SOURCE_DIR_SLEEF={Path.cwd()}/fetched")
+    assert "-- m is too old, or does not link: it is fetched" in said
     server, gpu = [line for line in said.splitlines() if "left out" in line]
     assert "serve, which needs 0.9.71" in server and "cannot compile for sm_90" in gpu
     compiled = {Path(entry["file"]).name

@@ -147,3 +147,16 @@ def test_a_run_of_slow_games_from_before_the_record_continues_only_when_told():
     copy("format-2-python-stopped")
     assert "--allow-algorithm-change" in refusal("resume a")
     assert "evaluations" not in status("a")
+
+
+@pytest.mark.parametrize("name, rows, failed", [("format-3-command", 54, [16]),
+                                                ("format-3-python-stopped", 17, [])])
+def test_a_stored_record_opens_whole_and_grows(name, rows, failed):
+    copy(name)
+    before = forage("export a evaluations --json").stdout
+    assert len(before.splitlines()) == status("a")["evaluations"] == rows
+    assert [failure["count"] for failure in status("a")["failures"]] == failed
+    # The command's run knows the digest of the awk that it had.
+    forage("resume a --generations 7", "--allow-algorithm-change" * ("command" in name))
+    assert forage("export a evaluations --json").stdout.startswith(before)
+    assert len(dataset("a", "evaluations/id")) > rows
