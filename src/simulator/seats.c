@@ -16,8 +16,10 @@ char *visible_gpus(void) {
     if (named) return formatted("%s", *named == '-' || !strcmp(named, "NoDevFiles") ? "" : named);
     glob_t devices = {0};
     glob("/dev/nvidia[0-9]*", 0, NULL, &devices);
+    const char *granted = getenv("SLURM_GPUS_ON_NODE"); /* a job sees the others' files too */
+    size_t count = granted ? min_size(strtoul(granted, NULL, 10), CPU_SETSIZE) : devices.gl_pathc;
     char *list = formatted("%s", "");
-    for (size_t gpu = 0; gpu < devices.gl_pathc; gpu++) append(&list, "%s%zu", gpu ? "," : "", gpu);
+    for (size_t gpu = 0; gpu < count; gpu++) append(&list, "%s%zu", gpu ? "," : "", gpu);
     globfree(&devices);
     return list;
 }
