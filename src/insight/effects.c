@@ -15,8 +15,9 @@ enum { FIRST_ROWS = 1024, STRETCH_ROWS = 96, MOST_TRIALS = 4096 };
 /* Objectives and constraints; each costs a model. */
 enum { MOST_AIMS = 6 };
 
-/* A smooth model fits the edge of a failing region loosely, and leaves crumbs to any gene. */
-static const double DECIDING_SHARE = 0.1;
+/* Of the greatest. A smooth model fits the edge of a failing region loosely, and leaves crumbs to
+ * any gene. */
+static const double DECIDING_SHARE = 0.25;
 
 typedef struct {
     const Lens *lens;
@@ -24,6 +25,7 @@ typedef struct {
     Axis axes[MOST_WEIGHED_GENES];
     Trials trials; /* its values are MOST_TRIALS for each aim */
     size_t rows_wanted;
+    bool decides_failure[MOST_WEIGHED_GENES];
 } Sample;
 
 static Axis axis_of(const forage_genome *shape, size_t place) {
@@ -89,30 +91,38 @@ static json_t *shares_json(const Sample *sample, const Shares *shares) {
 }
 
 /* The genes that have no effect on any of these, and do not decide what fails. */
-static json_t *idle_genes(const Sample *sample, const Importance *importances, size_t count,
-                          const Shares *failing) {
+static json_t *idle_genes(const Sample *sample, const Importance *importances, size_t count) {
     json_t *names = json_array();
     for (size_t gene = 0; gene < sample->trials.genes; gene++) {
-        size_t idle = 0;
-        while (idle < count && has_no_effect(&importances[idle], gene)) idle++;
-        if (idle == count && !(failing->is_known && failing->shares[gene] >= DECIDING_SHARE))
-            json_array_append_new(names, name_of(sample, gene));
+        bool is_idle = !sample->decides_failure[gene];
+        for (size_t i = 0; i < count; i++)
+            is_idle &= importances[i].overall.is_flat || has_no_effect(&importances[i], gene);
+        if (is_idle) json_array_append_new(names, name_of(sample, gene));
     }
     return names;
 }
 
-static Shares shares_in_failing(const Sample *sample) {
+/* Sets `decides_failure`, and returns those genes. */
+static json_t *find_failing_genes(Sample *sample) {
     Trials marked = sample->trials;
     AUTO_FREE double *marks = marked.values = allocate(marked.count, sizeof *marks);
     mark_failures(&sample->trials, marks);
-    return importance_of(&marked).overall;
+    Shares failing = importance_of(&marked).overall;
+    if (!failing.is_known) return NULL;
+    double greatest = 0;
+    for (size_t gene = 0; gene < marked.genes; gene++)
+        greatest = fmax(greatest, failing.shares[gene]);
+    json_t *names = json_array();
+    for (size_t gene = 0; gene < marked.genes; gene++) {
+        sample->decides_failure[gene] = failing.shares[gene] >= DECIDING_SHARE * greatest;
+        if (sample->decides_failure[gene]) json_array_append_new(names, name_of(sample, gene));
+    }
+    return names;
 }
 
 static void add_answers(const Sample *sample, json_t *status) {
     const Goal *goal = &sample->lens->goal;
     Importance importances[MOST_AIMS];
-    Shares failing = shares_in_failing(sample);
-    json_object_set_new(status, "failure_importance", shares_json(sample, &failing));
     json_auto_t *effects = json_object();
     for (size_t i = 0; i < sample->aims; i++) {
         Trials trials = sample->trials;
@@ -124,15 +134,14 @@ static void add_answers(const Sample *sample, json_t *status) {
                             json_pack("{sf so so* so}", "explained", one->overall.explained,
                                       "shares", shares_json(sample, &one->overall), "among_best",
                                       shares_json(sample, &one->among_best), "no_effect",
-                                      idle_genes(sample, one, 1, &failing)));
+                                      idle_genes(sample, one, 1)));
     }
     if (!json_object_size(effects)) return;
     json_object_set(status, "effects", effects);
     json_object_set(status, "importance",
                     json_object_get(json_object_get(effects, goal->aims[0].name), "shares"));
     if (sample->aims == goal_aim_count(goal))
-        json_object_set_new(status, "no_effect",
-                            idle_genes(sample, importances, sample->aims, &failing));
+        json_object_set_new(status, "no_effect", idle_genes(sample, importances, sample->aims));
 }
 
 void add_effects(const Lens *lens, json_t *status) {
@@ -148,5 +157,6 @@ void add_effects(const Lens *lens, json_t *status) {
         sample.genes[sample.trials.genes++] = gene;
     }
     read_rows(&sample);
+    json_object_set_new(status, "failing_genes", find_failing_genes(&sample));
     add_answers(&sample, status);
 }

@@ -4,7 +4,7 @@
 
 #include "insight/lens.h"
 
-/* Adds "importance", "no_effect", "effects" and "failure_importance" (docs/viewing.md), as far as
+/* Adds "importance", "no_effect", "effects" and "failing_genes" (docs/viewing.md), as far as
  * the record can tell them. It reads a few thousand rows at most. */
 void add_effects(const Lens *lens, json_t *status);
 

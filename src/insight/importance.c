@@ -128,9 +128,9 @@ static Shares shares_of(const Trials *trials, Range least) {
     size_t varying = 0;
     for (size_t gene = 0; gene < trials->genes; gene++)
         varying += varies[gene] = rescale_gene(trials, gene, least);
-    if (trials->count < SPARE_TRIALS + TRIALS_PER_GENE * varying ||
-        !standardise(trials->values, trials->count))
-        return result;
+    if (trials->count < SPARE_TRIALS + TRIALS_PER_GENE * varying) return result;
+    result.is_flat = !standardise(trials->values, trials->count);
+    if (result.is_flat) return result;
     Response response = response_fit(trials);
     Trials pairs = random_pairs(trials);
     response_effects(&response, &pairs, result.shares);

@@ -9,6 +9,7 @@ enum { MOST_WEIGHED_GENES = 64 };
 typedef struct {
     /* False if the trials are too few, or their values too erratic or all equal. */
     bool is_known;
+    bool is_flat;     /* they are enough, and all equal */
     double explained; /* as in Response */
     /* Each gene's part in the variance of the value, over the whole ranges, however unevenly
      * they were tried. They add up to 1. It is 0 where no effect is seen, and NaN if it never

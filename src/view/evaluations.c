@@ -10,7 +10,7 @@
 
 /* These keep it under about two megabytes. A row's other fields are worth some numbers. */
 enum { MOST_GENES = 64, MOST_OUTPUTS = 16, MOST_ROWS = 4000, MOST_NUMBERS = 100000 };
-enum { OTHER_FIELDS = 10, LONGEST_REASON = 160 };
+enum { OTHER_FIELDS = 10, LONGEST_REASON = 160, MOST_RESIDUALS = 2000 };
 
 typedef struct {
     const Lens *lens;
@@ -22,7 +22,7 @@ typedef struct {
      * the first so many records and failures. */
     int64_t first_end, newest_start, count, every, records_left, failures_left;
 
-    json_t *rows, *best;
+    json_t *rows, *best, *residuals; /* the last are the best's */
     double records[FORAGE_MAX_MEASURES + 1], least_violation;
     Load load;
     int slots;
@@ -109,6 +109,22 @@ static json_t *describe_row(const Digest *digest, const Evaluation *row, double 
                      json_label(row->host), "genes", genes, "outputs", outputs);
 }
 
+/* Pairs of a place in the array and a value; NULL unless the run is a fit. */
+static json_t *residuals_of(const Goal *goal, const Outputs *outputs) {
+    if (!goal->has_residuals) return NULL;
+    json_t *pairs = json_array();
+    size_t length = strlen(goal->aims->name), every = divide_up(outputs->count, MOST_RESIDUALS);
+    const char *name = outputs->names;
+    for (size_t i = 0; i < outputs->count; i++, name += strlen(name) + 1) {
+        if (strncmp(name, goal->aims->name, length) != 0 || name[length] != '[') continue;
+        size_t place = strtoul(name + length + 1, NULL, 10);
+        if (place % every == 0)
+            json_array_append_new(
+                pairs, json_pack("[Io]", (json_int_t)place, json_measure(outputs->values[i])));
+    }
+    return pairs;
+}
+
 /* Whether it beats all earlier rows in that objective, where less violation comes first. */
 static bool sets_record(Digest *digest, const double *outcomes, size_t objective) {
     bool is_record = outcomes[digest->lens->goal.objectives] == digest->least_violation &&
@@ -146,8 +162,11 @@ static bool add_row(void *context, const Evaluation *row) {
     if (!wanted && !is_best) return true;
     json_auto_t *description = describe_row(digest, row, at, is_ok && outcomes[objectives] > 0);
     if (wanted) json_array_append(digest->rows, description);
-    if (is_best) json_decref(digest->best);
-    if (is_best) digest->best = json_incref(description);
+    if (!is_best) return true;
+    json_decref(digest->best);
+    json_decref(digest->residuals);
+    digest->best = json_incref(description);
+    digest->residuals = residuals_of(&digest->lens->goal, &row->result.outputs);
     return true;
 }
 
@@ -169,7 +188,8 @@ json_t *read_evaluations(const Lens *lens, int64_t count) {
     record_visit(lens->archive, 0, add_row, &digest, &ignored);
     include_best(&digest);
     json_auto_t *best = digest.best;
-    return json_pack("{sI so so so sO* si so}", "count", (json_int_t)count, "genes", genes,
+    return json_pack("{sI so so so sO* si so so*}", "count", (json_int_t)count, "genes", genes,
                      "outputs", outputs, "rows", digest.rows, "best", json_object_get(best, "id"),
-                     "slots", digest.slots, "load", load_json(&digest.load));
+                     "slots", digest.slots, "load", load_json(&digest.load), "residuals",
+                     digest.residuals);
 }

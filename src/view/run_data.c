@@ -48,6 +48,8 @@ static json_t *players_of(const json_t *status, const json_t *leaders) {
         json_array_append_new(
             players,
             describe_genome(json_object_get(best, "provisional") ? "leader" : "champion", best));
+    const json_t *miss = json_object_get(status, "nearest_miss");
+    if (miss) json_array_append_new(players, describe_genome("nearest miss", miss));
     for (size_t i = 0; i < forage_settings_count(status, "objectives"); i++)
         json_array_append_new(players, describe_extreme(status, i));
     json_auto_t *earlier = json_deep_copy(leaders);

@@ -22,8 +22,8 @@ def flags(function, genes=GENES):
 def design(genes):
     width, decades = genes["width"], math.log10(genes["rate"]) + 2
     mass = 8 * (width - 0.3) ** 2 + 0.3 * decades ** 2 + 0.3 * (genes["metal"] != "steel")
-    return {"mass": mass, "cost": 1 / (0.05 + width), "sag": 1 - genes["rate"],
-            "stress": 0.1 - width, "never": 1 + width, "yield": 0.99962}
+    return {"score": -mass, "mass": mass, "cost": 1 / (0.05 + width), "sag": 1 - genes["rate"],
+            "stress": 0.1 - width, "never": 1 + width, "slack": -0.99962}
 
 
 def fragile(genes):

@@ -209,7 +209,7 @@ def test_the_workbench_says_what_is_so(page):
 def test_the_workbench_shows_life_in_a_slow_generation_and_a_stop(page, monkeypatch):
     monkeypatch.setenv("GATE", str(Path("gate").resolve()))
     Path("gate").touch()
-    with serving("--objective mass:min", *beam.flags(beam.gated)) as site:
+    with serving(*beam.flags(beam.gated)) as site:
         page.open(site.url)
         page.type("[name=population]", "4" + Keys.ENTER)
         wait_until(lambda: re.fullmatch(r"Playing generation 0… \d+ s", "".join(page.texts(".life"))))

@@ -25,7 +25,8 @@ THREE_AIMS = "--objective mass:min --objective cost:min --objective sag:min --co
 def fragile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fragile")
     with contextlib.chdir(folder):
-        forage("run --out r --budget 300 --retries 0", MASS, *beam.flags(beam.fragile))
+        forage("run --out r --budget 300 --retries 0 --constraint slack", MASS,
+               *beam.flags(beam.fragile))
     return folder / "r"
 
 
@@ -48,7 +49,7 @@ def test_what_matters_is_what_status_says(page, fragile):
     *shown, idle = page.texts(".share")
     assert idle == "no effect seen" and page.texts(".panel h3") == list(shares)
     assert all(shows(text, 100 * share) for text, share in zip(shown, shares.values()))
-    assert page.ticks("Against rate", "x")[-2:] == ["0.01", "1"]
+    assert "0.001" in page.ticks("Against rate", "x")
     assert page.ticks("Against metal", "x") == ["steel", "<b>tin</b>"]
     page.choose("up", "stress", ".matters")
     assert page.texts(".share") == ["100%"] + ["no effect seen"] * 3
@@ -95,7 +96,7 @@ def test_failures_cores_and_the_table(page, fragile):
 
 def test_digits_tell_values_apart_and_nothing_overruns_a_phone(page, fragile):
     page.open_report(fragile, width=390)
-    assert page.fact("yield") == "0.9996"
+    assert page.fact("slack") == "-0.9996"
     assert page.texts(".genes small")[-1] == "real, 1550 to 1550.01"
     assert abs(number(page.texts(".genes b")[-1]) - status(fragile)["best_genes"][beam.PAINT]) < 1e-7
     page.all(".reason summary")[0].click()
@@ -107,7 +108,8 @@ def test_digits_tell_values_apart_and_nothing_overruns_a_phone(page, fragile):
 
 def test_a_saved_report_reproduces_its_own_champion():
     for order in ("fixed", "arrival"):
-        forage(f"run --out {order} --order {order} --population 4 --budget 16",
+        forage(f"run --out {order} --order {order} --population 4 --budget 8",
+               "--objective score:min",
                *beam.flags(beam.bowl, beam.PLANE))
         saved = report(order)["run"]
         forage("resume", order, "--budget 80")
@@ -138,8 +140,11 @@ def test_a_penalty_does_not_flatten_the_best(page):
 
 
 def test_trying_a_genome_tells_of_every_aim_and_of_an_exception(page):
-    with serving("--retries 0 --objective cost:min", MASS, *beam.flags(beam.fragile)) as site:
+    forage("run --out r --population 4 --budget 4 --retries 0 --objective cost:min", MASS,
+           *beam.flags(beam.fragile))
+    with serving("r") as site:
         page.open(site.url)
+        page.press("Workbench")
         page.type("textarea", "0.05, 0.01, steel, 1550")
         page.press("Load")
         page.expect(".result .warning", "it breaks stress")
@@ -164,15 +169,15 @@ def test_a_front_grows_live_and_is_there_once_stopped(page, gate):
     with serving("r") as site:
         page.open(site.url)
         page.expect("h2", "Nothing to show yet")
-        words = "run --out r --population 12 --retries 0", THREE_AIMS, *beam.flags(beam.gated)
-        with stopped_at_exit(start(*words)):
+        with stopped_at_exit(start("run --out r --population 12 --retries 0", THREE_AIMS,
+                                   "--start-from 0.95,0.01,steel,1550", *beam.flags(beam.gated))):
             gate.write_text("x" * 5)
             wait_until(lambda: page.fact("evaluations") == "5")
             first = len(page.all(".front .members circle"))
             gate.write_text("x" * 55)
             wait_until(lambda: page.fact("evaluations") == "60" and page.fact("time left"))
             assert len(page.all(".front .members circle")) > first > 0
-            page.expect(".reason", "not finite")
+            page.expect(".reason", "the solver diverged")
         page.expect(".state", "stopped")
         page.leave()
     page.open_report("r")

@@ -273,7 +273,8 @@ def test_a_sweep_of_fronts_with_one_repeat(page):
     page.open_report(folders[1])
     assert shows(page.fact("hypervolume in the sweep"), summary["groups"][1]["mean"])
     assert words in page.texts(".standing .note")
-    assert 0 < number(page.last_read_out("Hypervolume")["hypervolume"]) <= summary["groups"][1]["mean"]
+    assert number(page.last_read_out("Hypervolume")["hypervolume"]) == pytest.approx(
+        summary["groups"][1]["mean"], rel=0.02)
 
 
 def test_wording_suits_any_count(page):

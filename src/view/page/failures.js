@@ -24,20 +24,11 @@ function reasonView({ reason, count, example }, all) {
 }
 
 /**
- * The genes that decide whether a game fails, the most telling first.
- * @param {Run} run
- */
-export function failingGenes({ failure_importance: shares = {} }) {
-  return Object.keys(shares).filter(name => shares[name] >= 0.1)
-    .sort((a, b) => shares[b] - shares[a]);
-}
-
-/**
  * @param {RecordedRun} run
  * @param {Failure[]} failures not empty
  */
 export function failuresCard(run, failures) {
-  const genes = failingGenes(run);
+  const genes = run.failing_genes || [];
   return card('failures', 'Failures', [],
     genes.length > 0 && note(`Whether a game fails depends mostly on ${genes.join(', ')}.`),
     ...failures.map(failure => reasonView(failure, run.evaluations.count)));

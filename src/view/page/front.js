@@ -17,7 +17,7 @@ function memberDetails({ objectives = [], constraints = [], gene_types: genes },
   const score = (/** @type {number} */ i) => estimate(member.objectives[i], member.stderr[i] || 0);
   return [
     facts(objectives.map(({ name }, i) => [name, Object.values(score(i)).join(' ').trim()])),
-    kept && html('h3', {}, 'Constraints', html('small', {}, ' hold at 0 or below')),
+    kept && html('h3', {}, 'Constraints'),
     kept && facts(constraints.map((name, i) => [name, rounded(margins[i])])),
     genomeView({ label: '', text, values }, genes)];
 }

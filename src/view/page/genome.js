@@ -13,7 +13,7 @@ const NO_BOUND = 1e15;
  * @param {unknown[]} values
  * @returns {Entry[]}
  */
-function entriesOf(genes, values) {
+export function entriesOf(genes, values) {
   let next = 0;
   return genes.flatMap(/** @returns {Entry[]} */ row => {
     /** @type {Gene} */

@@ -2,17 +2,17 @@
 import { createCores } from 'cores.js';
 import { html, refill, slot } from 'dom.js';
 import { ID, genesOf, outputsOf } from 'evaluations.js';
-import { failingGenes, failuresCard } from 'failures.js';
+import { failuresCard } from 'failures.js';
+import { createFit } from 'fit.js';
 import { createListing } from 'listing.js';
 import { createExplorer, createMatters } from 'matters.js';
 
 /**
- * The names of two axes: these genes, and then the most important.
+ * The names of the most important, for two axes.
  * @param {RecordedRun} run
- * @param {string[]} first
  */
-function twoGenes(run, first = []) {
-  const names = [...new Set([...first, ...genesOf(run).map(({ name }) => name)])];
+function twoGenes(run) {
+  const names = genesOf(run).map(({ name }) => name);
   return names.length > 1 ? names.slice(0, 2) : [ID.name, names[0] || ID.name];
 }
 
@@ -21,8 +21,8 @@ function twoGenes(run, first = []) {
  * @param {RecordedRun} run
  */
 function whereItFailed(run) {
-  const [first, second] = failingGenes(run);
-  return second ? [first, second] : [ID.name, first || twoGenes(run)[0]];
+  const [first, second] = run.failing_genes || [];
+  return second ? [first, second] : [ID.name, first || (genesOf(run)[0] || ID).name];
 }
 
 /** @param {RecordedRun} run */
@@ -71,7 +71,8 @@ function whenDue(isDue, create) {
 }
 
 export function createRecordCards() {
-  return [whenDue(({ evaluations }) => evaluations.outputs.length > 0, createResults),
+  return [whenDue(({ evaluations }) => Boolean(evaluations.residuals), createFit),
+    whenDue(({ evaluations }) => evaluations.outputs.length > 0, createResults),
     whenDue(({ failures = [] }) => failures.length > 0, createFailures),
     whenDue(() => true, createLedger)];
 }

@@ -69,16 +69,33 @@ function trendNote({ trend, objectives = [] }) {
 }
 
 /**
- * The constraints of the evaluation that broke them least, if none kept them.
+ * The measures of the genome that broke the constraints least, if none kept them. Until the run
+ * has named it, the record tells.
  * @param {Run} run
+ * @returns {Record<string, Measure> | undefined}
  */
-function nearestMiss({ evaluations, constraints = [] }) {
-  const row = evaluations && evaluations.rows.find(({ id }) => id === evaluations.best);
-  if (!evaluations || !row || !row.infeasible) return [];
-  const aims = evaluations.outputs.filter(({ name, sense }) => sense || constraints.includes(name));
-  return [html('h3', {}, `The nearest miss: evaluation ${row.id}`),
-    html('div', { class: 'miss' },
-      facts(aims.map(({ name }, i) => [name, rounded(row.outputs[i])])))];
+function nearestMeasures({ nearest_miss: miss, evaluations }) {
+  if (miss || !evaluations) return miss && miss.measures;
+  const row = evaluations.rows.find(({ id, infeasible }) => infeasible && id === evaluations.best);
+  return row &&
+    Object.fromEntries(evaluations.outputs.map(({ name }, i) => [name, row.outputs[i]]));
+}
+
+/** @param {Run} run */
+function nearestMiss(run) {
+  const { constraints = [], objectives = [] } = run;
+  const measures = nearestMeasures(run);
+  const names = [...constraints, ...objectives.map(({ name }) => name)];
+  return measures && html('div', { class: 'miss' }, html('h3', {}, 'The nearest miss'),
+    facts(names.filter(name => name in measures).map(name => [name, rounded(measures[name])])));
+}
+
+/** @param {Run} run */
+function feasibilityRule({ constraints = [], equalities = {} }) {
+  const limits = constraints.filter(name => !(name in equalities));
+  const rules = [...limits.length ? [`${limits.join(', ')} at 0 or below`] : [],
+    ...Object.entries(equalities).map(([name, room]) => `${name} within ${rounded(room)} of 0`)];
+  return rules.length > 0 && note(`A feasible genome keeps ${rules.join(', and ')}.`);
 }
 
 /**
@@ -86,11 +103,11 @@ function nearestMiss({ evaluations, constraints = [] }) {
  * @returns {[title: string, ...result: Child[]]}
  */
 function outcome(run) {
-  const { best, front, no_champion: lack, objectives = [], constraints = [], in_sweep: rank } = run;
-  const rules = constraints.length > 0 &&
-    note(`A feasible genome keeps ${constraints.join(', ')} at 0 or below.`);
-  const misses = [rules, ...nearestMiss(run)];
-  if (lack) return ['No champion', warning(`There is none, since ${lack}.`), ...misses];
+  const { best, front, no_champion: lack, objectives = [], in_sweep: rank } = run;
+  const rules = feasibilityRule(run);
+  if (lack) {
+    return ['No champion', warning(`There is none, since ${lack}.`), rules, nearestMiss(run)];
+  }
   const aims = objectives.length > 0 && facts(objectives.map(({ name, sense }) => (
     [sense === 'min' ? 'minimised' : 'maximised', name])));
   if (front) {
@@ -102,7 +119,7 @@ function outcome(run) {
   }
   if (best) return [best.provisional ? 'Leader so far' : 'Champion', ...verdict(best), aims, rules];
   return ['No result yet', note(run.generation < 0 ? 'There is no checkpoint yet.' :
-    'No genome so far is feasible and has a finite score.'), aims, ...misses];
+    'No genome so far is feasible and has a finite score.'), aims, rules, nearestMiss(run)];
 }
 
 /** @param {Run} run */

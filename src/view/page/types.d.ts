@@ -128,6 +128,14 @@ interface Run {
   no_champion?: string;
   objectives?: Objective[];
   constraints?: string[];
+  /** Those of the constraints that are equalities, with their tolerances. */
+  equalities?: Record<string, number>;
+  nearest_miss?: Score;
+  /** Of a fit, by gene. */
+  best_errors?: Record<string, Measure>;
+  best_correlations?: Record<string, Record<string, number>>;
+  undetermined?: Record<string, string>;
+  errors_assume?: string;
   gauges?: string[];
   settings: Settings;
   /** These reproduce the run, and take it further. */
@@ -140,7 +148,7 @@ interface Run {
   evaluations?: Evaluations;
   failures?: Failure[];
   importance?: Shares;
-  failure_importance?: Shares;
+  failing_genes?: string[];
   /** By objective or constraint. */
   effects?: Record<string, Effects>;
 }
@@ -173,6 +181,8 @@ interface Evaluations {
   rows: Evaluation[];
   /** The id of the best, or else of the nearest to being feasible. */
   best?: number;
+  /** The best's, in a fit. */
+  residuals?: [place: number, value: number][];
   slots: number;
   load: [seconds: number, games: number][];
   /** It exports them all. */
