@@ -11,6 +11,7 @@ from typing import Callable
 from corners import corners
 from functions import functions
 from gpu import gpu
+from importance import importance
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
 from policies import batch, lander
 from problems import problems
@@ -140,7 +141,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
     for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
-                    commands, functions, record, batch, lander, problems,
+                    commands, importance, functions, record, batch, lander, problems,
                     evaluations, rugged, overhead)}
 
 
