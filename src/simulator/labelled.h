@@ -9,7 +9,7 @@ typedef enum { LABELS_READ, LABELS_ABSENT /* all of them */, LABELS_DOUBTFUL } L
 
 /* Puts each key's last value in the reply, which is then to be settled; or else fills in the error.
  */
-LabelsKind labelled_read(const char *text, size_t size, const Keys *keys, Reply *reply,
+LabelsKind labelled_read(const char *bytes, size_t size, const Keys *keys, Reply *reply,
                          forage_error *error);
 
 #endif
