@@ -48,6 +48,7 @@ def test_a_stored_run_opens_whole(name):
         champion = {}
         if state["state"] == "finished":
             champion = json.loads((run / "champion.json").read_text())
+            champion.pop("gene_types", None)
             assert (state["best"] or state["front"]) == champion.get("front", champion)
         assert "missing" not in state
         for generation, fitness in zip(dataset(run, "generation"), dataset(run, "fitness")):

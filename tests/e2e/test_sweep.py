@@ -100,7 +100,7 @@ def test_status_and_summary_agree_with_the_runs(whole):
     for group in summary["groups"]:
         scores = [float(row["mean"]) for row in rows if row["run"].startswith(group["name"] + "_")]
         assert group["mean"] == pytest.approx(np.mean(scores))
-        assert group["interval"] == pytest.approx(12.706 * np.std(scores, ddof=1) / 2 ** 0.5)
+        assert group["interval"] == pytest.approx(12.7062047 * np.std(scores, ddof=1) / 2 ** 0.5)
         assert group["training_games"] == 2 * 6 * 8 * group["settings"]["population"]
     assert len(forage("status", whole).stdout.splitlines()) == 2 + 4 + 1
 
