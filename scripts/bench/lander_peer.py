@@ -15,7 +15,7 @@ from importlib import import_module
 
 import numpy as np
 
-FIRST_STEP = 0.5  # as forage's: a quarter of the start range
+FIRST_STEP = 0.5  # a quarter of the start range
 
 
 def main() -> None:

@@ -28,7 +28,7 @@ def batch(bench: Bench) -> None:
     if not has("cma"):
         return
     os.environ.update(FORAGE_PYTHON=sys.executable)
-    Path("weights.json").write_text('[{"name": "w", "count": 5000, "default": 0}]')
+    Path("weights.json").write_text('{"w": {"count": 5000, "start_min": -1, "start_max": 1}}')
     row("", "forage", "pycma", "ratio")
     for population, generations in (64, 300), (256, 75):
         games = population * generations
