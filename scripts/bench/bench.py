@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
+from arrival import arrival
 from corners import corners
 from functions import functions
 from gpu import gpu
@@ -142,7 +143,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
                     commands, importance, functions, record, batch, lander, problems,
-                    evaluations, rugged, overhead)}
+                    evaluations, rugged, arrival, overhead)}
 
 
 def main() -> None:
