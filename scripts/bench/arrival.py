@@ -50,7 +50,8 @@ def compare(bench: Bench, search: str, tasks: list[Task],
     from trials import Trial
 
     def curve(moments: list[float], by_arrival: bool) -> list[float]:
-        settings = {"search": search, **({} if by_arrival else {"population": WORKERS})}
+        size = {} if by_arrival else {"population": WORKERS}
+        settings = {"search": search, **size}
         return list(mean([progress(Trial(bench.build, task, seed, settings, WORKERS, by_arrival),
                                    moments) for seed, task in enumerate(tasks)], axis=0))
 
@@ -68,7 +69,8 @@ def arrival(bench: Bench) -> None:
     from trials import Task, reals
     subprocess.run(["cmake", "--build", str(bench.build), "--target", "seam"], check=True,
                    stdout=subprocess.DEVNULL)
-    row("", "arrival, 20", "arrival, 80", "fixed, 60", "fixed, 240", "as fixed, 60", "as fixed, 240")
+    row("", "arrival, 20", "arrival, 80", "fixed, 60", "fixed, 240",
+        "as fixed, 60", "as fixed, 240")
     functions = [coco_task(number, instance, GENES)
                  for instance in INSTANCES for number in range(1, 25)]
     for search in "cma", "sep-cma", "de", "ga":

@@ -119,7 +119,7 @@ static Rates careful_rates(const Strategy *strategy, double share) {
     return rates;
 }
 
-/* The factors here were tuned with scripts/bench/coco.py's clock, on 4 to 1,024 workers. */
+/* The factors here were tuned on a simulated clock, with 4 to 1,024 workers. */
 bool strategy_learn_arrivals(Strategy *strategy, const Round *round, const Population *samples) {
     size_t size = strategy->population, pending = round->pending ? round->pending->size : 0;
     double lag = sqrt((double)pending / (double)size);
