@@ -50,7 +50,7 @@ def compare(bench: Bench, search: str, tasks: list[Task],
     from trials import Trial
 
     def curve(moments: list[float], by_arrival: bool) -> list[float]:
-        size = {} if by_arrival else {"population": WORKERS}
+        size: dict[str, object] = {} if by_arrival else {"population": WORKERS}
         settings = {"search": search, **size}
         return list(mean([progress(Trial(bench.build, task, seed, settings, WORKERS, by_arrival),
                                    moments) for seed, task in enumerate(tasks)], axis=0))

@@ -4,9 +4,9 @@
 
 #include "base/random.h"
 #include "base/settings.h"
-#include "base/threads.h"
 #include "genome/genome.h"
 #include "search/front.h"
+#include "search/nsga2/brood.h"
 #include "search/nsga2/crowding.h"
 #include "search/opening.h"
 #include "search/origin.h"
@@ -18,15 +18,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1, PAIRS_PER_TASK = 16, NEIGHBOURS_DRAWN = 8 };
-
 typedef struct {
     const Problem *problem;
     Opening opening;
     size_t population;
     Reevaluation reevaluation;
-    Variation variation;
-    double neighbour_rate;
+    Mating mating;
     double reference[MOST_OBJECTIVES]; /* NaN until a genome is feasible, unless it was given */
 } Nsga2;
 
@@ -89,8 +86,8 @@ static void *open_nsga2(const forage_settings *settings, const Problem *problem,
                       {problem, founders, population},
                       population,
                       reevaluation_open(settings),
-                      variation_open(settings, &problem->shape),
-                      forage_settings_real(settings, "neighbour-rate")};
+                      {variation_open(settings, &problem->shape),
+                       forage_settings_real(settings, "neighbour-rate")}};
     for (size_t i = 0; i < problem->goal.objectives; i++) {
         const json_t *given = settings_item(settings, "reference-point", i);
         search->reference[i] = given ? problem->goal.aims[i].sign * json_number_value(given) : NAN;
@@ -99,7 +96,7 @@ static void *open_nsga2(const forage_settings *settings, const Problem *problem,
 }
 
 static void close_nsga2(void *self) {
-    variation_close(&((Nsga2 *)self)->variation);
+    variation_close(&((Nsga2 *)self)->mating.variation);
     free(self);
 }
 
@@ -118,76 +115,12 @@ static size_t player_count(const void *self, const Round *round) {
                              : search->population;
 }
 
-typedef struct {
-    const Nsga2 *search;
-    forage_stream stream;
-    const Population *parents, *children;
-    double extents[MOST_OBJECTIVES]; /* of the parents */
-} Brood;
-
-static size_t hold_tournament(const Population *parents, forage_rng *rng) {
-    uint32_t first = forage_rng_below(rng, (uint32_t)parents->size);
-    return min_size(first, forage_rng_below(rng, (uint32_t)parents->size));
-}
-
-/* The nearest in its objectives, of a few others drawn at random. */
-static size_t draw_neighbour(const Brood *brood, size_t parent, forage_rng *rng) {
-    const Population *parents = brood->parents;
-    const double *own = population_outcomes(parents, parent);
-    size_t nearest = parent;
-    double least = INFINITY;
-    for (int i = 0; i < NEIGHBOURS_DRAWN; i++) {
-        size_t other = forage_rng_below(rng, (uint32_t)parents->size - 1);
-        other += other >= parent;
-        double distance = 0;
-        for (size_t k = 0; k + 1 < parents->outcome_count; k++)
-            distance += fabs(population_outcomes(parents, other)[k] - own[k]) / brood->extents[k];
-        nearest = distance < least ? other : nearest;
-        least = distance < least ? distance : least;
-    }
-    return nearest;
-}
-
-static void breed_some(void *context, size_t task, int slot) {
-    (void)slot;
-    const Brood *brood = context;
-    const Nsga2 *search = brood->search;
-    size_t per_pair = children_per_pair(&search->variation),
-           first = task * PAIRS_PER_TASK * per_pair;
-    size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->children->size);
-    for (size_t child = first; child < end; child += per_pair) {
-        forage_rng rng = forage_rng_open(brood->stream, child);
-        size_t parent = hold_tournament(brood->parents, &rng);
-        bool near = forage_rng_uniform(&rng) < search->neighbour_rate && brood->parents->size > 1;
-        size_t mate =
-            near ? draw_neighbour(brood, parent, &rng) : hold_tournament(brood->parents, &rng);
-        Couple couple = {
-            {population_genome(brood->parents, parent), population_genome(brood->parents, mate)},
-            population_genome(brood->children, child),
-            min_size(per_pair, end - child) == 2};
-        /* The line through two neighbours runs along the front, and so along any constraint. */
-        Variation variation = search->variation;
-        if (near) variation.crossover = (Crossover){CROSS_LINE, 0.5, 1.5};
-        variation_breed(&variation, &couple, &rng, 1);
-    }
-}
-
-static double extent_of(const Population *population, size_t objective) {
-    double low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < population->size; i++) {
-        double merit = population_outcomes(population, i)[objective];
-        low = isfinite(merit) && merit < low ? merit : low;
-        high = merit > high ? merit : high;
-    }
-    return high > low ? high - low : 1;
-}
-
 /* It takes players and a population of any size, for the sake of a search that picks among its
  * children. */
 static void ask(void *self, const Round *round, const Population *population,
                 const Population *players) {
     const Nsga2 *search = self;
-    const Variation *variation = &search->variation;
+    const Variation *variation = &search->mating.variation;
     uint64_t seed = search->problem->seed;
     if (!round->generation) {
         variation_found(variation, seed, round, search->opening.founders, players);
@@ -195,13 +128,8 @@ static void ask(void *self, const Round *round, const Population *population,
     }
     bool replays = search->reevaluation.replaying && players->size == 2 * population->size;
     Population children = population_part(players, 0, replays ? population->size : players->size);
-    Brood brood = {search, stream_for(seed, STREAM_BREEDING, (uint64_t)round->batch), population,
-                   &children};
-    for (size_t i = 0; i < search->problem->goal.objectives; i++)
-        brood.extents[i] = extent_of(population, i);
-    parallel_for(round->threads,
-                 divide_up(children.size, PAIRS_PER_TASK * children_per_pair(variation)),
-                 breed_some, &brood);
+    breed_from_front(&search->mating, stream_for(seed, STREAM_BREEDING, (uint64_t)round->batch),
+                     population, &children, round->threads);
     note_batch(players, round, ROLE_CHILD, 0);
     if (replays || !search->reevaluation.replaying)
         reevaluation_seat(search->reevaluation, round, population, players);
