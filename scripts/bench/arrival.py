@@ -50,8 +50,8 @@ def compare(bench: Bench, search: str, tasks: list[Task],
     from trials import Trial
 
     def curve(moments: list[float], by_arrival: bool) -> list[float]:
-        size: dict[str, object] = {} if by_arrival else {"population": WORKERS}
-        settings = {"search": search, **size}
+        size = {} if by_arrival else {"population": WORKERS}
+        settings: dict[str, object] = {"search": search, **size}
         return list(mean([progress(Trial(bench.build, task, seed, settings, WORKERS, by_arrival),
                                    moments) for seed, task in enumerate(tasks)], axis=0))
 
