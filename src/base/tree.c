@@ -18,7 +18,7 @@ const char *next_name(DIR *folder) {
 }
 
 /* Something that a game has mounted is not its own. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 bool empty_folder(int parent, const char *name) {
     struct stat above, status;
     if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) || !S_ISDIR(status.st_mode))
@@ -31,7 +31,7 @@ bool empty_folder(int parent, const char *name) {
     return true;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 bool remove_tree(int parent, const char *name) {
     if (!unlinkat(parent, name, 0) || errno == ENOENT) return true;
     empty_folder(parent, name);

@@ -54,7 +54,7 @@ static bool read_template(const char *path, const Genes *genes, Case *opened, fo
 }
 
 /* Like realpath, for a path whose end need not exist yet. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static char *resolved(const char *path) {
     char *whole = realpath(path, NULL);
     if (whole) return whole;

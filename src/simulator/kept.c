@@ -30,7 +30,7 @@ static bool move_entries(Move *move, const char *path, const Entry *listing);
 /* Run folders get passed around, and some tools follow links. So of the user's large things, and
  * of hidden ones such as .env or .git, only those that games have used are there, and as links.
  * `original` is NULL for what the game made or changed. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static bool move_entry(Move *move, const char *path, const struct stat *status,
                        const Entry *original) {
     AUTO_FREE char *from = formatted("%s/%s", move->from, path);
@@ -55,7 +55,7 @@ static char *path_in(const char *folder, const char *name) {
     return formatted("%s%s%s", folder, *folder ? "/" : "", name);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static bool move_entries(Move *move, const char *path, const Entry *listing) {
     AUTO_FREE char *from = formatted("%s/%s", move->from, path);
     AUTO_DIR *folder = open_folder_at(AT_FDCWD, from);

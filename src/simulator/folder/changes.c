@@ -28,7 +28,7 @@ static bool has_new_cache(const char *folder, struct timespec since) {
 }
 
 /* The path of something in the folder that has changed, or NULL. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static char *change_inside(const char *path, struct timespec since, int *allowance) {
     AUTO_DIR *folder = opendir(path);
     for (const char *name; --*allowance > 0 && (name = next_name(folder));) {

@@ -67,7 +67,7 @@ static DIR *enter(int parent, const char *name, const struct stat *status, mode_
     return open_folder_at(parent, name);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static bool refresh_folder(const Copy *copy, DIR *folder, const Entry *listing,
                            forage_error *error) {
     if (!folder) return cannot_copy(copy, listing->path, error);
@@ -163,7 +163,7 @@ static bool was_followed(const Copy *copy, const Entry *link) {
             keeps_no_access_times(copy));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static void list_followed(const Copy *copy, const Entry *listing,
                           void (*visit)(const char *path, void *context), void *context) {
     for (size_t i = 0; i < listing->count; i++) {

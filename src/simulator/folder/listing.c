@@ -110,7 +110,7 @@ static int by_claim(const void *a, const void *b) {
     return order ? order : by_name(a, b);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static void free_entries(Entry *folder) {
     for (size_t i = 0; i < folder->count; i++) listing_free(&folder->entries[i]);
     free(folder->entries);
@@ -138,7 +138,7 @@ static bool read_entries(const Original *original, Entry *folder, long long most
 static bool read_folder(const Original *original, Entry *folder, int depth, bool must, Room *room);
 
 /* False if it is too large, and too deep to be linked by itself. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static bool weigh_folder(const Original *original, Entry *folder, int depth, Room *room) {
     /* What forage is writing, or has kept of other games, is there but empty. */
     if (is_running(folder->path) || holds(folder->path, AGAIN_FILE)) return true;
@@ -161,7 +161,7 @@ static bool weigh_folder(const Original *original, Entry *folder, int depth, Roo
 }
 
 /* Unless it `must` be copied, it fails once it outgrows the room. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 static bool read_folder(const Original *original, Entry *folder, int depth, bool must, Room *room) {
     if (!read_entries(original, folder, must ? LLONG_MAX : room->entries)) return false;
     if (!must) room->entries -= (long long)folder->count;
@@ -184,7 +184,7 @@ bool listing_read(const Original *original, Entry *listing, forage_error *error)
            failure(error, "cannot read the folder %s: %s", original->path, strerror(errno));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as deep as a path
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
 void listing_free(Entry *listing) {
     free_entries(listing);
     free(listing->path);
