@@ -19,6 +19,7 @@ from problems import problems
 from record import record
 from scaling import calibration, crowded, scaling, simulated, uneven
 from searches import evaluations, overhead, rugged
+from solvers import solvers
 from sweeps import forecast, race
 from workers import simulated_workers, workers
 
@@ -143,7 +144,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
                     commands, importance, functions, record, batch, lander, problems,
-                    evaluations, rugged, arrival, overhead)}
+                    solvers, evaluations, rugged, arrival, overhead)}
 
 
 def main() -> None:
