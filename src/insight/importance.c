@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These bound the time to some tens of milliseconds for ten genes. */
-enum { FEWEST_FITTED = 128, FITTED_PER_GENE = 12, MOST_FITTED = 320, RANDOM_PAIRS = 1024 };
+/* These bound the time to about a tenth of a second for ten genes. */
+enum { FEWEST_FITTED = 128, FITTED_PER_GENE = 20, MOST_FITTED = 320, RANDOM_PAIRS = 1024 };
 
 /* With less, a model can be made to fit anything. */
 enum { SPARE_TRIALS = 10, TRIALS_PER_GENE = 3 };

@@ -10,8 +10,8 @@ enum { CLIMBING_STEPS = 32 };
 
 /* In logarithms. The least noise keeps the matrix far enough from singular. */
 static const double LEAST_WEIGHT = -18, MOST_WEIGHT = 5, LEAST_NOISE = -21, MOST_NOISE = 3;
-/* In all. Starting high lets it find a ripple, which a smooth start would take for noise. */
-static const double FIRST_WEIGHTS = 30;
+/* Sums of the first weights. A smooth start suits most responses, but takes a ripple for noise. */
+static const double SMOOTH_START = 1, RIPPLED_START = 30, WELL_EXPLAINED = 0.99;
 static const double FIRST_NOISE = -4, FIRST_STRIDE = 0.6, LONGEST_STRIDE = 2;
 
 /* A gene has an effect if it makes the trials e to this power times likelier. */
@@ -105,12 +105,12 @@ static void find_slopes(const Fit *fit, double *slopes) {
 }
 
 /* Rprop: each logarithm's stride grows while its slope keeps its sign, and is halved otherwise. */
-static void climb(Fit *fit) {
+static void climb(Fit *fit, double first_weights) {
     size_t genes = fit->response.trials->genes;
     AUTO_FREE double *logs = allocate(genes + 1, sizeof *logs);
     AUTO_FREE double *strides = allocate(genes + 1, sizeof *strides);
     AUTO_FREE double *slopes = allocate(genes + 1, sizeof *slopes);
-    for (size_t i = 0; i < genes; i++) logs[i] = forage_log(FIRST_WEIGHTS / (double)genes);
+    for (size_t i = 0; i < genes; i++) logs[i] = forage_log(first_weights / (double)genes);
     logs[genes] = FIRST_NOISE;
     for (int step = 0;; step++) {
         for (size_t i = 0; i < genes; i++) fit->response.weights[i] = forage_exp(logs[i]);
@@ -139,12 +139,12 @@ static void drop_idle_genes(Fit *fit) {
     }
 }
 
-Response response_fit(const Trials *trials) {
+static Response fit_from(const Trials *trials, double first_weights) {
     size_t n = trials->count;
     AUTO_FREE double *factor = allocate(n * n, sizeof *factor);
     Fit fit = {{trials, allocate(trials->genes, sizeof(double)), allocate(n, sizeof(double)), 1},
                .factor = factor};
-    climb(&fit);
+    climb(&fit, first_weights);
     drop_idle_genes(&fit);
     solve(&fit);
     AUTO_FREE double *inverse = invert(&fit);
@@ -153,6 +153,15 @@ Response response_fit(const Trials *trials) {
         fit.response.explained -= miss * miss / (double)n;
     }
     return fit.response;
+}
+
+Response response_fit(const Trials *trials) {
+    Response smooth = fit_from(trials, SMOOTH_START);
+    if (smooth.explained >= WELL_EXPLAINED) return smooth;
+    Response rippled = fit_from(trials, RIPPLED_START);
+    bool is_rippled = rippled.explained > smooth.explained;
+    response_free(is_rippled ? &smooth : &rippled);
+    return is_rippled ? rippled : smooth;
 }
 
 void response_free(Response *response) {

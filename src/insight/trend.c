@@ -6,11 +6,12 @@
 
 enum { FEWEST_EARLY_GENERATIONS = 3 };
 
-/* A gain of less than this share of the record is round-off. */
-static const double LEAST_GAIN = 1e-9;
+/* A gain is round-off below these shares of the record, or of all that the run has gained. */
+static const double LEAST_OF_RECORD = 1e-9, LEAST_OF_ALL = 1e-16;
 
 Trend trend_new(int64_t last_generation, double sign, int gauge) {
-    return (Trend){last_generation - last_generation / 4, sign, gauge, -INFINITY, -INFINITY, NAN};
+    return (Trend){
+        last_generation - last_generation / 4, sign, gauge, -INFINITY, -INFINITY, NAN, NAN};
 }
 
 void trend_add(void *context, const Statistics *rows, size_t count) {
@@ -18,6 +19,7 @@ void trend_add(void *context, const Statistics *rows, size_t count) {
     for (const Statistics *row = rows; row < rows + count; row++) {
         double merit = trend->sign * (trend->gauge < 0 ? row->best : row->gauges[trend->gauge]);
         trend->games = row->training_games;
+        if (isnan(trend->first)) trend->first = merit;
         if (merit > trend->record) {
             trend->record = merit;
             trend->record_generation = row->generation;
@@ -37,9 +39,10 @@ json_t *trend_json(const Trend *trend) {
     if (trend->late < FEWEST_EARLY_GENERATIONS || !isfinite(trend->record)) return NULL;
     double gain = trend->record - trend->record_before_late;
     double luck = sqrt(trend->setback_squares / fmax(trend->setbacks, 1));
+    double round_off =
+        fmax(LEAST_OF_RECORD * fabs(trend->record), LEAST_OF_ALL * (trend->record - trend->first));
     return json_pack("{sf sI sI so sb}", "record", trend->sign * trend->record, "record_generation",
                      (json_int_t)trend->record_generation, "games_since",
                      (json_int_t)(trend->games - trend->record_games), "late_gain",
-                     json_measure(gain), "improving",
-                     gain > fmax(luck, LEAST_GAIN * fabs(trend->record)));
+                     json_measure(gain), "improving", gain > fmax(luck, round_off));
 }

@@ -10,7 +10,7 @@ typedef struct {
     int64_t late; /* the first generation of the run's last quarter */
     double sign;  /* times the measure, higher is better */
     int gauge;    /* the measure is that gauge; -1 for the best fitness */
-    double record, record_before_late, newest;
+    double record, record_before_late, newest, first;
     int64_t record_generation, record_games, games;
     double setback_squares, setbacks; /* in the last quarter; they show how much of it is luck */
 } Trend;
