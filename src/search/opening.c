@@ -54,7 +54,7 @@ static void look_widely(const Opening *opening, const Round *round, const Popula
         forage_rng rng = forage_rng_open(stream, i);
         void *genome = population_genome(players, first + i);
         genome_draw(shape, &rng, genome);
-        for (size_t gene = 0; !shape->digits && gene < shape->length; gene++)
+        for (size_t gene = 0; space.fixed && gene < shape->length; gene++)
             if (shape->genes[gene].held) ((double *)genome)[gene] = space.fixed[gene];
         spread_numbers(&space, seed, (size_t)round->batch * count + i, count, &rng, genome);
         note_origin(players, first + i, (Origin){ROLE_NEWCOMER, OUTSIDE, first + i});

@@ -98,12 +98,22 @@ static void note_samples(Strategy *strategy, const Population *players, const Ra
         population_copy(&noted, size - 1, &noted, median);
 }
 
+/* As at a net's weights of 0. The pairs' steps would cancel for ever, so the first of each leads.
+ * The last pair may hold a guess. */
+static bool is_on_saddle(const Strategy *strategy, const double *weights) {
+    bool pairs_tie = strategy->problem->costly && strategy->population > 2 * PAIR;
+    for (size_t member = 0; member + PAIR < strategy->population; member += PAIR)
+        pairs_tie &= weights[member] == weights[member + 1];
+    return pairs_tie;
+}
+
 static void judge_rows(const Strategy *strategy, const double *weights) {
+    bool on_saddle = is_on_saddle(strategy, weights);
     memset(strategy->verdicts, 0, row_count(strategy) * sizeof(Verdict));
     for (size_t member = 0; member < strategy->population; member++) {
         Verdict *verdict = &strategy->verdicts[member / PAIR];
         double weight = weights[member], better = weight > 0 ? weight : 0;
-        verdict->toward += member % PAIR ? -better : better;
+        verdict->toward += member % PAIR && !on_saddle ? -better : better;
         verdict->better += better;
         verdict->worse += better - weight;
     }

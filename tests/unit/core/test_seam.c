@@ -301,6 +301,29 @@ static void a_long_genome_settles(void **state) {
     }
 }
 
+static void product(const forage_genome *shape, const void *genome, int64_t generation,
+                    double *values) {
+    (void)generation;
+    double apart = gene(shape, genome, 0) * gene(shape, genome, 1) - 9;
+    values[0] = -apart * apart;
+}
+
+/* About 0, both samples of each pair do the same. */
+static void cma_leaves_a_saddle(void **state) {
+    (void)state;
+    Shuffle *shuffle = open_cube(&cma_search, product, "");
+    shuffle->trial->founders = population_new(1, sizeof(double[3]));
+    shuffle_bring(shuffle, shuffle->trial->founders.genomes);
+    while (shuffle->pending.size < shuffle_players(shuffle))
+        shuffle_bring(shuffle, (double[]){1, -1, 0});
+    shuffle_tell(shuffle);
+    shuffle_run(shuffle, shuffle->games + 1, INFINITY);
+    shuffle_ask(shuffle);
+    const double *pair = population_genome(&shuffle->pending, 0);
+    assert_true(fabs(pair[0] + pair[3]) > 0.01);
+    shuffle_close(shuffle);
+}
+
 /* Its mirror image lies just beyond the bound. */
 static void cma_finds_a_top_near_a_bound(void **state) {
     (void)state;
@@ -322,6 +345,7 @@ int main(void) {
         cmocka_unit_test(known_noise_costs_no_probe),
         cmocka_unit_test(a_corner_is_hit_exactly),
         cmocka_unit_test(a_long_genome_settles),
-        cmocka_unit_test(cma_finds_a_top_near_a_bound)};
+        cmocka_unit_test(cma_finds_a_top_near_a_bound),
+        cmocka_unit_test(cma_leaves_a_saddle)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
