@@ -30,4 +30,4 @@ forage_link_modules(forage ${modules} robi adaptio live tournament external)
 add_library(forage_library SHARED)
 forage_link_modules(forage_library ${modules})
 set_target_properties(forage_library PROPERTIES OUTPUT_NAME forage EXPORT_NAME forage
-  SOVERSION 2)
+  SOVERSION 3)

@@ -1,6 +1,4 @@
-/* What a game provides. A simple one sets name, genome and play; the rest is optional. Leave
- * every `reserved` member zero: later releases put new members there, so a built program goes on
- * working. */
+/* What a game provides. A simple one sets name, genome and play; the rest is optional. */
 #ifndef FORAGE_GAME_H
 #define FORAGE_GAME_H
 
@@ -43,7 +41,6 @@ typedef struct {
      * the history and every reported score. For `warm_up` generations, the two shares are swapped.
      */
     size_t rivals, rival_games, warm_up;
-    void *reserved[1];
 } forage_world;
 
 /* Every one of the genomes plays each of the games. */
@@ -131,8 +128,6 @@ typedef struct {
     bool (*has_gpu)(void);
 
     const struct forage_slots *slots; /* forage's own: how a simulator plays */
-
-    void *reserved[5];
 } forage_game;
 
 FORAGE_END

@@ -33,7 +33,6 @@ typedef struct {
      * that they name has conditions of its own, list those too. */
     const forage_condition *when;
     size_t when_count;
-    void *reserved[4];
 } forage_gene_details;
 
 /* One gene, or an array of `count` that are alike. */
@@ -68,7 +67,6 @@ typedef struct {
     const forage_symmetry *symmetries; /* digits, optional: islands are mixed through these */
     size_t symmetry_count;
     struct forage_gene_index *index; /* forage's own */
-    void *reserved[2];
 } forage_genome;
 
 /* Reads the one genome in a text, as people paste it or programs log it: with or without its genes'

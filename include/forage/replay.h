@@ -14,7 +14,6 @@ typedef struct {
     double score;
     const char *name; /* the first actor is the player, and needs none */
     bool out;         /* no longer on the board */
-    void *reserved[2];
 } forage_actor;
 
 /* One moment of a game. It keeps what was last written to it. Its strings stay the game's. */
@@ -32,7 +31,6 @@ typedef struct {
     bool over;
 
     int step; /* how many have been taken; set by forage */
-    void *reserved[4];
 } forage_scene;
 
 /* `state` is whatever `open` returned. Several may be open at once, on different threads. */
@@ -48,8 +46,6 @@ typedef struct forage_replay {
      * every game of the world, and what lies behind the player's next action. */
     char *(*legend)(const forage_world *world);
     char *(*reasons)(const void *state);
-
-    void *reserved[4];
 } forage_replay;
 
 FORAGE_END

@@ -32,7 +32,6 @@ typedef struct {
     size_t repeats;             /* above 0: may be given up to that many times */
     /* It changes the kind of player and no rule, so scores under different values compare. */
     bool shapes_player;
-    char reserved[15];
 } forage_setting;
 
 /* Checked values by name. Opaque. */

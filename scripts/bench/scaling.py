@@ -107,7 +107,7 @@ def simulate(bench: Bench, program: str, flags: str, ranks: int) -> Run:
     words = ["smpirun", "-np", str(ranks), "-platform", str(PLATFORM), "-hostfile", "hosts",
              "--cfg=smpi/host-speed:1Gf", "--cfg=network/model:CM02", "--log=root.thres:error"]
     if program != "forage":
-        words.append(f"--cfg=smpi/privatize-libs:{folder}/src/libforage.so.2")
+        words.append(f"--cfg=smpi/privatize-libs:{folder}/src/libforage.so.3")
     return run_with(bench, words + [str(folder / program)], f"{flags} --final-games 100")
 
 
