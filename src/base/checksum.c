@@ -1,41 +1,7 @@
 #include "base/checksum.h"
 
-#include <forage/random.h>
-#include <string.h>
 #include <zlib.h>
 
-enum { CHAINS = 6, FEWEST_ROUNDS = 4 };
-
-uint64_t hash_bytes(const void *bytes, size_t size) {
+uint64_t adler_and_crc(const void *bytes, size_t size) {
     return (uint64_t)adler32_z(1, bytes, size) << 32 | crc32_z(0, bytes, size);
-}
-
-static uint64_t mixed(uint64_t key, uint64_t word) {
-    return forage_rng_peek((forage_rng){key ^ word}, 0);
-}
-
-/* A long genome goes through several chains, so that no step waits for the one before. */
-static uint64_t key_with_rounds(uint64_t key, const uint8_t *bytes, size_t rounds) {
-    uint64_t chains[CHAINS] = {0}, word;
-    for (size_t round = 0; round < rounds; round++)
-#pragma GCC unroll 8
-        for (size_t i = 0; i < CHAINS; i++, bytes += sizeof word) {
-            memcpy(&word, bytes, sizeof word);
-            chains[i] = mixed(chains[i], word);
-        }
-    for (size_t i = 0; i < CHAINS; i++) key = mixed(key, chains[i]);
-    return key;
-}
-
-uint64_t key_with(uint64_t key, const void *bytes, size_t size) {
-    size_t round_bytes = CHAINS * sizeof key, rounds = size / round_bytes;
-    if (rounds < FEWEST_ROUNDS) rounds = 0;
-    else key = key_with_rounds(key, bytes, rounds);
-    for (size_t at = rounds * round_bytes; at < size; at += sizeof key) {
-        uint64_t word = 0;
-        if (at + sizeof word <= size) memcpy(&word, (const uint8_t *)bytes + at, sizeof word);
-        else memcpy(&word, (const uint8_t *)bytes + at, size - at);
-        key = mixed(key, word);
-    }
-    return key ? key : 1;
 }

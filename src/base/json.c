@@ -87,5 +87,5 @@ const char *json_text_at(const json_t *object, const char *key) {
 
 unsigned json_hash(const json_t *value) {
     AUTO_FREE char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS | JSON_COMPACT);
-    return text ? (unsigned)hash_bytes(text, strlen(text)) : 0;
+    return text ? (unsigned)adler_and_crc(text, strlen(text)) : 0;
 }

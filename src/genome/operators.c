@@ -1,6 +1,6 @@
 #include "genome/operators.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "base/wide.h"
 #include "genome/kinds/digits.h"
 
@@ -172,8 +172,8 @@ uint64_t genome_pattern(const forage_genome *shape, const void *genome) {
     uint64_t hash = 0;
     for (const Span *span = shape->index->spans; span->kind; span++)
         if (span->kind != &real_kind)
-            hash = 31 * hash + hash_bytes((const char *)genome + span->first * gene_bytes,
-                                          (span->end - span->first) * gene_bytes);
+            hash = hash_bytes(hash, (const char *)genome + span->first * gene_bytes,
+                              (span->end - span->first) * gene_bytes);
     return hash;
 }
 

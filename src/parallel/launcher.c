@@ -1,6 +1,6 @@
 #include "parallel/launcher.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 
 #include <errno.h>
 #include <forage/toolkit.h>
@@ -114,5 +114,5 @@ uint32_t launcher_gpu_group(void) {
     const char *visible = getenv("CUDA_VISIBLE_DEVICES");
     if (getenv("SLURM_GPUS_PER_TASK") && getenv("SLURM_STEP_ID"))
         return (uint32_t)number_in("SLURM_LOCALID");
-    return visible ? (uint32_t)hash_bytes(visible, strlen(visible)) : 0;
+    return visible ? (uint32_t)hash_bytes(0, visible, strlen(visible)) : 0;
 }

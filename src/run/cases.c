@@ -1,7 +1,7 @@
 #include "run/cases.h"
 
-#include "base/checksum.h"
 #include "base/files.h"
+#include "base/hash.h"
 #include "base/reason.h"
 #include "base/text.h"
 #include "base/tree.h"
@@ -114,7 +114,7 @@ int64_t cases_first_free(const Cases *cases) {
 /* A game that fails again is not another example. */
 static bool count_if_among_first(Cases *cases, const Evaluation *row) {
     Failure failure = {reason_key(row->result.reason),
-                       hash_bytes(row->call.genome, cases->genome_bytes) + call_seed(&row->call)};
+                       hash_bytes(call_seed(&row->call), row->call.genome, cases->genome_bytes)};
     size_t same = 0;
     for (size_t i = 0; i < cases->failure_count; i++) {
         if (cases->failures[i].reason != failure.reason) continue;

@@ -1,6 +1,6 @@
 #include "run/whole_rows.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 
@@ -39,7 +39,7 @@ static const void *find_in(Lookup *lookup, int64_t generation, uint64_t key) {
         shelf->keys = allocate(population->size + 1, sizeof *shelf->keys);
         for (size_t i = 0; i < population->size; i++)
             shelf->keys[i] =
-                key_with(0, population_genome(population, i), population->genome_bytes);
+                hash_bytes(0, population_genome(population, i), population->genome_bytes);
     }
     for (size_t i = 0; i < population->size; i++)
         if (shelf->keys[i] == key) return population_genome(population, i);

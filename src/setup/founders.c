@@ -20,8 +20,9 @@ const char *founders_input(const Setup *setup) {
 }
 
 char *founders_digest(int64_t generation, const Population *population) {
-    uint64_t digest = hash_bytes(population->genomes, population->size * population->genome_bytes) ^
-                      hash_bytes(population->fitness, population->size * sizeof(double));
+    uint64_t digest =
+        adler_and_crc(population->genomes, population->size * population->genome_bytes) ^
+        adler_and_crc(population->fitness, population->size * sizeof(double));
     return formatted("%" PRId64 " %016" PRIx64, generation, digest);
 }
 

@@ -1,6 +1,6 @@
 #include "simulator/sources.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/slots.h"
 #include "simulator/named.h"
@@ -54,13 +54,13 @@ static bool read_digest(const char *path, struct stat *facts, uint64_t *digest) 
     for (size_t i = 0, size = PIECE_BYTES; size == PIECE_BYTES && i < MOST_PIECES; i++) {
         size = fread(piece, 1, PIECE_BYTES, file);
         const char *mark = memmem(piece, size, "\n" USES_MARK, sizeof USES_MARK);
-        hashes[i] =
-            hash_bytes(piece, mark && size < PIECE_BYTES ? (size_t)(mark - piece) + 1 : size);
+        size_t counted = mark && size < PIECE_BYTES ? (size_t)(mark - piece) + 1 : size;
+        hashes[i] = hash_bytes(counted, piece, counted);
     }
     if (is_read && !feof(file)) hashes[MOST_PIECES] = (uint64_t)facts->st_size;
     is_read = is_read && !ferror(file);
     fclose(file);
-    *digest = hash_bytes(hashes, sizeof hashes);
+    *digest = hash_bytes(0, hashes, sizeof hashes);
     return is_read;
 }
 

@@ -1,6 +1,6 @@
 #include "store/record.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "store/evaluations.h"
 #include "store/scribe.h"
@@ -90,7 +90,7 @@ int64_t record_add(Record *record, const Evaluation *row) {
     Evaluation brief;
     if (is_quick && is_not_worth_its_genome(row, id, genome_bytes)) {
         brief = *row;
-        brief.genome_key = key_with(0, row->call.genome, genome_bytes);
+        brief.genome_key = hash_bytes(0, row->call.genome, genome_bytes);
         brief.call.genome = NULL;
         row = &brief;
     }

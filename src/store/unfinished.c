@@ -15,7 +15,7 @@ typedef struct {
 } Header;
 
 static uint64_t checksum_of(const char *file, size_t size) {
-    return hash_bytes(file + sizeof(uint64_t), size - sizeof(uint64_t));
+    return adler_and_crc(file + sizeof(uint64_t), size - sizeof(uint64_t));
 }
 
 bool unfinished_write(const char *folder, const Unfinished *work, forage_error *error) {

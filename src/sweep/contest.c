@@ -25,7 +25,7 @@ char *contest_key(const json_t *grid, json_t *settings) {
     }
     json_auto_t *length = length_setting(settings);
     AUTO_FREE char *identity = identity_text(world), *length_text = json_line(length);
-    return formatted("%016" PRIx64 " %s", hash_bytes(identity, strlen(identity)), length_text);
+    return formatted("%016" PRIx64 " %s", adler_and_crc(identity, strlen(identity)), length_text);
 }
 
 bool is_parted_by_default_lengths(const json_t *grid) {

@@ -8,7 +8,7 @@ enum { FIRST_ROOM = 1024 };
 
 uint64_t call_key(const Call *call, uint64_t company, uint64_t genome_key) {
     const uint64_t game[] = {call->stream.seed, call->stream.label, call->number, company};
-    return key_with(genome_key, game, sizeof game);
+    return hash_bytes(genome_key, game, sizeof game);
 }
 
 /* An entry is a key, or 0, and then its value. Returns the key's, or the free one for it. */

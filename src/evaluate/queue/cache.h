@@ -4,7 +4,7 @@
 #define EVALUATE_QUEUE_CACHE_H
 
 #include "base/call.h"
-#include "base/checksum.h"
+#include "base/hash.h"
 
 typedef struct {
     uint8_t *entries;
@@ -19,7 +19,7 @@ typedef struct {
 
 void cache_clear(Cache *cache);
 
-/* Never 0. `genome_key` is key_with of the genome alone. */
+/* Never 0. `genome_key` is hash_bytes of the genome alone. */
 uint64_t call_key(const Call *call, uint64_t company, uint64_t genome_key);
 
 /* The key's value, which is zeros at first, and stays in its place until the next call. */

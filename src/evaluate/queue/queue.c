@@ -66,13 +66,13 @@ void queue_close(Queue *queue) {
 
 static uint64_t company_of(const Queue *queue, const Job *job) {
     if (!job->bot && !job->rival_count) return 0;
-    return key_with((uint64_t)job->bot, job->rivals, job->rival_count * queue->genome_bytes);
+    return hash_bytes((uint64_t)job->bot, job->rivals, job->rival_count * queue->genome_bytes);
 }
 
 /* True if the ticket has its answer from the cache, or will get it from an equal one. */
 static bool is_spared(Queue *queue, Ticket *ticket) {
     const Call *call = &ticket->job.call;
-    ticket->key = call_key(call, ticket->company, key_with(0, call->genome, queue->genome_bytes));
+    ticket->key = call_key(call, ticket->company, hash_bytes(0, call->genome, queue->genome_bytes));
     Known *known = cache_at(&queue->cache, ticket->key);
     Ticket *twin = known->playing;
     if (known->is_known) {
@@ -225,7 +225,7 @@ const double *queue_recall(Queue *queue, const Evaluation *row) {
         note_duration(queue, result->seconds);
     }
     uint64_t genome_key =
-        row->call.genome ? key_with(0, row->call.genome, queue->genome_bytes) : row->genome_key;
+        row->call.genome ? hash_bytes(0, row->call.genome, queue->genome_bytes) : row->genome_key;
     Known *known = cache_at(&queue->cache, call_key(&row->call, row->company, genome_key));
     if (known->is_known) return known->tally; /* a later row only checked it */
     Outputs outputs = result->outputs;

@@ -52,7 +52,7 @@ static void functions_keep_their_bits(void **state) {
                               forage_pow(size, x)};
         memcpy(values[i], row, sizeof row);
     }
-    assert_int_equal(hash_bytes(values, sizeof values), 0x8f5a9329da86f63);
+    assert_int_equal(adler_and_crc(values, sizeof values), 0x8f5a9329da86f63);
 }
 
 /* The first word of Random123's known answer for Philox 2x64-10 on zeros, and the first draw of

@@ -88,8 +88,8 @@ static void every_operator_gives_its_pinned_bits(void **state) {
         while (trial->generation < 10) {
             trial_run(trial, 1);
             const Population *members = &trial->population;
-            digest = 31 * digest +
-                     (uint32_t)hash_bytes(members->genomes, members->size * members->genome_bytes);
+            digest = 31 * digest + (uint32_t)adler_and_crc(members->genomes,
+                                                           members->size * members->genome_bytes);
         }
         trial_close(trial);
         if (digest == pins[i].digest) continue;
