@@ -1,12 +1,36 @@
-/* A user's game with a GPU kernel, which the environment stands in for. Every game sleeps.
+/* A user's game with a GPU kernel, which the environment stands in for.
  *
- * GADGET is absent, broken, slow, quick or costly. Opening a world on the GPU leaves the file
- * `opened`. */
+ * GADGET is absent, broken, slow, quick, costly or instant. Opening a world on the GPU leaves the
+ * file `opened`. A game takes no real time, but puts forward the clock of every rank's main thread,
+ * by so much that no load on the machine can change which back end is the quicker. */
+#include <fcntl.h>
 #include <forage/forage.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
+
+static atomic_long *skipped_seconds; /* shared among the ranks */
+
+__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
+    int result = (int)syscall(SYS_clock_gettime, clock, now);
+    if (skipped_seconds && clock == CLOCK_MONOTONIC && gettid() == getpid())
+        now->tv_sec += atomic_load(skipped_seconds);
+    return result;
+}
+
+static bool share_clock(void) {
+    int file = open("clock", O_RDWR | O_CREAT, 0600);
+    if (file < 0 || ftruncate(file, sizeof *skipped_seconds)) return false;
+    void *shared = mmap(NULL, sizeof *skipped_seconds, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    if (shared != MAP_FAILED) skipped_seconds = shared;
+    return skipped_seconds != NULL;
+}
 
 static bool gadget_is(const char *kind) {
     const char *given = getenv("GADGET");
@@ -30,8 +54,9 @@ static bool open_gadget(const forage_settings *given, forage_backend backend, fo
 static void play(const forage_world *world, void *workspace, const forage_batch *batch,
                  forage_tally *tallies) {
     (void)workspace;
-    useconds_t each = world->backend != FORAGE_CUDA ? 8000 : gadget_is("slow") ? 80000 : 0;
-    usleep(each * (useconds_t)(batch->genome_count * batch->game_count));
+    long each =
+        world->backend == FORAGE_CUDA ? 1000 * gadget_is("slow") : 100 * !gadget_is("instant");
+    atomic_fetch_add(skipped_seconds, each * (long)(batch->genome_count * batch->game_count));
     for (size_t i = 0; i < batch->genome_count; i++)
         tallies[i].sum += ((const uint8_t *)batch->genomes)[i] * (double)batch->game_count;
 }
@@ -42,5 +67,5 @@ int main(int argc, char **argv) {
                                        .open = open_gadget,
                                        .play_batch = play,
                                        .has_gpu = has_gpu};
-    return forage_main(argc, argv, &gadget);
+    return share_clock() ? forage_main(argc, argv, &gadget) : EXIT_FAILURE;
 }

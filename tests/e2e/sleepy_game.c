@@ -2,6 +2,7 @@
  * of a run's settings:
  *   log      gets a line, with process and rank, as each game starts, hangs or ends
  *   hang     while it exists, a game that starts never ends
+ *   hold     a game waits while it exists
  *   fail-N   a game on rank N fails; only with SLEEPY_BATCHES set, which plays by play_batch
  * SLEEPY_MS is a game's length, and with SLEEPY_DEEP it takes 16 MB of stack. With SLEEPY_WHOLE
  * the scores are whole numbers. */
@@ -28,6 +29,7 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     note(hangs ? "hang" : "start");
     if (hangs)
         for (;;) pause();
+    while (access("hold", F_OK) == 0) usleep(1000);
     const char *milliseconds = getenv("SLEEPY_MS");
     if (milliseconds) usleep(1000 * (useconds_t)strtol(milliseconds, NULL, 10));
     for (size_t page = getenv("SLEEPY_DEEP") ? 4000 : 0; page > 0; page--)

@@ -1,7 +1,9 @@
 """Slow, stuck and failing games, and frozen ranks."""
+import json
 import os
 import resource
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -24,6 +26,11 @@ def events(kind):
 def process_of(rank):
     wait_until(lambda: any(number == rank for _, number in events("")))
     return next(process for process, number in events("") if number == rank)
+
+
+def games_reported():
+    live = Path("a/live.json")
+    return json.loads(live.read_text()).get("games_done") if live.exists() else None
 
 
 def is_gone(process):
@@ -88,7 +95,7 @@ def test_a_stop_on_any_rank_ends_a_job_whose_games_are_all_stuck(launch, ranks, 
 
 
 @pytest.mark.parametrize("ranks, kind", [(3, {}), (6, {"SLEEPY_BATCHES": "1"})])
-def test_ctrl_c_on_mpirun_keeps_the_games_that_other_ranks_finished(launch, ranks, kind):
+def test_an_interruption_keeps_the_games_that_other_ranks_finished(launch, ranks, kind):
     flags = "run --population 600 --games 1 --generations 1 --threads 2 --out"
     forage(flags, "straight", program=SLEEPY)
     in_all = len(events("end"))
@@ -97,8 +104,10 @@ def test_ctrl_c_on_mpirun_keeps_the_games_that_other_ranks_finished(launch, rank
     wait_until(lambda: len(events("end")) > 40)
     Path("hang").touch()
     wait_until(lambda: len(events("hang")) == 2 * ranks)
-    run.send_signal(signal.SIGINT)
-    ends(run)
+    # Otherwise they would count only if the ranks answered within the stop's half second.
+    wait_until(lambda: games_reported() == len(events("end")))
+    os.kill(process_of(0), signal.SIGINT)
+    assert ends(run)[0] == 128 + signal.SIGINT
     os.remove("hang")
     forage(flags, "a", program=SLEEPY)
     assert_same_run("a", "straight")
@@ -106,11 +115,15 @@ def test_ctrl_c_on_mpirun_keeps_the_games_that_other_ranks_finished(launch, rank
 
 
 def test_a_planned_stop_waits_for_a_turns_first_games(launch):
-    run = launch(ENDLESS, ranks=2, SLEEPY_MS="1000")
-    wait_until(lambda: len(events("start")) >= 4)
+    Path("hold").touch()
+    run = launch(ENDLESS, ranks=2)
+    wait_until(lambda: len(events("start")) == 4)
     os.kill(process_of(1), signal.SIGUSR1)
+    with pytest.raises(subprocess.TimeoutExpired):
+        run.wait(1)
+    os.remove("hold")
     assert ends(run)[0] == 0
-    assert len(events("end")) >= 4
+    assert events("end") and (checkpoints("a") or Path("a/unfinished.bin").exists())
 
 
 @pytest.mark.parametrize("failing", [[0], [4], range(6)])

@@ -266,7 +266,8 @@ def test_an_edited_simulator_is_noticed():
     forage("run --python sim.py:play", BRIEF, "--out a")
     write("sim.py", "def play(genes, seed): return 5")
     for length in (2, 3):
-        refusal("run --quiet --python sim.py:play", BRIEF, f"--generations {length} --out a")
+        said = refusal("run --quiet --python sim.py:play", BRIEF, f"--generations {length} --out a")
+        assert "sim.py" in said and "--allow-algorithm-change" in said
 
 
 @pytest.mark.parametrize("flags, said", [

@@ -29,7 +29,7 @@ def test_a_long_run_goes_to_the_quicker_and_keeps_its_bits(monkeypatch, gadget, 
 @pytest.mark.parametrize("gadget, flags", [
     ("absent", LONG), ("costly", LONG),
     ("quick", f"{LONG} --backend scalar"), ("quick", f"{LONG} --max-time 1.4"),
-    ("quick", "--population 4 --games 1 --generations 0 --final-games 2")],
+    ("instant", "--population 4 --games 1 --generations 0 --final-games 2")],
     ids=["no GPU", "a costly game", "another back end", "a short turn", "a short run"])
 def test_the_gpu_is_not_even_started_for(monkeypatch, gadget, flags):
     monkeypatch.setenv("GADGET", gadget)
