@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "search/search.h"
+#include "setup/migrate.h"
 #include "setup/settings.h"
 
 #include <ctype.h>
@@ -135,6 +136,7 @@ static bool read_config(const Command *command, const Flag *flags, const Invocat
     if (!path) return true;
     json_auto_t *config = json_read_object(path, error), *seen = json_object();
     json_auto_t *from_flags = json_copy(invocation->settings);
+    if (!find_flag(flags, RETIRED_KEY)) json_object_del(config, RETIRED_KEY);
     json_t *value;
     json_object_foreach (config, key, value) {
         const Flag *flag = find_flag(flags, key);

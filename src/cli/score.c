@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/results.h"
 #include "run/entrants.h"
-#include "run/gpu_trial.h"
+#include "run/probe.h"
 #include "run/score_cases.h"
 #include "run/sources.h"
 #include "setup/folder.h"

@@ -1,6 +1,7 @@
 #include "run/naming.h"
 
 #include "base/json.h"
+#include "run/earlier.h"
 #include "run/resolve.h"
 #include "run/status.h"
 #include "setup/migrate.h"
@@ -9,20 +10,6 @@
 
 #include <forage/toolkit.h>
 #include <glob.h>
-#include <string.h>
-
-/* A quick look, at all but what a stored run can make a command mean differently. */
-static bool may_be_same_run(json_t *identity, const json_t *stored) {
-    json_auto_t *other = run_identity(stored);
-    bool earlier = json_object_get(stored, DEFAULTS_KEY);
-    const char *name;
-    json_t *value;
-    json_object_foreach (identity, name, value) {
-        if (earlier && (is_search_setting(name) || !strcmp(name, "branch-from"))) continue;
-        if (!json_equal(value, json_object_get(other, name))) return false;
-    }
-    return true;
-}
 
 static bool holds_run(const Context *context, const char *folder, json_t *given, json_t *identity) {
     json_auto_t *stored = NULL;
@@ -30,16 +17,27 @@ static bool holds_run(const Context *context, const char *folder, json_t *given,
     Setup setup;
     if (!read_settings_file(folder, &stored, &ignored) || !stored) return false;
     migrate_settings(context->games, stored);
-    if (!may_be_same_run(identity, stored) || !setup_open(context, given, stored, &setup, &ignored))
+    json_auto_t *other = run_identity(stored);
+    size_t apart = defaults_apart(given, identity, other);
+    if (apart == SIZE_MAX) return false;
+    if (!setup_open_earlier(context, folder, given, stored, &setup) &&
+        (apart || !setup_open(context, given, stored, &setup, &ignored)))
         return false;
     bool same = check_same_run(folder, stored, setup.settings, &ignored);
+    /* Otherwise no default has changed, and the difference came from another command's flags. */
+    same = same && (!apart || setup.world.costly || archive_first_format(folder) == 1);
+    if (same && apart)
+        notice("%s goes on with the search's settings that an earlier release gave it; for a new "
+               "run, give --out",
+               folder);
     setup_close(&setup);
     return same;
 }
 
-/* A run that began before some setting existed has another digest. */
+/* A run that began before some setting existed, or under other defaults, has another digest. */
 static char *earlier_folder(const Context *context, const char *game, json_t *given,
                             json_t *identity) {
+    json_object_del(identity, "branch-from"); /* release 1.0 stored its input in another form */
     AUTO_FREE char *pattern = formatted("runs/%s-", game);
     for (int digit = 0; digit < 8; digit++) append(&pattern, "[0-9a-f]");
     glob_t folders = {0};

@@ -11,4 +11,9 @@
 bool setup_open(const Context *context, json_t *given, json_t *stored, Setup *setup,
                 forage_error *error);
 
+/* The same, where `defaults` stand in for what the search would choose by itself: those of its
+ * settings that neither the command nor the game gives, and a length for slow games. */
+bool setup_open_with_defaults(const Context *context, json_t *given, json_t *stored,
+                              json_t *defaults, Setup *setup, forage_error *error);
+
 #endif

@@ -9,8 +9,9 @@
 #include "run/champions.h"
 #include "run/continuity.h"
 #include "run/digests.h"
+#include "run/earlier.h"
 #include "run/evolution_state.h"
-#include "run/gpu_trial.h"
+#include "run/probe.h"
 #include "run/resolve.h"
 #include "run/status.h"
 #include "run/stopped.h"
@@ -55,6 +56,11 @@ static json_t *keeping_order(const Run *run, json_t *given) {
     return given;
 }
 
+static bool open_setup(Run *run, json_t *given, forage_error *error) {
+    return setup_open_earlier(run->context, run->folder, given, run->stored, &run->setup) ||
+           setup_open(run->context, given, run->stored, &run->setup, error);
+}
+
 static bool is_same_run(const Run *run, const json_t *stored, forage_error *error) {
     return !stored || check_same_run(run->folder, stored, run->setup.settings, error);
 }
@@ -63,8 +69,7 @@ static bool is_same_run(const Run *run, const json_t *stored, forage_error *erro
  * again under the lease, since another process may have written them in between. */
 static bool open_folder(Run *run, json_t *given, forage_error *error) {
     AUTO_FREE char *checkpoints = formatted("%s/" CHECKPOINTS_FOLDER, run->folder);
-    if (!read_stored(run, error) ||
-        !setup_open(run->context, keeping_order(run, given), run->stored, &run->setup, error) ||
+    if (!read_stored(run, error) || !open_setup(run, keeping_order(run, given), error) ||
         !is_same_run(run, run->stored, error) || !claim_folder(run->folder, FOLDER_RUN, error) ||
         !make_folder(checkpoints, error))
         return false;

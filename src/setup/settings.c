@@ -42,8 +42,6 @@ const forage_setting general_settings[] = {
     {"branch-from", FORAGE_TEXT, NULL, "start with the population of DIR[:GENERATION]"},
     {"evolved-for", FORAGE_DURATION, NULL,
      "set by forage: the --evolve-for that came to these generations", 1e-3, 1e9},
-    {DEFAULTS_KEY, FORAGE_INTEGER, NULL,
-     "set by forage: the run has the defaults of this earlier format version", 1, 2},
     {0}};
 
 static const char *const noises[] = {"auto", "no", "yes", NULL};
@@ -108,9 +106,9 @@ json_t *without_inputs(const json_t *settings) {
 }
 
 static bool may_change(const char *name) {
-    static const char *const names[] = {"final-games",    "evolved-for",   DEFAULTS_KEY,
-                                        WORKDIR_KEY,      IN_PLACE_KEY,    KEEP_CASES_KEY,
-                                        "cores-per-game", "gpus-per-game", NULL};
+    static const char *const names[] = {
+        "final-games",  "evolved-for",    WORKDIR_KEY,     IN_PLACE_KEY,
+        KEEP_CASES_KEY, "cores-per-game", "gpus-per-game", NULL};
     return is_length_setting(name) || name_index(names, name) >= 0;
 }
 

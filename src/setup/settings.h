@@ -7,7 +7,6 @@
 
 #include <forage/game.h>
 
-#define DEFAULTS_KEY "defaults"
 #define REUSE_KEY "reuse"
 
 extern const forage_setting general_settings[];

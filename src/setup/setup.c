@@ -7,7 +7,6 @@
 #include "base/threads.h"
 #include "genome/genome.h"
 #include "setup/game_check.h"
-#include "setup/migrate.h"
 #include "setup/settings.h"
 #include "setup/workdir.h"
 
@@ -143,7 +142,6 @@ static bool open_search(const json_t *given, Setup *setup, forage_error *error) 
         return false;
     if (problem->goal.objectives > 1 && length_of(settings).may_end_early)
         return bad_input(error, "--target and --patience need a single objective");
-    suggest_earlier_defaults(settings, given, problem);
     setup->search = search_prepare(settings, given, problem, &setup->plan, error);
     setup->population = (size_t)json_integer_at(settings, "population");
     return setup->search != NULL;

@@ -1,5 +1,6 @@
 #include "store/archive.h"
 
+#include "base/json.h"
 #include "base/maths.h"
 
 #include <dirent.h>
@@ -57,6 +58,20 @@ static CheckpointReader *open_file(const Archive *archive, size_t index, bool *d
     if (damaged) *damaged = true;
     checkpoint_close(reader);
     return NULL;
+}
+
+int64_t archive_first_format(const char *folder) {
+    Archive files = {.folder = formatted("%s", folder)};
+    forage_error ignored;
+    CheckpointReader *reader = store_check(&ignored) && list_files(&files, &ignored) && files.count
+                                   ? open_file(&files, 0, NULL, &ignored)
+                                   : NULL;
+    int64_t format = reader && checkpoint_read_snapshot(reader, &files.newest, &ignored)
+                         ? json_integer_at(files.newest.origin, "format_version")
+                         : FORMAT_VERSION;
+    checkpoint_close(reader);
+    archive_close(&files);
+    return format;
 }
 
 bool archive_set_aside(Archive *archive, forage_error *error) {

@@ -28,6 +28,9 @@ typedef enum {
 bool archive_open(const char *folder, ArchiveUse use, Archive *archive, forage_error *error);
 void archive_close(Archive *archive);
 
+/* The format version of a run's oldest file, or the present one if that cannot be read. */
+int64_t archive_first_format(const char *folder);
+
 /* The files that are there now, but for those that `archive` found damaged. None is read. Call
  * archive_close whether or not it succeeds. */
 bool archive_list_again(const Archive *archive, Archive *files, forage_error *error);

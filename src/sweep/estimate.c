@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "base/population.h"
+#include "run/probe.h"
 #include "search/search.h"
 #include "setup/settings.h"
 #include "sweep/grid.h"
-#include "sweep/probe.h"
 #include "sweep/tasks.h"
 
 #include <forage/toolkit.h>

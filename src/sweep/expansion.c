@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/slots.h"
 #include "genome/genome.h"
+#include "run/earlier.h"
 #include "run/resolve.h"
 #include "setup/migrate.h"
 #include "setup/settings.h"
@@ -23,6 +24,7 @@ typedef struct {
     json_t *given, *axes;
     json_t *stored;   /* what setup_open may take inputs from */
     json_t *defaults; /* by game and preset */
+    json_t *earlier;  /* the stored groups' settings, if an earlier release began the sweep */
     json_t *known;    /* the combinations by their settings, and each one's seeds */
     int64_t repeats;
 } Expander;
@@ -135,11 +137,54 @@ static void take_in(const Expander *expander, const Setup *setup) {
     add_runs(expander, setup);
 }
 
+/* The settings of the group that the combination most nearly means; NULL if it can mean none. */
+static json_t *nearest_earlier(const Expander *expander, const json_t *given, const Setup *setup) {
+    if (!expander->earlier) return NULL;
+    json_auto_t *today = without_inputs(setup->settings), *length = length_setting(today);
+    json_object_del(today, "seed");
+    json_object_del(today, json_object_iter_key(json_object_iter(length)));
+    json_t *nearest = NULL, *group;
+    size_t least = SIZE_MAX, i;
+    json_array_foreach (expander->earlier, i, group) {
+        size_t apart = defaults_apart(given, today, group);
+        if (apart < least) nearest = group, least = apart;
+    }
+    return nearest;
+}
+
+static bool open_combination(const Expander *expander, json_t *given, Setup *setup,
+                             forage_error *error) {
+    if (!setup_open(expander->context, given, expander->stored, setup, error)) return false;
+    json_t *defaults = nearest_earlier(expander, given, setup);
+    if (!defaults) return true;
+    setup_close(setup);
+    return setup_open_with_defaults(expander->context, given, expander->stored, defaults, setup,
+                                    error);
+}
+
+static json_t *earlier_groups(Games games, const char *folder, const json_t *grid) {
+    json_auto_t *runs = grid_runs(grid);
+    AUTO_FREE char *begun = NULL;
+    for (size_t i = 0; i < json_array_size(runs) && !(begun && path_exists(begun)); i++) {
+        free(begun);
+        begun = sweep_run_folder(folder, json_array_get(runs, i));
+    }
+    if (!begun || !is_earlier_run(begun)) return NULL;
+    json_t *all = json_array(), *group;
+    const char *name;
+    json_object_foreach (json_object_get(grid, "groups"), name, group) {
+        json_t *settings = json_copy(json_object_get(group, "settings"));
+        migrate_settings(games, settings);
+        json_array_append_new(all, settings);
+    }
+    return all;
+}
+
 static bool add_combination(const Expander *expander, size_t number, forage_error *error) {
     json_auto_t *given =
         axes_combination(expander->context->games, expander->given, expander->axes, number);
     Setup setup;
-    if (!setup_open(expander->context, given, expander->stored, &setup, error)) return false;
+    if (!open_combination(expander, given, &setup, error)) return false;
     json_auto_t *last_seed = json_integer((json_int_t)setup.seed + expander->repeats - 1);
     json_auto_t *checked = setting_check(setting_find(general_settings, "seed"), last_seed, error);
     if (checked) take_in(expander, &setup);
@@ -147,8 +192,8 @@ static bool add_combination(const Expander *expander, size_t number, forage_erro
     return checked != NULL;
 }
 
-bool expand(const Context *context, json_t *given, const json_t *stored, Expansion *expansion,
-            forage_error *error) {
+bool expand(const Context *context, const char *folder, json_t *given, const json_t *stored,
+            Expansion *expansion, forage_error *error) {
     *expansion = (Expansion){
         .chosen = json_object(), .player_settings = json_object(), .combinations = json_array()};
     json_auto_t *axes =
@@ -167,7 +212,8 @@ bool expand(const Context *context, json_t *given, const json_t *stored, Expansi
     json_auto_t *base = stored ? json_copy(json_object_get(stored, "base")) : json_object();
     if (stored) migrate_settings(context->games, base);
     json_auto_t *defaults = json_object(), *known = json_object();
-    Expander expander = {context, expansion, given, axes, base, defaults, known, repeats};
+    json_auto_t *earlier = stored ? earlier_groups(context->games, folder, stored) : NULL;
+    Expander expander = {context, expansion, given, axes, base, defaults, earlier, known, repeats};
     for (size_t number = 0; number < count; number++)
         if (!add_combination(&expander, number, error)) return false;
     return true;

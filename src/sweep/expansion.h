@@ -16,8 +16,8 @@ typedef struct {
 
 /* Reads --repeats and --vary from the context. `stored` (optional) is the folder's grid. Call
  * expansion_free whether or not it succeeds. */
-bool expand(const Context *context, json_t *given, const json_t *stored, Expansion *expansion,
-            forage_error *error);
+bool expand(const Context *context, const char *folder, json_t *given, const json_t *stored,
+            Expansion *expansion, forage_error *error);
 void expansion_free(Expansion *expansion);
 
 /* Whether a group's name gives that setting. */

@@ -60,7 +60,7 @@ bool sweep_open(const Context *context, const char *folder, json_t *given, Shard
                 Sweep *sweep, forage_error *error) {
     *sweep = (Sweep){{context, folder, .measured = json_object()}, shard};
     if (!read_grid(folder, &sweep->stored, error) ||
-        !expand(context, given, sweep->stored, &sweep->expansion, error) ||
+        !expand(context, folder, given, sweep->stored, &sweep->expansion, error) ||
         !make_plan(sweep, error))
         return false;
     if (sweep->plan.longer)

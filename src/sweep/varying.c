@@ -88,7 +88,6 @@ json_t *varying_settings(const json_t *groups, const json_t *chosen) {
     enum { PRECEDENCES = 4 };
     json_auto_t *all = all_settings(groups), *names = json_object();
     json_object_del(all, WORKDIR_KEY);
-    json_object_del(all, DEFAULTS_KEY);
     const char *name;
     json_t *value, *varying = json_array();
     json_object_foreach (all, name, value) {

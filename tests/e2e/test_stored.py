@@ -98,14 +98,36 @@ def test_a_run_of_slow_games_goes_on(name):
     assert (dataset("a", "genomes")[:len(before)] == before).all()
 
 
-@pytest.mark.parametrize("flags, expected", [
-    ("", {"search": "cma", "population": 16, "generations": 40}),
-    ("--search de", {"population": 24, "generations": 30}),
-    ("--search ga --generations 1", {"population": 100, "survival": "generational"})])
-def test_slow_games_can_have_the_defaults_of_1_1(flags, expected):
+def test_slow_games_keep_their_stored_search_and_length_where_the_command_gives_none():
     own = copy("format-2-python-ga")
-    forage("run --python bowl.py:play --genes plane.json --defaults 2 --out b", flags, **own)
-    assert expected.items() <= status("b", **own)["settings"].items()
+    before = status("a", **own)["settings"]
+    words = "run --python bowl.py:noisy --genes plane.json --games 2 --final-games 20 --out a"
+    forage(words, "--allow-algorithm-change", **own)
+    assert status("a", **own)["settings"] == before
+    assert "population 6, not 8" in refusal(words, "--search ga --population 8", **own)
+
+
+def test_stored_defaults_never_make_one_command_mean_anothers_run():
+    copy("format-2-memory", "runs/robi-00000000")
+    forage("run --memory 2 --games 3 --generations 0")  # that one has a population of its own
+    assert len(list(Path("runs").iterdir())) == 2
+    own = copy("format-2-cma", "runs/ridge-00000000")
+    forage("run --search cma --generations 0", **own)
+    assert len(list(Path("runs").iterdir())) == 4
+    hill = {"program": built("hill")}
+    for flags in ("--population 8", ""):
+        forage("run --generations 0", flags, **hill)
+    assert len(list(Path("runs").glob("hill-*"))) == 2
+
+
+def test_settings_that_1_1_marked_with_their_defaults_are_still_read():
+    own = copy("format-1-own")
+    forage("resume a --generations 9", **own)
+    path = Path("a/settings.json")
+    path.write_text(json.dumps({**status("a", **own)["settings"], "defaults": 1}))
+    forage("run --config a/settings.json --generations 14 --out b", **own)
+    forage(CASES["format-1-own"]["command"], "--generations 14 --out a", **own)
+    assert [digest("a")] == [digest("b")] == CASES["format-1-own"]["at_generation_14"]
 
 
 def test_a_game_that_was_mended_continues_only_when_told():

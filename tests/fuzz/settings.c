@@ -35,7 +35,7 @@ static void check_sweep(const Context *context, json_t *given) {
     if (axes && axes_count(axes, 1, &count, &error) && count > MOST_COMBINATIONS) return;
     json_object_set_new(context->options, "repeats", json_integer(2));
     Expansion expansion;
-    if (!expand(context, given, NULL, &expansion, &error)) require_one_line(&error);
+    if (!expand(context, NULL, given, NULL, &expansion, &error)) require_one_line(&error);
     expansion_free(&expansion);
 }
 
