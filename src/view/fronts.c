@@ -1,6 +1,6 @@
 #include "view/fronts.h"
 
-#include "base/checksum.h"
+#include "base/hash.h"
 #include "base/json.h"
 #include "base/settings.h"
 #include "genome/genome.h"
@@ -121,7 +121,8 @@ typedef struct {
 
 static ShortText key_of(const Lens *lens, const void *genome) {
     ShortText key;
-    snprintf(key.text, sizeof key.text, "%" PRIx64, hash_bytes(genome, genome_bytes(&lens->shape)));
+    snprintf(key.text, sizeof key.text, "%" PRIx64,
+             hash_bytes(0, genome, genome_bytes(&lens->shape)));
     return key;
 }
 
