@@ -44,9 +44,11 @@ static char *idle_genes(const json_t *names) {
 
 static char *trend_text(const json_t *trend) {
     if (!trend) return NULL;
-    return formatted("%s; the last record came in generation %lld",
-                     json_is_true(json_object_get(trend, "improving")) ? "still improving"
-                                                                       : "levelled off",
+    const json_t *improving = json_object_get(trend, "improving");
+    const char *verdict = json_is_true(improving)    ? "still improving"
+                          : json_is_false(improving) ? "levelled off"
+                                                     : "too early to tell";
+    return formatted("%s; the last record came in generation %lld", verdict,
                      json_integer_at(trend, "record_generation"));
 }
 

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { FEWEST_EARLY_GENERATIONS = 3 };
+/* With fewer, a run that has not improved lately may only have been unlucky. */
+enum { FEWEST_EARLY_GENERATIONS = 8 };
 
 /* A gain is round-off below these shares of the record, or of all that the run has gained. */
 static const double LEAST_OF_RECORD = 1e-9, LEAST_OF_ALL = 1e-16;
@@ -36,13 +37,15 @@ void trend_add(void *context, const Statistics *rows, size_t count) {
 }
 
 json_t *trend_json(const Trend *trend) {
-    if (trend->late < FEWEST_EARLY_GENERATIONS || !isfinite(trend->record)) return NULL;
+    if (trend->late < 1 || !isfinite(trend->record)) return NULL;
     double gain = trend->record - trend->record_before_late;
     double luck = sqrt(trend->setback_squares / fmax(trend->setbacks, 1));
     double round_off =
         fmax(LEAST_OF_RECORD * fabs(trend->record), LEAST_OF_ALL * (trend->record - trend->first));
-    return json_pack("{sf sI sI so sb}", "record", trend->sign * trend->record, "record_generation",
-                     (json_int_t)trend->record_generation, "games_since",
+    bool improves = gain > fmax(luck, round_off);
+    bool can_tell = improves || trend->late >= FEWEST_EARLY_GENERATIONS;
+    return json_pack("{sf sI sI so so?}", "record", trend->sign * trend->record,
+                     "record_generation", (json_int_t)trend->record_generation, "games_since",
                      (json_int_t)(trend->games - trend->record_games), "late_gain",
-                     json_measure(gain), "improving", gain > fmax(luck, round_off));
+                     json_measure(gain), "improving", can_tell ? json_boolean(improves) : NULL);
 }

@@ -20,7 +20,7 @@ Trend trend_new(int64_t last_generation, double sign, int gauge);
 /* A StatisticsVisitor. Generations rise. */
 void trend_add(void *trend, const Statistics *rows, size_t count);
 
-/* NULL if the run is too short to say. */
+/* NULL without a record, or with only one generation. */
 json_t *trend_json(const Trend *trend);
 
 #endif

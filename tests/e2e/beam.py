@@ -51,5 +51,9 @@ def counted(genes):
     return round(100 * bowl(genes))
 
 
+def steep(genes):
+    return (bowl(genes) / 50) ** 300
+
+
 def penalised(genes):
     return 1e9 if genes["x"] > 0.5 else 10 + bowl(genes)

@@ -130,6 +130,14 @@ def test_a_loss_is_drawn_down_to_zero(page):
         assert path.count("M") == 1 and path.count("L") == len(history) - 1
 
 
+def test_a_loss_that_underflows_fits_its_axis(page):
+    forage("run --out r --objective score:min --population 8 --budget 80",
+           *beam.flags(beam.steep, beam.PLANE))
+    page.open_report("r")
+    heights = page.query("[aria-label='Over the run'] .members circle", "e.cy.baseVal.value")
+    assert max(heights) - min(heights) > 200 and len(set(map(round, heights))) > 10
+
+
 def test_a_penalty_does_not_flatten_the_best(page):
     forage("run --out r --objective score:min --search cma --budget 60",
            *beam.flags(beam.penalised, beam.PLANE))
@@ -162,6 +170,7 @@ def test_with_nothing_feasible_it_shows_the_nearest_miss(page):
     page.open_report("r")
     least = min(float(row["never"]) for row in exported("r", "evaluations"))
     assert "No champion" in page.texts("h2") and shows(page.facts(".miss")["never"], least)
+    assert "never" in page.texts("[aria-label='Over the run'] [aria-label='y-axis label']")
 
 
 def test_a_front_grows_live_and_is_there_once_stopped(page, gate):

@@ -3,6 +3,8 @@ import { clipped, widthOf } from 'figure.js';
 import { brief, extent } from 'numbers.js';
 
 const WIDEST_LINEAR_RATIO = 1e3;
+/** With the margins, any more would overflow. */
+const WIDEST_RATIO = 1e250;
 
 /**
  * @param {number[]} domain
@@ -28,7 +30,8 @@ function sizesOf(values) {
   const [low, high] = extent(values);
   const sizes = values.filter(Boolean).map(value => Math.abs(Number(value)));
   const [least, greatest] = extent(sizes);
-  return [low < 0 && high > 0 ? d3.quantile(sizes, 0.25) : least, greatest];
+  const shown = low < 0 && high > 0 ? d3.quantile(sizes, 0.25) : least;
+  return [Math.max(shown, greatest / WIDEST_RATIO), greatest];
 }
 
 /**
@@ -49,12 +52,13 @@ function logarithmicAxis(values, count) {
   const [low, high] = extent(values);
   const [least, greatest] = sizesOf(values);
   const room = 10 ** ((Math.log10(greatest) - Math.log10(least)) / 25);
-  const hasZero = low <= 0 && high >= 0;
-  const domain = [low > 0 ? low / room : low * room, high < 0 ? high / room : high * room];
+  const hasZero = low < least && high > -least;
+  const domain = hasZero ? [Math.min(low, 0) * room, Math.max(high, 0) * room] :
+    low > 0 ? [low / room, high * room] : [low * room, high / room];
   const ends = domain.filter(end => Math.abs(end) >= least);
   const ticks = !hasZero ? logarithmicTicks(domain, count) : [0, ...ends.flatMap(end => (
     logarithmicTicks([Math.sign(end) * least, end], count / ends.length)))].sort(d3.ascending);
-  const constant = Math.max(least / (hasZero ? room ** 2 : 1e6), greatest / 1e300);
+  const constant = least / (hasZero ? room ** 2 : 1e6);
   return { type: 'symlog', constant, domain, ticks };
 }
 
@@ -130,7 +134,7 @@ export function frame(x, y, width, height) {
     tickFormat: (/** @type {number} */ tick) => brief(tick, 14),
     ...axis, label: clipped(axis.label, room) || null, labelAnchor: 'center', labelArrow: 'none',
   });
-  const [across, up] = [styled(x, width - 100), styled(y, height + 20)];
+  const [across, up] = [styled(x, width - 100), styled(y, height + 44)];
   const marginLeft = Math.max(58, 28 + widthOf(up.ticks.map(up.tickFormat)));
   const widest = widthOf(across.ticks.map(across.tickFormat));
   const every = Math.ceil(across.ticks.length * widest / (width - marginLeft));

@@ -6,7 +6,7 @@ import { FAILED } from 'evaluations.js';
 import { createFigure } from 'figure.js';
 import { counted, duration, extent, percent } from 'numbers.js';
 
-const GAMES_IN_A_SLOT = 40;
+const GAMES_IN_A_SLOT = 60;
 
 /** @type {Record<string, Key>} */
 const LOOKS = {

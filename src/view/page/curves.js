@@ -53,7 +53,10 @@ function lesserCurves({ history, gauges = [], objectives = [], ...run }) {
 }
 
 /** @param {Run} run */
-function thinningNote({ history, generation, missing, state }) {
+function caption({ history, generation, missing, state }) {
+  if (!history.some(([, best]) => typeof best === 'number')) {
+    return generation < 0 ? '' : 'No generation has a feasible genome with a finite score.';
+  }
   if (missing || history.length > generation) return '';
   return `${whole(history.length)} of the ${whole(generation + 1)} generations are drawn` + (
     state === 'running' ? ': since the last checkpoint, about one a second.' :
@@ -72,7 +75,7 @@ export function createCurves(run) {
   const tools = createViewTools(() => update(run));
   const fitness = createChart('Fitness', 220);
   const small = html('div', { class: 'gauges' });
-  const thinning = note();
+  const remark = note();
   /** @type {ReturnType<smallChart>[]} */
   let charts = [];
 
@@ -92,10 +95,10 @@ export function createCurves(run) {
       const series = [{ name, colour: `var(--c${2 + i % 8})`, points }];
       charts[i].chart.show({ view: { ...view, logY }, xLabel, yLabel: name, series });
     });
-    thinning.textContent = thinningNote(run);
+    remark.textContent = caption(run);
   }
 
   const element = card('curves', 'Fitness', [...tools.buttons, fitness.save],
-    fitness.element, small, thinning);
+    fitness.element, small, remark);
   return { element, update };
 }

@@ -1,10 +1,13 @@
 // What matters: each gene's importance, the objective against each gene, and any two quantities.
+import { needsLog } from 'axes.js';
+import { createViewTools } from 'chart.js';
 import { button, card, fill, html, menu, note, refill } from 'dom.js';
 import { ID, SECONDS, genesOf, outputsOf, sampleRemark, scatterOf } from 'evaluations.js';
 import { percent, whole } from 'numbers.js';
 import { createAxisChoice, createScatter } from 'scatter.js';
 
 const FIRST_PANELS = 8;
+const WIDEST_ROWS = 16;
 const MOST_POINTS_IN_A_PANEL = 800;
 
 /**
@@ -49,6 +52,7 @@ export function createMatters(run) {
   const [explanation, more] = [note(), html('div')];
   /** @type {ReturnType<createPanel>[]} */
   let panels = [];
+  const scale = createViewTools(() => update(run), ['logY']);
   let [shown, place] = [FIRST_PANELS, 0];
 
   /** @param {RecordedRun} next */
@@ -66,9 +70,12 @@ export function createMatters(run) {
     });
     const every = Math.ceil(common.items.length / MOST_POINTS_IN_A_PANEL);
     const items = common.items.filter((row, i) => i % every === 0 || row === common.chosen);
+    // The first rows are from all over the space. Later ones make any loss look logarithmic.
+    const widest = common.items.slice(0, WIDEST_ROWS).map(outputs[place].of);
+    const up = { ...outputs[place], log: scale.view({ logY: needsLog(widest) }).logY };
     panels.forEach(({ name, head, scatter }, i) => {
       fill(head, html('h3', {}, name), ...shareOf((run.effects || {})[names[place]], name));
-      scatter.show({ ...common, items, across: genes[i], up: outputs[place], isBare: true });
+      scatter.show({ ...common, items, across: genes[i], up, isBare: true });
     });
     refill(more, all.length - shown, () => [all.length > shown &&
       button(`Show more (${whole(all.length - shown)} left)`, () => {
@@ -77,7 +84,8 @@ export function createMatters(run) {
       }, { class: 'small' })]);
     explanation.textContent = caption(run, names[place]);
   }
-  const element = card('matters wide', 'What matters', [choices], grid, more, explanation);
+  const tools = [choices, ...scale.buttons];
+  const element = card('matters wide', 'What matters', tools, grid, more, explanation);
   return { element, update };
 }
 

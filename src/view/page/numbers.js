@@ -75,7 +75,7 @@ export function percent(share) {
  * @param {number} digits
  */
 export function brief(value, digits = 3) {
-  const power = Math.floor(Math.log10(Math.abs(value)) / 3);
+  const power = Math.floor(Math.log10(Math.abs(+value.toPrecision(digits))) / 3);
   if (Math.abs(value) < 1e4 || power > 4) return rounded(value, Math.max(digits, 4));
   return +(value / 1000 ** power).toPrecision(digits) + ' kMGT'[power];
 }

@@ -1,7 +1,7 @@
 // The cards that a run's record gives.
 import { createCores } from 'cores.js';
 import { html, refill, slot } from 'dom.js';
-import { ID, genesOf, outputsOf } from 'evaluations.js';
+import { ID, genesOf } from 'evaluations.js';
 import { failuresCard } from 'failures.js';
 import { createFit } from 'fit.js';
 import { createListing } from 'listing.js';
@@ -25,10 +25,21 @@ function whereItFailed(run) {
   return second ? [first, second] : [ID.name, first || (genesOf(run)[0] || ID).name];
 }
 
+/**
+ * The objective or, while nothing is feasible, a constraint that the nearest miss breaks.
+ * @param {RecordedRun} run
+ */
+function progress({ constraints = [], evaluations: { outputs, rows, best } }) {
+  const miss = rows.find(({ id, infeasible }) => infeasible && id === best);
+  const broken = miss &&
+    outputs.find(({ name }, i) => constraints.includes(name) && Number(miss.outputs[i]) > 0);
+  return [ID.name, (broken || outputs[0]).name];
+}
+
 /** @param {RecordedRun} run */
 function createResults(run) {
   const parts = [createMatters(run), createExplorer(run, 'Any two', twoGenes),
-    createExplorer(run, 'Over the run', now => [ID.name, outputsOf(now)[0].name])];
+    createExplorer(run, 'Over the run', progress)];
   const [matters, ...explorers] = parts.map(({ element }) => element);
   return { parts, elements: [matters, html('div', { class: 'wide twins' }, ...explorers)] };
 }

@@ -61,8 +61,9 @@ function trendNote({ trend, objectives = [] }) {
   const { improving, late_gain: gain, games_since: since, record_generation: when } = trend;
   const measure = objectives.length > 1 ? 'hypervolume' : 'best';
   const ago = since ? `, ${brief(since)} game${since === 1 ? '' : 's'} before the newest` : '';
+  const words = improving ? 'Still improving.' : 'Levelled off.';
   return html('p', { class: 'trend' },
-    html('b', {}, improving ? 'Still improving.' : 'Levelled off.'),
+    html('b', {}, improving === null ? 'Too early to tell if it improves.' : words),
     ` The last record came in generation ${whole(when)}${ago}. `,
     Boolean(gain) && `The last quarter of the run bettered the ${measure} by ${rounded(gain, 2)}` +
       `${improving ? '' : ', which luck or round-off can explain'}.`);

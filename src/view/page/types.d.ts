@@ -143,7 +143,7 @@ interface Run {
   onward?: string;
   history: Row[];
   players: Player[];
-  trend?: { record_generation: number; games_since: number; late_gain: Measure; improving: boolean };
+  trend?: Trend;
   /** The rest are of a run that has a record. */
   evaluations?: Evaluations;
   failures?: Failure[];
@@ -151,6 +151,13 @@ interface Run {
   failing_genes?: string[];
   /** By objective or constraint. */
   effects?: Record<string, Effects>;
+}
+
+interface Trend {
+  record_generation: number;
+  games_since: number;
+  late_gain: Measure;
+  improving: boolean | null;
 }
 
 type RecordedRun = Run & { evaluations: Evaluations };
