@@ -31,8 +31,8 @@ def noisy(genes: Genes, seed: int) -> float:
 
 
 def mixed(genes: Genes) -> float:
-    return (2 * (math.log10(genes["rate"]) + 3) ** 2 + {"tin": 3, "steel": 0, "oak": 5}[genes["stuff"]]
-            + 0.1 * (int(genes["ribs"]) - 4) ** 2)
+    price = {"tin": 3, "steel": 0, "oak": 5}[genes["stuff"]]
+    return 2 * (math.log10(genes["rate"]) + 3) ** 2 + price + 0.1 * (int(genes["ribs"]) - 4) ** 2
 
 
 GENES: dict[str, list[Genes]] = {

@@ -34,7 +34,7 @@ def fragile(genes):
 
 
 def gated(genes):
-    """Each game takes a character from the file `gate`, or waits for one. Without the file, it plays."""
+    """Each game waits for a character in the file GATE, and takes it. With no file, it plays."""
     gate = Path(os.environ["GATE"])
     while gate.exists() and not gate.read_text():
         time.sleep(0.02)
@@ -49,6 +49,10 @@ def bowl(genes):
 
 def counted(genes):
     return round(100 * bowl(genes))
+
+
+def line(genes):
+    return {"r": [genes["x"] * t + genes["y"] - t - math.sin(9 * t) / 10 for t in range(12)]}
 
 
 def steep(genes):

@@ -164,7 +164,7 @@ class Page:
 
     def ticks(self, figure, axis="y"):
         self.figure(figure)
-        return self.texts(f".stage[aria-label='{figure}'] [aria-label='{axis}-axis tick label'] text")
+        return self.texts(f"[aria-label='{figure}'] [aria-label='{axis}-axis tick label'] text")
 
     def is_pressed(self, name, card):
         return name in self.texts(f"{card} [aria-pressed=true]")

@@ -15,8 +15,9 @@ async def pour(reader, writer):
 
 async def relay(source, target):
     async def pass_on(reader, writer):
-        far_reader, far_writer = await (asyncio.open_connection("127.0.0.1", int(target))
-                                        if target.isdigit() else asyncio.open_unix_connection(target))
+        far_reader, far_writer = await (
+            asyncio.open_connection("127.0.0.1", int(target)) if target.isdigit()
+            else asyncio.open_unix_connection(target))
         await asyncio.gather(pour(reader, far_writer), pour(far_reader, writer),
                              return_exceptions=True)
 

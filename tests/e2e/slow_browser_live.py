@@ -212,7 +212,8 @@ def test_the_workbench_shows_life_in_a_slow_generation_and_a_stop(page, monkeypa
     with serving(*beam.flags(beam.gated)) as site:
         page.open(site.url)
         page.type("[name=population]", "4" + Keys.ENTER)
-        wait_until(lambda: re.fullmatch(r"Playing generation 0… \d+ s", "".join(page.texts(".life"))))
+        wait_until(lambda: re.fullmatch(r"Playing generation 0… \d+ s",
+                                        "".join(page.texts(".life"))))
         page.press("Stop")
         page.expect(".life", "Stopping")
         Path("gate").unlink()

@@ -108,7 +108,8 @@ def test_a_front_and_its_hypervolume(page):
     forage(*solve("run", "--objective mass:min --objective gain --objective cost:min"))
     page.open_report("r")
     front = sorted(exported("r", "front"), key=lambda row: float(row["mass"]))
-    assert len(page.all(".front .members circle")) == len(front) == number(page.texts(".headline")[0])
+    assert len(page.all(".front .members circle")) == len(front)
+    assert number(page.texts(".headline")[0]) == len(front)
     for line, row in zip(page.read_outs("Front"), front):
         assert all(shows(line[name], row[name]) for name in ("mass", "gain", "cost"))
     page.figure("Front").send_keys(Keys.END, Keys.ENTER)

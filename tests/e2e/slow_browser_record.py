@@ -98,7 +98,8 @@ def test_digits_tell_values_apart_and_nothing_overruns_a_phone(page, fragile):
     page.open_report(fragile, width=390)
     assert page.fact("slack") == "-0.9996"
     assert page.texts(".genes small")[-1] == "real, 1550 to 1550.01"
-    assert abs(number(page.texts(".genes b")[-1]) - status(fragile)["best_genes"][beam.PAINT]) < 1e-7
+    paint = status(fragile)["best_genes"][beam.PAINT]
+    assert abs(number(page.texts(".genes b")[-1]) - paint) < 1e-7
     page.all(".reason summary")[0].click()
     for figure in ("Any two", "Against width"):
         assert beam.PAINT in page.last_read_out(figure)
@@ -164,6 +165,20 @@ def test_trying_a_genome_tells_of_every_aim_and_of_an_exception(page):
         page.leave()
 
 
+def test_a_fit_shows_its_errors_and_residuals(page):
+    forage("run --out r --residuals r --budget 60", *beam.flags(beam.line, beam.PLANE))
+    told = status("r")
+    page.open_report("r")
+    for row in page.rows(".fit"):
+        value, error = row["value ± standard error"].split("±")
+        assert shows(value, told["best_genes"][row["gene"]])
+        assert shows(error, told["best_errors"][row["gene"]])
+    assert shows(row["most correlated with"][3:], told["best_correlations"]["y"]["x"])
+    residuals = [number(text) for line in page.read_outs("Residuals") for text in line.values()]
+    assert residuals == pytest.approx(beam.line(told["best_genes"])["r"], rel=1e-2)
+    assert told["importance"].keys() == {"x", "y"}
+
+
 def test_with_nothing_feasible_it_shows_the_nearest_miss(page):
     forage("run --out r --objective mass:min --objective cost:min --constraint never",
            "--population 10 --budget 30", *beam.flags(beam.design))
@@ -201,7 +216,8 @@ def test_a_front_grows_live_and_is_there_once_stopped(page, gate):
     assert len(set(page.query(".front .members circle", "e.getAttribute('fill')"))) > 2
     page.figure("Front").send_keys(Keys.END, Keys.ENTER)
     assert shows(page.facts(".front")["stress"], front[-1][3])
-    assert number(page.last_read_out("Best cost")["best cost"]) >= min(row[1] for row in front) - 1e-4
+    assert number(page.last_read_out("Best cost")["best cost"]) == pytest.approx(
+        min(row[1] for row in front), rel=0.2)
 
 
 def test_a_sweep_of_slow_games_counts_them_as_they_end(page, gate):
@@ -218,7 +234,7 @@ def test_a_sweep_of_slow_games_counts_them_as_they_end(page, gate):
 
 @contextlib.contextmanager
 def forwarded(cluster, port):
-    """The cluster has a network of its own, so the port reaches this one through a socket's file."""
+    """The cluster has a network of its own, so its port comes through a socket's file."""
     relay = [sys.executable, str(Path(__file__).with_name("relay.py"))]
     cluster.run("setsid", "--fork", *relay, "tunnel", port)
     wait_until(Path("tunnel").exists)
