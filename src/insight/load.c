@@ -13,7 +13,7 @@ static void widen(Load *load) {
 
 double load_add(Load *load, double started, double seconds) {
     if (!isfinite(started + seconds) || seconds < 0) return load->end;
-    if (!load->width) *load = (Load){started, .width = NARROWEST};
+    if (load->width == 0) *load = (Load){started, .width = NARROWEST};
     if (started - load->origin > load->end + LONGEST_PAUSE) load->origin = started - load->end;
     /* The first to end need not be the first that started. */
     double start = fmax(started - load->origin, 0), end = fmax(started - load->origin + seconds, 0);

@@ -17,8 +17,8 @@ typedef struct {
 
 Trend trend_new(int64_t last_generation, double sign, int gauge);
 
-/* A StatisticsVisitor. Generations rise. */
-void trend_add(void *trend, const Statistics *rows, size_t count);
+/* A StatisticsVisitor, whose context is the trend. Generations rise. */
+void trend_add(void *context, const Statistics *rows, size_t count);
 
 /* NULL without a record, or with only one generation. */
 json_t *trend_json(const Trend *trend);

@@ -92,10 +92,12 @@ static json_t *describe_row(const Digest *digest, const Evaluation *row, double 
                             bool infeasible) {
     const forage_genome *shape = &digest->lens->shape;
     json_t *genes = json_array(), *outputs = json_array();
-    for (const size_t *gene = digest->genes; gene < digest->genes + digest->gene_count; gene++)
-        json_array_append_new(genes, json_measure(gene_is_active(shape, row->call.genome, *gene)
-                                                      ? gene_number(shape, row->call.genome, *gene)
-                                                      : NAN));
+    const void *genome = row->call.genome; /* a long one may be kept only in its population */
+    for (const size_t *gene = digest->genes; gene < digest->genes + digest->gene_count; gene++) {
+        bool has_value = genome && gene_is_active(shape, genome, *gene);
+        json_array_append_new(genes,
+                              json_measure(has_value ? gene_number(shape, genome, *gene) : NAN));
+    }
     for (size_t i = 0; i < digest->output_count; i++)
         json_array_append_new(outputs, json_measure(output_named(row, digest->outputs[i])));
     AUTO_FREE char *reason =
@@ -185,7 +187,7 @@ json_t *read_evaluations(const Lens *lens, int64_t count) {
     json_t *genes = choose_genes(&digest), *outputs = choose_outputs(&digest);
     choose_rows(&digest, count);
     forage_error ignored;
-    record_visit(lens->archive, 0, add_row, &digest, &ignored);
+    record_visit_all(lens->archive, 0, add_row, &digest, &ignored);
     include_best(&digest);
     json_auto_t *best = digest.best;
     return json_pack("{sI so so so sO* si so so*}", "count", (json_int_t)count, "genes", genes,

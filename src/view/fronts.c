@@ -33,7 +33,7 @@ int64_t read_front(const Archive *archive, int64_t generation, Population *front
 
 double front_hypervolume(const Population *front, const json_t *settings, json_t *reference) {
     if (json_object_size(reference) + 1 != front->outcome_count) return NAN;
-    double point[FORAGE_MAX_MEASURES + 1];
+    double point[FORAGE_MAX_MEASURES + 1] = {0};
     size_t i = 0;
     for (void *at = json_object_iter(reference); at; at = json_object_iter_next(reference, at), i++)
         point[i] = sign_of(settings, i) * json_measure_value(json_object_iter_value(at));

@@ -84,8 +84,8 @@ json_t *read_sweep_data(const char *folder, const char *program, forage_error *e
 json_t *standing_in_sweep(const char *run_folder) {
     AUTO_FREE char *real = realpath(run_folder, NULL), *folder = formatted("%s/../..", run_folder);
     forage_error ignored;
-    json_auto_t *summary =
-        real && folder_kind(folder) == FOLDER_SWEEP ? sweep_summary(folder, &ignored) : NULL;
+    if (!real || folder_kind(folder) != FOLDER_SWEEP) return NULL;
+    json_auto_t *summary = sweep_summary(folder, &ignored);
     json_t *group, *run, *standing = NULL;
     size_t i, j;
     json_array_foreach (json_object_get(summary, "groups"), i, group)
