@@ -4,6 +4,7 @@
 
 #include "assess/rivals.h"
 #include "base/random.h"
+#include "study/elements.h"
 #include "study/noise.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     const Rivals *rivals;
     const NoiseJudge *judge;
     int64_t generation, training_games;
+    const Elements *elements;
 } Assessment;
 
 static inline forage_stream fresh_games(const Assessment *assessment, StreamPurpose purpose) {

@@ -1,5 +1,6 @@
 #include "assess/champion.h"
 
+#include "assess/errors.h"
 #include "assess/finals.h"
 #include "assess/front.h"
 #include "assess/repeats.h"
@@ -98,7 +99,8 @@ static json_t *without_champion(const Assessment *assessment, const Population *
 static void note_broken(const Goal *goal, json_t *record) {
     json_auto_t *broken = json_array();
     for (size_t i = goal->objectives; i < goal->objectives + goal->constraints; i++)
-        if (json_measure_at(json_object_get(record, "measures"), goal->aims[i].name) > 0)
+        if (aim_violation(&goal->aims[i], json_measure_at(json_object_get(record, "measures"),
+                                                          goal->aims[i].name)) > 0)
             json_array_append_new(broken, json_label(goal->aims[i].name));
     if (json_array_size(broken)) json_object_set(record, "broken", broken);
 }
@@ -224,6 +226,39 @@ static json_t *crown_best(const Assessment *assessment, const Population *best, 
     return record;
 }
 
+/* Without noise, the record has its training games, and they cost nothing. */
+static json_t *record_of_miss(const Assessment *assessment, void *genome) {
+    const Setup *setup = assessment->setup;
+    Request request = {{genome, 1, .stream = stream_for(setup->seed, STREAM_TRAINING, 0),
+                        .game_count = setup->games},
+                       .purpose = PURPOSE_FINAL};
+    Score score = {0};
+    bool is_noisy = !setup->world.costly || noise_known(assessment->judge) == NOISE_YES;
+    if (is_noisy ? !add_fresh_games(assessment, &(Contestant){genome},
+                                    scoring_games(assessment, CHAMPION_SHARE), &score)
+                 : !score_request(assessment->evaluator, setup, &request, &score))
+        return NULL;
+    AUTO_FREE char *text = genome_format(&setup->problem.shape, genome);
+    json_t *miss = json_pack("{ss}", "genome", text);
+    json_object_update_new(miss, score_json(setup, &score));
+    note_broken(&setup->problem.goal, miss);
+    return miss;
+}
+
+/* What a result of each kind has besides. False if cut short. */
+static bool complete_record(const Assessment *assessment, const Population *nearest,
+                            json_t *record) {
+    const Problem *problem = &assessment->setup->problem;
+    if (forage_settings_is(record, "no_champion", NONE_FEASIBLE))
+        return !json_object_set_new(record, "nearest_miss",
+                                    record_of_miss(assessment, nearest->genomes));
+    AUTO_FREE double *champion = allocate(1, genome_bytes(&problem->shape));
+    return !problem->goal.has_residuals ||
+           !forage_genome_parse(&problem->shape, json_text_at(record, "genome"), champion,
+                                &(forage_error){0}) ||
+           add_errors(assessment, champion, record);
+}
+
 json_t *crown_champion(const Assessment *assessment, const Population *best,
                        Population *finalists) {
     const Setup *setup = assessment->setup;
@@ -235,10 +270,13 @@ json_t *crown_champion(const Assessment *assessment, const Population *best,
     if (!is_exact && setup->world.costly && best->size &&
         !isfinite(finalists->fitness[population_leader(finalists)]))
         population_copy(finalists, 0, best, 0);
-    json_t *record = is_exact ? crown_best(assessment, best, repeats)
-                              : crown_by_finals(assessment, finalists, best->size);
+    Population nearest = population_best(is_exact ? best : finalists, 1);
+    json_auto_t *record = is_exact ? crown_best(assessment, best, repeats)
+                                   : crown_by_finals(assessment, finalists, best->size);
     if (setup->world.costly && best->size)
         json_object_set_new(record, "noise", json_string(is_exact ? "no" : "yes"));
     json_object_update_new(record, unusual_notation(setup->game, setup->settings));
-    return record;
+    bool is_complete = record && complete_record(assessment, &nearest, record);
+    population_free(&nearest);
+    return is_complete ? json_incref(record) : NULL;
 }

@@ -87,10 +87,10 @@ double score_error(const Score *score, size_t column) {
 json_t *score_json(const Setup *setup, const Score *score) {
     /* By the records that a score becomes part of. */
     static const char *const taken[] = {
-        "mean",        "stderr",       "games",       "measures",  "genome",
-        "generation",  "front",        "no_champion", "baselines", "finals_games",
-        "provisional", "length",       "backend",     "seconds",   "world",
-        "broken",      "failed_games", "same_in",     "noise",     NULL};
+        "mean",    "stderr",      "games",     "measures",     "genome",       "generation",
+        "front",   "no_champion", "baselines", "finals_games", "provisional",  "length",
+        "backend", "seconds",     "world",     "broken",       "failed_games", "same_in",
+        "noise",   "fit",         NULL};
     size_t column = setup->problem.goal.aims[0].column;
     json_t *object = json_pack("{so so sI}", "mean", json_measure(score_mean(score, column)),
                                "stderr", json_measure(score_error(score, column)), "games",

@@ -14,7 +14,7 @@ typedef struct {
     void *values;
 } NamedArray;
 
-enum { MAX_ARRAYS = 24 };
+enum { MAX_ARRAYS = 64 };
 
 /* Ends at the first that has no name. */
 typedef struct {

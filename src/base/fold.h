@@ -6,8 +6,9 @@
 #include <math.h>
 
 typedef enum {
-    FOLD_NONE,   /* it may not be an array */
-    FOLD_EXCESS, /* the sum of those above 0; if there are none, the largest */
+    FOLD_NONE,     /* it may not be an array */
+    FOLD_EXCESS,   /* the sum of those above 0; if there are none, the largest */
+    FOLD_FARTHEST, /* the one that lies farthest from 0 */
     FOLD_SQUARES
 } Fold;
 
@@ -16,6 +17,7 @@ static inline double fold_start(Fold fold) { return fold == FOLD_EXCESS ? -DBL_M
 static inline double fold_in(Fold fold, double so_far, double value) {
     if (!isfinite(so_far) || !isfinite(value)) return NAN;
     if (fold == FOLD_SQUARES) return so_far + value * value;
+    if (fold == FOLD_FARTHEST) return fabs(value) > fabs(so_far) ? value : so_far;
     return so_far > 0 && value > 0 ? so_far + value : fmax(so_far, value);
 }
 

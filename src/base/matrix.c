@@ -40,7 +40,8 @@ PanelKernel *panel_kernel(void) { return KERNEL_FOR(backend_at_most(FORAGE_AVX51
 void matrix_multiply(const double *rows, size_t step, size_t count, const Matrix *right,
                      double *out) {
     PanelKernel *add_panel = panel_kernel();
-    memset(out, 0, count * right->stride * sizeof *out);
+    for (size_t i = 0; i < count; i++)
+        memset(out + i * right->stride, 0, padded(right->columns) * sizeof *out);
     for (size_t column = 0; column < right->columns; column += PANEL)
         add_panel(&(PanelProduct){out + column, right->stride, rows, step, 1,
                                   right->values + column, right->stride, count, right->rows});

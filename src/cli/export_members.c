@@ -60,7 +60,7 @@ static double objective_value(const Recalled *recalled, size_t member, size_t ob
 
 static void print_population_json(const Recalled *recalled, json_t *notation) {
     const Population *population = &recalled->population;
-    bool constrained = forage_settings_count(recalled->settings, "constraint");
+    bool constrained = constraint_count(recalled->settings);
     for (size_t member = 0; member < population->size; member++) {
         json_t *objectives = json_object();
         for (size_t i = 0; i < forage_settings_count(recalled->settings, "objective"); i++) {
@@ -82,7 +82,7 @@ static void print_population_json(const Recalled *recalled, json_t *notation) {
 static void print_population(const Recalled *recalled, json_t *notation) {
     const Population *population = &recalled->population;
     size_t objectives = forage_settings_count(recalled->settings, "objective");
-    bool constrained = forage_settings_count(recalled->settings, "constraint");
+    bool constrained = constraint_count(recalled->settings);
     fputs("generation,index,fitness,", stdout);
     for (size_t i = 0; i < objectives; i++) {
         AUTO_FREE char *name = objective_name(recalled, i);

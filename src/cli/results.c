@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "cli/failures.h"
+#include "cli/fit_results.h"
 #include "cli/insight_status.h"
 #include "run/sources.h"
 #include "run/status.h"
@@ -45,17 +46,18 @@ void print_score(const char *label, int label_width, json_t *score, const char *
     puts(remark);
 }
 
-static void print_genome(const Invocation *invocation, const json_t *status) {
+static void print_genome(const Invocation *invocation, const json_t *status, const json_t *owner) {
     const json_t *settings = json_object_get(status, "settings");
     const forage_game *game = find_game(invocation->context.games, json_text_at(settings, "game"));
     json_auto_t *notation = unusual_notation(game, settings);
-    AUTO_FREE char *genome =
-        labelled_genome(json_text_at(json_object_get(status, "best"), "genome"), notation);
+    AUTO_FREE char *genome = labelled_genome(json_text_at(owner, "genome"), notation);
     make_printable(genome);
     if (strlen(genome) <= LONGEST_GENOME) printf("%-*s %s\n", LABEL_WIDTH, "genome", genome);
     else
         printf("%-*s too long to show; it is in %s\n", LABEL_WIDTH, "genome",
-               status_is(status, "finished") ? BEST_FILE : "status --json");
+               status_is(status, "finished") && !json_object_get(status, "no_champion")
+                   ? BEST_FILE
+                   : "status --json");
 }
 
 static void print_front(const json_t *status) {
@@ -78,19 +80,30 @@ static void print_front(const json_t *status) {
     }
 }
 
+static void print_miss(const Invocation *invocation, const json_t *status, json_t *miss) {
+    AUTO_FREE char *broken = setting_text(json_object_get(miss, "broken"));
+    AUTO_FREE char *remark = formatted("; it breaks %s", broken);
+    make_printable(remark);
+    print_score("nearest", LABEL_WIDTH, miss, json_object_get(miss, "broken") ? remark : "");
+    print_genome(invocation, status, miss);
+}
+
 static void print_result(const Invocation *invocation, const json_t *status) {
     json_t *best = json_object_get(status, "best");
     if (json_object_get(status, "front")) print_front(status);
     if (json_object_get(status, "no_champion"))
         printf("%-*s none: %s\n", LABEL_WIDTH, "champion", json_text_at(status, "no_champion"));
+    if (json_object_get(status, "nearest_miss"))
+        print_miss(invocation, status, json_object_get(status, "nearest_miss"));
     if (!json_is_object(best) || json_array_size(json_object_get(status, "objectives")) > 1) return;
-    print_genome(invocation, status);
+    print_genome(invocation, status, best);
     if (json_object_get(best, "provisional")) {
         AUTO_FREE char *fitness = estimate_text(json_measure_at(best, "mean"), NAN);
         printf("%-*s %s in training, which flatters it\n", LABEL_WIDTH, "leader", fitness);
         return;
     }
     print_score("champion", LABEL_WIDTH, best, "");
+    print_fit(status, LABEL_WIDTH);
     AUTO_FREE char *broken = setting_text(json_object_get(best, "broken"));
     make_printable(broken);
     if (json_object_get(best, "broken"))

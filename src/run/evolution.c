@@ -57,9 +57,10 @@ const Population *evolution_preview(Evolution *evolution) {
 }
 
 static Assessment assessment_at(const Evolution *evolution, int64_t generation) {
-    return (Assessment){evolution->setup,   evolution->evaluator,
-                        &evolution->rivals, &evolution->study.judge,
-                        generation,         evolution->reached.training_games};
+    return (Assessment){
+        evolution->setup,          evolution->evaluator, &evolution->rivals,
+        &evolution->study.judge,   generation,           evolution->reached.training_games,
+        &evolution->study.elements};
 }
 
 /* A step's time counts as playing, but for what is booked otherwise. */

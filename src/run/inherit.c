@@ -11,7 +11,8 @@
 #include <strings.h>
 
 static bool is_inherited(const char *name, bool search_too) {
-    static const char *const always[] = {"game", "population", "objective", "constraint", NULL};
+    static const char *const always[] = {"game",       "population", "objective",
+                                         "constraint", "equality",   NULL};
     if (name_index(always, name) >= 0) return true;
     if (!strcmp(name, "preset") || !strcmp(name, "games") || is_search_setting(name))
         return search_too;
@@ -34,8 +35,12 @@ void inherit_settings(json_t *settings, json_t *base, bool search_too) {
     json_t *inputs = json_object(), *value;
     json_object_update(inputs, json_object_get(settings, INPUTS_KEY));
     bool has_simulator = names_a_simulator(settings);
+    static const char *const ways_to_aim[] = {"objective", "residuals", NULL};
+    bool has_own_aim =
+        json_object_get(settings, "objective") || json_object_get(settings, "residuals");
     json_object_foreach (base, name, value) {
         if (!strcmp(name, IN_PLACE_KEY) && has_own_place) continue;
+        if (has_own_aim && name_index(ways_to_aim, name) >= 0) continue;
         if (json_object_get(settings, name) || !is_inherited(name, search_too) ||
             (has_simulator && name_index(ways_to_simulate, name) >= 0))
             continue;

@@ -61,7 +61,7 @@ static bool write_row(void *context, const Evaluation *row) {
 static json_t *outputs_of_member(const json_t *settings, const Population *population,
                                  size_t member) {
     json_t *members = json_object();
-    size_t constraints = forage_settings_count(settings, "constraint");
+    size_t constraints = constraint_count(settings);
     for (size_t i = 0; i < max_size(forage_settings_count(settings, "objective"), 1); i++) {
         const char *text = json_string_value(settings_item(settings, "objective", i));
         double sign,
@@ -72,8 +72,9 @@ static json_t *outputs_of_member(const json_t *settings, const Population *popul
     }
     double violation = population_violation(population, member);
     for (size_t i = 0; i < constraints && (constraints == 1 || violation == 0); i++) {
-        const char *name = json_string_value(settings_item(settings, "constraint", i));
-        add_output(members, name, strlen(name), violation);
+        double tolerance;
+        AUTO_FREE char *name = constraint_name(settings, i, &tolerance);
+        add_output(members, name, strlen(name), violation > 0 ? violation + fmax(tolerance, 0) : 0);
     }
     return members;
 }

@@ -58,7 +58,7 @@ static void add_to_record(const Setup *setup, Record *record) {
 }
 
 /* For the games of generation 0, which without noise are those of every generation. */
-static void let_queue_answer(const Evolution *evolution, const Population *members, size_t member) {
+static void let_queue_answer(Evolution *evolution, const Population *members, size_t member) {
     const Setup *setup = evolution->setup;
     const Goal *goal = &setup->problem.goal;
     const Reused *reused = &setup->reused;
@@ -73,8 +73,10 @@ static void let_queue_answer(const Evolution *evolution, const Population *membe
     Evaluation row = row_with(population_genome(members, member), outputs,
                               isfinite(members->fitness[member]), &names, &values);
     row.call.stream = stream_for(setup->seed, STREAM_TRAINING, 0);
-    for (; row.call.number < setup->games; row.call.number++)
+    for (; row.call.number < setup->games; row.call.number++) {
         queue_recall(evaluator_queue(evolution->evaluator), &row);
+        study_note_row(&evolution->study, &row);
+    }
 }
 
 /* The leader, which has played, is noted first: no result that ties with it can then take its

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include "assess/champion.h"
+#include "assess/errors.h"
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -144,6 +145,8 @@ static void announce_slow_games(const Run *run) {
         (long long)evolution->length.budget,
         noise_setting(setup) == NOISE_UNKNOWN ? most_repeats(evolution->length.budget) : 0,
         finals_games_expected(&assessment));
+    if (games_for_errors(setup))
+        notice("up to %zu more games give the errors of the fit", games_for_errors(setup));
 }
 
 static void announce(const Run *run) {

@@ -41,6 +41,7 @@ static bool recall_row(void *context, const Evaluation *row) {
     bool may_end_now =
         result->status == CALL_TIMEOUT && (timeout == 0 || timeout > result->seconds);
     const double *tally = may_end_now ? NULL : queue_recall(calls->queue, row);
+    study_note_row(&calls->handover->evolution->study, row);
     if (row->call.genome) cases_recall(calls->cases, row);
     if (tally && row->call.genome) recheck_consider(&calls->recheck, row, tally);
     return true;
@@ -57,6 +58,7 @@ static void note_row(void *context, const Evaluation *row, bool is_champions) {
     Calls *calls = context;
     Evolution *evolution = calls->handover->evolution;
     crosstalk_note(&calls->crosstalk, row);
+    study_note_row(&evolution->study, row);
     const char *kept =
         cases_take(calls->cases, record_add(evolution->record, row), row, is_champions);
     evolution->case_bytes = cases_bytes(calls->cases);
@@ -178,6 +180,7 @@ static bool accept_change(void *self, forage_error *error) {
     Evolution *evolution = calls->handover->evolution;
     if (!evolution->record && !start_recording(calls, error)) return false;
     queue_forget(calls->queue);
+    elements_clear(&evolution->study.elements);
     study_forget_best(&evolution->study);
     evolution->rules_since = record_rows(evolution->record);
     json_auto_t *note = json_pack("{sI}", "since", (json_int_t)evolution->rules_since);

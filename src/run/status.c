@@ -55,7 +55,7 @@ static void copy_keys(json_t *to, const json_t *from, const char *const *keys) {
     }
 }
 
-static void add_goal(json_t *status, const json_t *settings) {
+void status_add_goal(json_t *status, const json_t *settings) {
     json_t *objectives = json_array();
     for (size_t i = 0; i < forage_settings_count(settings, "objective"); i++) {
         double sign;
@@ -64,8 +64,17 @@ static void add_goal(json_t *status, const json_t *settings) {
         json_array_append_new(objectives, json_pack("{ss# ss}", "name", text, (int)length, "sense",
                                                     sign < 0 ? "min" : "max"));
     }
-    json_auto_t *goal = json_pack("{so sO*}", "objectives", objectives, "constraints",
-                                  json_object_get(settings, "constraint"));
+    json_auto_t *goal =
+        json_pack("{so s[] s{}}", "objectives", objectives, "constraints", "equalities");
+    for (size_t i = 0; i < constraint_count(settings); i++) {
+        double tolerance;
+        AUTO_FREE char *name = constraint_name(settings, i, &tolerance);
+        json_array_append_new(json_object_get(goal, "constraints"), json_string(name));
+        if (tolerance >= 0)
+            json_object_set_new(json_object_get(goal, "equalities"), name, json_real(tolerance));
+    }
+    if (json_object_get(settings, "equality"))
+        json_object_set(status, "equalities", json_object_get(goal, "equalities"));
     copy_keys(status, goal, (const char *const[]){"objectives", "constraints", NULL});
 }
 
@@ -82,6 +91,9 @@ static void add_genes(json_t *status, json_t *description) {
     AUTO_FREE void *genome = allocate(1, genome_bytes(&shape));
     if (names && forage_genome_parse(&shape, json_text_at(best, "genome"), genome, &ignored))
         json_object_set_new(status, "best_genes", genome_json(&shape, genome));
+    json_t *miss = json_object_get(status, "nearest_miss");
+    if (names && forage_genome_parse(&shape, json_text_at(miss, "genome"), genome, &ignored))
+        json_object_set_new(miss, "genes", genome_json(&shape, genome));
     shape_close(&shape);
 }
 
@@ -94,8 +106,10 @@ static void add_result(json_t *status, json_t *champion, const json_t *progress)
         return;
     }
     if (json_object_get(champion, "genome")) json_object_set(status, "best", champion);
-    copy_keys(status, champion,
-              (const char *const[]){"front", "no_champion", "noise", "same_in", NULL});
+    copy_keys(
+        status, champion,
+        (const char *const[]){"front", "no_champion", "nearest_miss", "noise", "same_in", NULL});
+    json_object_update(status, json_object_get(champion, "fit"));
     json_t *crowned_under = champion_length(settings);
     json_auto_t *as_crowned = json_copy(settings);
     replace_length(as_crowned, crowned_under);
@@ -128,7 +142,7 @@ static json_t *describe(const Archive *archive, json_t *settings, json_t *champi
                                     "gauges", NULL});
     copy_keys(status, progress, pace_keys);
     add_result(status, champion, progress);
-    add_goal(status, settings);
+    status_add_goal(status, settings);
     json_auto_t *genes = stored_genes(archive);
     add_genes(status, genes);
     if (status_is(status, "stopped")) add_why_stopped(status, archive->folder);

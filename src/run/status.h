@@ -16,6 +16,9 @@ bool read_settings_file(const char *folder, json_t **settings, forage_error *err
 json_t *run_status(const char *folder, forage_error *error);
 json_t *archive_status(const Archive *archive, forage_error *error);
 
+/* Its "objectives", "constraints" and "equalities", where there are any. */
+void status_add_goal(json_t *status, const json_t *settings);
+
 bool status_is(const json_t *status, const char *state);
 
 /* Whether the run has finished, and would go no further under `settings`. */

@@ -1,5 +1,7 @@
 #include "search/goal.h"
 
+#include "base/settings.h"
+
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,6 +22,19 @@ double goal_sign(const forage_settings *settings) {
     double sign = 1;
     if (first) split_objective(first, &sign);
     return sign;
+}
+
+bool goal_complete(forage_settings *settings, forage_error *error) {
+    if (!check_equalities(settings, error)) return false;
+    const char *residuals = forage_settings_text(settings, "residuals");
+    if (!residuals) return true;
+    json_auto_t *objective = json_pack("[s+]", residuals, ":min");
+    if (json_object_get(settings, "objective") &&
+        !json_equal(json_object_get(settings, "objective"), objective))
+        return bad_input(error, "give --objective or --residuals, not both: the sum of the "
+                                "residuals' squares is the objective");
+    json_object_set(settings, "objective", objective);
+    return true;
 }
 
 /* Its place, or `count`. */
@@ -55,7 +70,7 @@ static bool add_aim(const char *setting, const char *name, double sign, const ch
 
 bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,
                Goal *goal, forage_error *error) {
-    *goal = (Goal){0};
+    *goal = (Goal){.has_residuals = json_object_get(settings, "residuals")};
     for (; goal->objectives < forage_settings_count(settings, "objective"); goal->objectives++) {
         const char *text = forage_settings_input(settings, "objective", goal->objectives).name;
         double sign;
@@ -63,9 +78,15 @@ bool goal_open(const forage_settings *settings, const char *const *measures, siz
         if (!add_aim("objective", name, sign, measures, measure_count, goal, error)) return false;
     }
     if (!goal->objectives) goal->aims[goal->objectives++] = (Aim){SCORE, TALLY_SUM, 1};
-    for (; goal->constraints < forage_settings_count(settings, "constraint"); goal->constraints++) {
-        const char *name = forage_settings_input(settings, "constraint", goal->constraints).name;
-        if (!add_aim("constraint", name, -1, measures, measure_count, goal, error)) return false;
+    for (; goal->constraints < constraint_count(settings); goal->constraints++) {
+        double tolerance;
+        AUTO_FREE char *name = constraint_name(settings, goal->constraints, &tolerance);
+        bool is_equality = !isnan(tolerance);
+        if (!add_aim(is_equality ? "equality" : "constraint", name, -1, measures, measure_count,
+                     goal, error))
+            return false;
+        goal->aims[goal_aim_count(goal)].is_equality = is_equality;
+        goal->aims[goal_aim_count(goal)].tolerance = is_equality ? tolerance : 0;
     }
     return true;
 }
@@ -90,6 +111,9 @@ void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t ga
     for (size_t member = 0; member < population->size; member++, tallies += width) {
         bool valid = goal_accepts(goal, tallies);
         population->fitness[member] = valid ? merit(goal->aims, tallies, games) : -INFINITY;
+        for (size_t i = 0; i < min_size(population->measure_count, goal_aim_count(goal)); i++)
+            population_measures(population, member)[i] =
+                tallies[goal->aims[i].column] / (double)games;
         if (!population->outcome_count) continue;
         double *outcomes = population_outcomes(population, member), violation = 0;
         for (size_t i = 0; i < goal->objectives; i++)

@@ -3,6 +3,7 @@
 #define SEARCH_GOAL_H
 
 #include "base/batch.h"
+#include "base/constraints.h"
 #include "base/population.h"
 
 typedef struct {
@@ -27,7 +28,14 @@ static inline size_t goal_aim_count(const Goal *goal) {
 /* By how much a constraint with that value is broken. */
 double aim_violation(const Aim *aim, double value);
 
-/* Reads --objective and --constraint. The names belong to `measures`. */
+/* A member's measures are its aims' values. After those may come the number of each aim's elements
+ * (0 unless it is an array), and then all the elements. An aim has at most this many. */
+enum { MOST_ELEMENTS = 2048 };
+
+/* Turns --residuals NAME into the objective NAME:min, and checks --equality. */
+bool goal_complete(forage_settings *settings, forage_error *error);
+
+/* Reads complete settings. The names belong to `measures`. */
 bool goal_open(const forage_settings *settings, const char *const *measures, size_t measure_count,
                Goal *goal, forage_error *error);
 
@@ -45,8 +53,8 @@ static inline size_t goal_outcome_count(const Goal *goal) {
 /* Whether a row of tallies is finite wherever that matters. */
 bool goal_accepts(const Goal *goal, const double *tally);
 
-/* Sets each member's fitness and outcomes from its row of tallies over `games` games. A member with
- * a value that is not finite ranks last. */
+/* Sets each member's fitness, outcomes and any measures from its row of tallies over `games` games.
+ * A member with a value that is not finite ranks last. */
 void goal_judge(const Goal *goal, const double *tallies, size_t width, size_t games,
                 const Population *population);
 

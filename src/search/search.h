@@ -78,6 +78,9 @@ typedef struct {
     /* The players have their fitness: makes `population` that generation's, of any size. It may
      * trade the two populations' memory. */
     void (*tell)(void *self, const Round *round, Population *players, Population *population);
+    /* Optional: whether `tell` has a use for the elements among a slow game's measures. Once it
+     * has not, it never has again. */
+    bool (*reads_elements)(const void *self);
     /* Optional: after `tell`, a value for each of `gauges`. */
     void (*read_gauges)(const void *self, const Population *population, double *values);
     /* Optional: the history's diversity, from 0 to 1, in place of the one that suits any genome. */

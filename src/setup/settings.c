@@ -34,6 +34,9 @@ const forage_setting general_settings[] = {
      .repeats = FORAGE_MAX_MEASURES},
     {"constraint", FORAGE_TEXT, NULL, "a measure that must be 0 or below",
      .repeats = FORAGE_MAX_MEASURES},
+    {"equality", FORAGE_TEXT, NULL,
+     "NAME[:TOLERANCE]: a measure that must be 0, by default within 1e-4",
+     .repeats = FORAGE_MAX_MEASURES},
     {"start-from", FORAGE_GENOME, NULL, "start with these genomes, and mutants of them",
      .repeats = MOST_SOURCES},
     {REUSE_KEY, FORAGE_TEXT, NULL,
@@ -127,7 +130,7 @@ json_t *run_identity(const json_t *settings) {
 }
 
 json_t *world_identity(const forage_game *game, const json_t *settings) {
-    static const char *const general[] = {"game", "objective", "constraint", NULL};
+    static const char *const general[] = {"game", "objective", "constraint", "equality", NULL};
     json_auto_t *identity = run_identity(settings);
     json_t *world = json_object(), *value;
     const char *name;

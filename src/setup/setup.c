@@ -183,7 +183,8 @@ static bool complete_study_settings(const Setup *setup, forage_error *error) {
 
 bool setup_begin(Games games, Setup *setup, forage_error *error) {
     if (!choose_game(games, setup, error) || !check_names(games, setup, error) ||
-        !complete_settings(setup->game, setup->settings, error))
+        !complete_settings(setup->game, setup->settings, error) ||
+        !goal_complete(setup->settings, error))
         return false;
     workdir_resolve(setup->settings);
     return true;

@@ -59,7 +59,7 @@ static double folded_array(const json_t *numbers, const char *name, Fold fold) {
 
 static Fold fold_of(const Goal *goal, size_t aim) {
     if (aim < goal->objectives) return goal->has_residuals ? FOLD_SQUARES : FOLD_NONE;
-    return goal->aims[aim].is_equality ? FOLD_NONE : FOLD_EXCESS;
+    return goal->aims[aim].is_equality ? FOLD_FARTHEST : FOLD_EXCESS;
 }
 
 /* Moves the number from that key, if it is there, to the aim's name. */

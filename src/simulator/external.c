@@ -1,5 +1,6 @@
 #include "simulator/external.h"
 
+#include "base/constraints.h"
 #include "simulator/function.h"
 #include "simulator/slot.h"
 #include "simulator/solver.h"
@@ -23,6 +24,8 @@ static const forage_setting settings_table[] = {
      "a program to start for each game; its words may hold {NAME}, {seed}, {genome} and {cores}"},
     {"worker", FORAGE_TEXT, NULL, "a program that answers each line of JSON with a line"},
     {"genes", FORAGE_FILE, NULL, "a JSON list of the genes, each with a name, min and max"},
+    {"residuals", FORAGE_TEXT, NULL,
+     "the simulator returns an array of this name, and the sum of its squares is minimised"},
     {"batch", FORAGE_INTEGER, NULL, "the function is vectorised, and takes this many games at once",
      1, 1e6},
     {"timeout", FORAGE_DURATION, NULL, "a game that takes longer has failed", 1e-3, 1e9},
@@ -109,15 +112,20 @@ static void add_key(Simulator *simulator, const char *text, Fold fold) {
 /* The simulator measures whatever the run asks for; its first reply shows whether it does. */
 static bool read_keys(const forage_settings *settings, Simulator *simulator, forage_error *error) {
     size_t objectives = forage_settings_count(settings, "objective");
-    size_t constraints = forage_settings_count(settings, "constraint");
+    size_t constraints = constraint_count(settings);
     if (max_size(objectives, 1) + constraints > FORAGE_MAX_MEASURES)
         return bad_input(error, "a simulator may have %d objectives and constraints in all",
                          FORAGE_MAX_MEASURES);
     if (!objectives) add_key(simulator, SCORE, FOLD_NONE);
-    for (size_t i = 0; i < objectives; i++)
+    const char *residuals = forage_settings_text(settings, "residuals");
+    if (residuals) add_key(simulator, residuals, FOLD_SQUARES);
+    for (size_t i = 0; i < objectives && !residuals; i++)
         add_key(simulator, forage_settings_input(settings, "objective", i).name, FOLD_NONE);
-    for (size_t i = 0; i < constraints; i++)
-        add_key(simulator, forage_settings_input(settings, "constraint", i).name, FOLD_EXCESS);
+    for (size_t i = 0; i < constraints; i++) {
+        double tolerance;
+        AUTO_FREE char *name = constraint_name(settings, i, &tolerance);
+        add_key(simulator, name, isnan(tolerance) ? FOLD_EXCESS : FOLD_FARTHEST);
+    }
     return true;
 }
 

@@ -33,8 +33,6 @@ static void judge_member(const Study *study, size_t place) {
     }
     Population member = population_part(&asked->members, place, 1);
     goal_judge(goal, sums, asked->width, asked->games, &member);
-    for (size_t i = 0; i < goal_aim_count(goal); i++)
-        member.measures[i] = sums[goal->aims[i].column] / (double)asked->games;
 }
 
 /* A game that ran out of time says nothing about chance. */

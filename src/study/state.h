@@ -3,6 +3,7 @@
 #define STUDY_STATE_H
 
 #include "study/best.h"
+#include "study/elements.h"
 #include "study/noise.h"
 #include "study/order.h"
 #include "study/roll.h"
@@ -17,6 +18,7 @@ typedef struct {
     Noise noise; /* what the search is told, which changes only between generations */
     Best best;
     Order order;
+    Elements elements;
 
     int64_t generation; /* the next to be told */
     int64_t prelude;    /* generations that the search has had before the first; see prelude.h */

@@ -11,7 +11,9 @@ Study study_new(const Problem *problem, const Search *search, void *searcher, No
                 size_t games, size_t width, int threads) {
     Population played = {.genome_bytes = genome_bytes(&problem->shape),
                          .outcome_count = goal_outcome_count(&problem->goal),
-                         .measure_count = problem->costly ? goal_aim_count(&problem->goal) : 0};
+                         .measure_count = problem->costly || search->reads_elements
+                                              ? goal_aim_count(&problem->goal)
+                                              : 0};
     Population asked = played;
     asked.note_count = search->note_count;
     return (Study){problem,
@@ -21,6 +23,7 @@ Study study_new(const Problem *problem, const Search *search, void *searcher, No
                    {given},
                    given == NOISE_UNKNOWN && problem->costly ? NOISE_NO : given,
                    {problem->goal.objectives > 1, played},
+                   .elements = {&problem->goal, played.genome_bytes},
                    .asked = {asked, games, width},
                    .repeats = {played, 1, width},
                    .models = played};
@@ -29,6 +32,7 @@ Study study_new(const Problem *problem, const Search *search, void *searcher, No
 void study_free(Study *study) {
     population_free(&study->best.members);
     population_free(&study->models);
+    elements_clear(&study->elements);
     roll_free(&study->asked);
     roll_free(&study->repeats);
     free(study->order.script);
@@ -126,6 +130,17 @@ void study_take_game(Study *study, uint64_t tag, const double *tally, CallStatus
     if (study->order.is_by_arrival && roll_is_complete(roll, place)) note_complete(study, id);
 }
 
+static bool reads_elements(const Study *study) {
+    return study->search->reads_elements && study->search->reads_elements(study->searcher);
+}
+
+/* The errors of a fit come from the residuals of the games that check and score its champion. */
+void study_note_row(Study *study, const Evaluation *row) {
+    bool is_trained = row->purpose == PURPOSE_SEARCH || row->purpose == PURPOSE_REUSED;
+    if (is_trained ? reads_elements(study) : study->problem->goal.has_residuals)
+        elements_note(&study->elements, row);
+}
+
 static bool follow_script(Study *study, const Population *population) {
     Order *order = &study->order;
     int64_t step = order->script[order->followed];
@@ -171,11 +186,17 @@ bool study_is_ready(const Study *study) {
 
 void study_gather(const Study *study, Population *players) {
     const Roll *asked = &study->asked;
+    bool has_elements = reads_elements(study);
+    if (has_elements) elements_make_room(&study->elements, players);
     population_resize(players, generation_size(study));
     for (size_t i = 0; i < asked->members.size; i++) {
         int64_t place = asked->entries[i].arrival - study->told;
-        if (place >= 0 && (size_t)place < players->size)
-            population_copy(players, (size_t)place, &asked->members, i);
+        if (place < 0 || (size_t)place >= players->size) continue;
+        population_copy(players, (size_t)place, &asked->members, i);
+        uint64_t deal = (uint64_t)asked->entries[i].deal;
+        if (has_elements)
+            elements_fill(&study->elements, stream_for(study->problem->seed, STREAM_TRAINING, deal),
+                          asked->games, players, (size_t)place);
     }
 }
 

@@ -35,6 +35,9 @@ bool study_next_game(Study *study, StudyGame *game);
 void study_take_game(Study *study, uint64_t tag, const double *tally, CallStatus status,
                      bool ignores_seed);
 
+/* Hears of a call that has been played, in this turn or an earlier one. */
+void study_note_row(Study *study, const Evaluation *row);
+
 /* Takes the next step that needs no decision: one of the script, an arrival, or an ask without
  * which no generation could follow. False if there is none just now. */
 bool study_step(Study *study, const Population *population);

@@ -29,7 +29,7 @@ json_t *chosen_settings(const json_t *grid) {
 }
 
 bool shapes_world(const char *name, const json_t *player_settings) {
-    static const char *const general[] = {"game", "objective", "constraint", NULL};
+    static const char *const general[] = {"game", "objective", "constraint", "equality", NULL};
     return name_index(general, name) >= 0 ||
            (!setting_find(general_settings, name) && !is_search_setting(name) &&
             !json_object_get(player_settings, name) && strcmp(name, INPUTS_KEY) != 0 &&

@@ -5,6 +5,7 @@
 #include "base/stop.h"
 #include "run/evolution_state.h"
 #include "run/resolve.h"
+#include "run/status.h"
 #include "setup/settings.h"
 #include "view/history.h"
 #include "view/players.h"
@@ -142,16 +143,6 @@ json_t *evolutions_data(Evolutions *all, int64_t number) {
     return data;
 }
 
-static json_t *objectives_of(const Setup *setup) {
-    if (!json_object_get(setup->settings, "objective")) return NULL;
-    const Goal *goal = &setup->problem.goal;
-    json_t *objectives = json_array();
-    for (const Aim *aim = goal->aims; aim < goal->aims + goal->objectives; aim++)
-        json_array_append_new(objectives, json_pack("{ss ss}", "name", aim->name, "sense",
-                                                    aim->sign < 0 ? "min" : "max"));
-    return objectives;
-}
-
 /* As `status --json` gives it. `result` is crown_champion's, if it has ended. Its settings
  * then end there too, so that they make the same champion. */
 static json_t *status_of(const Evolution *evolution, json_t *result) {
@@ -164,14 +155,15 @@ static json_t *status_of(const Evolution *evolution, json_t *result) {
                                                        : NULL;
     json_object_update_new(
         status,
-        json_pack("{ss sI sI so sO? sO* sO* so* sO* sO}", "state", result ? "finished" : "running",
+        json_pack("{ss sI sI so sO? sO* sO* sO* sO}", "state", result ? "finished" : "running",
                   "generation", generation, "last_generation",
                   json_integer_at(evolution->setup->settings, "generations"), "settings", settings,
                   "best", best, "front", json_object_get(result, "front"), "no_champion",
-                  json_object_get(result, "no_champion"), "objectives",
-                  objectives_of(evolution->setup), "constraints",
-                  json_object_get(settings, "constraint"), "gene_types",
+                  json_object_get(result, "no_champion"), "nearest_miss",
+                  json_object_get(result, "nearest_miss"), "gene_types",
                   json_object_get(status, "genes")));
+    json_object_update(status, json_object_get(result, "fit"));
+    status_add_goal(status, settings);
     return status;
 }
 

@@ -1,0 +1,158 @@
+/* With slopes J, the covariance is s^2 / (J'J), where s^2 is the sum of squares over the degrees of
+ * freedom. It is taken apart by eigenvectors, so that genes which the residuals cannot tell apart
+ * spoil only their own errors. */
+#include "assess/errors.h"
+
+#include "assess/slopes.h"
+#include "base/json.h"
+#include "genome/genome.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+
+enum { MOST_GENES = 500 };
+
+#define ASSUMPTIONS                                                                                \
+    "the residuals are independent and have one variance, and the model is right and nearly "      \
+    "linear within the errors"
+
+typedef struct {
+    const forage_genome *shape;
+    const double *champion;
+    size_t *genes, count; /* those that are estimated */
+    json_t *errors, *undetermined;
+} Fit;
+
+size_t games_for_errors(const Setup *setup) {
+    const Problem *problem = &setup->problem;
+    return problem->goal.has_residuals && problem->free_genes <= MOST_GENES
+               ? 1 + GAMES_FOR_A_SLOPE * problem->free_genes
+               : 0;
+}
+
+static void set_by_gene(json_t *object, const Fit *fit, size_t gene, json_t *value) {
+    json_auto_t *name = json_label(fit->shape->genes[gene].name);
+    json_object_set_new(object, json_string_value(name), value);
+}
+
+static void give_up_on(const Fit *fit, size_t gene, const char *reason) {
+    set_by_gene(fit->errors, fit, gene, json_null());
+    set_by_gene(fit->undetermined, fit, gene, json_string(reason));
+}
+
+/* The free reals. One on a bound is held there by the bound, and not by the residuals. */
+static void choose_genes(Fit *fit) {
+    for (size_t i = 0; i < fit->shape->length; i++) {
+        const forage_gene *gene = &fit->shape->genes[i];
+        double value = fit->champion[i];
+        if (gene->type != FORAGE_GENE_REAL || !gene_is_free(fit->shape, i) ||
+            !gene_is_active(fit->shape, fit->champion, i))
+            continue;
+        set_by_gene(fit->errors, fit, i, json_null());
+        if (fmin(value - gene->min, gene->max - value) > 1e-6 * fabs(value))
+            fit->genes[fit->count++] = i;
+        else give_up_on(fit, i, "it lies on a bound");
+    }
+}
+
+/* A direction that changes the residuals less than rounding does gets a variance so large that
+ * every gene with a part in it counts as undetermined. */
+static Matrix invert_squares(const Matrix *slopes) {
+    size_t count = slopes->rows;
+    AUTO_FREE double *lengths = allocate(count, sizeof(double));
+    AUTO_MATRIX Matrix squares = matrix_new(count, count);
+    for (size_t i = 0; i < count; i++) {
+        lengths[i] = sqrt(dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns));
+        for (size_t j = 0; j <= i && lengths[i] > 0; j++)
+            if (lengths[j] > 0)
+                matrix_row(&squares, i)[j] = matrix_row(&squares, j)[i] =
+                    dot(matrix_row(slopes, i), matrix_row(slopes, j), slopes->columns) /
+                    lengths[i] / lengths[j];
+    }
+    AUTO_MATRIX Matrix axes = matrix_diagonalise(&squares);
+    Matrix inverse = matrix_new(count, count);
+    for (size_t k = 0; k < count; k++) {
+        const double *axis = matrix_row(&axes, k);
+        for (size_t i = 0; i < count; i++)
+            add_scaled(matrix_row(&inverse, i), axis[i] / fmax(matrix_row(&squares, k)[k], 1e-14),
+                       axis, count);
+    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++) matrix_row(&inverse, i)[j] /= lengths[i] * lengths[j];
+    return inverse;
+}
+
+/* Why the gene has no error; NULL if it has. */
+static const char *doubt_about(const Fit *fit, size_t i, const Matrix *slopes, double inverse,
+                               double error) {
+    const double most_inflation = 1e10;
+    double squares = dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns);
+    size_t gene = fit->genes[i];
+    if (isnan(squares)) return "the games beside the champion failed";
+    if (squares == 0) return "the residuals do not depend on it";
+    bool is_lost = error > gene_width(&fit->shape->genes[gene], fit->champion[gene]);
+    if (inverse * squares > (is_lost ? 100 : most_inflation))
+        return "other genes can make up for it";
+    return is_lost ? "its error is wider than its range" : NULL;
+}
+
+static json_t *report(const Fit *fit, const Matrix *slopes, double scatter) {
+    AUTO_MATRIX Matrix inverse = invert_squares(slopes);
+    AUTO_FREE double *roots = allocate(fit->count, sizeof(double)); /* 0 for the undetermined */
+    for (size_t i = 0; i < fit->count; i++) {
+        double own = matrix_row(&inverse, i)[i], error = scatter * sqrt(own);
+        const char *doubt = doubt_about(fit, i, slopes, own, error);
+        if (doubt) give_up_on(fit, fit->genes[i], doubt);
+        else set_by_gene(fit->errors, fit, fit->genes[i], json_measure(error));
+        roots[i] = doubt ? 0 : sqrt(own);
+    }
+    json_t *correlations = json_object();
+    for (size_t i = 0; i < fit->count; i++) {
+        if (roots[i] == 0) continue;
+        json_t *row = json_object();
+        for (size_t j = 0; j < fit->count; j++) {
+            double r = i == j ? 1
+                              : matrix_row(&inverse, min_size(i, j))[max_size(i, j)] /
+                                    (roots[i] * roots[j]);
+            if (roots[j] > 0) set_by_gene(row, fit, fit->genes[j], json_measure(clamp(r, -1, 1)));
+        }
+        set_by_gene(correlations, fit, fit->genes[i], row);
+    }
+    return correlations;
+}
+
+/* False if cut short. */
+static bool estimate(const Assessment *assessment, const Fit *fit, const json_t *record,
+                     json_t **correlations) {
+    const char *lack = forage_settings_is(record, "noise", "yes") ? "the simulator is noisy"
+                       : !games_for_errors(assessment->setup)     ? "there are too many genes"
+                                                                  : NULL;
+    size_t residuals = 0;
+    if (!fit->count) return true;
+    if (!lack && !count_residuals(assessment, fit->champion, &residuals)) return false;
+    if (!lack && residuals <= fit->count) lack = "there are too few residuals";
+    for (size_t i = 0; lack && i < fit->count; i++) give_up_on(fit, fit->genes[i], lack);
+    if (lack) return true;
+    double scatter = sqrt(json_measure_at(record, "mean") / (double)(residuals - fit->count));
+    AUTO_MATRIX Matrix slopes = {0};
+    if (!measure_slopes(assessment, fit->champion, fit->genes, fit->count, scatter, &slopes))
+        return false;
+    *correlations = report(fit, &slopes, scatter);
+    return true;
+}
+
+bool add_errors(const Assessment *assessment, const double *champion, json_t *record) {
+    const Problem *problem = &assessment->setup->problem;
+    AUTO_FREE size_t *genes = allocate(problem->shape.length, sizeof *genes);
+    json_auto_t *errors = json_object(), *undetermined = json_object(), *correlations = NULL;
+    Fit fit = {&problem->shape, champion, genes, 0, errors, undetermined};
+    choose_genes(&fit);
+    if (!estimate(assessment, &fit, record, &correlations)) return false;
+    json_object_set_new(record, "fit",
+                        json_pack("{sO sO* sO ss}", "best_errors", errors, "best_correlations",
+                                  correlations, "undetermined", undetermined, "errors_assume",
+                                  problem->goal.constraints ? ASSUMPTIONS
+                                      "; they take no account of the constraints"
+                                                            : ASSUMPTIONS));
+    return true;
+}

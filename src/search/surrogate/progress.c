@@ -1,0 +1,209 @@
+#include "search/surrogate/progress.h"
+
+#include "base/random.h"
+#include "search/origin.h"
+#include "search/surrogate/descent.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <string.h>
+
+static const double LEAST_SKILL = 0.25; /* for a step to be played */
+static const double RADIUS_GAIN = 1.5;
+static const double RADIUS_LOSS = 0.85;
+static const double LEAST_RADIUS = 0.25;
+static const double MOST_RADIUS = 12;
+
+/* Each is multiplied by the square of the skill. They say how far the mean goes to the leader, the
+ * deviations to a share of the next step, and the shape to that of the model's bowl. */
+static const double MEAN_RATE = 3;
+static const double SIZE_RATE = 0.21;
+static const double SHAPE_RATE = 0.45;
+static const double SHARE_OF_STEP = 0.3;
+
+/* The results for each sample of CMA's, with a model of full skill and of none. */
+static const double SKILLED_RESULTS = 1.7;
+static const double UNSKILLED_RESULTS = 0.4;
+static const double GENERATIONS_IN_A_GAME = 48; /* the most while one is in flight */
+
+/* Under noise, the samples must differ by this many of its deviations. */
+static const double LEAST_SIGNAL = 2;
+static const double NOISE_WIDENING = 1.15;
+
+static const double SHARE_OF_LAG = 0.001;
+static const double OLDEST_LEADER = 16; /* results for each gene */
+
+static size_t point_bytes(const Climber *climber) {
+    return climber->modeller->chart.size * sizeof(double);
+}
+
+static const Model *fit(Climber *climber) {
+    const Gaussian *gaussian = &climber->gaussian;
+    const Frame *frame = &climber->modeller->recipe.frame;
+    modeller_model(climber->modeller); /* a resumed run's last one, while its frame is there */
+    memcpy(frame->centre, climber->leader, point_bytes(climber));
+    memcpy(frame->centre, gaussian->mean, gaussian->size * sizeof(double));
+    memcpy(frame->deviations, gaussian->deviations, gaussian->size * sizeof(double));
+    memcpy(frame->upper.values, gaussian->factor.upper,
+           gaussian->size * gaussian->stride * sizeof(double));
+    return modeller_fit(climber->modeller, climber->bests.counts.noisy);
+}
+
+/* The model's own points, the best first. Under noise, the model knows them better than their
+ * results do. */
+static Ranked *rank_known(const Climber *climber, const Model *model) {
+    const Modeller *modeller = climber->modeller;
+    AUTO_FREE double *merits = allocate(model->count, sizeof(double));
+    for (size_t i = 0; i < model->count; i++)
+        merits[i] = climber->bests.counts.noisy
+                        ? -point_merit(modeller, result_point(model->results, model->known[i]))
+                        : -result_merit(modeller, model->known[i]);
+    return rank_by_fitness(merits, model->count);
+}
+
+static bool has_collapsed(const Climber *climber) {
+    const Chart *chart = &climber->modeller->chart;
+    size_t settled = 0;
+    for (size_t i = 0; i < chart->numbers; i++)
+        settled += !(climber->gaussian.deviations[i] > 1e-12 * chart->space.axes[i].width);
+    return (settled && settled >= chart->reals) ||
+           !(factor_thinness(&climber->gaussian.factor) > 1e-10);
+}
+
+/* Its best results are the same but for rounding, or differ by far too little to catch up with an
+ * earlier start; or the best of them is old. */
+static bool has_stalled(const Climber *climber, const Round *round, const Model *model,
+                        const Ranked *ranking) {
+    const Population *record = &climber->bests.kept;
+    size_t few = climber->modeller->chart.size + 4;
+    if (climber->bests.counts.noisy || model->count < 2 * few) return false;
+    double best = unwarped(model->warps, -ranking[0].fitness);
+    double spread = unwarped(model->warps, -ranking[few].fitness) - best;
+    double lag = population_violation(record, 0) == 0 ? best + record->fitness[0] : 0;
+    double age = (double)(model->results->counts.told - model->known[ranking[0].index]);
+    return spread <= 1e-12 * fabs(best) + SHARE_OF_LAG * lag ||
+           age > OLDEST_LEADER * (double)few + 3 * (double)in_flight(round);
+}
+
+static void restart(Climber *climber, forage_rng *rng) {
+    const Chart *chart = &climber->modeller->chart;
+    for (size_t i = 0; i < chart->numbers; i++) {
+        const Axis *axis = &chart->space.axes[i];
+        climber->leader[i] = axis->start + axis->width * (0.1 + 0.8 * forage_rng_uniform(rng));
+    }
+    climber_begin(climber, FRESH_STEP);
+    modeller_forget(climber->modeller);
+    climber->counts.restarts++;
+}
+
+/* Returns the step's length in z. */
+static double plan_step(Climber *climber, const Model *model, const Matrix *curvature) {
+    Modeller *modeller = climber->modeller;
+    memcpy(climber->goal, climber->leader, point_bytes(climber));
+    modeller->penalty =
+        clamp(2 * descend(model, climber->radius, climber->goal, curvature), 1, 1e4);
+    AUTO_FREE double *step = allocate(model->kernel.feature_count, sizeof(double));
+    kernel_features(&model->kernel, climber->goal, step);
+    kernel_features(&model->kernel, climber->leader, model->features);
+    add_scaled(step, -1, model->features, model->kernel.position_size);
+    double length = sqrt(dot(step, step, model->kernel.position_size));
+    climber->counts.has_step = length > 1e-5 && modeller->skill > LEAST_SKILL;
+    return length;
+}
+
+static void stretch(const Gaussian *gaussian, double factor) {
+    for (size_t i = 0; i < gaussian->size; i++) gaussian->deviations[i] *= factor;
+}
+
+/* Along a constraint, the curvature says nothing about where samples should lie. */
+static void follow_model(Climber *climber, const Model *model) {
+    Gaussian *gaussian = &climber->gaussian;
+    AUTO_MATRIX Matrix curvature = matrix_new(gaussian->size, gaussian->size);
+    double length = plan_step(climber, model, &curvature);
+    double skill = fmax(climber->modeller->skill, 0), trust = skill * skill;
+    double pull = climber->counts.has_gained ? 1 : fmin(MEAN_RATE * trust, 1);
+    for (size_t i = 0; i < gaussian->size; i++)
+        gaussian->mean[i] += pull * (climber->leader[i] - gaussian->mean[i]);
+    double wanted = SHARE_OF_STEP * length * model->kernel.reach / sqrt((double)gaussian->size);
+    if (climber->counts.has_gained)
+        stretch(gaussian, forage_pow(clamp(wanted, 0.06, 3), SIZE_RATE * trust));
+    if (!model->constraints) learn_from_curvature(gaussian, &curvature, SHAPE_RATE * trust);
+    limit_spread(gaussian, &climber->modeller->chart);
+}
+
+static double generations_due(const Climber *climber, const Round *round) {
+    enum { MOST = 8 };
+    double news = (double)modeller_news(climber->modeller);
+    double skill = clamp(climber->modeller->skill / 0.85, 0, 1);
+    double each = (double)climber->rates.samples *
+                  (skill * SKILLED_RESULTS + (1 - skill) * UNSKILLED_RESULTS);
+    return fmin(news / fmax(each, (double)in_flight(round) / GENERATIONS_IN_A_GAME), MOST);
+}
+
+/* Samples that differ by less than the noise teach nothing, and the model's best point is then
+ * luck. Wider ones find the top by its flanks. */
+static void run_cma(Climber *climber, const Model *model, double due, forage_rng *rng) {
+    Gaussian *gaussian = &climber->gaussian;
+    double noise = model->spreads[0] * forage_pow(10, (double)model->levels.chance / 2);
+    for (int i = (int)(due + forage_rng_uniform(rng)); i > 0 && gaussian->size; i--) {
+        double signal =
+            learn_from_samples(gaussian, &climber->rates, climber->modeller, climber->goal, rng);
+        if (climber->bests.counts.noisy && signal < LEAST_SIGNAL * noise)
+            stretch(gaussian, NOISE_WIDENING);
+    }
+}
+
+static void advance(Climber *climber, const Round *round) {
+    double due = modeller_model(climber->modeller) ? generations_due(climber, round) : 1;
+    const Model *model = fit(climber);
+    if (!model) return;
+    forage_rng rng = forage_rng_open(
+        stream_for(climber->problem->seed, STREAM_REFOUNDING, (uint64_t)round->generation), 0);
+    AUTO_FREE Ranked *ranking = rank_known(climber, model);
+    memcpy(climber->leader, result_point(model->results, model->known[ranking[0].index]),
+           point_bytes(climber));
+    if (has_collapsed(climber) || has_stalled(climber, round, model, ranking)) {
+        restart(climber, &rng);
+        return;
+    }
+    follow_model(climber, model);
+    climber->counts.has_gained = false;
+    run_cma(climber, model, due, &rng);
+}
+
+/* Whether it was a step, and beat the leader. */
+static bool hear(Climber *climber, const Population *players, size_t member) {
+    Modeller *modeller = climber->modeller;
+    Origin origin = origin_of(players, member);
+    if (is_outdated(origin, climber_start(climber))) {
+        results_note(&modeller->results, population_genome(players, member));
+        return false;
+    }
+    if (!modeller_hear(modeller, players, member, climber->bests.counts.noisy) ||
+        !modeller->model || origin.batch == OUTSIDE || origin.place != PLAYS_STEP)
+        return false;
+    bool has_gained = result_merit(modeller, modeller->results.counts.told - 1) <
+                      point_merit(modeller, climber->leader);
+    climber->radius = clamp(climber->radius * (has_gained ? RADIUS_GAIN : RADIUS_LOSS),
+                            LEAST_RADIUS, MOST_RADIUS);
+    return has_gained;
+}
+
+void climber_tell(Climber *climber, const Round *round, const Population *players) {
+    Modeller *modeller = climber->modeller;
+    size_t leader = population_leader(players);
+    bool was_blind = climber->opening.blind;
+    opening_tell(&climber->opening, round, players);
+    bool is_record = bests_tell(&climber->bests, round, players, leader);
+    for (size_t i = 0; i < players->size; i++)
+        climber->counts.has_gained |= hear(climber, players, i);
+    size_t heard = (size_t)(modeller->results.counts.told - modeller->recipe.counts.first);
+    bool is_found = was_blind && !climber->opening.blind;
+    if (is_found || (is_record && origin_of(players, leader).batch == OUTSIDE)) {
+        chart_point(&modeller->chart, population_genome(players, leader), climber->leader);
+        climber_begin(climber, GUESS_STEP);
+    }
+    if (!climber->opening.blind && heard >= modeller->chart.size + 2 &&
+        modeller_is_due(modeller, round, has_own_results(players)))
+        advance(climber, round);
+}

@@ -1,0 +1,137 @@
+#include "search/surrogate/proposals.h"
+
+#include "base/random.h"
+#include "search/origin.h"
+
+#include <forage/toolkit.h>
+#include <math.h>
+#include <string.h>
+
+static const double MOST_PICKS = 12;     /* samples to choose from, at full skill */
+static const double CHANGED_SHARE = 0.5; /* of the samples, that try another option */
+static const double CHANGED_STEP =
+    0.05; /* their widest deviation, as a share of each axis's width */
+
+typedef struct {
+    const Climber *climber;
+    const Round *round;
+    const Population *players;
+    size_t member;
+    forage_rng rng;
+    double *point, *z, *genome; /* of the candidate */
+} Proposal;
+
+/* Settles the candidate, and says whether it is worth a game. */
+static bool settle(const Proposal *p) {
+    const Modeller *modeller = p->climber->modeller;
+    chart_genome(&modeller->chart, p->point, p->genome);
+    chart_point(&modeller->chart, p->genome, p->point);
+    return is_new(modeller, p->round, p->players, p->member, p->genome);
+}
+
+static void accept(const Proposal *p) {
+    memcpy(population_genome(p->players, p->member), p->genome, p->players->genome_bytes);
+}
+
+static void draw_option(Proposal *p, size_t place) {
+    const Chart *chart = &p->climber->modeller->chart;
+    uint32_t options = (uint32_t)chart->choices[place - chart->numbers].options;
+    p->point[place] = forage_rng_below(&p->rng, options);
+}
+
+static void draw_numbers(Proposal *p, double boldness) {
+    const Chart *chart = &p->climber->modeller->chart;
+    rng_normals(&p->rng, p->z, chart->numbers);
+    for (size_t i = 0; i < chart->numbers; i++) p->z[i] *= boldness;
+    place_sample(&p->climber->gaussian, chart, p->z, p->point);
+}
+
+static void draw_anywhere(Proposal *p) {
+    const Chart *chart = &p->climber->modeller->chart;
+    for (size_t i = 0; i < chart->numbers; i++) {
+        const Axis *axis = &chart->space.axes[i];
+        p->point[i] = axis->start + axis->width * forage_rng_uniform(&p->rng);
+    }
+    for (size_t i = chart->numbers; i < chart->size; i++) draw_option(p, i);
+}
+
+/* Where the genomes nearby have all played, it looks further and further, and then anywhere. */
+static void draw_new(Proposal *p, double boldness) {
+    enum { NEARBY = 24, ANYWHERE = 256 };
+    const Chart *chart = &p->climber->modeller->chart;
+    uint32_t choices = (uint32_t)(chart->size - chart->numbers);
+    for (int tries = 0; tries < NEARBY + ANYWHERE; tries++) {
+        if (tries >= NEARBY) draw_anywhere(p);
+        else draw_numbers(p, boldness + tries / 4.0);
+        if (choices && tries % 2)
+            draw_option(p, chart->numbers + forage_rng_below(&p->rng, choices));
+        if (settle(p) || p->climber->bests.counts.noisy) return;
+    }
+}
+
+/* The model knows least about other options, so it has no say in which are tried. Returns how
+ * boldly to draw the numbers, whose best values may then lie elsewhere. */
+static double choose_options(Proposal *p) {
+    const Climber *climber = p->climber;
+    const Chart *chart = &climber->modeller->chart;
+    uint32_t choices = (uint32_t)(chart->size - chart->numbers);
+    memcpy(p->point, climber->goal, chart->size * sizeof(double));
+    for (size_t i = chart->numbers; i < chart->size && !climber->modeller->model; i++)
+        draw_option(p, i);
+    if (!choices || !climber->modeller->model || forage_rng_uniform(&p->rng) >= CHANGED_SHARE)
+        return 1;
+    size_t place = chart->numbers + forage_rng_below(&p->rng, choices);
+    while (p->point[place] == climber->goal[place]) draw_option(p, place);
+    return forage_pow(fmax(CHANGED_STEP / climber_step(climber), 1), forage_rng_uniform(&p->rng));
+}
+
+/* The better the model, the more samples it may choose from. */
+static void pick_sample(Proposal *p) {
+    enum { MOST_TRIES_AT_A_VALID_ONE = 8 };
+    const Modeller *modeller = p->climber->modeller;
+    double skill = fmax(modeller->skill, 0), best = INFINITY, boldness = choose_options(p);
+    int picks = modeller->model ? (int)(1 + MOST_PICKS * skill * skill) : 1;
+    for (int i = 0; i < picks || (i < MOST_TRIES_AT_A_VALID_ONE && best == INFINITY); i++) {
+        draw_new(p, boldness);
+        double merit = modeller->model ? point_merit(modeller, p->point) : 0;
+        if (i && !(merit < best)) continue;
+        best = merit;
+        accept(p);
+    }
+}
+
+static bool pick_step(const Proposal *p) {
+    memcpy(p->point, p->climber->goal, p->climber->modeller->chart.size * sizeof(double));
+    if (!p->climber->counts.has_step || !settle(p)) return false;
+    accept(p);
+    return true;
+}
+
+void climber_ask(const Climber *climber, const Round *round, const Population *players) {
+    const Chart *chart = &climber->modeller->chart;
+    const Population *founders = climber->opening.founders;
+    forage_stream stream =
+        stream_for(climber->problem->seed, STREAM_BREEDING, (uint64_t)round->batch);
+    AUTO_FREE double *point = allocate(chart->size, sizeof(double));
+    AUTO_FREE double *z = allocate(climber->gaussian.stride, sizeof(double));
+    AUTO_FREE double *genome = allocate(1, players->genome_bytes);
+    modeller_model(climber->modeller);
+    for (size_t i = 0; i < players->size; i++) {
+        Proposal proposal = {climber, round, players, i, forage_rng_open(stream, i),
+                             point,   z,     genome};
+        Origin origin = {ROLE_CHILD, round->batch, PLAYS_SAMPLE, climber_start(climber)};
+        size_t number = (size_t)round->batch * players->size + i;
+        if (number < founders->size) {
+            population_copy(players, i, founders, number);
+            origin = (Origin){ROLE_NEWCOMER, OUTSIDE};
+        } else if (pick_step(&proposal)) {
+            origin.place = PLAYS_STEP;
+        } else {
+            pick_sample(&proposal);
+        }
+        note_origin(players, i, origin);
+    }
+    if (round->noise == NOISE_UNKNOWN)
+        bests_ask(&climber->bests, round, &chart->space, &(Population){0}, players);
+    opening_ask(&climber->opening, round, players);
+}
