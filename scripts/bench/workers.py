@@ -70,8 +70,8 @@ def simulated_workers(bench: Bench) -> None:
     row("", "busy", "games")
     for search in ("surrogate", "cma"):
         for seconds in (1, 0.3, 0.1, 0.03, 0.01):
-            run = simulate(bench, "slow", f"--search {search} --seconds {seconds} --order arrival "
-                           f"--evolve-for {20 * seconds}", ranks)
+            run = simulate(bench, "slow", f"--search {search} --seconds {seconds} --games 1 "
+                           f"--order arrival --evolve-for {20 * seconds}", ranks)
             busy = run.status["busy"] * (ranks - 1) / ranks  # a simulated root does not play
             row(f"{search}, {seconds} s", f"{busy:.1%}", str(run.status["training_games"]))
             if busy < 0.9:

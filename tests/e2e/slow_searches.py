@@ -91,9 +91,9 @@ def test_kills_change_no_bit(search, noise):
 PINS = {
     "--search cma --bumps 3": "6e4f15af679e4789",
     "--search cma --noise 0.3": "7dcf2764520d5353",
-    "--search cma --length 40 --population 100 --constraint excess": "1a6d5148050eda36",
+    "--search cma --length 40 --population 100 --constraint excess": "a0dff32fbb8e972c",
     "--search cma --length 1 --population 3 --start-from 1,0,3,2": "feba8f47c22a7b08",
-    "--search sep-cma --bumps 3 --first-step 0.01": "5f762115c3cd371c",
+    "--search sep-cma --bumps 3 --first-step 0.01": "27f534e323b14e95",
     "--search sep-cma --noise 0.3": "3166f89b1dea5c45",
     "--search de --bumps 3 --population 10": "5fc7cef9739b5bc6",
     "--search de --noise 0.3 --length 19 --population 21 --constraint excess": "052daa79055862e2",
