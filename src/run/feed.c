@@ -26,7 +26,7 @@ static bool take_answers(Study *study, Queue *queue) {
 
 static bool waiting_is_costly(Feed *feed, const Queue *queue) {
     double now = clock_seconds();
-    if (now < feed->window_began + WINDOW_SECONDS) return false;
+    if (feed->window_began > 0 && now < feed->window_began + WINDOW_SECONDS) return false;
     Usage usage = queue_usage(queue), before = feed->at_window;
     bool is_costly = feed->window_began > 0 && !(usage.mean_seconds < QUICKEST_GAME_SECONDS) &&
                      usage.idle_seconds - before.idle_seconds >
