@@ -199,8 +199,9 @@ bool turn_evolve(Turn *turn, forage_error *error) {
         evolution->reached.seconds += now - turn->step_began;
         turn->step_began = now;
         if (turn->has_failed) break;
+        /* The review plays games, and so may seal: by then the file must have the generation. */
         if (!follow_check(turn, error) || !follow_length(turn, error) ||
-            !review(turn, NULL, error) || !recorder_add(turn->recorder, error))
+            !recorder_add(turn->recorder, error) || !review(turn, NULL, error))
             return false;
         show(turn, now, &warned);
     }
