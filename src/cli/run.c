@@ -1,5 +1,6 @@
 #include "cli/results.h"
 #include "run/naming.h"
+#include "run/replay_check.h"
 #include "run/replay_settings.h"
 
 #include <forage/toolkit.h>
@@ -19,7 +20,8 @@ static bool run(const Invocation *invocation, forage_error *error) {
     AUTO_FREE char *folder =
         out ? formatted("%s", out)
             : default_run_folder(&invocation->context, invocation->settings, error);
-    return folder && run_and_report(invocation, folder, invocation->settings, error);
+    return folder && run_and_report(invocation, folder, invocation->settings, error) &&
+           (!source || check_replay(source, folder, error));
 }
 
 const Command run_command = {.name = "run",
