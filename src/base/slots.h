@@ -56,6 +56,8 @@ typedef struct forage_slots {
     SlotTraits (*traits)(const forage_world *world);
     /* Whether something has been written in the folder that games share, since they began. */
     bool (*has_written)(const forage_world *world);
+    /* Optional: the seconds after which a slot ends a game; 0 for never. */
+    double (*timeout)(const forage_world *world);
 } Slots;
 
 /* Ends a message about a simulator that was edited. */

@@ -101,9 +101,14 @@ bool feed_generation(Feed *feed, Study *study, const Population *population, Eva
     return is_going;
 }
 
+/* Every game that reaches the record must count, unless a script says which did. */
 bool feed_finish(Study *study, Evaluator *evaluator) {
     Queue *queue = evaluator_queue(evaluator);
-    for (submit_games(study, queue); take_answers(study, queue), !study_count_latecomers(study);)
+    submit_games(study, queue);
+    if (!order_is_scripted(&study->order)) queue_cancel(queue, LINE_SEARCH);
+    while (queue_awaits_cancelled(queue))
+        if (!await_news(study, evaluator)) return false;
+    for (take_answers(study, queue); !study_count_latecomers(study); take_answers(study, queue))
         if (!await_news(study, evaluator)) return false;
     queue_cancel(queue, LINE_SEARCH);
     queue_limit(queue, SIZE_MAX);

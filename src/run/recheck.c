@@ -2,6 +2,7 @@
 
 #include "base/stop.h"
 #include "genome/genome.h"
+#include "study/noise.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -12,11 +13,10 @@ static const double ROUND_OFF = 1e-5, ROUND_OFF_NEAR_ZERO = 1e-6;
 static const double QUICK_SECONDS = 0.2; /* for all the games, which then come first */
 enum { GAMES_BEFORE_HURRY = 10, SLOTS_A_GAME = 8 };
 
-Recheck recheck_new(const Setup *setup, Evaluator *evaluator) {
+Recheck recheck_new(const Setup *setup, Evaluator *evaluator, Noise noise) {
     Population model = {.genome_bytes = genome_bytes(&setup->problem.shape),
                         .outcome_count = goal_outcome_count(&setup->problem.goal)};
-    return (Recheck){setup, evaluator, .played = population_like(&model, RECHECKED),
-                     .verdict = RULES_SAME};
+    return (Recheck){setup, evaluator, noise, .played = population_like(&model, RECHECKED)};
 }
 
 void recheck_free(Recheck *recheck) { population_free(&recheck->played); }
@@ -28,6 +28,9 @@ static void copy_game(Recheck *recheck, size_t to) {
 
 /* The best is one, since a good player meets the most rules. */
 void recheck_consider(Recheck *recheck, const Evaluation *row, const double *tally) {
+    /* Noise that showed only at the run's end has left no other trace. */
+    if (row->purpose == PURPOSE_FINAL && recheck->noise == NOISE_UNKNOWN)
+        recheck->noise = NOISE_YES;
     if (row->result.status != CALL_OK || row->purpose != PURPOSE_SEARCH || row->company) return;
     const Population *played = &recheck->played;
     size_t width = evaluator_tally_width(recheck->evaluator);
@@ -60,7 +63,7 @@ RulesVerdict recheck_begin(Recheck *recheck, bool may_defer) {
     bool is_quick = seconds < QUICK_SECONDS;
     size_t count = is_quick ? RECHECKED : (size_t)clamp((double)slots / SLOTS_A_GAME, 1, RECHECKED);
     may_defer &= !is_quick;
-    for (size_t i = 0; i < count; i++) submit(recheck, i, may_defer);
+    while (recheck->begun < count) submit(recheck, recheck->begun++, may_defer);
     return recheck_follow(recheck, !may_defer);
 }
 
@@ -68,7 +71,7 @@ RulesVerdict recheck_begin(Recheck *recheck, bool may_defer) {
 static bool agree(const Recheck *recheck, const double *a, const double *b) {
     const double *scales = recheck->games[OF_FIRST].recorded;
     for (size_t i = 0; i < evaluator_tally_width(recheck->evaluator); i++) {
-        double allowed = ROUND_OFF * fabs(a[i]) + ROUND_OFF_NEAR_ZERO * fabs(scales[i]);
+        double allowed = ROUND_OFF * fabs(a[i]) + ROUND_OFF_NEAR_ZERO * round_off_scale(scales[i]);
         if (i != TALLY_SQUARES && isfinite(a[i]) && !(fabs(a[i] - b[i]) <= allowed)) return false;
     }
     return true;
@@ -79,19 +82,29 @@ static bool agree(const Recheck *recheck, const double *a, const double *b) {
 static void take_answer(Recheck *recheck, const Answer *answer) {
     RecheckedGame *game = &recheck->games[answer->tag];
     recheck->out--;
-    if (answer->status > CALL_INVALID ||
-        (!game->replays && agree(recheck, game->recorded, answer->tally)))
-        return;
-    if (!game->replays++) {
+    if (answer->status > CALL_INVALID) return;
+    if (!game->replays && agree(recheck, game->recorded, answer->tally)) {
+        recheck->same++;
+    } else if (!game->replays++) {
         memcpy(game->replayed, answer->tally,
                evaluator_tally_width(recheck->evaluator) * sizeof(double));
         submit(recheck, answer->tag, false);
-    } else if (!agree(recheck, game->replayed, answer->tally) ||
-               !agree(recheck, answer->tally, game->replayed)) {
-        recheck->verdict = RULES_UNREPEATABLE;
-    } else if (recheck->verdict == RULES_SAME) {
-        recheck->verdict = RULES_CHANGED;
+        while (recheck->noise == NOISE_YES && recheck->begun < RECHECKED)
+            submit(recheck, recheck->begun++, false);
+    } else if (agree(recheck, game->replayed, answer->tally) &&
+               agree(recheck, answer->tally, game->replayed)) {
+        recheck->changed++;
+    } else {
+        recheck->unsteady++;
     }
+}
+
+/* Noise that ignores the seed may have few values, such as a win or a loss. Two replays then often
+ * agree with each other and not with the record, so a change must show in every game. */
+static RulesVerdict verdict_of(const Recheck *recheck) {
+    if (recheck->unsteady) return RULES_UNREPEATABLE;
+    if (!recheck->changed) return RULES_SAME;
+    return recheck->noise == NOISE_YES && recheck->same ? RULES_UNREPEATABLE : RULES_CHANGED;
 }
 
 RulesVerdict recheck_follow(Recheck *recheck, bool wait) {
@@ -104,5 +117,5 @@ RulesVerdict recheck_follow(Recheck *recheck, bool wait) {
         else if (!queue_wait(queue)) return RULES_UNKNOWN;
         else if (pulse_is_due(pulse, clock_seconds())) pulse_beat(pulse, 0, recheck->out);
     }
-    return recheck->verdict;
+    return verdict_of(recheck);
 }

@@ -18,13 +18,16 @@ typedef struct {
 typedef struct {
     const Setup *setup;
     Evaluator *evaluator;
+    Noise noise;
     size_t count, out; /* rows that were considered; games that are with the queue */
     Population played; /* by game: its genome, and how good it was */
     RecheckedGame games[RECHECKED];
-    RulesVerdict verdict;
+    size_t begun;
+    /* The games that gave the recorded result, another one twice, or two different ones. */
+    size_t same, changed, unsteady;
 } Recheck;
 
-Recheck recheck_new(const Setup *setup, Evaluator *evaluator);
+Recheck recheck_new(const Setup *setup, Evaluator *evaluator, Noise noise);
 void recheck_free(Recheck *recheck);
 
 /* Offer it every row, with its tally. */

@@ -24,8 +24,8 @@ bool take_replay_settings(const Context *context, const char *source, json_t *gi
     if (!check_same_run(source, stored, settings, &ignored))
         return bad_input(error, "--replay takes its settings from %s; give it only a length",
                          source);
-    if (forage_settings_is(status, "order", "fixed"))
-        json_object_set_new(settings, "order", json_string("fixed"));
+    bool was_fixed = forage_settings_is(status, "order", "fixed");
+    json_object_set(settings, "order", json_object_get(was_fixed ? status : stored, "order"));
     json_object_update(given, settings);
     /* A branch's first population is looked for beside its settings. */
     AUTO_FREE char *config = formatted("%s/" SETTINGS_FILE, source);

@@ -37,10 +37,7 @@ static bool recall_row(void *context, const Evaluation *row) {
         calls->handover->earlier_seconds += end - fmax(result->started, calls->covered_until);
         calls->covered_until = end;
     }
-    double timeout = forage_settings_real(evolution->setup->settings, "timeout");
-    bool may_end_now =
-        result->status == CALL_TIMEOUT && (timeout == 0 || timeout > result->seconds);
-    const double *tally = may_end_now ? NULL : queue_recall(calls->queue, row);
+    const double *tally = queue_recall(calls->queue, row);
     study_note_row(&calls->handover->evolution->study, row);
     if (row->call.genome) cases_recall(calls->cases, row);
     if (tally && row->call.genome) recheck_consider(&calls->recheck, row, tally);
@@ -145,11 +142,23 @@ static void read_rules_note(const char *folder, Evolution *evolution) {
     study_forget_best(&evolution->study);
 }
 
+static bool check_order(const Handover *handover, forage_error *error) {
+    const Evolution *evolution = handover->evolution;
+    return !evolution->study.order.is_by_arrival || !order_setting(evolution->setup, "fixed") ||
+           bad_input(error,
+                     "%s has taken its results as they arrive, and cannot go back; give --order "
+                     "fixed to a run in another --out",
+                     handover->archive->folder);
+}
+
 static void *open_calls(Handover *handover, forage_error *error) {
+    if (!check_order(handover, error)) return NULL;
     Evolution *evolution = handover->evolution;
     Calls *calls = allocate(1, sizeof *calls);
     Queue *queue = evaluator_queue(evolution->evaluator);
-    *calls = (Calls){handover, queue, recheck_new(evolution->setup, evolution->evaluator)};
+    *calls = (Calls){
+        handover, queue,
+        recheck_new(evolution->setup, evolution->evaluator, noise_known(&evolution->study.judge))};
     if (handover->has_work) calls->cases = open_cases(handover, queue);
     read_rules_note(handover->archive->folder, evolution);
     if (queue_check(queue, error) &&

@@ -96,6 +96,10 @@ static const char *score_name(const forage_world *world) {
 
 static int retries(const forage_world *world) { return ((const Simulator *)world->data)->retries; }
 
+static double timeout(const forage_world *world) {
+    return ((const Simulator *)world->data)->timeout;
+}
+
 static json_t *digests(const forage_world *world, bool only_certain) {
     return sources_digests(world->data, only_certain);
 }
@@ -110,5 +114,5 @@ static bool has_written(const forage_world *world) {
     return change != NULL;
 }
 
-const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot, score_name,
-                               retries,     digests,   traits,      has_written};
+const Slots simulator_slots = {count_slots, open_slot, play_bundle, close_slot,  score_name,
+                               retries,     digests,   traits,      has_written, timeout};

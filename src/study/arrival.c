@@ -56,15 +56,18 @@ static void note_model(Study *study, size_t place) {
     population_copy(models, 1, asked, place);
 }
 
+static void look_for_noise(Study *study, size_t place) {
+    if (noise_is_open(&study->judge) && study->asked.games > 1)
+        study->judge.has_differed = !games_agree(study, &study->asked, place);
+}
+
 static void arrive_asked(Study *study, size_t place) {
     Roll *asked = &study->asked;
-    NoiseJudge *judge = &study->judge;
     judge_member(study, place);
     asked->entries[place].arrival = study->arrivals++;
-    judge->takes_seed |= asked->returns[place].takes_seed;
-    if (!noise_is_open(judge)) return;
-    judge->has_differed = asked->games > 1 && !games_agree(study, asked, place);
-    note_model(study, place);
+    study->judge.takes_seed |= asked->returns[place].takes_seed;
+    if (noise_is_open(&study->judge)) note_model(study, place);
+    look_for_noise(study, place);
 }
 
 static void arrive_repeat(Study *study, size_t place) {
@@ -76,15 +79,24 @@ static void arrive_repeat(Study *study, size_t place) {
     repeats->entries[place].arrival = 0;
 }
 
-void arrive(Study *study, int64_t id) {
+static void count_latecomer(Study *study, size_t place) {
+    judge_member(study, place);
+    Population member = population_part(&study->asked.members, place, 1);
+    best_note(&study->best, &member);
+    look_for_noise(study, place);
+}
+
+void arrive(Study *study, int64_t step) {
     size_t place;
-    if (roll_with(study, id, &place) == &study->asked) {
-        arrive_asked(study, place);
-    } else {
+    if (roll_with(study, step & ~STEP_LATE, &place) == &study->repeats) {
         arrive_repeat(study, place);
         roll_remove_arrived(&study->repeats, 1);
+    } else if (step & STEP_LATE) {
+        count_latecomer(study, place);
+    } else {
+        arrive_asked(study, place);
     }
-    order_take(&study->order, id);
+    order_take(&study->order, step);
 }
 
 /* Those that a script has let arrive are still listed. */
@@ -100,11 +112,11 @@ bool arrive_next(Study *study) {
     return false;
 }
 
-void count_latecomer(Study *study, size_t place) {
-    judge_member(study, place);
-    Population member = population_part(&study->asked.members, place, 1);
-    best_note(&study->best, &member);
-    order_take(&study->order, STEP_LATE | study->asked.entries[place].id);
+/* From the last to the first, since a repeat leaves its roll as it arrives. */
+void arrive_late(Study *study, const Roll *roll) {
+    for (size_t i = roll->members.size; i--;)
+        if (roll->entries[i].arrival < 0 && roll_is_complete(roll, i))
+            arrive(study, STEP_LATE | roll->entries[i].id);
 }
 
 void arrive_all(Study *study) {

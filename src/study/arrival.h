@@ -11,11 +11,13 @@ Roll *roll_with(Study *study, int64_t id, size_t *place);
 void note_complete(Study *study, int64_t id);
 void list_complete(Study *study, const Roll *roll);
 
-void arrive(Study *study, int64_t id);
+/* The step names a complete genome. With STEP_LATE it counts for the best and as evidence of noise,
+ * but stays out for a longer run to tell the search. */
+void arrive(Study *study, int64_t step);
 /* By arrival: the one that has been complete for longest. False if there is none. */
 bool arrive_next(Study *study);
-/* Lets one that was asked for count for the best, without arriving. */
-void count_latecomer(Study *study, size_t place);
+/* After the last generation: all of that roll that are complete. */
+void arrive_late(Study *study, const Roll *roll);
 /* In fixed order: all that were asked for. */
 void arrive_all(Study *study);
 

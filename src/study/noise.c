@@ -33,11 +33,16 @@ size_t most_repeats(int64_t games) {
     return (size_t)judge.same + repeats_for_champion(&judge, games);
 }
 
+/* A penalty is a whole number, or at least a large one, and says nothing of the other values. */
+double round_off_scale(double value) {
+    const double largest = 1e6;
+    return isfinite(value) && value != round(value) ? fmin(fabs(value), largest) : 0;
+}
+
 void noise_calibrate(NoiseJudge *judge, const Population *population, size_t member) {
-    for (size_t i = 0; i < min_size(population->measure_count, COUNT_OF(judge->scales)); i++) {
-        double size = fabs(population_measures(population, member)[i]);
-        if (judge->scales[i] == 0 && isfinite(size)) judge->scales[i] = size;
-    }
+    for (size_t i = 0; i < min_size(population->measure_count, COUNT_OF(judge->scales)); i++)
+        if (judge->scales[i] == 0)
+            judge->scales[i] = round_off_scale(population_measures(population, member)[i]);
 }
 
 /* A count that happens to fit is not the result of arithmetic in single precision. */

@@ -36,6 +36,8 @@ size_t repeats_for_target(const NoiseJudge *judge);
 /* Those of training and the champion together. */
 size_t most_repeats(int64_t games);
 
+/* The size that one early value suggests for those near 0; or 0, if it suggests none. */
+double round_off_scale(double value);
 /* Takes the scales from a member that has measures, unless it has them. */
 void noise_calibrate(NoiseJudge *judge, const Population *population, size_t member);
 

@@ -10,7 +10,8 @@
 
 enum { STEP_ASK = -1 };
 
-/* Added to the id of a genome that came in after a run's last generation. It may be the best. */
+/* Added to the id of a genome that came in after a run's last generation. It may be the best, or
+ * show noise. */
 #define STEP_LATE (INT64_C(1) << 62)
 
 /* The change to arrival, once that generation has been asked for. */

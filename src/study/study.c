@@ -150,7 +150,6 @@ static bool follow_script(Study *study, const Population *population) {
     else if (!roll || roll->entries[place].arrival >= 0)
         fatal("the recorded order does not fit this run: its settings or its search have changed");
     else if (!roll_is_complete(roll, place)) return false;
-    else if (step & STEP_LATE) count_latecomer(study, place);
     else arrive(study, step);
     return true;
 }
@@ -212,14 +211,14 @@ void study_tell(Study *study, Population *players, Population *population) {
 
 bool study_count_latecomers(Study *study) {
     const Order *order = &study->order;
-    const Roll *asked = &study->asked;
     if (order_is_scripted(order)) {
         while (order_is_scripted(order) && order->script[order->followed] >= STEP_LATE)
             if (!follow_script(study, NULL)) return false;
         return true;
     }
-    for (size_t i = 0; order->is_by_arrival && order->note && i < asked->members.size; i++)
-        if (asked->entries[i].arrival < 0 && roll_is_complete(asked, i)) count_latecomer(study, i);
+    if (!order->is_by_arrival || !order->note) return true;
+    arrive_late(study, &study->asked);
+    arrive_late(study, &study->repeats);
     return true;
 }
 

@@ -49,8 +49,8 @@ void study_gather(const Study *study, Population *players);
 /* Tells the search of those players, or of the batch that quick games played. */
 void study_tell(Study *study, Population *players, Population *population);
 
-/* After the last generation: lets the genomes that have come in since count for the best. False
- * while it waits for one that the script names. */
+/* After the last generation: lets the genomes that have come in since count for the best, and the
+ * repeats for noise. False while it waits for one that the script names. */
 bool study_count_latecomers(Study *study);
 
 /* For rules that have changed. */

@@ -1,10 +1,11 @@
 """Chance is not mistaken for its absence, nor round-off for chance."""
 import json
+import os
 from pathlib import Path
 
 import pytest
 from calls import calls, run, simulator
-from harness import assert_same_run, dataset, forage, score
+from harness import assert_same_run, dataset, forage, refusal, score
 
 LINE = [{"name": "x", "min": 0, "max": 1}]
 DISASTER = """
@@ -126,3 +127,40 @@ def test_a_noisy_constraint_leaves_a_champion_that_says_how_it_did(seed):
     assert ("broken" in best) == (best["measures"]["front"] > 0)
     assert score("a")["measures"]["seconds"] == pytest.approx(float(best["genome"]))
     assert "front" not in json.loads(Path("a/champion.json").read_text())
+
+
+def test_a_huge_penalty_does_not_make_noise_look_like_round_off():
+    simulator("""
+        def play(genes, seed):
+            return hill(genes) + random.gauss(0, 1) if min(genes.values()) > 3 else -1e30
+        """)
+    state = run("--search cma")
+    assert dataset("a", "fitness")[0].max() == -1e30
+    assert state["noise"] == "yes" and state["best"]["stderr"] > 0.1
+
+
+def test_noise_of_few_values_that_ignores_the_seed_is_no_change_of_rules():
+    simulator("""
+        def play(genes):
+            is_unlucky = not os.path.exists("calls")
+            note(genes, 0)
+            return hill(genes) - 100 * is_unlucky + float(os.environ.get("SHIFT", 0))
+        """)
+    run("--search cma --generations 1 --noise yes --threads 1")
+    assert "scores differently" in forage("resume a --generations 2").stderr
+    assert "rules have changed" in refusal("resume a --generations 3",
+                                           env=os.environ | {"SHIFT": "1"})
+
+
+def test_a_checkpoint_that_falls_due_between_generations_is_whole():
+    """Noise in a folder that games write to has some of them played again, here slowly."""
+    simulator("""
+        def play(genes, seed):
+            name = f"seen-{genes['x']}-{seed}"
+            time.sleep(1.5 * os.path.exists(name))
+            open(name, "w").close()
+            return hill(genes) + random.random()
+        """)
+    run("--search cma --population 4 --generations 4 --noise yes --threads 4 "
+        "--checkpoint-seconds 1")
+    assert len(forage("export a history").stdout.splitlines()) == 1 + 5

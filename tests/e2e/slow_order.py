@@ -106,3 +106,16 @@ def test_a_budget_limits_the_games_in_flight_and_says_so():
 
 def test_quick_games_have_only_the_fixed_order():
     assert "--order arrival is for simulators" in refusal("run --order arrival --out a")
+
+
+def test_a_replay_that_differs_fails_and_an_order_of_arrival_cannot_be_undone():
+    simulator("""
+        def play(genes):
+            return hill(genes) + os.path.exists("changed")
+        """)
+    before = run("--search cma --order arrival --generations 2")
+    assert "cannot go back" in refusal("resume a --order fixed --generations 3")
+    assert status("a") == before
+    Path("changed").touch()
+    assert "b differs from a from generation 0 on" in forage("run --replay a --out b",
+                                                             code=1).stderr

@@ -11,6 +11,7 @@ enum {
     FIRST_PATIENCE = 4,
     MOST_PATIENCE = 1024,
     MOST_REASONS = 256,
+    TRIALS_A_SLOT = 4,
     BLAMED_UNTIL_KNOWN = 2,   /* then a reason gets one retry */
     BLAMED_UNTIL_TRUSTED = 8, /* and then that needs no fresh process */
     BLAMED_FOR_A_CURE = 32    /* retries that cure more seldom than that are not worth it */
@@ -112,12 +113,14 @@ bool health_wants_probe(const Health *health, int slot) {
     return own->is_down || (health->has_example && own->streak >= own->patience);
 }
 
-/* The slower its failures, the fewer it takes: 128 miss a twentieth of the space once in 700. */
+/* The slower its failures, the fewer it takes: 128 miss a twentieth of the space once in 700, and
+ * 64 once in 27. Slots that are there anyway try several genomes each. */
 static bool has_failed_enough(const Health *health, double now) {
     static const struct {
         size_t failures;
         double seconds;
-    } limits[] = {{1000, 0}, {128, 3}, {16, 60}};
+    } limits[] = {{1000, 0}, {128, 3}, {64, 60}, {16, 600}};
+    if (health->failures < min_size(TRIALS_A_SLOT * (size_t)health->slot_count, 128)) return false;
     for (size_t i = 0; i < COUNT_OF(limits); i++)
         if (health->failures >= limits[i].failures && now - health->began >= limits[i].seconds)
             return true;

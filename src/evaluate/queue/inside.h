@@ -62,7 +62,9 @@ struct Queue {
     size_t played_since_ageing;
     Readout recalled;
     Health health;
-    Ticket *example; /* of a game that succeeds */
+    Ticket *example;        /* of a game that succeeds */
+    double example_seconds; /* that it took; INFINITY if its result was not finite */
+    double timeout;         /* INFINITY if there is none */
     forage_stream trial_stream;
     uint64_t trials;
     FailureLog log;
@@ -70,7 +72,7 @@ struct Queue {
 
     Durations durations;
     Usage usage;
-    double opened, counted_until, last_dispatch, next_look;
+    double opened, counted_until, last_dispatch, next_look, cancelled_at;
     double stopped_at, grace_end; /* 0 until they are known */
     bool is_in_grace;             /* the stop came before any game had finished */
     bool ends_turn, has_halted, has_failed;

@@ -24,7 +24,14 @@ static void note_start_up(Queue *queue, double seconds) {
     queue->durations.starting += seconds;
 }
 
-void keep_example(Queue *queue, const Call *call) {
+/* The first game serves, unless it was invalid or came near the timeout. The quickest would not do:
+ * it may return before it needs what an outage takes away. */
+void consider_example(Queue *queue, const Call *call, const Result *result) {
+    double seconds = result->status == CALL_OK ? result->seconds : INFINITY;
+    if (queue->example &&
+        (queue->example_seconds < queue->timeout / 2 || seconds >= queue->example_seconds))
+        return;
+    queue->example_seconds = seconds;
     ticket_free(&queue->pool, queue->example);
     queue->example = ticket_new(&queue->pool, &(Job){.call = *call});
     queue->health.has_example = true;
@@ -56,7 +63,7 @@ static void answer(Queue *queue, Ticket *ticket) {
     Line line = ticket->job.line;
     if (ticket->key) remember(queue, ticket);
     queue->usage.games_played += line == LINE_SEARCH || line == LINE_REQUEST;
-    if (line == LINE_PROBE || ticket->is_cancelled) {
+    if (line == LINE_PROBE) {
         ticket_free(&queue->pool, ticket);
         return;
     }
@@ -91,13 +98,12 @@ static void observe(const Queue *queue, int slot, const Ticket *ticket, const Re
 static void take_success(Queue *queue, int slot, Ticket *ticket, Result *result) {
     Desk *desk = &queue->desks[slot];
     Health *health = &queue->health;
-    bool is_ok = result->status == CALL_OK, is_first_ok = is_ok && !queue->durations.count;
+    bool is_ok = result->status == CALL_OK;
     readout_tally(&desk->readout, queue->game, queue->world, &result->outputs, ticket->tally,
                   queue->width);
     observe(queue, slot, ticket, result, false);
     if (is_ok) note_duration(queue, result->seconds);
-    if (!ticket->company && (is_first_ok || !queue->example))
-        keep_example(queue, &ticket->job.call);
+    if (!ticket->company) consider_example(queue, &ticket->job.call, result);
     if (is_ok || !queue->durations.count || ticket->job.line == LINE_PROBE)
         health_note_success(health, slot, desk->errand, &ticket->failures);
     if (ticket->complaint) log_cured(&queue->log, ticket->complaint);

@@ -9,7 +9,7 @@ void take_in(void *context, const News *news);
 
 /* Learns from a game that succeeded, in this turn or an earlier one. */
 void note_duration(Queue *queue, double seconds);
-void keep_example(Queue *queue, const Call *call);
+void consider_example(Queue *queue, const Call *call, const Result *result);
 
 /* Frees a ticket that will get no answer. */
 void drop_ticket(Queue *queue, Ticket *ticket);

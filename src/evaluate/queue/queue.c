@@ -14,7 +14,12 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double LOOK_SECONDS = 0.02, LAST_NEWS_SECONDS = 0.2;
+static const double LOOK_SECONDS = 0.02, LAST_NEWS_SECONDS = 0.2, LAST_CANCELLED_SECONDS = 2;
+
+static double timeout_of(const forage_game *game, const forage_world *world) {
+    double seconds = game->slots && game->slots->timeout ? game->slots->timeout(world) : 0;
+    return seconds > 0 ? seconds : INFINITY;
+}
 
 Queue *queue_open(const Team *team, const forage_game *game, const forage_world *world,
                   int threads) {
@@ -27,6 +32,7 @@ Queue *queue_open(const Team *team, const forage_game *game, const forage_world 
                      .limit = SIZE_MAX,
                      .pool = {width, bytes},
                      .cache = {sizeof(Known) + width * sizeof(double)},
+                     .timeout = timeout_of(game, world),
                      .trial_stream = stream_for(0, STREAM_PROBE, 0),
                      .log = {&queue->shape},
                      .durations.start_up = NAN};
@@ -176,9 +182,18 @@ void queue_cancel(Queue *queue, Line line) {
     drop_line(queue, &queue->waiting, line);
     drop_line(queue, &queue->spare, line);
     drop_line(queue, &queue->suspects, line);
-    tickets_free(&queue->pool, &queue->answered[line]);
+    queue->cancelled_at = now;
     for (size_t slot = 0; slot < queue->slots; slot++)
         if (queue->desks[slot].line == line) cancel_errand(queue, slot, now);
+}
+
+bool queue_awaits_cancelled(const Queue *queue) {
+    if (clock_seconds() >
+        queue->cancelled_at + LAST_CANCELLED_SECONDS + 2 * queue->durations.longest)
+        return false;
+    for (const Desk *desk = queue->desks; desk < queue->desks + queue->slots; desk++)
+        if (desk->is_busy && desk->is_cancelled) return true;
+    return false;
 }
 
 void queue_halt(Queue *queue) {
@@ -219,9 +234,11 @@ Bookkeeping *queue_bookkeeping(Queue *queue) { return &queue->bookkeeping; }
 
 const double *queue_recall(Queue *queue, const Evaluation *row) {
     const Result *result = &row->result;
-    if (result->status > CALL_INVALID && !row->is_blamed) return NULL;
+    bool has_more_time = result->status == CALL_TIMEOUT && queue->timeout > result->seconds;
+    if (has_more_time || (result->status > CALL_INVALID && !row->is_blamed)) return NULL;
     if (result->status == CALL_OK && row->purpose != PURPOSE_REUSED) {
-        if (!queue->example && !row->company && row->call.genome) keep_example(queue, &row->call);
+        if (!row->company && row->call.genome && result->seconds < queue->timeout)
+            consider_example(queue, &row->call, result);
         note_duration(queue, result->seconds);
     }
     uint64_t genome_key =

@@ -23,8 +23,11 @@ bool queue_take(Queue *queue, Line line, Answer *answer);
  * finished yet and one soon should. */
 bool queue_wait(Queue *queue);
 
-/* Drops the line's jobs, and ends those that are being played. */
+/* Drops the line's jobs, and ends those that are being played. One that finishes all the same, as a
+ * C game may, is answered. */
 void queue_cancel(Queue *queue, Line line);
+/* Whether such an answer may still come. A game that seems to hang is not waited for. */
+bool queue_awaits_cancelled(const Queue *queue);
 /* Ends every game, and takes in those that have just finished. */
 void queue_halt(Queue *queue);
 /* False if it has halted through a failure or a lost rank. */
@@ -41,8 +44,8 @@ void queue_hurry(Queue *queue);
 
 Bookkeeping *queue_bookkeeping(Queue *queue);
 
-/* Takes in an earlier turn's row, which is then not played again. Returns its tally, which lasts
- * until the next call, or NULL if it has none. */
+/* Takes in an earlier turn's row, which is then not played again, unless it ran out of a shorter
+ * timeout. Returns its tally, which lasts until the next call, or NULL if it has none. */
 const double *queue_recall(Queue *queue, const Evaluation *row);
 /* Forgets every result. */
 void queue_forget(Queue *queue);

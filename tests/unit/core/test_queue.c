@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/stop.h"
 #include "evaluate/evaluator.h"
+#include "evaluate/queue/health.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -20,6 +21,7 @@ static struct {
     int outage_from, outage_to; /* in calls */
     atomic_int calls, calls_on_bad_slot;
     int rows, blamed_rows;
+    double timeout, slow_above; /* those genomes run out of time */
 } simulator;
 
 typedef struct {
@@ -62,6 +64,9 @@ static void play(void *self, const Bundle *bundle) {
         const char *fault = fault_of(slot, *(const double *)call->genome);
         Result result = {*fault ? CALL_FAILED : CALL_OK, .seconds = 1e-3, .reason = fault,
                          .errors = "", .kept = ""};
+        if (*(const double *)call->genome > simulator.slow_above)
+            result = (Result){CALL_TIMEOUT, .seconds = simulator.timeout,
+                              .reason = fault = "it took too long", .errors = "", .kept = ""};
         if (!*fault) result.outputs = (Outputs){1, &score, "score", sizeof "score"};
         bundle->report(bundle->context, &result);
         if (*fault) return;
@@ -70,8 +75,10 @@ static void play(void *self, const Bundle *bundle) {
 
 static const char *score_name(const forage_world *world) { return (void)world, "score"; }
 static int retries(const forage_world *world) { return (void)world, simulator.retries; }
+static double timeout(const forage_world *world) { return (void)world, simulator.timeout; }
 
-static const Slots slots = {count_slots, open_slot, play, free, score_name, retries};
+static const Slots slots = {count_slots, open_slot,         play, free, score_name,
+                            retries,     .timeout = timeout};
 static const forage_gene gene = {.name = "x", .min = 0, .max = 1};
 static const forage_game game = {.name = "test", .slots = &slots};
 static const forage_world world = {.genome = {1, .genes = &gene}, .costly = true};
@@ -84,7 +91,7 @@ static void count_row(void *context, const Evaluation *row, bool is_champions) {
 
 static int reset(void **state) {
     (void)state;
-    simulator = (__typeof__(simulator)){.retries = 3};
+    simulator = (__typeof__(simulator)){.retries = 3, .slow_above = INFINITY};
     return 0;
 }
 
@@ -187,7 +194,32 @@ static void a_simulator_that_never_works_ends_with_its_reason(void **state) {
     evaluator_close(evaluator);
 }
 
-static void a_cancelled_line_gives_no_answer_and_spoils_no_other(void **state) {
+static void many_slots_try_several_genomes_each_before_they_give_up(void **state) {
+    (void)state;
+    Health health = health_new(16, 3, 0);
+    for (int i = 0; i < 64; i++) {
+        assert_false(health_is_hopeless(&health, 3600));
+        health_note_failure(&health, i % 16, 0, CALL_FAILED);
+    }
+    assert_true(health_is_hopeless(&health, 60));
+    health_free(&health);
+}
+
+static void a_recorded_game_that_a_new_timeout_would_end_is_no_sign_of_an_outage(void **state) {
+    (void)state;
+    simulator.timeout = simulator.slow_above = 1;
+    simulator.bad_below = 0.1;
+    Evaluator *evaluator = open_evaluator(1);
+    Evaluation slow = {
+        .call = {&(double){2}},
+        .result = {CALL_OK, .seconds = 5, .outputs = {1, &(double){0}, "score", sizeof "score"}}};
+    assert_non_null(queue_recall(evaluator_queue(evaluator), &slow));
+    assert_right_results(evaluator);
+    evaluator_close(evaluator);
+}
+
+/* These slots never look whether they have been cancelled. */
+static void a_cancelled_line_answers_what_finished_and_spoils_no_other(void **state) {
     (void)state;
     Evaluator *evaluator = open_evaluator(THREADS);
     Queue *queue = evaluator_queue(evaluator);
@@ -195,8 +227,12 @@ static void a_cancelled_line_gives_no_answer_and_spoils_no_other(void **state) {
         queue_submit(queue, &(Job){LINE_SEARCH, i, {&(double){(double)i / GENOMES}, {1, 2}}});
     queue_dispatch(queue);
     queue_cancel(queue, LINE_SEARCH);
+    assert_true(queue_awaits_cancelled(queue));
+    while (simulator.rows < THREADS) assert_true(queue_wait(queue));
     assert_right_results(evaluator);
-    assert_false(queue_take(queue, LINE_SEARCH, &(Answer){0}));
+    int answers = 0;
+    while (queue_take(queue, LINE_SEARCH, &(Answer){0})) answers++;
+    assert_int_equal(answers, THREADS);
     evaluator_close(evaluator);
 }
 
@@ -210,6 +246,8 @@ int main(void) {
         TEST(a_passing_crash_blames_no_genome),
         TEST(a_bad_slot_goes_out_of_use_and_blames_no_genome),
         TEST(a_simulator_that_never_works_ends_with_its_reason),
-        TEST(a_cancelled_line_gives_no_answer_and_spoils_no_other)};
+        TEST(many_slots_try_several_genomes_each_before_they_give_up),
+        TEST(a_recorded_game_that_a_new_timeout_would_end_is_no_sign_of_an_outage),
+        TEST(a_cancelled_line_answers_what_finished_and_spoils_no_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
