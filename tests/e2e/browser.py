@@ -94,7 +94,7 @@ class Page:
         self.open(Path("page.html").resolve().as_uri(), width)
         errors = self.errors()
         assert not errors, errors
-        wait_until(lambda: self.texts("figure text"), 60)
+        wait_until(lambda: set(self.query("figure", "!!e.querySelector('text')")) == {True}, 60)
 
     def script(self, source, *arguments):
         return self.browser.execute_script(source, *arguments)
