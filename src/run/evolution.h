@@ -15,7 +15,8 @@ typedef struct {
     Evaluator *evaluator;
     int threads;
     Length length;
-    Reached reached; /* its seconds are for the caller to keep */
+    Reached reached;        /* its seconds are for the caller to keep */
+    double seconds_in_hand; /* as are these: those of the generation in hand, so far */
     Population population, players;
     void *search; /* what the setup's search opened */
     Study study;

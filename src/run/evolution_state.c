@@ -33,7 +33,8 @@ static double seconds_left(const Evolution *evolution, const Usage *usage) {
     const Reached *reached = &evolution->reached;
     double played = (double)reached->training_games;
     if (evolution_is_over(evolution)) return 0;
-    if (evolution->length.seconds > 0) return evolution->length.seconds - reached->seconds;
+    if (evolution->length.seconds > 0)
+        return fmax(evolution->length.seconds - reached->seconds - evolution->seconds_in_hand, 0);
     double games = fmax(planned_games(evolution->setup) - played, 0);
     if (played > 0 && !evolution->study.order.is_by_arrival)
         return games * reached->seconds / played;

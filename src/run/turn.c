@@ -76,6 +76,8 @@ static bool keep_safe(Turn *turn, forage_error *error) {
 
 static void pulse(void *context, size_t games_done, size_t games) {
     Turn *turn = context;
+    if (!isnan(turn->step_began))
+        turn->evolution->seconds_in_hand = clock_seconds() - turn->step_began;
     show_pace(turn);
     progress_show_games(&turn->progress, turn->stage,
                         turn->evolution->reached.generation + !isnan(turn->step_began), games_done,
@@ -197,6 +199,7 @@ bool turn_evolve(Turn *turn, forage_error *error) {
         if (!evolution_step(evolution, &side_tasks)) break;
         double now = clock_seconds();
         evolution->reached.seconds += now - turn->step_began;
+        evolution->seconds_in_hand = 0;
         turn->step_began = now;
         if (turn->has_failed) break;
         /* The review plays games, and so may seal: by then the file must have the generation. */

@@ -119,3 +119,15 @@ def test_a_replay_that_differs_fails_and_an_order_of_arrival_cannot_be_undone():
     Path("changed").touch()
     assert "b differs from a from generation 0 on" in forage("run --replay a --out b",
                                                              code=1).stderr
+
+
+def test_the_time_left_runs_down_within_a_generation():
+    simulator("""
+        def play(genes):
+            time.sleep(1e6)
+        """)
+    with start(words("--evolve-for 1000 --threads 1")) as running:
+        try:
+            wait_until(lambda: Path("a/live.json").exists() and status("a")["seconds_left"] < 999.5)
+        finally:
+            running.terminate()
