@@ -15,6 +15,7 @@ typedef struct {
     Ticket *playing; /* while one is */
     CallStatus status;
     bool is_known, ignores_seed;
+    bool has_timed_out; /* in an earlier turn, which ended before its genome was blamed */
     double tally[];
 } Known;
 

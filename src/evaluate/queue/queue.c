@@ -90,6 +90,11 @@ static bool is_spared(Queue *queue, Ticket *ticket) {
         tickets_add(&twin->twins, ticket);
     } else {
         known->playing = ticket;
+        /* Or else a turn that is shorter than two timeouts would never get past it. */
+        if (known->has_timed_out && queue->example && queue->health.retries) {
+            ticket->failures = (Failures){1, .is_timeout = true};
+            ticket->failed_seconds = queue->timeout;
+        }
         return false;
     }
     return true;
@@ -99,7 +104,10 @@ void queue_submit(Queue *queue, const Job *job) {
     Ticket *ticket = ticket_new(&queue->pool, job);
     ticket->company = company_of(queue, job);
     if (!job->is_anew && is_spared(queue, ticket)) return;
-    tickets_add(job->is_spare ? &queue->spare : &queue->waiting, ticket);
+    tickets_add(ticket->failures.count ? &queue->suspects
+                : job->is_spare        ? &queue->spare
+                                       : &queue->waiting,
+                ticket);
     queue->may_dispatch = true;
 }
 
@@ -234,8 +242,9 @@ Bookkeeping *queue_bookkeeping(Queue *queue) { return &queue->bookkeeping; }
 
 const double *queue_recall(Queue *queue, const Evaluation *row) {
     const Result *result = &row->result;
-    bool has_more_time = result->status == CALL_TIMEOUT && queue->timeout > result->seconds;
-    if (has_more_time || (result->status > CALL_INVALID && !row->is_blamed)) return NULL;
+    if (result->status == CALL_TIMEOUT ? queue->timeout > result->seconds
+                                       : result->status > CALL_INVALID && !row->is_blamed)
+        return NULL;
     if (result->status == CALL_OK && row->purpose != PURPOSE_REUSED) {
         if (!row->company && row->call.genome && result->seconds < queue->timeout)
             consider_example(queue, &row->call, result);
@@ -245,6 +254,8 @@ const double *queue_recall(Queue *queue, const Evaluation *row) {
         row->call.genome ? hash_bytes(0, row->call.genome, queue->genome_bytes) : row->genome_key;
     Known *known = cache_at(&queue->cache, call_key(&row->call, row->company, genome_key));
     if (known->is_known) return known->tally; /* a later row only checked it */
+    known->has_timed_out = result->status == CALL_TIMEOUT && !row->is_blamed;
+    if (known->has_timed_out) return NULL;
     Outputs outputs = result->outputs;
     *known = (Known){NULL, result->status, true, result->ignores_seed};
     readout_tally(&queue->recalled, queue->game, queue->world, &outputs, known->tally,

@@ -20,7 +20,7 @@ static struct {
     int flaky_one_in, bad_slot, leaks_after, retries;
     int outage_from, outage_to; /* in calls */
     atomic_int calls, calls_on_bad_slot;
-    int rows, blamed_rows;
+    int rows, blamed_rows, timeouts;
     double timeout, slow_above; /* those genomes run out of time */
 } simulator;
 
@@ -86,6 +86,7 @@ static const forage_world world = {.genome = {1, .genes = &gene}, .costly = true
 static void count_row(void *context, const Evaluation *row, bool is_champions) {
     (void)context, (void)is_champions;
     simulator.rows++;
+    simulator.timeouts += row->result.status == CALL_TIMEOUT;
     simulator.blamed_rows += row->is_blamed;
 }
 
@@ -218,6 +219,25 @@ static void a_recorded_game_that_a_new_timeout_would_end_is_no_sign_of_an_outage
     evaluator_close(evaluator);
 }
 
+static void a_timeout_of_an_earlier_turn_is_the_first_of_its_two_tries(void **state) {
+    (void)state;
+    simulator.timeout = simulator.slow_above = 1;
+    Evaluator *evaluator = open_evaluator(2);
+    const double hanging = 2;
+    Evaluation sound = {.call = {&(double){0}},
+                        .result = {CALL_OK, .seconds = 1e-3,
+                                   .outputs = {1, &(double){0}, "score", sizeof "score"}}};
+    assert_non_null(queue_recall(evaluator_queue(evaluator), &sound));
+    assert_null(
+        queue_recall(evaluator_queue(evaluator),
+                     &(Evaluation){.call = {&hanging}, .result = {CALL_TIMEOUT, .seconds = 1}}));
+    const double *row = evaluate(evaluator, &(Request){{&hanging, 1, .game_count = 1}});
+    assert_true(row && isnan(row[TALLY_SUM]));
+    assert_int_equal(simulator.timeouts, 1);
+    assert_int_equal(simulator.blamed_rows, 1);
+    evaluator_close(evaluator);
+}
+
 /* These slots never look whether they have been cancelled. */
 static void a_cancelled_line_answers_what_finished_and_spoils_no_other(void **state) {
     (void)state;
@@ -248,6 +268,7 @@ int main(void) {
         TEST(a_simulator_that_never_works_ends_with_its_reason),
         TEST(many_slots_try_several_genomes_each_before_they_give_up),
         TEST(a_recorded_game_that_a_new_timeout_would_end_is_no_sign_of_an_outage),
+        TEST(a_timeout_of_an_earlier_turn_is_the_first_of_its_two_tries),
         TEST(a_cancelled_line_answers_what_finished_and_spoils_no_other)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
