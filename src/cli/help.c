@@ -13,6 +13,9 @@
 
 enum { LINE_WIDTH = 100, DESCRIPTION_COLUMN = 30 };
 
+/* Hardly anybody meets a limit of this size, so only the refusal names it. */
+enum { REMOTE_LIMIT = 1000000 };
+
 const char *program_name(const Invocation *invocation) {
     const char *slash = strrchr(invocation->program, '/');
     return slash ? slash + 1 : invocation->program;
@@ -29,11 +32,6 @@ json_t *default_settings(const Context *context) {
         setup_close(&setup);
     }
     return defaults;
-}
-
-char *flag_section(const Flag *flag) {
-    if (flag->game) return formatted("Settings of %s", flag->game->name);
-    return formatted("%s", flag->is_setting ? "Settings" : "Options");
 }
 
 char *flag_usage(const Flag *flag) {
@@ -53,24 +51,39 @@ char *flag_choices(const Flag *flag, Games games, const char *separator) {
     return text;
 }
 
+/* A game's own flag has that game's default, and a shared one has a default only if no game has
+ * another. Those that differ are in `game_defaults`, out of the way of a simulator's user. */
 static char *default_text(const Flag *flag, Games games, const json_t *defaults) {
-    const char *name = flag->row->name;
-    if (!flag->is_setting) return flag->row->fallback ? formatted("%s", flag->row->fallback) : NULL;
-    if (!strcmp(name, "game")) return formatted("%s", games[0]->name);
-    char *each = NULL;
-    const json_t *first = NULL;
-    bool alike = true;
-    for (; *games; games++) {
+    const char *name = flag->row->name, *fallback = flag->row->fallback;
+    if (flag->is_setting && !strcmp(name, "game")) return formatted("%s", games[0]->name);
+    for (; flag->is_setting && *games; games++) {
         const json_t *value = json_object_get(json_object_get(defaults, (*games)->name), name);
-        if (!value || (flag->game && flag->game != *games)) continue;
-        first = first ? first : value;
-        alike &= json_equal(first, value) != 0;
+        if (!value) continue;
+        if (flag->game == *games) return setting_text(value);
         AUTO_FREE char *text = setting_text(value);
-        append(&each, "%s%s for %s", each ? ", " : "", text, (*games)->name);
+        if (!flag->game && fallback && strcmp(text, fallback) != 0) return NULL;
     }
-    if (!first || !alike) return each;
-    free(each);
-    return setting_text(first);
+    return fallback ? formatted("%s", fallback) : NULL;
+}
+
+static char *game_defaults(const Topic *topics, const forage_game *game, Games games,
+                           const json_t *defaults) {
+    char *text = NULL;
+    for (; topics->heading; topics++)
+        for (const Flag *flag = topics->flags; flag->row; flag++) {
+            const char *name = flag->row->name;
+            const json_t *value = json_object_get(json_object_get(defaults, game->name), name);
+            AUTO_FREE char *shown = default_text(flag, games, defaults);
+            if (!value || shown || !flag->is_setting || flag->game) continue;
+            AUTO_FREE char *word = setting_text(value);
+            append(&text, "%s --%s=%s", text ? "" : "Its defaults:", name, word);
+        }
+    return text;
+}
+
+char *topic_note(const Topic *topics, const Topic *topic, Games games, const json_t *defaults) {
+    if (topic->game) return game_defaults(topics, topic->game, games, defaults);
+    return topic->note ? formatted("%s", topic->note) : NULL;
 }
 
 char *flag_description(const Flag *flag, Games games, const json_t *defaults) {
@@ -79,26 +92,29 @@ char *flag_description(const Flag *flag, Games games, const json_t *defaults) {
     AUTO_FREE char *choices = flag_choices(flag, games, ", ");
     AUTO_FREE char *fallback = default_text(flag, games, defaults);
     if (*choices) append(&text, "%s %s", row->type == FORAGE_CHOICE ? ":" : "; built in:", choices);
-    if (row->type == FORAGE_INTEGER || row->type == FORAGE_REAL)
+    if ((row->type == FORAGE_INTEGER || row->type == FORAGE_REAL) && row->max < REMOTE_LIMIT)
         append(&text, "; %s to %s", number_text(row->min).text, number_text(row->max).text);
-    if (row->repeats) append(&text, "; up to %zu times", row->repeats);
+    if (row->repeats) append(&text, "; may be repeated");
     if (fallback) append(&text, " (default %s)", fallback);
     return text;
 }
 
-static void print_entry(const char *term, const char *text) {
-    int column = printf("  %-*s", DESCRIPTION_COLUMN - 3, term);
+static void print_wrapped(const char *text, int column, int indent) {
     for (int length; *text; text += length + (text[length] == ' ')) {
         length = (int)strcspn(text, " ");
-        if (column + length >= LINE_WIDTH) column = printf("\n%*s", DESCRIPTION_COLUMN - 1, "") - 1;
+        if (column + length >= LINE_WIDTH) column = printf("\n%*s", indent - 1, "") - 1;
         column += printf(" %.*s", length, text);
     }
     putchar('\n');
 }
 
+static void print_entry(const char *term, const char *text) {
+    print_wrapped(text, printf("  %-*s", DESCRIPTION_COLUMN - 3, term), DESCRIPTION_COLUMN);
+}
+
 void print_overview(const Invocation *invocation) {
     const char *program = program_name(invocation);
-    printf("%s evolves game-playing agents with genetic algorithms, on threads and MPI ranks.\n\n"
+    printf("%s evolves agents and optimises simulators, on threads and MPI ranks.\n\n"
            "Usage: %s COMMAND [FLAGS]\n\nCommands:\n",
            program, program);
     for (size_t i = 0; commands[i]; i++) print_entry(commands[i]->name, commands[i]->summary);
@@ -114,18 +130,18 @@ void print_command_help(const Invocation *invocation, const Command *command) {
     printf("Usage: %s %s %s\n\n%s.\n", program_name(invocation), command->name, command->operands,
            command->summary);
     json_auto_t *defaults = default_settings(&invocation->context);
-    AUTO_FREE Flag *flags = flags_of(command, games);
-    for (const Flag *flag = flags; flag->row; flag++) {
-        AUTO_FREE char *section = flag_section(flag);
-        AUTO_FREE char *usage = flag_usage(flag);
-        AUTO_FREE char *description = flag_description(flag, games, defaults);
-        if (starts_section(flags, flag)) printf("\n%s:\n", section);
-        print_entry(usage, description);
+    Topic *topics = topics_of(command, games);
+    for (const Topic *topic = topics; topic->heading; topic++) {
+        printf("\n%s:\n", topic->heading);
+        AUTO_FREE char *note = topic_note(topics, topic, games, defaults);
+        if (note) print_wrapped(note, printf(" "), 2);
+        for (const Flag *flag = topic->flags; flag->row; flag++) {
+            AUTO_FREE char *usage = flag_usage(flag);
+            AUTO_FREE char *description = flag_description(flag, games, defaults);
+            print_entry(usage, description);
+        }
     }
-}
-
-bool starts_section(const Flag *flags, const Flag *flag) {
-    return flag == flags || flag[-1].game != flag->game || flag[-1].is_setting != flag->is_setting;
+    topics_free(topics);
 }
 
 void print_version(void) {

@@ -19,45 +19,53 @@ static void print_flag(const Flag *flag, Games games, const json_t *defaults) {
     print_roff("", description, "\n");
 }
 
-static void print_commands(const Invocation *invocation) {
+static void print_command(const Command *command, Games games) {
     static const char *const settings_taken[] = {
         [NO_SETTINGS] = "",
-        [PLAYING_SETTINGS] = "It takes the game, the seed and the game's own SETTINGS.\n",
-        [ALL_SETTINGS] = "It takes all the SETTINGS.\n"};
-    puts(".SH COMMANDS");
-    for (size_t i = 0; commands[i]; i++) {
-        AUTO_FREE char *usage = formatted("%s %s", commands[i]->name, commands[i]->operands);
-        print_roff(".SS ", usage, "\n");
-        print_roff("", commands[i]->summary, ".\n");
-        fputs(settings_taken[commands[i]->settings], stdout);
-        AUTO_FREE Flag *flags = flags_of(commands[i], invocation->context.games);
-        for (const Flag *flag = flags; flag->row && !flag->is_setting; flag++)
-            print_flag(flag, invocation->context.games, NULL);
-    }
+        [PLAYING_SETTINGS] = "It takes the game, the seed and the game's own settings.\n",
+        [ALL_SETTINGS] = "It takes all the SHARED FLAGS.\n"};
+    AUTO_FREE char *usage = formatted("%s %s", command->name, command->operands), *shared = NULL;
+    print_roff(".SS ", usage, "\n");
+    print_roff("", command->summary, ".\n");
+    fputs(settings_taken[command->settings], stdout);
+    Topic *topics = topics_of(command, games);
+    for (const Topic *topic = topics; topic->heading; topic++)
+        for (const Flag *flag = topic->flags; flag->row; flag++)
+            if (topic->is_commands_own) print_flag(flag, games, NULL);
+            else if (!flag->is_setting && command->settings != ALL_SETTINGS)
+                append(&shared, "%s --%s", shared ? "," : "It also takes", flag->row->name);
+    if (shared) print_roff(".PP\n", shared, ".\n");
+    topics_free(topics);
 }
 
-static void print_settings(const Context *context) {
+static void print_shared_flags(const Context *context) {
     json_auto_t *defaults = default_settings(context);
-    AUTO_FREE Flag *flags = flags_of(&run_command, context->games);
-    puts(".SH SETTINGS\nThese decide a run's result; options never do.");
-    for (const Flag *flag = flags; flag->row; flag++) {
-        AUTO_FREE char *section = flag_section(flag);
-        if (flag->game && starts_section(flags, flag)) print_roff(".SS ", section, "\n");
-        if (flag->is_setting) print_flag(flag, context->games, defaults);
+    Topic *topics = topics_of(&run_command, context->games);
+    for (const Topic *topic = topics; topic->heading; topic++) {
+        if (topic->is_commands_own) continue;
+        print_roff(".SS ", topic->heading, "\n");
+        AUTO_FREE char *note = topic_note(topics, topic, context->games, defaults);
+        if (note) print_roff("", note, "\n");
+        for (const Flag *flag = topic->flags; flag->row; flag++)
+            print_flag(flag, context->games, defaults);
     }
+    topics_free(topics);
 }
 
 static bool print_manual(const Invocation *invocation, forage_error *error) {
     (void)error;
     printf(".TH FORAGE 1 \"\" \"forage %s\"\n.SH NAME\n", forage_version);
-    print_roff("", program_name(invocation), " \\- evolve game-playing agents\n");
+    print_roff("", program_name(invocation), " \\- evolve agents and optimise simulators\n");
     print_roff(".SH SYNOPSIS\n.B ", program_name(invocation), "\nCOMMAND [FLAGS]\n");
     puts(".SH DESCRIPTION\n"
-         "Runs a genetic algorithm on OpenMP threads and, under mpirun or srun, on MPI ranks.\n"
-         "Every generation is checkpointed to HDF5, and the result depends on the settings alone.\n"
+         "Searches for the genome that scores best in a game, on OpenMP threads and, under mpirun\n"
+         "or srun, on MPI ranks. Every generation is checkpointed to HDF5. A run follows from its\n"
+         "settings and, for slow games, from the recorded order of their results.\n"
          ".PP\nA GENOME is a run folder, a file, the genome itself or a built-in name.");
-    print_commands(invocation);
-    print_settings(&invocation->context);
+    puts(".SH COMMANDS");
+    for (size_t i = 0; commands[i]; i++) print_command(commands[i], invocation->context.games);
+    puts(".SH SHARED FLAGS");
+    print_shared_flags(&invocation->context);
     puts(".SH EXIT STATUS\n"
          "0 when finished, or stopped by the time limit, USR1 or USR2;\n"
          "128 plus the signal after INT, TERM or HUP (the run is saved first);\n"

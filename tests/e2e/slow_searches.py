@@ -18,7 +18,7 @@ OVER_NUMBERS = ("cma", "sep-cma", "de")
 
 def listed_searches():
     text = " ".join(forage("run --help", **RIDGE).stdout.split())
-    return re.search(r"--search NAME [^:]*: (.*?) \(default", text)[1].split(", ")
+    return re.search(r"--search NAME [^:]*: (.*?) --population", text)[1].split(", ")
 
 
 def with_a_goal(search):
