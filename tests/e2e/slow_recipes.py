@@ -1,23 +1,31 @@
-"""docs/recipes.md, in short runs. Debian has no Box2D, so `scripts/bench.sh lander` runs that."""
-import os
+"""docs/recipes.md, in short runs."""
 import re
-import sys
-from pathlib import Path
 
 import pytest
-from harness import FORAGE, ROOT, status
+from harness import ROOT, status
+from manual import ENVIRONMENT, example, save_files
 from shell import tool
+from simulators import write
 
-PAGE = (ROOT / "docs" / "recipes.md").read_text()
+PAGE = ROOT / "docs" / "recipes.md"
+
+# Debian has no Box2D, so this stands in for the lander, and `scripts/bench.sh lander` flies it.
+ONE_STEP = """
+    import numpy as np
+
+    class make:
+        def __init__(self, name): pass
+        def reset(self, seed): return np.ones(8), {}
+        def step(self, action): return np.ones(8), float(action), True, False, {}
+    """
 
 
-@pytest.mark.parametrize("name, at_least", [("digits", 0.93), ("imitate", -0.25)])
+@pytest.mark.parametrize("name, at_least", [("digits", 0.93), ("lander", 2), ("imitate", -0.25)])
 def test_a_recipe_learns(name, at_least):
-    for file, text in re.findall(r"as\s`(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.M | re.S):
-        Path(file).write_text(text)
-    (block,) = re.findall(rf"^```sh\n([^`]*runs/{name}[^`]*)^```", PAGE, re.M)
-    tool("bash", "-ec", re.sub(r"--budget \d+", "--population 6 --generations 0", block),
-         env={**os.environ, "PATH": f"{Path(FORAGE).parent}:{os.environ['PATH']}",
-              "FORAGE_PYTHON": sys.executable})
+    save_files(PAGE)
+    write("gymnasium.py", ONE_STEP)
+    games = 6 if name == "digits" else 50
+    tool("bash", "-ec", re.sub(r"--budget \d+", f"--budget {games}", example(PAGE, f"runs/{name}")),
+         env=ENVIRONMENT)
     run = status(f"runs/{name}")
     assert run["best"]["mean"] > at_least and not run["invalid_genomes"]

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from cluster import JOBS, Cluster
 from harness import FORAGE, ROOT, assert_same_run, checkpoints, forage, status
-from shell import BUILD, tool
+from manual import GYMNASIUM, example, examples, save_files
+from shell import tool
 
-PAGE = (ROOT / "docs" / "simulators.md").read_text()
+PAGE = ROOT / "docs" / "simulators.md"
 LENGTH = r"--(budget|generations) (\d+)"
-GYMNASIUM = next(BUILD.glob("gymnasium/lib/python*/site-packages"), None)  # see scripts/setup.sh
 ENVIRONMENT = {"PATH": f"{Path(FORAGE).parent}:{Path(sys.executable).parent}:{os.environ['PATH']}",
                "PYTHONPATH": f"{ROOT / 'src' / 'python'}:{GYMNASIUM or ''}", "FORAGE": FORAGE}
 
@@ -22,17 +22,14 @@ ENVIRONMENT = {"PATH": f"{Path(FORAGE).parent}:{Path(sys.executable).parent}:{os
 def saved_files(in_scratch_folder, monkeypatch):
     for name, value in ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
-    for name, text in re.findall(r"as `(\S+)`:\n\n```\w+\n(.*?)^```", PAGE, re.M | re.S):
-        Path(name).write_text(text)
+    save_files(PAGE)
 
 
-def example(folder):
+def flags_of(folder):
     """What comes before `forage run`, and its flags."""
     if folder == "pendulum" and not GYMNASIUM:
         pytest.skip("Gymnasium is not installed; scripts/setup.sh test gets it with micromamba")
-    (block,) = [block for block in re.findall(r"^```sh\n(.*?)^```", PAGE, re.M | re.S)
-                if f"runs/{folder}" in block]
-    before, flags = block.replace("\\\n", "").split("forage run")
+    before, flags = example(PAGE, f"runs/{folder}").replace("\\\n", "").split("forage run")
     tool("bash", "-ec", before)
     return flags
 
@@ -64,11 +61,11 @@ def requeued(cluster, flags):
 
 def test_the_pendulum_swings_up_through_a_requeue(cluster):
     assert len(Path("pendulum.py").read_text().splitlines()) < 30
-    assert requeued(cluster, example("pendulum"))["best"]["mean"] > -400  # idle: about -1200
+    assert requeued(cluster, flags_of("pendulum"))["best"]["mean"] > -400  # idle: about -1200
 
 
 def test_the_beam_gets_light_and_holds_through_a_requeue(cluster):
-    beam = requeued(cluster, example("beam"))["best_genes"]
+    beam = requeued(cluster, flags_of("beam"))["best_genes"]
     forage("run --config runs/beam/settings.json --out local")
     assert_same_run("runs/beam", "local")
     assert beam["metal"] == "aluminium"
@@ -76,12 +73,11 @@ def test_the_beam_gets_light_and_holds_through_a_requeue(cluster):
 
 
 def test_the_worker_answers():
-    forage("run", example("worker"))
+    forage("run", flags_of("worker"))
     assert status("runs/worker")["best"]["mean"] > -0.005
 
 
 def test_the_packages_examples_run():
-    page = (ROOT / "docs" / "python.md").read_text()
-    for code in re.findall(r"^```python\n(.*?)^```", page, re.M | re.S):
+    for _, code in examples(ROOT / "docs" / "python.md"):
         assert tool(sys.executable, "-c", code)
     assert status("runs/bowl")["best_genes"]["n"] == 3

@@ -1,13 +1,13 @@
 """Real solvers: the manual's circuit in ngspice, and an MPI program in Fortran under Slurm."""
 import json
 import os
-import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 from cluster import EVOLVE, Cluster
-from harness import FORAGE, ROOT, checkpoints, dataset, status, wait_until
+from harness import ROOT, checkpoints, dataset, status, wait_until
+from manual import ENVIRONMENT, example, save_files
 from shell import tool
 from simulators import PLANE, lines_of, write
 
@@ -48,13 +48,10 @@ SOLVER = """
     """
 
 
-def test_the_manuals_filter_is_sized_and_its_files_are_kept(monkeypatch):
-    monkeypatch.setenv("PATH", f"{Path(FORAGE).parent}:{os.environ['PATH']}")
-    page = (ROOT / "docs" / "solvers.md").read_text()
-    for name, text in re.findall(r"as `(\S+)`:\n\n```\w+\n(.*?)^```", page, re.M | re.S):
-        Path(name).write_text(text)
-    for block in re.findall(r"^```sh\n(.*?)^```", page, re.M | re.S):
-        tool("bash", "-ec", block)
+def test_the_manuals_filter_is_sized_and_its_files_are_kept():
+    page = ROOT / "docs" / "solvers.md"
+    save_files(page)
+    tool("bash", "-ec", example(page, "runs/filter"), env=ENVIRONMENT)
     hertz, gain = np.loadtxt("runs/filter/cases/best/response.txt").T
     assert gain.max() < 0.5 and np.interp(1e3, hertz, gain) > -1.01
     assert np.interp(1e4, hertz, gain) < -37
