@@ -24,7 +24,7 @@ ONE_STEP = """
 def test_a_recipe_learns(name, at_least):
     save_files(PAGE)
     write("gymnasium.py", ONE_STEP)
-    games = 6 if name == "digits" else 50
+    games = 12 if name == "digits" else 50
     tool("bash", "-ec", re.sub(r"--budget \d+", f"--budget {games}", example(PAGE, f"runs/{name}")),
          env=ENVIRONMENT)
     run = status(f"runs/{name}")
