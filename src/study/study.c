@@ -141,14 +141,15 @@ void study_note_row(Study *study, const Evaluation *row) {
         elements_note(&study->elements, row);
 }
 
+/* A step that names nothing is passed over. Other results, as after a change of the rules or of the
+ * timeout, call for other repeats, and so shift the ids. */
 static bool follow_script(Study *study, const Population *population) {
     Order *order = &study->order;
     int64_t step = order->script[order->followed];
     size_t place;
     const Roll *roll = step >= 0 ? roll_with(study, step & ~STEP_LATE, &place) : NULL;
     if (step == STEP_ASK) study_ask(study, population);
-    else if (!roll || roll->entries[place].arrival >= 0)
-        fatal("the recorded order does not fit this run: its settings or its search have changed");
+    else if (!roll || roll->entries[place].arrival >= 0) order_take(order, step);
     else if (!roll_is_complete(roll, place)) return false;
     else arrive(study, step);
     return true;

@@ -131,3 +131,22 @@ def test_the_time_left_runs_down_within_a_generation():
             wait_until(lambda: Path("a/live.json").exists() and status("a")["seconds_left"] < 999.5)
         finally:
             running.terminate()
+
+
+def test_a_killed_run_goes_on_with_a_mended_simulator_whatever_its_order_had_named():
+    """A noisy one is repeated less, so the same ids now mean other games."""
+    simulator("""
+        def play(genes, seed):
+            note(genes, seed)
+            time.sleep(0.002 if len(open("calls").readlines()) < 150 else 1e6)
+            return hill(genes)
+        """)
+    with start(words("--search cma --order arrival --budget 300 --threads 2")) as running:
+        wait_until(lambda: len(calls()) >= 150 and len(evaluations("a")) >= 140)
+        running.kill()
+    simulator("""
+        def play(genes, seed):
+            return hill(genes) + random.random()
+        """)
+    forage("resume a --allow-algorithm-change")
+    assert status("a")["training_games"] == 288
