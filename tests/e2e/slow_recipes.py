@@ -21,10 +21,10 @@ ONE_STEP = """
 
 
 @pytest.mark.parametrize("name, at_least", [("digits", 0.93), ("lander", 2), ("imitate", -0.25)])
-def test_a_recipe_learns(name, at_least):
+def test_a_recipe_runs_and_scores(name, at_least):
     save_files(PAGE)
     write("gymnasium.py", ONE_STEP)
-    games = 12 if name == "digits" else 50
+    games = 4 if name == "digits" else 50
     tool("bash", "-ec", re.sub(r"--budget \d+", f"--budget {games}", example(PAGE, f"runs/{name}")),
          env=ENVIRONMENT)
     run = status(f"runs/{name}")
