@@ -35,33 +35,40 @@ static const struct {
      {"threads", "backend", "checkpoint-seconds", "keep-every", "max-disk", "outcome", "quiet"}},
 };
 
-/* The flags that have no topic yet, and the topics so far. */
+static const char TUNING_NOTE[] = "Few runs need these, and each belongs to some searches only. A "
+                                  "simulator's defaults for them follow from its genes.";
+
 typedef struct {
-    Flag *left;
+    Flag *left, *taken; /* those that have no topic yet, and those for the next one */
+    size_t taken_count;
     Topic *topics;
-    size_t count, flag_count;
+    size_t count;
 } Sorting;
 
-static void begin_topic(Sorting *sorting, Topic topic) {
-    Topic *last = sorting->count ? &sorting->topics[sorting->count - 1] : NULL;
-    if (last && !last->flags->row) {
-        free(last->heading);
-        free(last->flags);
-        sorting->count--;
+static void take(Sorting *sorting, bool (*belongs)(const Flag *, const void *), const void *what) {
+    Flag *kept = sorting->left;
+    for (const Flag *flag = sorting->left; flag->row; flag++) {
+        if (!belongs(flag, what)) {
+            *kept++ = *flag;
+            continue;
+        }
+        sorting->taken = reallocate(sorting->taken, sorting->taken_count + 2, sizeof(Flag));
+        sorting->taken[sorting->taken_count++] = *flag;
+        sorting->taken[sorting->taken_count] = (Flag){0};
     }
-    if (topic.heading) topic.flags = allocate(sorting->flag_count + 1, sizeof(Flag));
-    sorting->topics = reallocate(sorting->topics, sorting->count + 1, sizeof(Topic));
-    sorting->topics[sorting->count++] = topic;
+    *kept = (Flag){0};
 }
 
-/* Moves the flags that `belongs` accepts into the newest topic. */
-static void take(Sorting *sorting, bool (*belongs)(const Flag *, const void *), const void *what) {
-    Flag *end = sorting->topics[sorting->count - 1].flags, *kept = sorting->left;
-    while (end->row) end++;
-    for (const Flag *flag = sorting->left; flag->row; flag++)
-        if (belongs(flag, what)) *end++ = *flag;
-        else *kept++ = *flag;
-    *kept = (Flag){0};
+/* Makes a topic of the flags that were taken, if there are any. */
+static void add_topic(Sorting *sorting, const char *heading, Topic topic) {
+    if (!sorting->taken_count) return;
+    topic.heading = formatted("%s", heading);
+    topic.flags = sorting->taken;
+    sorting->taken = NULL;
+    sorting->taken_count = 0;
+    sorting->topics = reallocate(sorting->topics, sorting->count + 2, sizeof(Topic));
+    sorting->topics[sorting->count++] = topic;
+    sorting->topics[sorting->count] = (Topic){0};
 }
 
 static bool is_in_table(const Flag *flag, const void *table) {
@@ -82,26 +89,23 @@ static bool is_of_game(const Flag *flag, const void *game) { return flag->game =
 
 Topic *topics_of(const Command *command, Games games) {
     AUTO_FREE Flag *flags = flags_of(command, games);
-    Sorting sorting = {.left = flags};
-    while (flags[sorting.flag_count].row) sorting.flag_count++;
-    begin_topic(&sorting, (Topic){.heading = formatted("Options"), .is_commands_own = true});
+    Sorting sorting = {.left = flags, .topics = allocate(1, sizeof(Topic))};
     take(&sorting, is_in_table, command->options[0]);
+    add_topic(&sorting, "Options", (Topic){.is_commands_own = true});
     for (size_t i = 0; i < sizeof tasks / sizeof *tasks; i++) {
-        begin_topic(&sorting, (Topic){formatted("%s", tasks[i].heading), tasks[i].note});
         for (const char *const *name = tasks[i].names; *name; name++)
             take(&sorting, has_name, *name);
+        add_topic(&sorting, tasks[i].heading, (Topic){.note = tasks[i].note});
     }
-    begin_topic(&sorting, (Topic){formatted("Tuning a search"),
-                                  "Few runs need these, and each belongs to some searches only. A "
-                                  "simulator's defaults for them follow from its genes."});
     take(&sorting, tunes_a_search, NULL);
-    begin_topic(&sorting, (Topic){formatted("Other flags")});
+    add_topic(&sorting, "Tuning a search", (Topic){.note = TUNING_NOTE});
     take(&sorting, is_of_game, NULL);
+    add_topic(&sorting, "Other flags", (Topic){0});
     for (; *games; games++) {
-        begin_topic(&sorting, (Topic){formatted("Settings of %s", (*games)->name), .game = *games});
+        AUTO_FREE char *heading = formatted("Settings of %s", (*games)->name);
         take(&sorting, is_of_game, *games);
+        add_topic(&sorting, heading, (Topic){.game = *games});
     }
-    begin_topic(&sorting, (Topic){0});
     return sorting.topics;
 }
 
