@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from task_peers import PEERS, peer_costs
 from trials import Array, Task, Trial, reals
 
 TARGETS = 10 ** np.linspace(2, -8, 51)
@@ -31,11 +32,14 @@ def shares(options: argparse.Namespace, genes: int) -> tuple[Array, float]:
     for row, function in zip(table, options.functions):
         for instance in options.instances:
             task = coco_task(function, instance, genes)
+            if options.peer:
+                row += share(task, peer_costs(options.peer, task, instance, moments))
+                continue
             trial = Trial(options.build, task, 100 * instance + function, options.settings,
                           options.workers, options.order == "arrival")
             row += share(task, trial.costs(moments, task.best + TARGETS[-1]))
             cpu, games = cpu + trial.cpu, games + trial.asked
-    return table / len(options.instances), cpu / games
+    return table / len(options.instances), cpu / max(games, 1)
 
 
 def cells(values: Any) -> str:
@@ -46,6 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
     parser.add_argument("--settings", type=json.loads, default={}, help="as in --config")
+    parser.add_argument("--peer", choices=PEERS, help="in place of forage, on one worker")
     parser.add_argument("--genes", type=int, nargs="+", default=[5, 10])
     parser.add_argument("--instances", type=int, nargs="+", default=[1, 2, 3])
     parser.add_argument("--functions", type=int, nargs="+", default=range(1, 25))
@@ -58,7 +63,7 @@ def main() -> None:
     means = []
     for genes in options.genes:
         table, seconds = shares(options, genes)
-        for function, row in zip(options.functions, table if options.each else ()):
+        for function, row in zip(options.functions if options.each else [], table):
             print(f"  f{function:<7}{cells(row)}")
         print(f"{genes:3} genes {cells(table.mean(0))}   {1e3 * seconds:.3f} ms a game", flush=True)
         means.append(table.mean())

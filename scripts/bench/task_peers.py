@@ -1,6 +1,7 @@
-"""What people would otherwise use on the tasks: SciPy and Optuna, each with its defaults."""
+"""What people would otherwise use on the tasks: SciPy, Optuna and pycma, each with its defaults."""
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from trials import Array, Task
 
 MOST_GAMES = 2000
+PEERS = ("slsqp", "lq-cma")
 
 
 def bounds(task: Task) -> Array:
@@ -78,3 +80,23 @@ def tpe_costs(task: Task, seed: int, budgets: list[float]) -> list[float]:
         lambda trial: task.play(np.array([suggest(trial, gene) for gene in task.genes], float)),
         int(budgets[-1]))
     return [min(trial.value for trial in study.trials[:int(games)]) for games in budgets]
+
+
+def peer_costs(peer: str, task: Task, seed: int, budgets: list[int]) -> list[float]:
+    """The least cost within each budget. It starts at random, again and again."""
+    chance = np.random.default_rng(seed)
+    costs: list[float] = []
+
+    def play(x: Array) -> float:
+        costs.append(task.play(np.asarray(x)))
+        return costs[-1]
+
+    while len(costs) < budgets[-1]:
+        start = chance.uniform(*bounds(task))
+        if peer == "slsqp":
+            scipy_solve(replace(task, play=play), start, {})
+            continue
+        import_module("cma").fmin_lq_surr2(
+            play, start, 2, {"bounds": bounds(task).tolist(), "verbose": -9, "seed": seed,
+                             "maxfevals": budgets[-1] - len(costs)})
+    return [min(costs[:games]) for games in budgets]

@@ -1,5 +1,5 @@
-"""Tasks for the search on a model. It was tuned on those called practice, and on COCO's instances
-from 11 on. The others are for its figures."""
+"""Tasks for the search on a model. It was tuned on those called practice, and on instances from 11
+on of COCO's functions and of the mixed tasks. The others are for its figures."""
 from __future__ import annotations
 
 from importlib import import_module

@@ -52,6 +52,14 @@ void chart_settle(const Chart *chart, double *point) {
     chart_point(chart, genome, point);
 }
 
+void chart_draw(const Chart *chart, forage_rng *rng, double *point) {
+    const Axis *axes = chart->space.axes;
+    for (size_t i = 0; i < chart->numbers; i++)
+        point[i] = axes[i].start + axes[i].width * forage_rng_uniform(rng);
+    for (size_t i = chart->numbers; i < chart->size; i++)
+        point[i] = forage_rng_below(rng, (uint32_t)chart->choices[i - chart->numbers].options);
+}
+
 double chart_low(const Chart *chart, size_t number) {
     return axis_place(&chart->space.axes[number], gene_of(chart, number)->min);
 }

@@ -4,6 +4,8 @@
 
 #include "search/reals/space.h"
 
+#include <forage/random.h>
+
 typedef struct {
     size_t gene, options;
 } Choice;
@@ -24,6 +26,9 @@ void chart_point(const Chart *chart, const double *genome, double *point);
 void chart_genome(const Chart *chart, const double *point, double *genome);
 /* Moves a point to its nearest genome's. */
 void chart_settle(const Chart *chart, double *point);
+
+/* Evenly from the start ranges. */
+void chart_draw(const Chart *chart, forage_rng *rng, double *point);
 
 /* The places of a number's least and greatest value. */
 double chart_low(const Chart *chart, size_t number);

@@ -14,7 +14,7 @@ static const double LINEAR = 3;
 static const double ROUND = 1;
 static const double SEPARATE = 2.5;
 
-static const double OPTION = 0.5;         /* the feature of the option that a point has */
+static const double OPTION = 1;           /* the feature of the option that a point has */
 static const double PACE = 1.6;           /* at which the rough term fades, if it is not analytic */
 static const double ANALYTIC_PACE = 0.14; /* likewise, for the square of the distance */
 

@@ -1,5 +1,8 @@
 #include "search/surrogate/modeller.h"
 
+#include "base/random.h"
+#include "genome/genome.h"
+#include "search/origin.h"
 #include "search/state.h"
 
 #include <forage/toolkit.h>
@@ -148,4 +151,25 @@ bool is_new(const Modeller *modeller, const Round *round, const Population *play
             const void *genome) {
     return !results_have(&modeller->results, genome) && !is_among(players, count, genome) &&
            !is_among(round->pending, in_flight(round), genome);
+}
+
+void replace_repeats(const Modeller *modeller, const Round *round, uint64_t seed,
+                     const Population *players) {
+    enum { TRIES = 512 };
+    const Chart *chart = &modeller->chart;
+    AUTO_FREE double *point = allocate(chart->size, sizeof(double));
+    forage_rng rng =
+        forage_rng_open(stream_for(seed, STREAM_REFOUNDING, (uint64_t)round->batch), 1);
+    genomes_settle(chart->space.shape, players->genomes, players->size);
+    for (size_t i = 0; i < players->size; i++) {
+        double *genome = population_genome(players, i);
+        if ((size_t)round->batch * players->size + i < modeller->founders ||
+            origin_of(players, i).role == ROLE_PROBE)
+            continue;
+        for (int tries = 0; tries < TRIES && !is_new(modeller, round, players, i, genome);
+             tries++) {
+            chart_draw(chart, &rng, point);
+            chart_genome(chart, point, genome);
+        }
+    }
 }

@@ -33,6 +33,11 @@ static inline size_t in_flight(const Round *round) {
     return round->pending ? round->pending->size : 0;
 }
 
+/* From 0 to 1: how stale a result will be when it comes. */
+static inline double staleness(const Round *round) {
+    return (double)in_flight(round) / (double)(in_flight(round) + 32);
+}
+
 /* Whether any of them was asked for by the search. */
 bool has_own_results(const Population *players);
 /* Whether to fit again. The more games are in flight, the less a few results change. */
@@ -50,5 +55,9 @@ double result_merit(const Modeller *modeller, int64_t result);
 /* Whether a genome is none that has played, is in flight, or is among the first `count` players. */
 bool is_new(const Modeller *modeller, const Round *round, const Population *players, size_t count,
             const void *genome);
+
+/* Puts new genomes from anywhere in the place of players that are not, while there are any. */
+void replace_repeats(const Modeller *modeller, const Round *round, uint64_t seed,
+                     const Population *players);
 
 #endif

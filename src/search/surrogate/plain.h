@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Only a model can work with so few. */
+enum { SMALL_POPULATION = 4 };
+
 typedef struct {
     const Search *search;
     json_t *settings;
@@ -22,8 +25,8 @@ typedef struct {
     } counts;
 } Plain;
 
-/* It has its own defaults, but for the settings that it shares with `owner`, and a larger
- * population. Close it either way. */
+/* It has its own defaults, but for the settings that it shares with `owner`, and a
+ * --population that is not small. Close it either way. */
 bool plain_prepare(Plain *plain, const Search *owner, const forage_settings *settings,
                    const Problem *problem, forage_error *error);
 /* If it `begins_late`, the founders only give the genes that are held. */

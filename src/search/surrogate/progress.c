@@ -14,24 +14,30 @@ static const double RADIUS_LOSS = 0.85;
 static const double LEAST_RADIUS = 0.25;
 static const double MOST_RADIUS = 12;
 
-/* Each is multiplied by the square of the skill. They say how far the mean goes to the leader, the
- * deviations to a share of the next step, and the shape to that of the model's bowl. */
+/* At full skill: how far the mean goes to the leader, the deviations to a share of the next step,
+ * and the shape to that of the model's bowl. The first two fall off steeply with the skill, since
+ * on rugged ground they would end in the nearest pit. */
 static const double MEAN_RATE = 3;
-static const double SIZE_RATE = 0.21;
+static const double SIZE_RATE = 0.33;
 static const double SHAPE_RATE = 0.45;
 static const double SHARE_OF_STEP = 0.3;
 
+/* A result that will come late is wanted where the leader will be by then, and a step that came
+ * late says less about the size of the next. */
+static const double STALE_LEAD = 2.5;
+static const double STALE_SIZE = 0.55;
+
 /* The results for each sample of CMA's, with a model of full skill and of none. */
 static const double SKILLED_RESULTS = 1.7;
-static const double UNSKILLED_RESULTS = 0.4;
-static const double GENERATIONS_IN_A_GAME = 48; /* the most while one is in flight */
+static const double UNSKILLED_RESULTS = 0.8;
+static const double GENERATIONS_IN_A_GAME = 8; /* the most while one is in flight */
 
 /* Under noise, the samples must differ by this many of its deviations. */
-static const double LEAST_SIGNAL = 2;
-static const double NOISE_WIDENING = 1.15;
+static const double LEAST_SIGNAL = 4;
+static const double NOISE_WIDENING = 1.3;
 
-static const double SHARE_OF_LAG = 0.001;
-static const double OLDEST_LEADER = 16; /* results for each gene */
+static const double SHARE_OF_LAG = 0.003;
+static const double OLDEST_LEADER = 12; /* results for each gene */
 
 static size_t point_bytes(const Climber *climber) {
     return climber->modeller->chart.size * sizeof(double);
@@ -111,22 +117,32 @@ static double plan_step(Climber *climber, const Model *model, const Matrix *curv
     return length;
 }
 
+/* The least difference of merits that means something. */
+static double least_signal(const Climber *climber) {
+    const Model *model = climber->modeller->model;
+    double deviation = model->spreads[0] * forage_pow(10, (double)model->levels.chance / 2);
+    return climber->bests.counts.noisy ? LEAST_SIGNAL * deviation : 0;
+}
+
 static void stretch(const Gaussian *gaussian, double factor) {
     for (size_t i = 0; i < gaussian->size; i++) gaussian->deviations[i] *= factor;
 }
 
 /* Along a constraint, the curvature says nothing about where samples should lie. */
-static void follow_model(Climber *climber, const Model *model) {
+static void follow_model(Climber *climber, const Round *round, const Model *model) {
     Gaussian *gaussian = &climber->gaussian;
     AUTO_MATRIX Matrix curvature = matrix_new(gaussian->size, gaussian->size);
     double length = plan_step(climber, model, &curvature);
     double skill = fmax(climber->modeller->skill, 0), trust = skill * skill;
-    double pull = climber->counts.has_gained ? 1 : fmin(MEAN_RATE * trust, 1);
-    for (size_t i = 0; i < gaussian->size; i++)
-        gaussian->mean[i] += pull * (climber->leader[i] - gaussian->mean[i]);
+    double pull = climber->counts.has_gained ? 1 : fmin(MEAN_RATE * trust * trust, 1);
+    double lead = fmin(STALE_LEAD * trust * staleness(round), 1);
+    for (size_t i = 0; i < gaussian->size; i++) {
+        double centre = climber->leader[i] + lead * (climber->goal[i] - climber->leader[i]);
+        gaussian->mean[i] += pull * (centre - gaussian->mean[i]);
+    }
     double wanted = SHARE_OF_STEP * length * model->kernel.reach / sqrt((double)gaussian->size);
-    if (climber->counts.has_gained)
-        stretch(gaussian, forage_pow(clamp(wanted, 0.06, 3), SIZE_RATE * trust));
+    double rate = SIZE_RATE * trust * trust * forage_pow(STALE_SIZE, staleness(round));
+    if (climber->counts.has_gained) stretch(gaussian, forage_pow(clamp(wanted, 0.06, 3), rate));
     if (!model->constraints) learn_from_curvature(gaussian, &curvature, SHAPE_RATE * trust);
     limit_spread(gaussian, &climber->modeller->chart);
 }
@@ -142,14 +158,12 @@ static double generations_due(const Climber *climber, const Round *round) {
 
 /* Samples that differ by less than the noise teach nothing, and the model's best point is then
  * luck. Wider ones find the top by its flanks. */
-static void run_cma(Climber *climber, const Model *model, double due, forage_rng *rng) {
+static void run_cma(Climber *climber, double due, forage_rng *rng) {
     Gaussian *gaussian = &climber->gaussian;
-    double noise = model->spreads[0] * forage_pow(10, (double)model->levels.chance / 2);
     for (int i = (int)(due + forage_rng_uniform(rng)); i > 0 && gaussian->size; i--) {
         double signal =
             learn_from_samples(gaussian, &climber->rates, climber->modeller, climber->goal, rng);
-        if (climber->bests.counts.noisy && signal < LEAST_SIGNAL * noise)
-            stretch(gaussian, NOISE_WIDENING);
+        if (signal < least_signal(climber)) stretch(gaussian, NOISE_WIDENING);
     }
 }
 
@@ -166,9 +180,9 @@ static void advance(Climber *climber, const Round *round) {
         restart(climber, &rng);
         return;
     }
-    follow_model(climber, model);
+    follow_model(climber, round, model);
     climber->counts.has_gained = false;
-    run_cma(climber, model, due, &rng);
+    run_cma(climber, due, &rng);
 }
 
 /* Whether it was a step, and beat the leader. */
@@ -183,7 +197,7 @@ static bool hear(Climber *climber, const Population *players, size_t member) {
         !modeller->model || origin.batch == OUTSIDE || origin.place != PLAYS_STEP)
         return false;
     bool has_gained = result_merit(modeller, modeller->results.counts.told - 1) <
-                      point_merit(modeller, climber->leader);
+                      point_merit(modeller, climber->leader) - least_signal(climber);
     climber->radius = clamp(climber->radius * (has_gained ? RADIUS_GAIN : RADIUS_LOSS),
                             LEAST_RADIUS, MOST_RADIUS);
     return has_gained;
@@ -203,7 +217,7 @@ void climber_tell(Climber *climber, const Round *round, const Population *player
         chart_point(&modeller->chart, population_genome(players, leader), climber->leader);
         climber_begin(climber, GUESS_STEP);
     }
-    if (!climber->opening.blind && heard >= modeller->chart.size + 2 &&
+    if (!climber->opening.blind && heard >= modeller->chart.size + modeller->chart.options + 2 &&
         modeller_is_due(modeller, round, has_own_results(players)))
         advance(climber, round);
 }

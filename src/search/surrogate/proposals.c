@@ -8,9 +8,12 @@
 #include <string.h>
 
 static const double MOST_PICKS = 12;     /* samples to choose from, at full skill */
-static const double CHANGED_SHARE = 0.5; /* of the samples, that try another option */
-static const double CHANGED_STEP =
-    0.05; /* their widest deviation, as a share of each axis's width */
+static const double CHANGED_SHARE = 0.6; /* of the samples, that try another option */
+
+/* Many games in flight sample the ground densely, so each can be choosier. And nobody knows which
+ * scale will be right when they end. */
+static const double STALE_PICKS = 8;
+static const double STALE_SPREAD = 0.7;
 
 typedef struct {
     const Climber *climber;
@@ -21,12 +24,14 @@ typedef struct {
     double *point, *z, *genome; /* of the candidate */
 } Proposal;
 
-/* Settles the candidate, and says whether it is worth a game. */
-static bool settle(const Proposal *p) {
+static void settle(const Proposal *p) {
     const Modeller *modeller = p->climber->modeller;
     chart_genome(&modeller->chart, p->point, p->genome);
     chart_point(&modeller->chart, p->genome, p->point);
-    return is_new(modeller, p->round, p->players, p->member, p->genome);
+}
+
+static bool is_unplayed(const Proposal *p) {
+    return is_new(p->climber->modeller, p->round, p->players, p->member, p->genome);
 }
 
 static void accept(const Proposal *p) {
@@ -46,26 +51,17 @@ static void draw_numbers(Proposal *p, double boldness) {
     place_sample(&p->climber->gaussian, chart, p->z, p->point);
 }
 
-static void draw_anywhere(Proposal *p) {
-    const Chart *chart = &p->climber->modeller->chart;
-    for (size_t i = 0; i < chart->numbers; i++) {
-        const Axis *axis = &chart->space.axes[i];
-        p->point[i] = axis->start + axis->width * forage_rng_uniform(&p->rng);
-    }
-    for (size_t i = chart->numbers; i < chart->size; i++) draw_option(p, i);
-}
-
-/* Where the genomes nearby have all played, it looks further and further, and then anywhere. */
+/* Where the genomes nearby have all played, it looks further and further. */
 static void draw_new(Proposal *p, double boldness) {
-    enum { NEARBY = 24, ANYWHERE = 256 };
+    enum { TRIES = 24 };
     const Chart *chart = &p->climber->modeller->chart;
     uint32_t choices = (uint32_t)(chart->size - chart->numbers);
-    for (int tries = 0; tries < NEARBY + ANYWHERE; tries++) {
-        if (tries >= NEARBY) draw_anywhere(p);
-        else draw_numbers(p, boldness + tries / 4.0);
+    for (int tries = 0; tries < TRIES; tries++) {
+        draw_numbers(p, boldness + tries / 4.0);
         if (choices && tries % 2)
             draw_option(p, chart->numbers + forage_rng_below(&p->rng, choices));
-        if (settle(p) || p->climber->bests.counts.noisy) return;
+        settle(p);
+        if (chart->reals || p->climber->bests.counts.noisy || is_unplayed(p)) return;
     }
 }
 
@@ -82,7 +78,7 @@ static double choose_options(Proposal *p) {
         return 1;
     size_t place = chart->numbers + forage_rng_below(&p->rng, choices);
     while (p->point[place] == climber->goal[place]) draw_option(p, place);
-    return forage_pow(fmax(CHANGED_STEP / climber_step(climber), 1), forage_rng_uniform(&p->rng));
+    return forage_pow(fmax(FRESH_STEP / climber_step(climber), 1), forage_rng_uniform(&p->rng));
 }
 
 /* The better the model, the more samples it may choose from. */
@@ -90,7 +86,11 @@ static void pick_sample(Proposal *p) {
     enum { MOST_TRIES_AT_A_VALID_ONE = 8 };
     const Modeller *modeller = p->climber->modeller;
     double skill = fmax(modeller->skill, 0), best = INFINITY, boldness = choose_options(p);
-    int picks = modeller->model ? (int)(1 + MOST_PICKS * skill * skill) : 1;
+    boldness *= forage_exp(STALE_SPREAD * staleness(p->round) * forage_rng_normal(&p->rng));
+    int picks =
+        modeller->model
+            ? (int)(1 + MOST_PICKS * forage_pow(STALE_PICKS, staleness(p->round)) * skill * skill)
+            : 1;
     for (int i = 0; i < picks || (i < MOST_TRIES_AT_A_VALID_ONE && best == INFINITY); i++) {
         draw_new(p, boldness);
         double merit = modeller->model ? point_merit(modeller, p->point) : 0;
@@ -102,7 +102,8 @@ static void pick_sample(Proposal *p) {
 
 static bool pick_step(const Proposal *p) {
     memcpy(p->point, p->climber->goal, p->climber->modeller->chart.size * sizeof(double));
-    if (!p->climber->counts.has_step || !settle(p)) return false;
+    settle(p);
+    if (!p->climber->counts.has_step || !is_unplayed(p)) return false;
     accept(p);
     return true;
 }
@@ -124,6 +125,9 @@ void climber_ask(const Climber *climber, const Round *round, const Population *p
         if (number < founders->size) {
             population_copy(players, i, founders, number);
             origin = (Origin){ROLE_NEWCOMER, OUTSIDE};
+        } else if (!round->batch && !founders->size) {
+            chart_draw(chart, &proposal.rng, point);
+            chart_genome(chart, point, population_genome(players, i));
         } else if (pick_step(&proposal)) {
             origin.place = PLAYS_STEP;
         } else {

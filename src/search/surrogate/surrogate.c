@@ -14,7 +14,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_POPULATION = 4, MOST_GENES_BY_DEFAULT = 40, MOST_GENES_MODELLED = 64 };
+enum { MOST_GENES_BY_DEFAULT = 40, MOST_GENES_MODELLED = 64 };
 enum { HYPERVOLUME, STEP_SIZE, RESTARTS, SKILL };
 
 static const double FITS_A_GENE = 100;
@@ -74,7 +74,7 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
                        clamp(200 * (double)problem->free_genes, 1000, 1e4) *
                            (double)problem->games);
     suggest_effort(settings, problem,
-                   is_modelled(problem) && !counts_generations ? USUAL_POPULATION : plain.size);
+                   is_modelled(problem) && !counts_generations ? SMALL_POPULATION : plain.size);
     plain_close(&plain);
     return prepared;
 }
@@ -125,6 +125,8 @@ static void ask(void *self, const Round *round, const Population *population,
     if (search->has_faded) plain_ask(&search->plain, round, players);
     else if (search->has_climber) climber_ask(&search->climber, round, players);
     else screen_ask(&search->modeller, &search->plain, round, players);
+    if (!search->has_faded && round->noise != NOISE_YES)
+        replace_repeats(&search->modeller, round, search->problem->seed, players);
 }
 
 static int64_t most_fits(const Surrogate *search) {
@@ -156,17 +158,23 @@ static void tell_screen(Surrogate *search, const Round *round, Population *playe
     search->has_faded = is_own && modeller->recipe.counts.fits >= most_fits(search);
 }
 
-/* A run's populations are all of one size. So this takes members at even steps of rank, or all of
- * them and then the leader again. */
+/* A run's populations are all of one size. Of too many members this takes some at even steps of
+ * rank, and to too few it adds the leader again. */
 static void show(const Population *members, size_t size, Population *population) {
     AUTO_FREE Ranked *ranking = population_ranking(members);
     population_resize(population, size);
-    for (size_t i = 0; i < size; i++) {
-        size_t rank = members->size > size ? i * (members->size - 1) / (size - 1)
-                      : i < members->size  ? i
-                                           : 0;
-        population_copy(population, i, members, ranking[rank].index);
-    }
+    for (size_t i = 0; i < size; i++)
+        population_copy(population, i, members,
+                        members->size > size ? ranking[i * (members->size - 1) / (size - 1)].index
+                        : i < members->size  ? i
+                                             : ranking[0].index);
+}
+
+static void show_record(const Bests *bests, const Population *population) {
+    AUTO_FREE Ranked *ranking = population_ranking(population);
+    size_t weakest = population->size - 1; /* the invalid stay, to be counted */
+    while (weakest && !isfinite(ranking[weakest].fitness)) weakest--;
+    bests_show(bests, population, ranking[0].index, ranking[weakest].index);
 }
 
 static void tell(void *self, const Round *round, Population *players, Population *population) {
@@ -178,9 +186,7 @@ static void tell(void *self, const Round *round, Population *players, Population
     show(members.size ? &members : players,
          search->problem->goal.objectives > 1 ? search->plain.size : search->population,
          population);
-    size_t weakest = population->size - 1; /* the invalid stay, to be counted */
-    while (weakest && !isfinite(population->fitness[weakest])) weakest--;
-    if (search->has_climber) bests_show(&search->climber.bests, population, 0, weakest);
+    if (search->has_climber) show_record(&search->climber.bests, population);
 }
 
 static bool reads_elements(const void *self) { return !((const Surrogate *)self)->has_faded; }

@@ -1,0 +1,115 @@
+"""Least squares, equalities and the nearest miss, under the search that simulators get."""
+import json
+
+import numpy as np
+import pytest
+
+from harness import assert_same_run, forage, refusal, status
+from simulators import write
+
+SIMULATOR = """import math, random
+chance = random.Random(1)
+TIMES = [i / 6 for i in range(60)]
+SEEN = [2 * math.exp(-0.3 * t) + 0.5 + chance.gauss(0, 0.05) for t in TIMES]
+def decay(g):
+    scale = g["a"] * g.get("twin", 1)
+    return [scale * math.exp(-g["k"] * t) + g["c"] - y for t, y in zip(TIMES, SEEN)]
+def long(g):
+    return {"r": [r * (1 + i % 3) for i in range(50) for r in decay(g)]}
+def shares(g):
+    x = g["x"]
+    return {"risk": sum((i + 1) * v * v for i, v in enumerate(x)), "h": [sum(x) - 1, x[0] - x[1]]}
+def impossible(g):
+    return {"cost": g["a"], "gain": g["c"], "walls": [g["k"] + 1, g["a"] - 20], "fine": -1}
+"""
+RANGES = {"a": (0.1, 10), "k": (0, 3), "c": (-5, 5)}
+
+
+def simulator(function, ranges=RANGES, **more):
+    write("sim.py", SIMULATOR)
+    write("genes.json", json.dumps([{"name": name, "min": low, "max": high, **more}
+                                    for name, (low, high) in ranges.items()]))
+    return f"run --python sim.py:{function} --genes genes.json --threads 1"
+
+
+def exact_fit(genes, weights=(1,)):
+    """How far Gauss and Newton would still move, the errors, and the correlations."""
+    names = {}
+    exec(SIMULATOR, names)
+    times = np.array(names["TIMES"])
+    fall = np.exp(-genes["k"] * times)
+    slopes = np.vstack([weight * np.column_stack([fall, -genes["a"] * times * fall, times * 0 + 1])
+                        for weight in weights])
+    residuals = np.concatenate([weight * np.array(names["decay"](genes)) for weight in weights])
+    inverse = np.linalg.inv(slopes.T @ slopes)
+    roots = np.sqrt(np.diag(inverse))
+    return (inverse @ slopes.T @ residuals,
+            roots * np.sqrt(residuals @ residuals / (len(residuals) - 3)),
+            inverse / np.outer(roots, roots))
+
+
+def test_a_fit_takes_few_games_and_gives_the_textbook_errors():
+    run = simulator("decay")
+    shown = forage(f"{run} --residuals r --budget 48 --out a").stdout
+    found = status("a")
+    move, errors, correlations = exact_fit(found["best_genes"])
+    assert found["settings"]["search"] == "surrogate" and (abs(move) < errors / 20).all()
+    assert list(found["best_errors"].values()) == pytest.approx(errors, rel=0.01)
+    assert np.allclose([list(row.values()) for row in found["best_correlations"].values()],
+                       correlations, atol=0.01)
+    assert "k = 0.3" in shown and found["errors_assume"] in shown
+
+    # The residuals of an earlier turn come back from the record.
+    forage(f"{run} --residuals r --budget 20 --out b")
+    forage("resume b --budget 48")
+    assert_same_run("a", "b")
+    forage("run --branch-from a --search cma --noise no --budget 32 --out c")
+    assert list(status("c")["best_errors"].values()) == pytest.approx(errors, rel=0.01)
+
+
+def test_more_residuals_than_the_model_holds_are_still_fitted():
+    forage(f"{simulator('long')} --residuals r --budget 80 --out a")
+    found = status("a")
+    move, errors, _ = exact_fit(found["best_genes"], [1 + i % 3 for i in range(50)])
+    assert (abs(move) < errors).all()
+    assert list(found["best_errors"].values()) == pytest.approx(errors, rel=0.1)
+
+
+def test_genes_that_the_residuals_do_not_determine_get_a_reason_and_no_error():
+    run = simulator("decay", {**RANGES, "c": (0.6, 5), "twin": (0.1, 10), "idle": (0, 1)})
+    shown = forage(f"{run} --residuals r --budget 100 --out a").stdout
+    found = status("a")
+    assert found["undetermined"] == {
+        "a": "other genes can make up for it", "twin": "other genes can make up for it",
+        "c": "it lies on a bound", "idle": "the residuals do not depend on it"}
+    assert [name for name, error in found["best_errors"].items() if error] == ["k"]
+    assert shown.count("not determined") == 4
+
+
+def test_equalities_hold_within_their_tolerance():
+    run = simulator("shares", {"x": (0, 1)}, count=4) + " --objective risk:min --budget 80"
+    forage(f"{run} --equality h --out a")
+    forage(f"{run} --equality h:0.1 --out b")
+    tight, loose = status("a"), status("b")
+    assert (tight["equalities"], loose["equalities"]) == ({"h": 1e-4}, {"h": 0.1})
+    x = tight["best_genes"]["x"]
+    assert abs(sum(x) - 1) <= 1e-4 and abs(x[0] - x[1]) <= 1e-4
+    assert tight["best"]["mean"] == pytest.approx(1 / (4 / 3 + 1 / 3 + 1 / 4), rel=1e-3)
+    assert sum(loose["best_genes"]["x"]) == pytest.approx(0.9, abs=1e-3)
+
+
+@pytest.mark.parametrize("more", ["", "--objective gain"])
+def test_with_nothing_feasible_there_is_a_nearest_miss(more):
+    shown = forage(f"{simulator('impossible')} --objective cost:min {more} --constraint walls "
+                   "--constraint fine --budget 60 --out a").stdout
+    found = status("a")
+    miss = found["nearest_miss"]
+    assert found["best"] is None and miss["broken"] == ["walls"] and miss["genome"] in shown
+    assert miss["measures"]["walls"] == miss["genes"]["k"] + 1 < 1.01
+
+
+def test_flags_that_make_no_sense_are_refused():
+    run = simulator("decay")
+    assert "not both" in refusal(f"{run} --residuals r --objective cost --out a")
+    assert "NAME:TOLERANCE" in refusal(f"{run} --equality h:-1 --out a")
+    assert "a constraint already" in refusal(f"{run} --equality h --constraint h --out a")
