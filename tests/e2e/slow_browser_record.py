@@ -25,7 +25,7 @@ THREE_AIMS = "--objective mass:min --objective cost:min --objective sag:min --co
 def fragile(tmp_path_factory):
     folder = tmp_path_factory.mktemp("fragile")
     with contextlib.chdir(folder):
-        forage("run --out r --budget 300 --retries 0 --constraint slack", MASS,
+        forage("run --out r --search ga --budget 300 --retries 0 --constraint slack", MASS,
                *beam.flags(beam.fragile))
     return folder / "r"
 
@@ -195,13 +195,15 @@ def test_a_front_grows_live_and_is_there_once_stopped(page, gate):
         page.expect("h2", "Nothing to show yet")
         with stopped_at_exit(start("run --out r --population 12 --retries 0", THREE_AIMS,
                                    "--start-from 0.95,0.01,steel,1550", *beam.flags(beam.gated))):
-            gate.write_text("x" * 5)
+            gate.write_text("x")
+            page.expect(".reason", "the solver diverged")
+            page.figure("Where and when")
+            gate.write_text("x" * 4)
             wait_until(lambda: page.fact("evaluations") == "5")
             first = len(page.all(".front .members circle"))
             gate.write_text("x" * 55)
             wait_until(lambda: page.fact("evaluations") == "60" and page.fact("time left"))
             assert len(page.all(".front .members circle")) > first > 0
-            page.expect(".reason", "the solver diverged")
         page.expect(".state", "stopped")
         page.leave()
     page.open_report("r")

@@ -3,8 +3,8 @@ import { clipped, widthOf } from 'figure.js';
 import { brief, extent } from 'numbers.js';
 
 const WIDEST_LINEAR_RATIO = 1e3;
-/** With the margins, any more would overflow. */
-const WIDEST_RATIO = 1e250;
+/** With the margins, any more would overflow, and any less underflow. */
+const [WIDEST_RATIO, LEAST_SIZE] = [1e250, 1e-280];
 
 /**
  * @param {number[]} domain
@@ -31,7 +31,7 @@ function sizesOf(values) {
   const sizes = values.filter(Boolean).map(value => Math.abs(Number(value)));
   const [least, greatest] = extent(sizes);
   const shown = low < 0 && high > 0 ? d3.quantile(sizes, 0.25) : least;
-  return [Math.max(shown, greatest / WIDEST_RATIO), greatest];
+  return [Math.max(shown, greatest / WIDEST_RATIO, LEAST_SIZE), greatest];
 }
 
 /**

@@ -49,7 +49,8 @@ function lesserCurves({ history, gauges = [], objectives = [], ...run }) {
   ['diversity', ...gauges].forEach((name, i) => (
     curves.set(name.replace(/[-_]/g, ' '), column(history, DIVERSITY_COLUMN + i))));
   if (fronts && run.in_sweep) curves.set('hypervolume', column(fronts, 1));
-  return curves;
+  // A search leaves a gauge empty where it does not apply.
+  return new Map([...curves].filter(([, points]) => points.some(([, y]) => typeof y === 'number')));
 }
 
 /** @param {Run} run */

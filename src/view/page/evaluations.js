@@ -49,7 +49,7 @@ export function scatterOf(run) {
   const { rows, best } = run.evaluations;
   const [genes, outputs] = [genesOf(run), outputsOf(run)];
   const isGood = (/** @type {Evaluation} */ row) => row.status === 'ok' && !row.infeasible;
-  const shades = shadesOf(outputs[0], rows.filter(isGood));
+  const shades = shadesOf(outputs[0] || ID, rows.filter(isGood));
   const keyOf = (/** @type {Evaluation} */ row) => (
     isGood(row) ? shades.keyOf(row) : row.status === 'ok' ? INFEASIBLE : FAILED);
   const listed = [ID, ...outputs.filter(({ sense }) => sense),
