@@ -9,7 +9,6 @@
 #include "run/version.h"
 #include "study/saving.h"
 
-#include <float.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
@@ -138,15 +137,6 @@ static Outlook outlook_at(const Evolution *evolution, double generations_a_secon
     return (Outlook){(double)reached->generation + 1, left, length->may_end_early ? 0 : certain};
 }
 
-/* Only where the rest of the run would fit even raw, so that haste never costs a population. */
-static void allow_haste(const Recorder *recorder, Outlook outlook) {
-    const Population *population = &recorder->evolution->population;
-    size_t member = population->genome_bytes + (1 + population->outcome_count) * sizeof(double);
-    double each = (double)(population->size * member + sizeof(Statistics));
-    checkpoint_allow_haste(recorder->writer, recorder->keeping.every == 1 &&
-                                                 each * outlook.left < room_left(recorder) / 2);
-}
-
 /* The forecast is made again and again, since populations shrink more as they converge. */
 static bool review_disk(Recorder *recorder, double now, forage_error *error) {
     const Evolution *evolution = recorder->evolution;
@@ -165,7 +155,6 @@ static bool review_disk(Recorder *recorder, double now, forage_error *error) {
                      rows.quick / generations};
     recorder->next_review = now + REVIEW_SECONDS;
     progress_clear(recorder->progress);
-    allow_haste(recorder, outlook_at(evolution, rate));
     return keeping_review(&recorder->keeping, bytes_used(recorder), each,
                           outlook_at(evolution, rate), error);
 }
@@ -183,9 +172,6 @@ static void begin_file(Recorder *recorder) {
     recorder->writer =
         checkpoint_begin(path, layout_of(&evolution->setup->problem.shape, population),
                          evolution->setup->search->gauges);
-    allow_haste(recorder, outlook_at(evolution, DBL_MAX));
-    checkpoint_backdate(recorder->writer,
-                        evolution->reached.seconds / (double)(recorder->first_generation + 1));
 }
 
 static void add_generation(Recorder *recorder) {

@@ -71,11 +71,6 @@ void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Ar
 size_t checkpoint_chunks_due(CheckpointWriter *writer);
 void checkpoint_write_chunk(void *context, size_t index, int slot);
 
-/* Lets the writer take more disk, up to the raw size, where compressing would hold the run up. */
-void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed);
-/* How long the first generation took, before the file was begun, to weigh that by. */
-void checkpoint_backdate(CheckpointWriter *writer, double seconds);
-
 bool checkpoint_check(const CheckpointWriter *writer, forage_error *error);
 double checkpoint_bytes(const CheckpointWriter *writer);
 

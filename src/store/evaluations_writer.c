@@ -46,9 +46,7 @@ static bool survey_row(void *context, const Evaluation *row) {
 /* Call with the lock held. A `width` of 0 makes it a plain list. */
 static Table create(OutputFile *file, const char *name, hid_t type, size_t rows, size_t width) {
     AUTO_FREE char *path = formatted(EVALUATIONS "/%s", name);
-    Table table = table_create(file, path, type, width ? 2 : 1, &width, max_size(rows, 1));
-    table.is_frugal = true;
-    return table;
+    return table_create(file, path, type, width ? 2 : 1, &width, max_size(rows, 1));
 }
 
 static void finish(Table *table) {

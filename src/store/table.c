@@ -1,20 +1,18 @@
 #include "store/table.h"
 
 #include "base/maths.h"
-#include "base/stop.h"
 #include "base/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <forage/toolkit.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Large enough to spread HDF5's cost per chunk, and small enough to fit beside one generation.
  * Digits are encoded several times as quickly as the rest. */
 enum { CHUNK_BYTES = 128 << 10, DIGIT_CHUNK_BYTES = 256 << 10, WRITE_BACK_BYTES = 1 << 20 };
-enum { ROWS_PER_TRIAL = 128, SAMPLE_BYTES = 32 << 10 };
+enum { ROWS_PER_SAMPLE = 128, SAMPLE_BYTES = 32 << 10 };
 
 void note_outcome(OutputFile *file, bool succeeded) {
     if (!succeeded && !file->failure) file->failure = errno ? errno : EIO;
@@ -68,41 +66,20 @@ size_t table_chunks_due(const Table *table) {
     return table->waiting && table->waiting == table->chunk[0] ? table->chunks_across : 0;
 }
 
-static void hold_trial(Table *table) {
+/* By size alone, so that equal runs write equal files. The tighter encoder is several times slower,
+ * and so must save a quarter. */
+static Effort effort_for(const Table *table) {
     size_t sample = min_size(table->chunk_bytes, SAMPLE_BYTES);
-    double quick = (double)encoded_size(table->records, sample, table->period, ENCODE_QUICKLY),
-           start = clock_seconds();
-    double tight = (double)encoded_size(table->records, sample, table->period, ENCODE_TIGHTLY),
-           raw = (double)sample;
-    double seconds = (clock_seconds() - start) / raw, before = table->trial.tight_seconds;
-    /* A thread that lost its core for a while is no reason to hurry. */
-    table->trial =
-        (Trial){before > 0 ? fmin(seconds, 1.25 * before) : seconds, tight / raw, quick / raw};
+    size_t quick = encoded_size(table->records, sample, table->period, ENCODE_QUICKLY);
+    size_t tight = encoded_size(table->records, sample, table->period, ENCODE_TIGHTLY);
+    return 4 * tight < 3 * quick ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
 }
 
-/* Hurries where each 1% of the run's time that this saves adds less than 4% to the file. */
-static void choose_effort(Table *table, int threads) {
-    const OutputFile *file = table->file;
-    const double disk_for_time = file->may_hurry ? 4 : 0;
-    if (table->rows_full < 2 || table->rows_full % ROWS_PER_TRIAL == 0) hold_trial(table);
-    if (table->is_frugal) {
-        bool shrinks = table->trial.tight_bytes < 0.75 * table->trial.quick_bytes;
-        table->effort = shrinks ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
-        table->rows_full++;
-        return;
-    }
-    double now = clock_seconds(), raw = (double)(table->waiting * table->record_bytes);
-    double since = table->rows_full++ ? table->full_at : file->began;
-    double other_seconds = (now - since) * threads_available(threads) - table->busy_seconds;
-    Trial trial = table->trial;
-    double growth = (trial.quick_bytes - trial.tight_bytes) * raw /
-                    fmax(file->bytes - table->file_bytes, trial.tight_bytes * raw);
-    table->effort = growth * fmax(other_seconds, 1e-9) < disk_for_time * trial.tight_seconds * raw
-                        ? ENCODE_QUICKLY
-                        : ENCODE_TIGHTLY;
-    table->full_at = now;
-    table->file_bytes = file->bytes;
-    table->busy_seconds = 0;
+/* The first row may be unlike the second: a run begins with random genomes. */
+static void review_effort(Table *table) {
+    if (table->rows_full < 2 || table->rows_full % ROWS_PER_SAMPLE == 0)
+        table->effort = effort_for(table);
+    table->rows_full++;
 }
 
 /* Takes as many as the row of chunks has room for, and returns that number. */
@@ -119,7 +96,7 @@ static size_t take(Table *table, const void *records, size_t count, bool are_len
     }
     table->waiting += count;
     table->chunks_left = table->chunks_across;
-    if (table_chunks_due(table) && !table->is_settled) choose_effort(table, threads);
+    if (table_chunks_due(table) && !table->is_settled) review_effort(table);
     return count;
 }
 
@@ -158,9 +135,8 @@ void table_write_chunk(void *context, size_t index, int slot) {
     (void)slot;
     Table *table = context;
     size_t size;
-    double start = clock_seconds();
     AUTO_FREE uint8_t *encoded = encode(table, index, &size);
-    double seconds = clock_seconds() - start, shrinkage = (double)size / (double)table->chunk_bytes;
+    double shrinkage = (double)size / (double)table->chunk_bytes;
     hdf_lock();
     errno = 0;
     OutputFile *file = table->file;
@@ -174,7 +150,6 @@ void table_write_chunk(void *context, size_t index, int slot) {
                      H5Dwrite_chunk(table->dataset, H5P_DEFAULT, 0, offset, size, encoded) >= 0);
     file->bytes += (double)size;
     if (file->bytes > file->bytes_sent + WRITE_BACK_BYTES) start_write_back(file);
-    table->busy_seconds += seconds;
     if (index == 0) table->shrinkage = smoothed(table->shrinkage, shrinkage);
     if (!--table->chunks_left) {
         table->written += table->waiting;

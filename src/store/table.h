@@ -11,17 +11,10 @@ typedef struct {
     hid_t id;
     int failure;              /* the errno of the first write that failed */
     double bytes, bytes_sent; /* written, and of those on their way to the disk */
-    bool may_hurry;
-    double began; /* on the clock: when the run set to work on what the file holds */
 } OutputFile;
 
 /* Call with the lock held, straight after an HDF5 call. */
 void note_outcome(OutputFile *file, bool succeeded);
-
-/* What a sample showed, for each raw byte. */
-typedef struct {
-    double tight_seconds, tight_bytes, quick_bytes;
-} Trial;
 
 typedef struct {
     OutputFile *file;
@@ -37,13 +30,9 @@ typedef struct {
     size_t chunks_left;
     double shrinkage; /* stored over raw size, for recent chunks; 0 before the first */
 
-    Effort effort;   /* for the row of chunks in hand */
-    bool is_settled; /* the effort is not to be chosen anew */
-    bool is_frugal;  /* it goes by size alone: what hardly shrinks is not deflated */
-    Trial trial;
-    size_t rows_full;             /* so far */
-    double full_at, busy_seconds; /* when the last was, and what writing it took in all */
-    double file_bytes;            /* at that time */
+    Effort effort;    /* for the row of chunks in hand */
+    bool is_settled;  /* the effort is not to be chosen anew */
+    size_t rows_full; /* so far */
 } Table;
 
 /* A record is `rank` - 1 dimensions of `type`; `most` bounds their number where that is known,

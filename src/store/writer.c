@@ -1,6 +1,5 @@
 #include "base/json.h"
 #include "base/maths.h"
-#include "base/stop.h"
 #include "store/codec.h"
 #include "store/inside.h"
 
@@ -27,7 +26,6 @@ CheckpointWriter *writer_new(const char *path) {
     writer->path = formatted("%s", path);
     writer->temporary = temporary_path(path);
     writer->table_count = DATASETS;
-    writer->file.began = clock_seconds();
     hdf_lock();
     hid_t access = hdf_file_access();
     errno = 0;
@@ -110,14 +108,6 @@ void checkpoint_add_arrays(CheckpointWriter *writer, const char *group, const Ar
         if (table->record_bytes == array_bytes(array)) table_add(table, array->values, threads);
         else writer->misfit = "the search's state";
     }
-}
-
-void checkpoint_allow_haste(CheckpointWriter *writer, bool allowed) {
-    writer->file.may_hurry = allowed;
-}
-
-void checkpoint_backdate(CheckpointWriter *writer, double seconds) {
-    writer->file.began -= seconds;
 }
 
 size_t checkpoint_chunks_due(CheckpointWriter *writer) {

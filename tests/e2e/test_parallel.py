@@ -73,13 +73,6 @@ def test_a_run_outlives_the_files_it_named():
     assert score("a --games 10")["games"] == 10
 
 
-def test_checkpoints_written_in_haste_hold_the_same():
-    flags = "--population 600 --games 1 --steps 5 --generations 40"
-    forage("run", flags, "--out roomy")
-    forage("run", flags, "--max-disk 10MB --keep-every 1 --out tight")
-    assert_same_run("roomy", "tight")
-
-
 def test_scores_do_not_depend_on_ranks():
     alone = score("reference --games 9001 --threads 1")
     shared = score("reference --games 9001", ranks=3)

@@ -87,32 +87,32 @@ static void zlib_reads_the_changes_that_each_kernel_writes(void **state) {
     }
 }
 
-/* With no games between the generations, compressing is all the time there is to save. Only a
- * search finds these genomes' likeness to the last but one. */
-static double bytes_written(bool may_hurry) {
-    enum { GENOMES = 600, GENES = 243, GENERATIONS = 40 };
+/* Each genome is like the one `lag` before it. The quick encoder sees only a lag of 1. */
+static void assert_written_by(Effort effort, size_t lag) {
+    enum { GENOMES = 1000, GENES = 243 };
     Population population = population_like(&(Population){.genome_bytes = GENES}, GENOMES);
-    write_relatives(population.genomes, GENOMES * GENES, 2 * GENES, 7, 20, &(forage_rng){2});
-    CheckpointWriter *writer = checkpoint_begin("haste.h5", (Layout){GENOMES, GENES}, NULL);
-    checkpoint_allow_haste(writer, may_hurry);
-    for (int generation = 0; generation < GENERATIONS; generation++)
-        checkpoint_add_population(writer, generation, &population, 1);
-    double bytes = checkpoint_bytes(writer);
+    write_relatives(population.genomes, GENOMES * GENES, lag * GENES, 7, 20, &(forage_rng){2});
+    CheckpointWriter *writer = checkpoint_begin("effort.h5", (Layout){GENOMES, GENES}, NULL);
+    checkpoint_add_population(writer, 0, &population, 1);
+    for (size_t i = 0, due = checkpoint_chunks_due(writer); i < due; i++)
+        checkpoint_write_chunk(writer, i, 0);
+    assert_int_equal(checkpoint_bytes(writer),
+                     encoded_size(population.genomes, GENOMES * GENES, GENES, effort));
     checkpoint_abandon(writer);
     population_free(&population);
-    return bytes;
 }
 
-static void a_writer_that_holds_its_run_up_hurries_only_if_it_may(void **state) {
+static void the_slower_encoder_is_used_only_where_it_saves_much(void **state) {
     (void)state;
     store_start();
-    assert_true(bytes_written(true) > 1.3 * bytes_written(false));
+    assert_written_by(ENCODE_QUICKLY, 1);
+    assert_written_by(ENCODE_TIGHTLY, 2);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zlib_reads_what_either_effort_writes),
         cmocka_unit_test(zlib_reads_the_changes_that_each_kernel_writes),
-        cmocka_unit_test(a_writer_that_holds_its_run_up_hurries_only_if_it_may)};
+        cmocka_unit_test(the_slower_encoder_is_used_only_where_it_saves_much)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
