@@ -15,6 +15,7 @@ int crew_size(int ranks) {
 void crew_free(Crew *crew) {
     if (crew->speeds) speeds_close(crew->speeds);
     free(crew->whole);
+    free(crew->firsts);
 }
 
 /* `part` counts games, or tiles from the whole share's first. */
@@ -53,22 +54,19 @@ bool crew_divide(const Link *link, Crew *crew, const Share *whole, Goods *goods,
         share_send(link, &share, sent, true);
     }
     crew->whole = share_hold(link, whole, *goods);
+    if (whole->splits_games) crew->firsts = share_hold(link, whole, *goods);
     messages_flush(link->mailbox);
     if (sizes[0]) *own = share_of(link, whole, 0, crew->parts[0], goods);
     return sizes[0] > 0;
 }
 
-/* A cell holds its first games, so those that were split count only when all are done. */
+/* A cell holds its first games, so until split games are all done, only the first part counts. */
 static void tell_root(const Link *link, Crew *crew, ShareState state) {
-    Share *whole = crew->whole;
-    if (whole->splits_games && state == SHARE_PLAYING) return;
-    if (whole->splits_games && state == SHARE_CUT_SHORT)
-        memset(cells_held(whole), 0, share_cell_bytes(whole, link->width));
     Report report = crew->report;
     report.seconds = clock_seconds() - crew->start;
     report.state = state;
     report.stop_reason = stop_reason();
-    report_send(link, whole, report);
+    report_send(link, crew->firsts && state != SHARE_DONE ? crew->firsts : crew->whole, report);
 }
 
 void crew_gather(const Link *link, Crew *crew, int rank, const Report *report,
@@ -82,6 +80,8 @@ void crew_gather(const Link *link, Crew *crew, int rank, const Report *report,
                span_size(part) * doubles * sizeof *cells);
     else if (report->state == SHARE_DONE)
         add_cells(cells_held(whole), cells, span_size(whole->tiles) * doubles);
+    if (whole->splits_games && !part.first)
+        memcpy(cells_held(crew->firsts), cells, share_cell_bytes(whole, link->width));
     stop_request(report->stop_reason);
     if (report->state != SHARE_PLAYING) {
         crew->playing--;
@@ -92,9 +92,9 @@ void crew_gather(const Link *link, Crew *crew, int rank, const Report *report,
     if (!crew->playing) {
         tell_root(link, crew, crew->report.state);
         free(whole);
-        crew->whole = NULL;
-    } else if (report->state == SHARE_CUT_SHORT ||
-               (!whole->splits_games && clock_seconds() >= crew->next_pulse)) {
+        free(crew->firsts);
+        crew->whole = crew->firsts = NULL;
+    } else if (report->state == SHARE_CUT_SHORT || clock_seconds() >= crew->next_pulse) {
         crew->next_pulse = clock_seconds() + PULSE_SECONDS / 2;
         tell_root(link, crew, SHARE_PLAYING);
     }

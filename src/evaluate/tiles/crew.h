@@ -17,7 +17,8 @@ int crew_size(int ranks);
 /* The first rank's side. Start with zeros. */
 typedef struct {
     Speeds *speeds;
-    Share *whole; /* held, while any member is playing */
+    Share *whole;  /* held, while any member is playing */
+    Share *firsts; /* if games are split: the same, with the cells of the first part alone */
     Span parts[LARGEST_CREW];
     int playing;
     Report report;

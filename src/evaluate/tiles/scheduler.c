@@ -10,8 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SHARE_SECONDS = 0.05; /* on demand; asking for one costs a millisecond or so */
-static const double ANSWERING_SECONDS = 1e-4; /* ten times what a worker's shares cost the root */
+/* On demand, a share should take about the first, and a crew's at least the second. */
+static const double SHARE_SECONDS = 0.05, LEAST_CREW_SECONDS = 5e-4;
+/* What the root spends on one worker's shares of a request, ten times over. */
+static const double ANSWERING_SECONDS = 1e-4;
 static const double HALT_SECONDS = 0.4;
 /* With that many, the root's share is worth less than its being free to store and to answer. */
 enum { RANKS_TO_SPARE_ROOT = 48 };
@@ -88,6 +90,12 @@ bool scheduler_can_even_out(const Scheduler *scheduler, double seconds) {
     return seconds / workers > workers * ANSWERING_SECONDS;
 }
 
+bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds) {
+    enum { LEAST_SHARES = 8 };
+    return scheduler->size >= RANKS_TO_SPARE_ROOT &&
+           seconds / (double)scheduler_workers(scheduler) >= LEAST_SHARES * LEAST_CREW_SECONDS;
+}
+
 static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party party,
                  double seconds) {
     const Plan *plan = &scheduler->plan;
@@ -117,20 +125,38 @@ static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party par
     }
 }
 
-/* Shares are about as long as is worth a message, and shrink toward the end. */
+/* Games play best in whole groups of genomes, but the last shares must be small to end together. A
+ * first share of unknown length is one group. */
+static double least_for_crew(const Scheduler *scheduler, double threads, double tile_seconds) {
+    const Plan *plan = &scheduler->plan;
+    double group = (double)plan->least_group * threads / crew_size(scheduler->size);
+    double even = (double)tile_count(&plan->ledger->tiling) * threads /
+                  (double)scheduler_workers(scheduler);
+    double least =
+        isinf(tile_seconds) ? group : fmax(group / 4, LEAST_CREW_SECONDS * threads / tile_seconds);
+    return clamp(least, 1, fmax(even / 2, 1));
+}
+
+/* To one thread, or to the rank's whole crew if that splits the games. Shares are about as long as
+ * is worth a message, and shrink toward the end. */
 static void give_on_demand(Scheduler *scheduler, int rank, int seat) {
-    const Ledger *ledger = scheduler->plan.ledger;
-    size_t all = tile_count(&ledger->tiling), *next = &scheduler->next_tile;
-    while (*next < all && tile_is_done(ledger, *next)) ++*next;
+    const Plan *plan = &scheduler->plan;
+    size_t all = tile_count(&plan->ledger->tiling), *next = &scheduler->next_tile;
+    while (*next < all && tile_is_done(plan->ledger, *next)) ++*next;
     if (*next == all) return;
+    Party party =
+        plan->splits_games ? scheduler->parties[scheduler->ranks[rank].party] : (Party){1, 1};
+    double threads = party.ranks * party.threads;
     double tile_seconds = scheduler->tiles_timed
                               ? scheduler->thread_seconds / (double)scheduler->tiles_timed
-                              : scheduler->plan.seconds / (double)all;
-    size_t fair = divide_up(all - *next, 2 * scheduler_workers(scheduler));
-    size_t count = (size_t)clamp(SHARE_SECONDS / tile_seconds, 1, (double)fair);
-    Span tiles = {*next, min_size(*next + count, all)};
+                              : plan->seconds / (double)all;
+    double fair = ceil((double)(all - *next) * threads / 2 / (double)scheduler_workers(scheduler));
+    double least = plan->splits_games ? least_for_crew(scheduler, threads, tile_seconds) : 1;
+    double count = fmax(fmin(SHARE_SECONDS * threads / tile_seconds, fair), least);
+    Span tiles = {*next, min_size(*next + (size_t)count, all)};
     *next = tiles.end;
-    give(scheduler, rank, seat, tiles, (Party){1, 1}, INFINITY);
+    give(scheduler, rank, seat, tiles, party,
+         plan->splits_games ? count * tile_seconds / threads : INFINITY);
 }
 
 static void end_opening(Scheduler *scheduler) {
@@ -152,6 +178,15 @@ static void give_to_every_thread(Scheduler *scheduler) {
             seated++;
         }
     }
+}
+
+static void give_to_every_crew(Scheduler *scheduler) {
+    for (int rank = 1, party = 1; rank < scheduler->size; rank += scheduler->parties[party++].ranks)
+        give_on_demand(scheduler, rank, 0);
+}
+
+static void begin_on_demand(Scheduler *scheduler) {
+    (scheduler->plan.splits_games ? give_to_every_crew : give_to_every_thread)(scheduler);
     end_opening(scheduler);
     workers_do_side_tasks(scheduler->workers, scheduler->plan.side_tasks);
 }
@@ -192,7 +227,7 @@ void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
     scheduler->is_opening = true;
     scheduler->threads_here = 0;
     if (scheduler->size > 1) scheduler->start = clock_seconds();
-    if (plan->on_demand) give_to_every_thread(scheduler);
+    if (plan->on_demand) begin_on_demand(scheduler);
     else give_one_each(scheduler);
 }
 

@@ -1,6 +1,6 @@
 /* The root's side of a request: deals a ledger's tiles to the ranks, itself among them, and takes
- * in their results. Quick games go out as one share for each crew of ranks, sized by its speed.
- * Slow ones go to single threads as those fall free. */
+ * in their results. A short request goes out as one share for each crew of ranks, sized by its
+ * speed. A long one goes out on demand, to threads or whole crews as those fall free. */
 #ifndef EVALUATE_TILES_SCHEDULER_H
 #define EVALUATE_TILES_SCHEDULER_H
 
@@ -36,6 +36,8 @@ size_t scheduler_crew_size(const Scheduler *scheduler);
 /* Whether even quick games, that take one thread so long in all, are better given out on demand:
  * among many ranks some are always late, if only the root can answer them all. */
 bool scheduler_can_even_out(const Scheduler *scheduler, double seconds);
+/* The same for crews that split their games, of which there are far fewer to answer. */
+bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds);
 
 /* Returns with the genomes made and the side tasks done. */
 void scheduler_begin(Scheduler *scheduler, const Plan *plan);

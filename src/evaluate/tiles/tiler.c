@@ -18,9 +18,10 @@ static const double LEAST_SHARED_SECONDS = 20e-6; /* shorter requests are not wo
 static const double LEAST_TILE_SECONDS = 2e-6;
 static const double SLOW_TILE_SECONDS = 4e-3, CELL_SECONDS = 40e-9;
 static const double QUICKEST_GAME_SECONDS = 10e-9;
-/* A stop loses a crew's split games; and each member's part of a genome's must be worth its cell.
- */
-static const double LONGEST_SPLIT_SECONDS = 0.1, LEAST_SPLIT_CELL_SECONDS = 2e-6;
+/* A stop loses most of a share whose games are split, so it must be short. */
+static const double LONGEST_SPLIT_SECONDS = 0.1;
+/* Each member sends back a cell for each genome, and must play long enough to be worth that. */
+static const double LEAST_SPLIT_CELL_SECONDS = 2e-6;
 enum {
     GENOMES_TO_SHARE = 8,     /* for each worker: with that many, ranks need not split the games */
     MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
@@ -138,12 +139,13 @@ static bool suits_demand(const Tiler *tiler, const Tiling *tiling, double second
     return seconds / (double)tile_count(tiling) > SLOW_TILE_SECONDS;
 }
 
-static bool suits_split_games(const Tiler *tiler, double seconds) {
+/* Whether a crew's members can divide the games of a share of that many genomes among them. */
+static bool suits_split_games(const Tiler *tiler, double game_seconds, double genomes) {
     size_t crew = scheduler_crew_size(tiler->scheduler);
     size_t games = tiler->batch.game_count / crew;
+    double seconds = (double)games * game_seconds;
     return crew > 1 && games >= max_size(tiler->world->batch_games, 1) &&
-           (double)games * tiler->seconds_per_game >= LEAST_SPLIT_CELL_SECONDS &&
-           seconds / (double)scheduler_workers(tiler->scheduler) <= LONGEST_SPLIT_SECONDS;
+           seconds >= LEAST_SPLIT_CELL_SECONDS && genomes * seconds <= LONGEST_SPLIT_SECONDS;
 }
 
 /* One cell for each genome is the least that the root can send and take in. */
@@ -152,6 +154,34 @@ static bool suits_whole_genomes(const Tiler *tiler, bool splits_games) {
     return !tiler->is_alone && tiler->world->whole_scores && !tiler->block_games &&
            tiler->batch.genome_count * sharing >=
                GENOMES_TO_SHARE * scheduler_workers(tiler->scheduler);
+}
+
+typedef struct {
+    Tiling tiling;
+    bool on_demand, by_genome, splits_games;
+} Division;
+
+/* Crews that split their games come first: their members have equal work however the genomes
+ * differ, and the root has few to answer. */
+static Division choose_division(const Tiler *tiler, double seconds, bool is_partly_played) {
+    const Scheduler *scheduler = tiler->scheduler;
+    size_t genomes = tiler->batch.genome_count, games = tiler->batch.game_count;
+    double game_seconds = isinf(seconds) ? QUICKEST_GAME_SECONDS : tiler->seconds_per_game;
+    double at_least = game_seconds * (double)(genomes * games);
+    Tiling by_genome = tiling_by_genome(genomes, games);
+    if (!is_partly_played && scheduler_can_even_out_crews(scheduler, seconds) &&
+        suits_split_games(tiler, game_seconds, (double)max_size(tiler->world->batch_genomes, 1)) &&
+        suits_whole_genomes(tiler, true))
+        return (Division){by_genome, .on_demand = true, .by_genome = true, .splits_games = true};
+    Tiling tiling = plan_tiles(tiler, seconds, tiler->block_games);
+    if (suits_demand(tiler, &tiling, seconds, is_partly_played)) return (Division){tiling, true};
+    if (scheduler_can_even_out(scheduler, at_least))
+        return (Division){plan_tiles(tiler, at_least, tiler->block_games), true};
+    double each =
+        (double)(genomes * scheduler_crew_size(scheduler)) / (double)scheduler_workers(scheduler);
+    bool splits_games = suits_split_games(tiler, tiler->seconds_per_game, each);
+    if (!suits_whole_genomes(tiler, splits_games)) return (Division){tiling};
+    return (Division){by_genome, .by_genome = true, .splits_games = splits_games};
 }
 
 typedef struct {
@@ -202,25 +232,16 @@ static void explain(const Control *failure) {
 static bool play(Tiler *tiler, const Ledger *begun, const Request *request) {
     size_t games = tiler->batch.genome_count * tiler->batch.game_count;
     double seconds = tiler->seconds_per_game * (double)games;
-    Tiling tiling = plan_tiles(tiler, seconds, tiler->block_games);
-    bool on_demand = suits_demand(tiler, &tiling, seconds, begun->cells);
-    double at_least = isinf(seconds) ? QUICKEST_GAME_SECONDS * (double)games : seconds;
-    if (!on_demand && scheduler_can_even_out(tiler->scheduler, at_least)) {
-        tiling = plan_tiles(tiler, at_least, tiler->block_games);
-        on_demand = true;
-    }
-    bool may_split = suits_split_games(tiler, seconds);
-    bool by_genome = !on_demand && suits_whole_genomes(tiler, may_split);
-    if (by_genome) tiling = tiling_by_genome(tiling.genomes, tiling.games);
-    blank_ledger(tiler, tiling);
+    Division division = choose_division(tiler, seconds, begun->cells);
+    size_t least_group = division.by_genome ? max_size(tiler->world->batch_genomes, 1) : 0;
+    blank_ledger(tiler, division.tiling);
     if (begun->cells) go_on_from(tiler, begun, seconds);
     size_t missing = games - tiler->games_done;
     tiler->is_begun = true;
     scheduler_begin(tiler->scheduler,
                     &(Plan){&tiler->batch, request->supply, &tiler->ledger, request->side_tasks,
-                            seconds, by_genome ? max_size(tiler->world->batch_genomes, 1) : 0,
-                            on_demand, by_genome && may_split, !begun->cells,
-                            !tiler->games_played});
+                            seconds, least_group, division.on_demand, division.splits_games,
+                            !begun->cells, !tiler->games_played});
     if (!see_through(tiler, &seconds)) {
         count_games(tiler);
         tiler->has_halted = true;
