@@ -67,12 +67,14 @@ size_t table_chunks_due(const Table *table) {
 }
 
 /* By size alone, so that equal runs write equal files. The tighter encoder is several times slower,
- * and so must save a quarter. */
+ * and so must save a quarter; or half, on the digits that the quick one shrinks, since those are
+ * what a run of quick games waits for. */
 static Effort effort_for(const Table *table) {
     size_t sample = min_size(table->chunk_bytes, SAMPLE_BYTES);
     size_t quick = encoded_size(table->records, sample, table->period, ENCODE_QUICKLY);
     size_t tight = encoded_size(table->records, sample, table->period, ENCODE_TIGHTLY);
-    return 4 * tight < 3 * quick ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
+    size_t worthwhile = quick < sample ? quick / 2 : quick / 4 * 3;
+    return tight < worthwhile ? ENCODE_TIGHTLY : ENCODE_QUICKLY;
 }
 
 /* The first row may be unlike the second: a run begins with random genomes. */
