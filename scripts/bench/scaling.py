@@ -15,6 +15,7 @@ from measure import Bench, Run, row, timed
 
 ROOT = Path(__file__).resolve().parents[2]
 LARGE_ROBI = "--population 2000 --games 1000 --generations 100"
+LONG_ROBI = "--population 9000 --games 110000 --generations 7"
 
 PLATFORM = Path(__file__).resolve().with_name("cluster.xml")
 NODES, CORES = 16, 64  # as it has
@@ -129,9 +130,18 @@ def calibration(bench: Bench) -> None:
         row(f"{name}, {cores} ranks", f"{real[0] / real[1]:.2f} x", f"{model[0] / model[1]:.2f} x")
 
 
+def require_same_champion(one: Run, many: Run) -> None:
+    if many.status["best"] != one.status["best"]:
+        raise SystemExit(f"bench: {many.status['origin']['ranks']} ranks gave another champion")
+
+
 def simulated(bench: Bench) -> None:
     """One rank a core on 16 simulated nodes, every population kept; needs libsimgrid-dev"""
     row("", "efficiency", "playing", "breeding", "communication", "store")
+    one, many = (simulate(bench, "forage", LONG_ROBI, ranks) for ranks in (1, NODES * CORES))
+    row(f"Robi, strong: 9000 genomes x 110,000 games on {NODES * CORES} ranks",
+        f"{one.loop_seconds / (NODES * CORES * many.loop_seconds):.1%}", *parts_of(many))
+    require_same_champion(one, many)
     for name, program, genomes, flags in (
             ("Robi", "forage", 10000, "--games 10000 --generations 19"),
             ("AdaptIO", "forage", 8192, f"{bench.adaptio} --games 60 --generations 9"),
@@ -149,5 +159,5 @@ def simulated(bench: Bench) -> None:
                 ideal *= run.status["training_games"]
                 row(f"{name}, {kind}: {size} genomes on {ranks} ranks",
                     " ".join(f"{ideal / each.loop_seconds:.1%}" for each in tried), *parts_of(run))
-                if kind == "strong" and run.status["best"] != runs[1].status["best"]:
-                    raise SystemExit(f"bench: {ranks} ranks gave another champion")
+                if kind == "strong":
+                    require_same_champion(runs[1], run)
