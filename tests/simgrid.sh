@@ -25,16 +25,13 @@ simulate() {
 }
 
 compare() {
-    local name=$1 ranks data
+    local name=$1 ranks
     shift
     for ranks in 1 64 256; do
         simulate "$ranks" "$@" --out "$name-$ranks"
-        ((ranks > 1)) || continue
-        cmp "$name-1/champion.json" "$name-$ranks/champion.json"
-        for data in /genomes /fitness; do
-            h5diff "$name-"{1,"$ranks"}/checkpoints/gen-000000000.h5 "$data"
-        done
     done
+    PYTHONPATH=$root/tests/e2e /usr/bin/python3 -c "from harness import assert_same_run
+for ranks in 64, 256: assert_same_run('$name-1', f'$name-{ranks}')"
     echo "$name: the same bits on 1, 64 and 256 ranks"
 }
 

@@ -7,7 +7,7 @@
 
 /* Goes on from an earlier hash, or from 0. The result is never 0, and all its bits are well mixed.
  * Zeros that fill up the last eight bytes do not change it, so start from the size where that
- * varies. The record stores the hashes of genomes, so they must stay as they are. */
+ * varies. Runs store the hashes of genomes and of a simulator's files, so it must not change. */
 uint64_t hash_bytes(uint64_t key, const void *bytes, size_t size);
 
 #endif
