@@ -25,7 +25,6 @@ static bool is_like(const char *pattern, const char *name) {
 static bool add_file(Finder *finder, const char *name, const char *path, bool is_code) {
     struct stat facts;
     if (stat(path, &facts) || !S_ISREG(facts.st_mode)) return false;
-    is_code = is_code || is_like(SCRIPTS, name);
     if (!is_code && (!facts.st_size || is_like(LOGS, name))) return false;
     for (size_t i = 0; i < finder->count; i++)
         if (!strcmp(finder->files[i].path, path)) return true;
@@ -38,7 +37,8 @@ static bool add_file(Finder *finder, const char *name, const char *path, bool is
 static void add_word(Finder *finder, const char *word, bool is_code) {
     AUTO_FREE char *path = case_find(&finder->simulator->solver->names, word);
     const char *result = finder->simulator->solver->names.result;
-    if (!result || strcmp(word, result) != 0) add_file(finder, word, path, is_code);
+    if (!result || strcmp(word, result) != 0)
+        add_file(finder, word, path, is_code || is_like(SCRIPTS, word));
 }
 
 static void add_program(Finder *finder, const char *word) {
@@ -64,15 +64,50 @@ static void add_words(Finder *finder) {
     }
 }
 
-static int folder_length(const char *path) {
+static char *beside(const char *path, const char *way) {
     const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
+    return formatted("%.*s%s", slash ? (int)(slash - path) + 1 : 0, path, way);
 }
 
 static void add_beside(Finder *finder, const NamedFile *file, const char *way) {
-    AUTO_FREE char *name = formatted("%.*s%s", folder_length(file->name), file->name, way);
-    AUTO_FREE char *path = formatted("%.*s%s", folder_length(file->path), file->path, way);
+    AUTO_FREE char *name = beside(file->name, way);
+    AUTO_FREE char *path = beside(file->path, way);
     add_file(finder, name, path, true);
+}
+
+/* The text of a file that a shell runs, or NULL. */
+static char *read_shell_script(const NamedFile *file) {
+    enum { LONGEST_SCRIPT = 1 << 20 };
+    size_t size;
+    forage_error ignored;
+    char *text = read_bytes(file->path, LONGEST_SCRIPT, &size, &ignored);
+    AUTO_FREE char *first = text ? formatted("%.*s", (int)strcspn(text, "\n"), text) : NULL;
+    if (text &&
+        (is_like("*.@(sh|bash)", file->name) || is_like("#!*[/ ]?(ba|da|k|z)sh?( *)", first)))
+        return text;
+    free(text);
+    return NULL;
+}
+
+static void blank_comments(char *text) {
+    for (char *mark = text; mark && (mark = strchr(mark, '#')); mark++)
+        if (mark == text || strchr(" \t\n", mark[-1])) memset(mark, ' ', strcspn(mark, "\n"));
+}
+
+/* The programs and scripts that a wrapper names, also as "$HERE/solver". They do not count as code
+ * from the start, since the wrapper may be what builds them. */
+static void add_called(Finder *finder, const NamedFile *file) {
+    AUTO_FREE char *text = read_shell_script(file);
+    blank_comments(text);
+    for (char *rest = text; rest;) {
+        const char *word = strsep(&rest, " \t\r\n=;'\"`|&<>(){}");
+        const char *slash = *word == '$' || *word == '/' ? strchr(word, '/') : NULL;
+        AUTO_FREE char *name = slash ? beside(file->name, slash + 1) : formatted("%s", word);
+        AUTO_FREE char *path = slash ? beside(file->path, slash + 1)
+                                     : case_find(&finder->simulator->solver->names, word);
+        if (*word && (is_like(SCRIPTS, name) || !access(path, X_OK)))
+            add_file(finder, name, path, false);
+    }
 }
 
 /* `package` is what `from` names, or "". A module is looked for beside the file and the script. */
@@ -131,6 +166,7 @@ NamedFile *find_named_files(const Simulator *simulator, size_t *count) {
     }
     for (const char *const *name = simulator->solver->names.templates; *name; name++)
         add_word(&finder, *name, true);
+    for (size_t i = 0; i < finder.count; i++) add_called(&finder, &finder.files[i]);
     for (size_t script = 0, scripts = finder.count; script < scripts; script++) {
         size_t next = finder.count;
         add_imports(&finder, &finder.files[script], &finder.files[script]);

@@ -18,15 +18,21 @@ def edit(name, old, new):
 @pytest.mark.parametrize("simulator, edited", [
     ("--python sim.py:play", "sim.py"), ("--python sim.py:play", "lab/parts.py"),
     ("--command 'sh sim.sh {x}'", "sim.sh"), ("--command 'sh sim.sh {x} --in=data'", "data"),
-    ("--worker ./worker", "worker")])
+    ("--worker ./worker", "worker"), ("--command './wrapper {x}'", "bin/solver")])
 def test_a_change_between_turns_is_refused_though_no_stored_game_shows_it(simulator, edited):
     project("from lab import parts\ndef play(genes): return genes['x']  # old")
     write("lab/parts.py", "# old")
     write("sim.sh", "echo $1 # old")
     write("data", "old")
     write("worker", "#!/bin/sh\nwhile read -r game; do echo 1; done # old")
-    Path("worker").chmod(0o755)
+    write("wrapper", "#!/usr/bin/env bash\n# plot.py shows it\nsh bin/step.sh $1")
+    write("bin/step.sh", '"$(dirname "$0")"/solver $1')
+    write("bin/solver", "#!/bin/sh\necho $1 # old")
+    write("plot.py", "# old")
+    for name in ("worker", "wrapper", "bin/solver"):
+        Path(name).chmod(0o755)
     forage("run", simulator, BRIEF, "--generations 0 --out a")
+    edit("plot.py", "old", "new")
     os.utime(edited, (1, 1))
     forage("resume a --generations 1")
     edit(edited, "old", "new")
