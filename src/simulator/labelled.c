@@ -30,6 +30,10 @@ static bool is_space(char c) { return c == ' ' || c == '\t'; }
 /* 0 at the end. */
 static char first_of(Span text) { return text.start < text.end ? *text.start : '\0'; }
 
+static bool opens_with(Span text, const char *start) {
+    return length_of(text) >= strlen(start) && !memcmp(text.start, start, strlen(start));
+}
+
 static Span skip(Span text, const char *set) {
     while (is_in(first_of(text), set)) text.start++;
     return text;
@@ -75,13 +79,9 @@ static Span field_around(Span text, Span name) {
 static bool may_follow_value(Span rest) {
     Span word = first_word(rest);
     char c = first_of(word);
-    if (!c || is_in(c, "([%#!$") || (length_of(word) >= 3 && !memcmp(word.start, "+/-", 3)))
-        return true;
-    if (length_of(word) > 2 && !memcmp(word.start, "1/", 2) && is_letter(word.start[2]))
-        return true;
-    size_t sign = is_in(c, "eEdDxX")                                   ? 1
-                  : length_of(word) > 1 && !memcmp(word.start, "×", 2) ? 2
-                                                                       : 0;
+    if (!c || is_in(c, "([%#!$") || opens_with(word, "+/-") || opens_with(word, "+-")) return true;
+    if (opens_with(word, "1/") && length_of(word) > 2 && is_letter(word.start[2])) return true;
+    size_t sign = is_in(c, "eEdDxX") ? 1 : opens_with(word, "×") ? strlen("×") : 0;
     return is_letter(c) &&
            !(sign && starts_like_number(skip((Span){word.start + sign, rest.end}, " ")));
 }
