@@ -117,11 +117,12 @@ def test_points_and_results_come_as_python_has_them():
 
     points = [{"x": x, "y": np.float32(0.5)} for x in (0.125, 0.25, 0.375, 0.5, 0.625)]
     first = forage.run(play, PLANE, **{**BRIEF, "generations": 0},
-                       start_from=[points[0], pandas.DataFrame(points[1:3]), points[3:]])
+                       start_from=[points[0], pandas.DataFrame(points[1:3]).set_index("x"),
+                                   points[3:]])
     assert list(first.population(0))[:5] == points
     trials = pandas.DataFrame({"number": [0, 1], "value": [-0.5625, np.nan], "params_y": 0,
                                "params_x": [0.75, 0.875], "state": ["COMPLETE", "FAIL"]})
-    second = forage.run(play, PLANE, start_from=first.population(0), seed=2, **BRIEF,
+    second = forage.run(play, PLANE, start_from=[first.best, first.population(0)], seed=2, **BRIEF,
                         reuse=[trials, first.evaluations, {"x": 1, "y": 0, "score": -1}])
     reused = second.evaluations[second.evaluations["purpose"] == "reused"]
     assert {0.75, 1, *first.evaluations["x"]} <= set(reused["x"][reused["status"] == "ok"])

@@ -12,7 +12,7 @@ from typing import Any, Callable, Iterable, Mapping, Sequence, Union
 from numpy import recarray
 
 from . import _program
-from ._results import AnyPath, Population, Run, Sweep
+from ._results import AnyPath, Best, Population, Run, Sweep
 from ._tables import plain, text_of
 
 Play = Union[Callable[..., Any], str, None]
@@ -21,7 +21,8 @@ Genes = Union[Iterable[Mapping[str, Any]], Mapping[str, Any], AnyPath, None]
 
 def is_source(value: Any) -> bool:
     """Whether it has rows of its own, where anything else in a list is one row."""
-    return isinstance(value, (str, os.PathLike, Population, recarray)) or hasattr(value, "columns")
+    return isinstance(value, (str, os.PathLike, Best, Population, recarray)) \
+        or hasattr(value, "columns")
 
 
 def named(flag: str, given: Any, inputs: dict[str, str]) -> Any:
@@ -31,7 +32,7 @@ def named(flag: str, given: Any, inputs: dict[str, str]) -> Any:
     if isinstance(given, (list, tuple)) and (not given or any(map(is_source, given))):
         return [named(flag, each, inputs) for each in given] or None
     name = f"{flag} {len(inputs) + 1}"
-    inputs[name] = text_of(given)
+    inputs[name] = text_of(given.genes if isinstance(given, Best) else given)
     return name
 
 

@@ -55,7 +55,7 @@ def plain(value: Any) -> Any:
 def text_of(rows: Any) -> str:
     """A DataFrame or a record array as CSV, and a dict or a list as JSON."""
     if hasattr(rows, "to_csv") and hasattr(rows, "columns"):
-        return str(rows.to_csv(index=False))
+        return str(rows.to_csv(index=any(rows.index.names)))  # a named index may be a gene
     if getattr(getattr(rows, "dtype", None), "names", None):
         text = io.StringIO()
         cells = (["" if each != each else each for each in row] for row in rows.ravel().tolist())
