@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/stop.h"
 #include "genome/genome.h"
+#include "search/front.h"
 #include "setup/study_settings.h"
 
 #include <forage/toolkit.h>
@@ -75,8 +76,9 @@ static int differing_aim(const Checker *checker, const Game *game) {
     const Goal *goal = checker->goal;
     for (size_t i = 0; i < goal_aim_count(goal); i++) {
         double then = recorded(checker, game->member, i), now = game->values[i];
-        double gap = recorded(checker, checker->best, i) - recorded(checker, checker->middling, i);
-        double allowed = OF_SIZE * fabs(then) + OF_GAP * fabs(gap);
+        double middle = recorded(checker, checker->middling, i);
+        double gap = fmax(fabs(recorded(checker, checker->best, i) - middle), fabs(then - middle));
+        double allowed = OF_SIZE * fabs(then) + OF_GAP * gap;
         double apart = i < goal->objectives ? then - now
                                             : aim_violation(&goal->aims[i], then) -
                                                   aim_violation(&goal->aims[i], now);
@@ -128,16 +130,29 @@ static void take_result(const Checker *checker, const Game *game, const Populati
     judge_by_measures(checker->goal, members, game->member);
 }
 
-/* The best member, if it is better than the best of those that have played. */
-static bool find_unplayed_leader(const Population *members, const bool *has_played,
-                                 size_t *leader) {
-    size_t best = *leader;
+/* Of members that tie, one that has played. */
+static size_t leader_among(const Population *members, const bool *has_played, size_t leader) {
     for (size_t i = 0; i < members->size; i++)
-        if (population_beats(members, i, members, best) ||
-            (has_played[i] && !has_played[best] && !population_beats(members, best, members, i)))
-            best = i;
-    *leader = best;
-    return !has_played[best];
+        if (population_beats(members, i, members, leader) ||
+            (has_played[i] && !has_played[leader] &&
+             !population_beats(members, leader, members, i)))
+            leader = i;
+    return leader;
+}
+
+/* The games of those that a run could report, and that have yet to play: the leader, and any front.
+ * Returns how many. */
+static size_t games_still_due(const Checker *checker, const Population *members,
+                              const bool *has_played, size_t leader, Game **games) {
+    AUTO_FREE size_t *fronts = checker->goal->objectives > 1 ? front_numbers(members) : NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < members->size; i++) {
+        bool is_in_front = fronts && !fronts[i] && population_violation(members, i) == 0;
+        if (has_played[i] || (i != leader && !is_in_front)) continue;
+        *games = reallocate(*games, count + 1, sizeof **games);
+        (*games)[count++] = game_of(checker, i);
+    }
+    return count;
 }
 
 ReuseVerdict reuse_check(const Setup *setup, Evaluator *evaluator, bool may_refuse,
@@ -149,8 +164,10 @@ ReuseVerdict reuse_check(const Setup *setup, Evaluator *evaluator, bool may_refu
     Checker checker = {&setup->problem.goal,       &setup->reused, setup->seed, evaluator, *leader,
                        (first_valid + *leader) / 2};
     AUTO_FREE bool *has_played = allocate(members->size, sizeof *has_played);
-    Game games[] = {game_of(&checker, checker.best), game_of(&checker, checker.middling)};
-    for (size_t count = checker.middling == checker.best ? 1 : 2;; count = 1) {
+    AUTO_FREE Game *games = allocate(2, sizeof *games);
+    games[0] = game_of(&checker, checker.best);
+    games[1] = game_of(&checker, checker.middling);
+    for (size_t count = checker.middling == checker.best ? 1 : 2; count;) {
         if (!play(&checker, games, count)) return REUSE_CUT_SHORT;
         for (const Game *game = games; game < games + count; game++) {
             if (differing_aim(&checker, game) >= 0)
@@ -158,7 +175,8 @@ ReuseVerdict reuse_check(const Setup *setup, Evaluator *evaluator, bool may_refu
             take_result(&checker, game, members);
             has_played[game->member] = true;
         }
-        if (!find_unplayed_leader(members, has_played, leader)) return REUSE_AGREES;
-        games[0] = game_of(&checker, *leader);
+        *leader = leader_among(members, has_played, *leader);
+        count = games_still_due(&checker, members, has_played, *leader, &games);
     }
+    return REUSE_AGREES;
 }

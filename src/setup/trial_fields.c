@@ -73,12 +73,24 @@ static bool rename_to(const Aim *aim, const char *name, json_t *numbers) {
     return value != NULL;
 }
 
-/* Optuna calls a single objective `value`, and numbers several. */
-static bool find_aim(const json_t *fields, const Goal *goal, size_t place, json_t *numbers) {
+static bool has_column(json_t *fields, const char *name) {
+    bool has = key_in_any_case(fields, name);
+    for (size_t i = 0; !has && i < COUNT_OF(prefixes); i++) {
+        AUTO_FREE char *key = formatted("%s%s", prefixes[i], name);
+        has = key_in_any_case(fields, key);
+    }
+    return has;
+}
+
+/* Optuna calls a single objective `value`, and numbers several. Those stand in for no empty cell
+ * of an aim's own column, but Optuna has a `duration` that is no number. */
+static bool find_aim(json_t *fields, const Goal *goal, size_t place, json_t *numbers) {
     const Aim *aim = &goal->aims[place];
     if (rename_to(aim, aim->name, numbers)) return true;
     double value = folded_array(numbers, aim->name, fold_of(goal, place));
     if (isnan(value)) value = json_measure_at(fields, aim->name);
+    if (isnan(value) && name_index(bookkeeping, aim->name) < 0 && has_column(fields, aim->name))
+        return false;
     if (isnan(value) && place < goal->objectives &&
         (rename_to(aim, number_text((double)place).text, numbers) ||
          (!place && rename_to(aim, "value", numbers))))
@@ -99,7 +111,8 @@ json_t *trial_outputs(json_t *fields, const Goal *goal, forage_error *why_not) {
         json_object_set(numbers, goal->aims[i].name, json_null());
         if (!strcasecmp(state, "invalid")) continue;
         forage_error_set(why_not, FORAGE_BAD_INPUT, "it has no number for '%.60s'%s",
-                         goal->aims[i].name, i ? "" : " or 'value'");
+                         goal->aims[i].name,
+                         i || has_column(fields, goal->aims[i].name) ? "" : " or 'value'");
         return NULL;
     }
     return json_incref(numbers);

@@ -72,6 +72,23 @@ def test_a_reused_champion_has_played_and_has_its_true_score():
     assert calls()[1.001, 2, 0] == 1
 
 
+def test_every_reused_member_of_a_front_has_played():
+    def trials(lie):
+        write("trials.csv", "x,y,score,mass,value\n0,-5,,-5,7\n" + "".join(
+            f"{x},{y},{-(x - 1) ** 2 - (y - 2) ** 2 + lie * (x == -2):.4f},{x + y},7\n"
+            for x, y in [(1, 2), (0.5, 1.5), (0, 1), (-1.00001, 0), (-2, -1), (5, 5), (4, 4)]))
+
+    flags = simulator(extra="0.25") + " --reuse trials.csv --objective score --objective mass:min" \
+        " --population 7 --noise no --generations 0"
+    trials(lie=0)
+    assert "no number for 'score')" in forage("run", flags, "--out a").stderr
+    assert {-0.5, -2, -8.00004, -18} <= {
+        round(member["objectives"][0], 6) for member in status("a")["front"]}
+    assert (5, 5, 0) not in calls() and set(calls().values()) == {1}
+    trials(lie=1)
+    assert "does not agree" in forage("run", flags, "--out b", code=2).stderr
+
+
 def test_a_run_goes_on_in_a_changed_space_without_its_source():
     forage("run", simulator(), "--population 6 --generations 5 --noise no --out a")
     known = set(calls())
