@@ -4,6 +4,7 @@
 #include "genome/find_pieces.h"
 #include "genome/find_table.h"
 #include "genome/format.h"
+#include "genome/header.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,30 +37,56 @@ static bool find_all(const forage_genome *shape, const char *text, const json_t 
 }
 
 /* Cuts off the text at that mark, and returns what followed it; NULL if it has none. */
-static const char *cut_at(char *text, const char *mark) {
+static char *cut_at(char *text, const char *mark) {
     char *place = strstr(text, mark);
     if (place) *place = '\0';
     return place ? place + strlen(mark) : NULL;
 }
 
-bool find_genomes(const forage_genome *shape, const char *text, Found *found, forage_error *error) {
-    AUTO_FREE char *body = formatted("%s", text);
-    const char *pick = cut_at(body, PICK_MARK), *marked = cut_at(body, GENES_MARK);
-    json_auto_t *records = json_records(body);
+/* As in a champion's file. Records that disagree could not be read as one shape. */
+static bool genes_of_records(const json_t *records, json_t **description, forage_error *error) {
+    json_t *first = json_object_get(json_array_get(records, 0), GENES_KEY), *record;
+    size_t i;
+    json_array_foreach (records, i, record) {
+        json_t *own = json_object_get(record, GENES_KEY);
+        if (own && !json_equal(own, first))
+            return bad_input(error, "record %zu has other genes than the first", i + 1);
+    }
+    *description = json_incref(first);
+    return true;
+}
+
+/* `marked` (optional) begins with the description of the genes that the text was written for. */
+static bool add_part(const forage_genome *shape, const char *text, const char *marked, Found *found,
+                     forage_error *error) {
+    json_auto_t *records = json_records(text);
     json_auto_t *description = marked ? json_loads(marked, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
-    if (!description)
-        description = json_incref(json_object_get(json_array_get(records, 0), GENES_KEY));
+    if (marked && !description) return bad_input(error, "its line of gene types is damaged");
+    if (!marked && !genes_of_records(records, &description, error)) return false;
     forage_genome origin = {0};
     bool from_run = description && !shape->digits;
     if (from_run && !shape_from_description(description, &origin, error)) return false;
     if (from_run && found->leeway == LEEWAY_ROUND) found->leeway = LEEWAY_MOVE;
-    const forage_genome *written = from_run ? &origin : shape;
-    bool read = find_all(written, body, records, found, error) &&
-                (!pick || found_pick(written, strtoull(pick, NULL, 10), found, error)) &&
-                (!from_run || found_carry(&origin, shape, found, error)) &&
-                found_admit(shape, found, error);
+    Found part = {found->leeway, found->label_column, found->wants_fields};
+    bool read = find_all(from_run ? &origin : shape, text, records, &part, error) &&
+                (!from_run || found_carry(&origin, shape, &part, error));
+    if (read) found_take(shape, &part, found);
+    found_free(&part);
     shape_close(&origin);
-    return read;
+    return read && check_count(shape, found, error);
+}
+
+bool find_genomes(const forage_genome *shape, const char *text, Found *found, forage_error *error) {
+    AUTO_FREE char *body = formatted("%s", text);
+    const char *pick = cut_at(body, PICK_MARK);
+    char *part = body;
+    do {
+        char *marked = cut_at(part, GENES_MARK);
+        if (!add_part(shape, part, marked, found, error)) return false;
+        part = marked ? strchr(marked, '\n') : NULL;
+    } while (part && *next_row(part));
+    return (!pick || found_pick(shape, strtoull(pick, NULL, 10), found, error)) &&
+           found_admit(shape, found, error);
 }
 
 static bool parse_single(const forage_genome *shape, const char *text, void *genome,

@@ -7,9 +7,10 @@
 /* A text that ends with this and a number N stands for its Nth genome alone, counting from 1. */
 #define PICK_MARK "\n# pick: "
 
-/* Before that it may have this and a description: the genes of the run that it comes from. An
- * object of JSON may give them under the key. Its genomes are then carried over by name; as they
- * were valid once, a leeway that lets them be rounded also lets them move. */
+/* This and a description, on one line, give the genes that the genomes above it were written for.
+ * Files that were joined have several. An object of JSON may give them under the key. Such genomes
+ * are carried over by name; as they were valid once, one that could be rounded may also be moved.
+ */
 #define GENES_MARK "\n# gene types: "
 #define GENES_KEY "gene_types"
 

@@ -13,8 +13,8 @@
 typedef struct {
     const Columns *columns;
     const Cells *names;
-    char separator;
     DecimalMark mark;
+    bool has_index;      /* a first column with no heading, as R and pandas print one */
     size_t label, whole; /* the columns of the label and of whole genomes, if there are any */
 } Table;
 
@@ -25,10 +25,10 @@ static size_t column_named(const Cells *names, const char *name) {
 }
 
 /* One number such as 0,25 settles what 1,500 means. */
-static DecimalMark decimal_mark(const char *rows, char separator) {
+static DecimalMark decimal_mark(const char *rows, const char *end, char separator) {
     AUTO_CELLS cells = {0};
-    if (separator == ',' && !strchr(rows, '"')) return MARK_UNKNOWN;
-    while (*(rows = next_row(rows))) {
+    if (separator == ',' && !memchr(rows, '"', (size_t)(end - rows))) return MARK_UNKNOWN;
+    while ((rows = next_row(rows)) < end) {
         rows = cells_read(rows, separator, &cells);
         for (size_t i = 0; i < cells.count; i++)
             if (cell_mark(cells.texts[i]) == MARK_COMMA) return MARK_COMMA;
@@ -49,14 +49,28 @@ static json_t *fields_of(const Table *table, const char *const *texts) {
     return fields;
 }
 
-/* A printed data frame has an index with no heading, and a spreadsheet may add empty cells. */
+static bool is_index(const char *cell) { return !cell[strspn(cell, "0123456789")]; }
+
+/* A row with one cell too many may only have a stray separator, so most of them must agree. */
+static bool have_an_index(const char *rows, const char *end, char separator, size_t names) {
+    AUTO_CELLS cells = {0};
+    size_t with = 0, without = 0;
+    while ((rows = next_row(rows)) < end) {
+        rows = cells_read(rows, separator, &cells);
+        with += cells.count > names && *cells.texts[names] && is_index(cells.texts[0]);
+        without += cells.count == names;
+    }
+    return with > without;
+}
+
+/* A spreadsheet may add empty cells. */
 static const char *const *lined_up(const Table *table, const Cells *cells, forage_error *error) {
-    size_t wanted = table->names->count, count = cells->count;
-    while (count > wanted && !*cells->texts[count - 1]) count--;
-    bool has_index = count == wanted + 1 && !cells->texts[0][strspn(cells->texts[0], "0123456789")];
-    if (count == wanted || has_index) return cells->texts + has_index;
-    forage_error_set(error, FORAGE_BAD_INPUT, "it has %zu cells, and the header %zu", count,
-                     wanted);
+    size_t names = table->names->count, count = cells->count;
+    while (count > names + table->has_index && !*cells->texts[count - 1]) count--;
+    if (count == names + table->has_index && (!table->has_index || is_index(cells->texts[0])))
+        return cells->texts + table->has_index;
+    forage_error_set(error, FORAGE_BAD_INPUT, "it has %zu cells, and the header %zu%s", count,
+                     names, table->has_index ? " after an index" : "");
     return NULL;
 }
 
@@ -76,11 +90,45 @@ static void add_row(const Table *table, const Cells *cells, size_t line, Found *
     found->label = formatted("%s", texts[table->label]);
 }
 
-/* Moves *at on to `place`, and returns how many lines that passed. */
-static size_t lines_until(const char **at, const char *place) {
-    size_t lines = 0;
-    for (; *at < place; ++*at) lines += **at == '\n' || (**at == '\r' && (*at)[1] != '\n');
-    return lines;
+/* How far a text has been read. */
+typedef struct {
+    const char *at;
+    size_t line;
+} Cursor;
+
+static size_t line_of(Cursor *cursor, const char *place) {
+    for (const char *c = cursor->at; c < place; c++)
+        cursor->line += *c == '\n' || (*c == '\r' && c[1] != '\n');
+    cursor->at = place;
+    return cursor->line;
+}
+
+/* Reads the rows under the header, and moves it on to the next, as in files that were joined. */
+static bool add_table(Header *header, Columns *columns, Columns *spare, Cursor *cursor,
+                      Found *found, forage_error *error) {
+    const forage_genome *shape = columns->shape;
+    AUTO_CELLS names = {0};
+    AUTO_CELLS cells = {0};
+    const char *rows = header_read(*header, columns, &names);
+    Header next = header_after(rows, header->separator, columns, names.count, spare);
+    const char *end = next.start ? next.start : rows + strlen(rows);
+    Table table = {columns,
+                   &names,
+                   decimal_mark(rows, end, header->separator),
+                   have_an_index(rows, end, header->separator, names.count),
+                   column_named(&names, found->label_column),
+                   column_named(&names, columns->named || shape->digits ? NULL : "genome")};
+    if (table.whole == NO_COLUMN && !columns_check(columns, error))
+        return bad_input(error, "line %zu: %s", line_of(cursor, header->start), error->message);
+    const char *stray = columns_stray(columns, names.texts, names.count);
+    if (stray && !found->stray) found->stray = formatted("%s", stray);
+    while ((rows = next_row(rows)) < end && found->count <= most_genomes(shape)) {
+        size_t line = line_of(cursor, rows);
+        rows = cells_read(rows, header->separator, &cells);
+        add_row(&table, &cells, line, found);
+    }
+    *header = next;
+    return true;
 }
 
 bool find_in_table(const forage_genome *shape, const char *text, Found *found, bool *applies,
@@ -89,24 +137,9 @@ bool find_in_table(const forage_genome *shape, const char *text, Found *found, b
     Header header = header_find(text, &columns);
     *applies = header.start != NULL;
     if (!*applies) return true;
-    AUTO_CELLS names = {0};
-    AUTO_CELLS cells = {0};
-    const char *rows = header_read(header, &columns, &names);
-    Table table = {&columns,
-                   &names,
-                   header.separator,
-                   decimal_mark(rows, header.separator),
-                   column_named(&names, found->label_column),
-                   column_named(&names, columns.named || shape->digits ? NULL : "genome")};
-    size_t line = 1 + lines_until(&text, header.start);
-    if (table.whole == NO_COLUMN && !columns_check(&columns, error))
-        return bad_input(error, "line %zu: %s", line, error->message);
-    const char *stray = columns_stray(&columns, names.texts, names.count);
-    if (stray) found->stray = formatted("%s", stray);
-    while (*(rows = next_row(rows)) && found->count <= most_genomes(shape)) {
-        line += lines_until(&text, rows);
-        rows = cells_read(rows, header.separator, &cells);
-        add_row(&table, &cells, line, found);
-    }
+    AUTO_COLUMNS spare = columns_open(shape);
+    Cursor cursor = {text, 1};
+    while (header.start)
+        if (!add_table(&header, &columns, &spare, &cursor, found, error)) return false;
     return found->count || bad_input(error, "the table has no rows");
 }

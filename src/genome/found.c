@@ -60,6 +60,24 @@ void add_values(const forage_genome *shape, const double *values, const forage_e
     else remark_free(&remark);
 }
 
+static void take_text(char **from, char **to) {
+    if (*to) return;
+    *to = *from;
+    *from = NULL;
+}
+
+void found_take(const forage_genome *shape, Found *part, Found *found) {
+    size_t bytes = genome_bytes(shape);
+    void *genome;
+    for (size_t i = 0; i < part->count && (genome = make_room(shape, found)); i++) {
+        memcpy(genome, part->genomes + i * bytes, bytes);
+        found->remarks[found->count++] = part->remarks[i];
+        part->remarks[i] = (Remark){0};
+    }
+    take_text(&part->label, &found->label);
+    take_text(&part->stray, &found->stray);
+}
+
 static void move_to(size_t bytes, size_t to, size_t from, const Found *found) {
     if (to == from) return;
     remark_free(&found->remarks[to]);

@@ -41,6 +41,8 @@ bool add_exactly(const forage_genome *shape, const char *text, Found *found, for
 void add_values(const forage_genome *shape, const double *values, const forage_error *fault,
                 Remark remark, Found *found);
 
+/* Moves all that `part` has found to the end of `found`. Free `part` afterwards. */
+void found_take(const forage_genome *shape, Found *part, Found *found);
 /* Keeps only that one, counting from 1. */
 bool found_pick(const forage_genome *shape, size_t number, Found *found, forage_error *error);
 /* Carries them from one shape into another. */

@@ -115,3 +115,21 @@ Header header_find(const char *text, Columns *columns) {
     }
     return best;
 }
+
+/* Choices may have the names of genes, so what reads as a row is one. */
+Header header_after(const char *rows, char separator, const Columns *columns, size_t width,
+                    Columns *spare) {
+    AUTO_CELLS cells = {0};
+    AUTO_FREE double *values = allocate(columns->shape->length, sizeof *values);
+    forage_error ignored;
+    while (columns->named && *(rows = next_row(rows))) {
+        Header header = {rows, separator};
+        rows = cells_read(rows, separator, &cells);
+        if (numbers_among(&cells, NULL) ||
+            (cells.count == width &&
+             columns_read(columns, &(RowCells){cells.texts}, values, &ignored)))
+            continue;
+        if (columns_match(spare, cells.texts, cells.count)) return header;
+    }
+    return (Header){0};
+}

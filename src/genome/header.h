@@ -17,6 +17,11 @@ Header header_find(const char *text, Columns *columns);
 /* Reads its cells, and matches them with the genes. Returns what follows it. */
 const char *header_read(Header header, Columns *columns, Cells *cells);
 
+/* The next header among the rows under one of `width` cells, which `columns` has matched; its start
+ * is NULL if there is none. `spare` is of the same shape, and is overwritten. */
+Header header_after(const char *rows, char separator, const Columns *columns, size_t width,
+                    Columns *spare);
+
 /* The next line that is not empty or a comment; there may be none. */
 const char *next_row(const char *text);
 

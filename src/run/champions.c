@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "genome/genome.h"
+#include "run/sources.h"
 #include "setup/folder.h"
 #include "setup/length.h"
 #include "setup/notation.h"
@@ -24,11 +25,12 @@ bool write_champion(const char *folder, const Setup *setup, const json_t *champi
     json_auto_t *notation = unusual_notation(setup->game, setup->settings);
     AUTO_FREE char *path = formatted("%s/" BEST_FILE, folder);
     AUTO_FREE char *line = labelled_genome(genome, notation);
-    append(&line, "\n");
     json_auto_t *file = json_deep_copy(champion);
-    /* A genes file may be edited, and then even a copy of this file must be read by name. */
+    /* A genes file may be edited, and then even copies of these files must be read by name. */
     if (json_object_get(setup->settings, "genes"))
         json_object_set_new(file, GENES_KEY, shape_describe(&setup->problem.shape));
+    mark_with_genes(json_object_get(file, GENES_KEY), &line);
+    append(&line, "\n");
     if (!*genome) remove_from_folder(folder, BEST_FILE);
     return (!*genome || write_file(path, line, REPLACE_EXISTING, error)) &&
            json_write(folder, CHAMPION_FILE, file, REPLACE_EXISTING, error);

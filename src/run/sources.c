@@ -97,7 +97,7 @@ static char *text_from_file(Games games, const char *path, const json_t *setting
                             forage_error *error) {
     char *text = read_text_file(path, MOST_BYTES_OF_GENOMES, error);
     json_auto_t *run = run_beside(path);
-    if (!text || !run) return text;
+    if (!text || !run || strstr(text, GENES_MARK)) return text;
     label_as_in_run(games, run, settings, &text);
     AUTO_FREE char *folder = folder_of_champion(path);
     forage_error ignored;

@@ -29,8 +29,9 @@ static char *as_stored(const Setup *setup, forage_input start) {
     json_auto_t *description = shape_describe(&setup->problem.shape);
     AUTO_FREE char *line = json_line(description);
     AUTO_FREE char *mark = formatted(GENES_MARK "%s", line);
-    char *place = strstr(text, mark);
-    if (place) memmove(place, place + strlen(mark), strlen(place + strlen(mark)) + 1);
+    char *place = strstr(text, GENES_MARK);
+    char *rest = place && !strncmp(place, mark, strlen(mark)) ? place + strlen(mark) : NULL;
+    if (rest && !strstr(rest, GENES_MARK)) memmove(place, rest, strlen(rest) + 1);
     return text;
 }
 

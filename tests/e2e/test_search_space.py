@@ -40,13 +40,31 @@ def test_genes_and_choices_go_by_name():
     best = status("a")["best_genes"]
     assert best["metal"] == "alu"
     shutil.copy("a/champion.json", "copy.json")
+    shutil.copy("a/best.txt", "copy.txt")
     changed = simulator([{**METAL, "choices": ["brass", "steel", "alu"]}, Y, X])
-    for n, source in enumerate(["a", "a/best.txt", "copy.json"]):
+    for n, source in enumerate(["a", "a/best.txt", "copy.json", "copy.txt"]):
         assert score(source, changed, "--games 1")["mean"] == status("a")["best"]["mean"]
         forage("run", changed, f"--start-from {source} --generations 0 --out b{n}")
         assert population(f"b{n}")[0] == best
     forage("run --branch-from a --genes genes.json --generations 0 --out c")
     assert population("c") == population("a", 9)
+
+
+def test_files_that_were_joined_keep_their_own_names():
+    for out, genes in ("a", [X, Y]), ("b", [Y, X]):
+        forage("run", simulator(genes), "--generations 0 --out", out)
+    champions = [status(out)["best_genes"] for out in "ab"]
+    for name in "best.txt", "champion.json":
+        Path(f"all-{name}").write_text("".join(Path(out, name).read_text() for out in "ab"))
+    Path("all.csv").write_text("x,y\n1,2\n0,1,5\n3,4\n\nnote,y,x\nnew,-1,-2\n")
+    Path("indexed.csv").write_text("x,y\n1,0.5,\n2,1.5,2.5\n")
+    said = forage("run", simulator([X, {**Y, "default": 0}]), "--search ga --generations 0 --out c",
+                  *(f"--start-from {name}" for name in ("all-best.txt", "all.csv", "indexed.csv")))
+    assert population("c")[:7] == champions + [
+        {"x": x, "y": y} for x, y in [(1, 2), (3, 4), (-2, -1), (0.5, 0), (1.5, 2.5)]]
+    assert "line 3: it has 3 cells, and the header 2" in said.stderr
+    assert "other genes than the first" in refusal(
+        "run --start-from all-champion.json", simulator([X, Y]))
 
 
 def test_a_run_is_carried_into_a_changed_space():
