@@ -1,5 +1,6 @@
 #include "genome/find.h"
 
+#include "base/json.h"
 #include "genome/find_json.h"
 #include "genome/find_pieces.h"
 #include "genome/find_table.h"
@@ -34,6 +35,12 @@ static bool find_all(const forage_genome *shape, const char *text, const json_t 
         sound = find_in_table(shape, text, found, &applies, error);
     if (!applies) sound = find_in_pieces(shape, text, found, error);
     return sound && check_count(shape, found, error);
+}
+
+void mark_with_genes(const json_t *description, char **text) {
+    bool has_names = strcmp(json_text_at(json_array_get(description, 0), "type"), "digit") != 0;
+    AUTO_FREE char *line = description && has_names ? json_line(description) : NULL;
+    if (line) append(text, GENES_MARK "%s", line);
 }
 
 /* Cuts off the text at that mark, and returns what followed it; NULL if it has none. */

@@ -14,6 +14,9 @@
 #define GENES_MARK "\n# gene types: "
 #define GENES_KEY "gene_types"
 
+/* Adds GENES_MARK and a run's description (optional), unless its genes are digits. */
+void mark_with_genes(const json_t *description, char **text);
+
 /* Finds at least one, in an opened shape, and never passes over in silence something that looks
  * like a spoilt one. Call found_free whether or not it succeeds. */
 bool find_genomes(const forage_genome *shape, const char *text, Found *found, forage_error *error);

@@ -1,8 +1,8 @@
 #include "run/champions.h"
 
 #include "base/json.h"
+#include "genome/find.h"
 #include "genome/genome.h"
-#include "run/sources.h"
 #include "setup/folder.h"
 #include "setup/length.h"
 #include "setup/notation.h"

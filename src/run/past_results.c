@@ -1,13 +1,15 @@
 #include "run/past_results.h"
 
+#include "base/constraints.h"
 #include "base/json.h"
 #include "base/settings.h"
+#include "genome/find.h"
 #include "genome/genome.h"
 #include "run/evaluations.h"
-#include "run/sources.h"
 #include "run/status.h"
 #include "run/whole_rows.h"
 #include "setup/folder.h"
+#include "setup/reused.h"
 #include "store/record.h"
 
 #include <math.h>

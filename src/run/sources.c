@@ -53,12 +53,6 @@ static char *leader_of(const Context *context, const char *folder, int64_t gener
     return text;
 }
 
-void mark_with_genes(const json_t *description, char **text) {
-    bool has_names = strcmp(json_text_at(json_array_get(description, 0), "type"), "digit") != 0;
-    AUTO_FREE char *line = description && has_names ? json_line(description) : NULL;
-    if (line) append(text, GENES_MARK "%s", line);
-}
-
 static char *text_from_run(const Context *context, const char *folder, int64_t generation,
                            const json_t *settings, Marking marking, forage_error *error) {
     json_auto_t *status = run_status(folder, error);

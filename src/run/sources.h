@@ -18,9 +18,6 @@ json_t *run_beside(const char *path);
  * given in no other way. Otherwise NULL. The caller frees it. */
 char *run_of_front(Games games, const char *argument);
 
-/* Adds GENES_MARK and a run's description (optional), unless its genes are digits. */
-void mark_with_genes(const json_t *description, char **text);
-
 /* A game that takes a genome in a setting of its own gets it bare. */
 typedef enum { BARE, WITH_GENES } Marking;
 
