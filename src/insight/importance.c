@@ -19,6 +19,15 @@ static const double LEAST_EXPLAINED = 0.4;
 /* A penalty lies this many times the spread of all other values below them. */
 static const double CLIFF = 100;
 
+/* The square of a distance. Closer trials say little of the whole, and bend the model to a detail.
+ */
+static const double CROWDED = 4e-4;
+
+/* A model may pin this much of what it cannot explain on any gene. */
+static const double CRUMB = 0.15;
+
+static size_t fewest_trials(size_t genes) { return SPARE_TRIALS + TRIALS_PER_GENE * genes; }
+
 static Trials trials_like(const Trials *model, size_t room) {
     return (Trials){0, model->genes, allocate(room * model->genes, sizeof(double)),
                     allocate(room, sizeof(double)), model->axes};
@@ -88,9 +97,11 @@ void mark_failures(const Trials *trials, double *marks) {
  * and again, and gives it the mean value of all that have its genome. */
 static Trials spread_out(const Trials *all, size_t most) {
     Trials taken = trials_like(all, most);
+    size_t plenty = 2 * fewest_trials(all->genes); /* even for the better half */
     AUTO_FREE double *room = allocate(all->count, sizeof *room);
     for (size_t i = 0; i < all->count; i++) room[i] = INFINITY;
-    for (size_t next = 0; all->count && taken.count < most && room[next] > 0;) {
+    for (size_t next = 0;
+         all->count && taken.count < most && room[next] > (taken.count < plenty ? 0 : CROWDED);) {
         const double *newest = trial_places(all, next);
         double *mean = &taken.values[taken.count], repeats = 0;
         add_trial(&taken, all, next);
@@ -128,7 +139,7 @@ static Shares shares_of(const Trials *trials, Range least) {
     size_t varying = 0;
     for (size_t gene = 0; gene < trials->genes; gene++)
         varying += varies[gene] = rescale_gene(trials, gene, least);
-    if (trials->count < SPARE_TRIALS + TRIALS_PER_GENE * varying) return result;
+    if (trials->count < fewest_trials(varying)) return result;
     result.is_flat = !standardise(trials->values, trials->count);
     if (result.is_flat) return result;
     Response response = response_fit(trials);
@@ -168,8 +179,11 @@ Importance importance_of(const Trials *trials) {
     return importance;
 }
 
+static bool sees_effect(const Shares *shares, size_t gene) {
+    return shares->is_known && shares->shares[gene] > CRUMB * (1 - shares->explained);
+}
+
 bool has_no_effect(const Importance *importance, size_t gene) {
-    const Shares *overall = &importance->overall, *best = &importance->among_best;
-    return overall->is_known && overall->shares[gene] == 0 &&
-           !(best->is_known && best->shares[gene] > 0);
+    return importance->overall.is_known && !isnan(importance->overall.shares[gene]) &&
+           !sees_effect(&importance->overall, gene) && !sees_effect(&importance->among_best, gene);
 }

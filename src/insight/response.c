@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLIMBING_STEPS = 32 };
+enum { CLIMBING_STEPS = 32, TERM_NUMBERS = 3 };
 
-/* In logarithms. The least noise keeps the matrix far enough from singular. */
-static const double LEAST_WEIGHT = -18, MOST_WEIGHT = 5, LEAST_NOISE = -21, MOST_NOISE = 3;
+/* Of every number that is fitted. They keep the matrix far enough from singular. */
+static const double LEAST_LOG = -19, MOST_LOG = 5;
 /* Sums of the first weights. A smooth start suits most responses, but takes a ripple for noise. */
 static const double SMOOTH_START = 1, RIPPLED_START = 30, WELL_EXPLAINED = 0.99;
 static const double FIRST_NOISE = -4, FIRST_STRIDE = 0.6, LONGEST_STRIDE = 2;
@@ -30,7 +30,19 @@ static double kinship(double distance) { return 1 / (1 + distance); }
 static double distance(const Response *response, const double *a, const double *b) {
     double sum = 0;
     for (size_t gene = 0; gene < response->trials->genes; gene++)
-        sum += response->weights[gene] * gene_gap(response->trials, gene, a[gene], b[gene]);
+        sum += response->terms[gene].weight * gene_gap(response->trials, gene, a[gene], b[gene]);
+    return sum;
+}
+
+static double own_kinship(const Term *term, double gap) {
+    return term->own_size * kinship(term->own_weight * gap);
+}
+
+static double kernel(const Response *response, const double *a, const double *b) {
+    double sum = kinship(distance(response, a, b));
+    for (size_t gene = 0; gene < response->trials->genes; gene++)
+        sum +=
+            own_kinship(&response->terms[gene], gene_gap(response->trials, gene, a[gene], b[gene]));
     return sum;
 }
 
@@ -49,8 +61,7 @@ static double solve(Fit *fit) {
     for (size_t i = 0; i < n; i++) {
         double *row = fit->factor + i * n;
         for (size_t j = i; j < n; j++)
-            row[j] =
-                kinship(distance(&fit->response, trial_places(trials, i), trial_places(trials, j)));
+            row[j] = kernel(&fit->response, trial_places(trials, i), trial_places(trials, j));
         row[i] += fit->noise;
         for (const double *above = fit->factor; above < row; above += n)
             subtract(row + i, above[i], above + i, n - i);
@@ -86,63 +97,76 @@ static double *invert(const Fit *fit) {
     return inverse;
 }
 
-/* Of the likelihood, along each weight and then the noise; only their signs are used. */
+/* Of the likelihood, along each term's numbers and then the noise; only their signs are used. */
 static void find_slopes(const Fit *fit, double *slopes) {
     const Trials *trials = fit->response.trials;
     const double *pulls = fit->response.pulls;
     size_t n = trials->count;
     AUTO_FREE double *inverse = invert(fit);
-    memset(slopes, 0, (trials->genes + 1) * sizeof *slopes);
+    memset(slopes, 0, (trials->genes * TERM_NUMBERS + 1) * sizeof *slopes);
     for (size_t i = 0; i < n; i++)
         for (size_t j = i; j < n; j++) {
             const double *a = trial_places(trials, i), *b = trial_places(trials, j);
             double want = pulls[i] * pulls[j] * (double)n / fit->misfit - inverse[i * n + j];
-            double kin = kinship(distance(&fit->response, a, b));
-            if (i == j) slopes[trials->genes] += want;
-            for (size_t gene = 0; gene < trials->genes; gene++)
-                slopes[gene] -= want * kin * kin * gene_gap(trials, gene, a[gene], b[gene]);
+            double kin = kinship(distance(&fit->response, a, b)), *slope = slopes;
+            for (size_t gene = 0; gene < trials->genes; gene++, slope += TERM_NUMBERS) {
+                double gap = gene_gap(trials, gene, a[gene], b[gene]);
+                double own = kinship(fit->response.terms[gene].own_weight * gap);
+                slope[0] -= want * kin * kin * gap;
+                slope[1] -= want * own * own * gap;
+                slope[2] += want * own * (i == j ? 0.5 : 1);
+            }
+            if (i == j) *slope += want;
         }
+}
+
+static void take_logs(Fit *fit, const double *logs) {
+    for (size_t i = 0; i < fit->response.trials->genes; i++, logs += TERM_NUMBERS)
+        fit->response.terms[i] =
+            (Term){forage_exp(logs[0]), forage_exp(logs[1]), forage_exp(logs[2])};
+    fit->noise = forage_exp(*logs);
 }
 
 /* Rprop: each logarithm's stride grows while its slope keeps its sign, and is halved otherwise. */
 static void climb(Fit *fit, double first_weights) {
-    size_t genes = fit->response.trials->genes;
-    AUTO_FREE double *logs = allocate(genes + 1, sizeof *logs);
-    AUTO_FREE double *strides = allocate(genes + 1, sizeof *strides);
-    AUTO_FREE double *slopes = allocate(genes + 1, sizeof *slopes);
-    for (size_t i = 0; i < genes; i++) logs[i] = forage_log(first_weights / (double)genes);
-    logs[genes] = FIRST_NOISE;
-    for (int step = 0;; step++) {
-        for (size_t i = 0; i < genes; i++) fit->response.weights[i] = forage_exp(logs[i]);
-        fit->noise = forage_exp(logs[genes]);
-        if (step == CLIMBING_STEPS) return;
+    size_t genes = fit->response.trials->genes, noise = genes * TERM_NUMBERS;
+    AUTO_FREE double *logs = allocate(noise + 1, sizeof *logs);
+    AUTO_FREE double *strides = allocate(noise + 1, sizeof *strides);
+    AUTO_FREE double *slopes = allocate(noise + 1, sizeof *slopes);
+    for (size_t i = 0; i < noise; i += TERM_NUMBERS) {
+        logs[i] = forage_log(first_weights / (double)genes);
+        logs[i + 1] = forage_log(first_weights);
+    }
+    logs[noise] = FIRST_NOISE;
+    take_logs(fit, logs);
+    for (int step = 0; step < CLIMBING_STEPS; step++) {
         solve(fit);
         find_slopes(fit, slopes);
-        for (size_t i = 0; i <= genes; i++) {
+        for (size_t i = 0; i <= noise; i++) {
             double growth = slopes[i] * strides[i] > 0 ? 1.3 : 0.5;
             double stride = step ? fmin(fabs(strides[i]) * growth, LONGEST_STRIDE) : FIRST_STRIDE;
             strides[i] = copysign(stride, slopes[i]);
-            logs[i] = i < genes ? clamp(logs[i] + strides[i], LEAST_WEIGHT, MOST_WEIGHT)
-                                : clamp(logs[i] + strides[i], LEAST_NOISE, MOST_NOISE);
+            logs[i] = clamp(logs[i] + strides[i], LEAST_LOG, MOST_LOG);
         }
+        take_logs(fit, logs);
     }
 }
 
 static void drop_idle_genes(Fit *fit) {
-    double *weights = fit->response.weights, likelihood = solve(fit);
+    double likelihood = solve(fit);
     for (size_t gene = 0; gene < fit->response.trials->genes; gene++) {
-        double weight = weights[gene];
-        weights[gene] = 0;
+        Term *term = &fit->response.terms[gene], kept = *term;
+        *term = (Term){.own_size = kept.own_size};
         double without = solve(fit);
         if (without > likelihood - EVIDENCE) likelihood = without;
-        else weights[gene] = weight;
+        else *term = kept;
     }
 }
 
 static Response fit_from(const Trials *trials, double first_weights) {
     size_t n = trials->count;
     AUTO_FREE double *factor = allocate(n * n, sizeof *factor);
-    Fit fit = {{trials, allocate(trials->genes, sizeof(double)), allocate(n, sizeof(double)), 1},
+    Fit fit = {{trials, allocate(trials->genes, sizeof(Term)), allocate(n, sizeof(double)), 1},
                .factor = factor};
     climb(&fit, first_weights);
     drop_idle_genes(&fit);
@@ -165,7 +189,7 @@ Response response_fit(const Trials *trials) {
 }
 
 void response_free(Response *response) {
-    free(response->weights);
+    free(response->terms);
     free(response->pulls);
 }
 
@@ -181,10 +205,13 @@ void response_effects(const Response *response, const Trials *pairs, double *eff
             const double *trial = trial_places(trials, i);
             double before = distance(response, from, trial);
             for (size_t gene = 0; gene < trials->genes; gene++) {
-                double shift = gene_gap(trials, gene, to[gene], trial[gene]) -
-                               gene_gap(trials, gene, from[gene], trial[gene]);
-                double after = before + response->weights[gene] * shift;
-                changes[gene] += response->pulls[i] * (kinship(after) - kinship(before));
+                const Term *term = &response->terms[gene];
+                double old_gap = gene_gap(trials, gene, from[gene], trial[gene]);
+                double new_gap = gene_gap(trials, gene, to[gene], trial[gene]);
+                double joint =
+                    kinship(before + term->weight * (new_gap - old_gap)) - kinship(before);
+                double own = own_kinship(term, new_gap) - own_kinship(term, old_gap);
+                changes[gene] += response->pulls[i] * (joint + own);
             }
         }
         for (size_t gene = 0; gene < trials->genes; gene++)
