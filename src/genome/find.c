@@ -75,8 +75,9 @@ static bool add_part(const forage_genome *shape, const char *text, const char *m
     if (from_run && !shape_from_description(description, &origin, error)) return false;
     if (from_run && found->leeway == LEEWAY_ROUND) found->leeway = LEEWAY_MOVE;
     Found part = {found->leeway, found->label_column, found->wants_fields};
-    bool read = find_all(from_run ? &origin : shape, text, records, &part, error) &&
-                (!from_run || found_carry(&origin, shape, &part, error));
+    bool read = find_all(from_run ? &origin : shape, text, records, &part, error);
+    if (!read && marked && from_run) error_add_context(error, "by its line of gene types");
+    read = read && (!from_run || found_carry(&origin, shape, &part, error));
     if (read) found_take(shape, &part, found);
     found_free(&part);
     shape_close(&origin);

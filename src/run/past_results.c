@@ -129,6 +129,9 @@ static char *text_of_archive(const Archive *archive, forage_error *error) {
     char *text;
     size_t size;
     if (!(writer.out = open_memstream(&text, &size))) fatal("out of memory");
+    json_auto_t *digests = json_read_if_present(archive->folder, DIGESTS_FILE);
+    AUTO_FREE char *line = digests ? json_line(digests) : NULL;
+    if (line) fprintf(writer.out, DIGESTS_MARK "%s\n", line);
     bool written = write_results(&writer, error);
     if (fclose(writer.out)) fatal("out of memory");
     shape_close(&writer.shape);

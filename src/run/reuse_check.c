@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/random.h"
+#include "base/slots.h"
 #include "base/stop.h"
 #include "genome/genome.h"
 #include "search/front.h"
@@ -29,6 +30,7 @@ typedef struct {
     uint64_t seed;
     Evaluator *evaluator;
     size_t best, middling;
+    const bool *is_current; /* by member: this very simulator has given its result */
 } Checker;
 
 static bool play(const Checker *checker, Game *games, size_t count) {
@@ -140,6 +142,34 @@ static size_t leader_among(const Population *members, const bool *has_played, si
     return leader;
 }
 
+static bool are_this_simulators(const Setup *setup, json_t *digests) {
+    const Slots *slots = setup->game->slots;
+    json_auto_t *now = slots && slots->digests ? slots->digests(&setup->world, false) : NULL;
+    const char *name;
+    json_t *digest;
+    json_object_foreach (digests, name, digest)
+        if (!json_equal(digest, json_object_get(now, name))) return false;
+    return json_object_size(digests) > 0;
+}
+
+/* A run's front can be most of its results, and is not to be paid for twice. */
+static bool *find_current(const Setup *setup) {
+    const Reused *reused = &setup->reused;
+    const Goal *goal = &setup->problem.goal;
+    bool *is_current = allocate(reused->members.size, sizeof *is_current), is_same = false;
+    json_t *digests = NULL;
+    for (const ReusedRow *row = reused->rows; row < reused->rows + reused->count; row++) {
+        if (!row->digests) continue;
+        if (row->digests != digests) is_same = are_this_simulators(setup, digests = row->digests);
+        const double *means = population_measures(&reused->members, row->member);
+        bool gives_means = is_same;
+        for (size_t i = 0; i < goal_aim_count(goal); i++)
+            gives_means &= means[i] == json_measure_at(row->outputs, goal->aims[i].name);
+        is_current[row->member] |= gives_means;
+    }
+    return is_current;
+}
+
 /* The games of those that a run could report, and that have yet to play: the leader, and any front.
  * Returns how many. */
 static size_t games_still_due(const Checker *checker, const Population *members,
@@ -148,7 +178,8 @@ static size_t games_still_due(const Checker *checker, const Population *members,
     size_t count = 0;
     for (size_t i = 0; i < members->size; i++) {
         bool is_in_front = fronts && !fronts[i] && population_violation(members, i) == 0;
-        if (has_played[i] || (i != leader && !is_in_front)) continue;
+        bool is_due = i == leader || (is_in_front && !checker->is_current[i]);
+        if (has_played[i] || !is_due) continue;
         *games = reallocate(*games, count + 1, sizeof **games);
         (*games)[count++] = game_of(checker, i);
     }
@@ -161,8 +192,9 @@ ReuseVerdict reuse_check(const Setup *setup, Evaluator *evaluator, bool may_refu
     *leader = members->size - 1;
     while (first_valid < members->size && !isfinite(members->fitness[first_valid])) first_valid++;
     if (first_valid == members->size) return REUSE_AGREES;
-    Checker checker = {&setup->problem.goal,       &setup->reused, setup->seed, evaluator, *leader,
-                       (first_valid + *leader) / 2};
+    AUTO_FREE bool *is_current = find_current(setup);
+    Checker checker = {&setup->problem.goal,        &setup->reused, setup->seed, evaluator, *leader,
+                       (first_valid + *leader) / 2, is_current};
     AUTO_FREE bool *has_played = allocate(members->size, sizeof *has_played);
     AUTO_FREE Game *games = allocate(2, sizeof *games);
     games[0] = game_of(&checker, checker.best);

@@ -15,6 +15,7 @@ typedef struct {
     Reused *reused;
     json_t *places; /* of the members, by their genomes as text */
     size_t *row_counts;
+    json_t *digests; /* of the source in hand, or NULL */
 } Reader;
 
 void judge_by_measures(const Goal *goal, const Population *members, size_t member) {
@@ -51,7 +52,10 @@ static void add_row(Reader *reader, const void *genome, const json_t *fields, js
     const Goal *goal = &reader->problem->goal;
     Reused *reused = reader->reused;
     ReusedRow row = {member_with(reader, genome), outputs};
-    row.has_call = read_call(json_text_at(fields, CALL_KEY), &row.call);
+    if (read_call(json_text_at(fields, CALL_KEY), &row.call)) {
+        row.has_call = row.call.stream.seed == reader->problem->seed;
+        row.digests = json_incref(reader->digests);
+    }
     reused->rows[reused->count++] = row;
     double *means = population_measures(&reused->members, row.member);
     size_t count = ++reader->row_counts[row.member];
@@ -87,6 +91,11 @@ static bool add_source(Reader *reader, const char *text, const char *label, char
                          "its results depend on '%.60s', which is no longer a gene; to use those "
                          "that had one value of it, list that gene with its \"value\"",
                          found.stray);
+    size_t mark = strlen(DIGESTS_MARK);
+    json_auto_t *digests = strncmp(text, DIGESTS_MARK, mark) != 0
+                               ? NULL
+                               : json_loads(text + mark, JSON_DISABLE_EOF_CHECK, NULL);
+    reader->digests = digests;
     if (read) add_rows(reader, &found);
     AUTO_FREE char *account = admission_text(&found.admission, "rows");
     if (read && found.admission.left_out == found.admission.offered)
@@ -143,7 +152,10 @@ bool reused_read(const json_t *settings, const Problem *problem, Reused *reused,
 }
 
 void reused_free(Reused *reused) {
-    for (size_t i = 0; i < reused->count; i++) json_decref(reused->rows[i].outputs);
+    for (size_t i = 0; i < reused->count; i++) {
+        json_decref(reused->rows[i].outputs);
+        json_decref(reused->rows[i].digests);
+    }
     free(reused->rows);
     free(reused->first_rows);
     population_free(&reused->members);

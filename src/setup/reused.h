@@ -10,12 +10,17 @@
 /* The names by which a run's own rows, as text, tell which game each was. */
 #define CALL_KEY "forage_call"
 #define CALL_FORMAT "%llx/%llx/%llx"
+/* Their text may begin with this and the digests of the simulator that played them. */
+#define DIGESTS_MARK "# simulator: "
 
 typedef struct {
     size_t member;   /* which has its genome */
     json_t *outputs; /* by name, with each objective and constraint; null is not finite */
-    bool has_call;   /* its stream and number are known */
+    /* Its game is known, and is of this run's seed: the record could not hold a check on another.
+     */
+    bool has_call;
     Call call;
+    json_t *digests; /* of the simulator, if a run played it and has those */
 } ReusedRow;
 
 /* Starts zeroed. */

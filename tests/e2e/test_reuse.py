@@ -89,6 +89,19 @@ def test_every_reused_member_of_a_front_has_played():
     assert "does not agree" in forage("run", flags, "--out b", code=2).stderr
 
 
+def test_a_runs_front_is_played_again_only_after_an_edit_and_only_once():
+    forage("run", simulator(), "--objective score --objective mass:min --population 20 --noise no",
+           "--generations 1 --out a")
+    front = {(each["genes"]["x"], each["genes"]["y"], 0) for each in map(
+        json.loads, forage("export a front --json").stdout.splitlines())}
+    for out, extra, checked in ("b", "0", {1, 2}), ("c", "0.0", {len(front)}):
+        simulator(extra=extra)
+        forage("run --reuse a --seed 7 --generations 0 --out", out)
+        forage("resume --generations 1", out)
+        assert len(front) > 4 and len(front & set(calls())) in checked
+        assert {calls()[point] for point in front} <= {0, 1}
+
+
 def test_a_run_goes_on_in_a_changed_space_without_its_source():
     forage("run", simulator(), "--population 6 --generations 5 --noise no --out a")
     known = set(calls())
@@ -124,7 +137,7 @@ def test_results_of_another_simulator_are_refused_and_noise_is_not():
     noisy = simulator(extra="random.Random(seed).random()")
     assert "differ by chance" in forage("run", noisy, flags, "--seed 2").stderr
     forage("run", noisy, "--generations 2 --out b")
-    assert "chance" not in forage("run --reuse b --generations 0 --seed 3 --out c").stderr
+    assert "chance" not in forage("run --reuse b --generations 0 --out c").stderr
     simulator(extra="random.Random(seed).random() * 3")
     assert "does not agree" in forage("run --reuse b --out d", code=2).stderr
 
