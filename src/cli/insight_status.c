@@ -7,7 +7,7 @@
 #include <forage/toolkit.h>
 
 enum { MOST_NAMED = 8 };
-static const double LEAST_NAMED_SHARE = 0.005;
+static const double LEAST_NAMED_SHARE = 0.005, ROUGH_BELOW = 0.9;
 
 /* Takes over `text`, which may be NULL. */
 static void print_line(const char *label, int label_width, char *text) {
@@ -52,8 +52,27 @@ static char *trend_text(const json_t *trend) {
                      json_integer_at(trend, "record_generation"));
 }
 
+/* A line for each objective and constraint, which says how far to trust it. */
+static void print_effects(json_t *effects, int label_width) {
+    const char *name, *label = "importance";
+    json_t *one;
+    json_object_foreach (effects, name, one) {
+        char *text = greatest_shares(json_object_get(one, "shares"));
+        append(&text, " in %s", name);
+        if (json_measure_at(one, "explained") < ROUGH_BELOW)
+            append(&text, "; rough, since the model explains only %.0f%%",
+                   100 * json_measure_at(one, "explained"));
+        print_line(label, label_width, text);
+        label = "";
+    }
+}
+
 void print_insight(const json_t *status, int label_width) {
-    print_line("importance", label_width, greatest_shares(json_object_get(status, "importance")));
+    json_t *effects = json_object_get(status, "effects");
+    print_effects(effects, label_width);
+    if (effects && !json_object_size(effects))
+        print_line("importance", label_width,
+                   formatted("unknown: the results are too few, all equal or too erratic"));
     print_line("no effect", label_width, idle_genes(json_object_get(status, "no_effect")));
     print_line("trend", label_width, trend_text(json_object_get(status, "trend")));
 }

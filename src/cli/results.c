@@ -180,7 +180,7 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
            bytes_text((double)json_integer_at(status, "disk_bytes")).text);
     if (json_object_get(status, "busy")) print_pace(status);
     else print_time_spent(json_object_get(status, "seconds"));
-    if (json_integer_at(status, "invalid_genomes"))
+    if (json_integer_at(status, "invalid_genomes") && !json_object_get(status, "failures"))
         printf("%-*s %lld genomes had a score that was not finite\n", LABEL_WIDTH, "invalid",
                json_integer_at(status, "invalid_genomes"));
     if (*json_text_at(status, "missing"))

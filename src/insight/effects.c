@@ -136,8 +136,8 @@ static void add_answers(const Sample *sample, json_t *status) {
                                       shares_json(sample, &one->among_best), "no_effect",
                                       idle_genes(sample, one, 1)));
     }
-    if (!json_object_size(effects)) return;
     json_object_set(status, "effects", effects);
+    if (!json_object_size(effects)) return;
     json_object_set(status, "importance",
                     json_object_get(json_object_get(effects, goal->aims[0].name), "shares"));
     if (sample->aims == goal_aim_count(goal))

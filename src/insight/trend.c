@@ -8,7 +8,7 @@
 enum { FEWEST_EARLY_GENERATIONS = 8 };
 
 /* A gain is round-off below these shares of the record, or of all that the run has gained. */
-static const double LEAST_OF_RECORD = 1e-9, LEAST_OF_ALL = 1e-16;
+static const double LEAST_OF_RECORD = 1e-6, LEAST_OF_ALL = 1e-16;
 
 Trend trend_new(int64_t last_generation, double sign, int gauge) {
     return (Trend){

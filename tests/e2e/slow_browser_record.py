@@ -43,8 +43,9 @@ def test_what_matters_is_what_status_says(page, fragile):
     shares = told["importance"]
     assert sorted(shares, key=shares.get, reverse=True) == [gene["name"] for gene in beam.GENES]
     assert told["no_effect"] == [beam.PAINT]
-    assert re.search(rf"importance +width \d+%, rate .*\nno effect +seen of {beam.PAINT}\ntrend ",
-                     forage("status", fragile).stdout)
+    printed = forage("status", fragile).stdout
+    assert re.search(r"importance +width \d+%, rate .* in mass\n +width 100% in stress\n", printed)
+    assert f"seen of {beam.PAINT}\ntrend " in printed and "had a score that" not in printed
     page.open_report(fragile)
     *shown, idle = page.texts(".share")
     assert idle == "no effect seen" and page.texts(".panel h3") == list(shares)

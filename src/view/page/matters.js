@@ -30,8 +30,9 @@ function shareOf(effects, name) {
  */
 function caption({ effects = {}, evaluations }, output) {
   const shares = output in effects ?
-    `A share is the gene's part in the variance of ${output} over the whole ranges, by a model ` +
-    `that predicts ${percent(effects[output].explained)} of it.` :
+    `A share is the gene's part in the variance of ${output} over the whole ranges. It comes ` +
+    `from a model that predicts ${percent(effects[output].explained)} of the variance among the ` +
+    'evaluations, and can only guess where a panel has none.' :
     'It has no importances: those are for an objective or a constraint that a model can predict ' +
     'from the evaluations.';
   const hasFailures = evaluations.rows.some(row => row.status !== 'ok');

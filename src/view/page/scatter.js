@@ -3,7 +3,7 @@ import { choiceAxis, frame, needsLog, valueAxis } from 'axes.js';
 import { createViewTools } from 'chart.js';
 import { axisMenus, html, refill } from 'dom.js';
 import { createFigure } from 'figure.js';
-import { digitsWithin, extent, rounded } from 'numbers.js';
+import { digitsApart, digitsWithin, extent, rounded } from 'numbers.js';
 
 const SHADES = 5;
 const GOLDEN_RATIO = 0.618034;
@@ -32,9 +32,10 @@ export function shadesOf({ name, of, sense }, items) {
   const ends = ranked.filter((_, i) => (
     Math.floor((i + 1) * SHADES / ranked.length) > Math.floor(i * SHADES / ranked.length)))
     .filter((end, i, all) => !i || merit(end) < merit(all[i - 1]));
+  const digits = digitsApart(ends.map(of), 3);
   /** @type {Key[]} */
   const keys = ends.map((end, i) => ({
-    name: `${i ? '' : `${name} `}${sense === 'min' ? '≤' : '≥'} ${rounded(of(end), 3)}`,
+    name: `${i ? '' : `${name} `}${sense === 'min' ? '≤' : '≥'} ${rounded(of(end), digits)}`,
     colour: `var(--shade${i})`,
     shape: 'dot',
   }));
