@@ -165,14 +165,16 @@ static json_t *crown_by_finals(const Assessment *assessment, Population *finalis
         return record_of_front(assessment, finalists,
                                games_for_a_front(assessment, finalists->size));
     if (!play_finals(assessment, budget, finalists, &finals_games)) return NULL;
-    /* The few games of a slow game's finals may all have failed by chance. */
-    bool gets_another_chance = setup->world.costly && !isfinite(finalists->fitness[0]);
-    record = gets_another_chance ? NULL : without_champion(assessment, finalists, WINNER_INVALID);
-    return record ? record
-                  : record_of_one(
-                        assessment, finalists->genomes,
-                        noisy_score(assessment, &(Contestant){finalists->genomes}, has_seen_noise),
-                        finals_games);
+    /* The few games of a slow game's finals may all have failed, or broken a constraint, by chance.
+     * It loses its champion only if the scoring games agree. */
+    record = setup->world.costly ? NULL : without_champion(assessment, finalists, WINNER_INVALID);
+    if (record) return record;
+    json_t *score = noisy_score(assessment, &(Contestant){finalists->genomes}, has_seen_noise);
+    record = record_of_one(assessment, finalists->genomes, score, finals_games);
+    bool was_infeasible = isfinite(finalists->fitness[0]) && population_violation(finalists, 0) > 0;
+    if (!was_infeasible || !json_object_get(record, "broken")) return record;
+    json_decref(record);
+    return record_of_none(assessment, NONE_FEASIBLE);
 }
 
 /* A slow game's result is in the record, so asking for its training games again plays nothing. */
@@ -273,6 +275,8 @@ json_t *crown_champion(const Assessment *assessment, const Population *best,
     Population nearest = population_best(is_exact ? best : finalists, 1);
     json_auto_t *record = is_exact ? crown_best(assessment, best, repeats)
                                    : crown_by_finals(assessment, finalists, best->size);
+    if (!is_exact && setup->problem.goal.objectives == 1) /* the finals know better */
+        population_copy(&nearest, 0, finalists, population_leader(finalists));
     if (setup->world.costly && best->size)
         json_object_set_new(record, "noise", json_string(is_exact ? "no" : "yes"));
     json_object_update_new(record, unusual_notation(setup->game, setup->settings));

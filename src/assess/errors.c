@@ -9,6 +9,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 enum { MOST_GENES = 500 };
 
@@ -21,6 +22,7 @@ typedef struct {
     const double *champion;
     size_t *genes, count; /* those that are estimated */
     json_t *errors, *undetermined;
+    const char *if_not_at_minimum;
 } Fit;
 
 size_t games_for_errors(const Setup *setup) {
@@ -40,19 +42,41 @@ static void give_up_on(const Fit *fit, size_t gene, const char *reason) {
     set_by_gene(fit->undetermined, fit, gene, json_string(reason));
 }
 
-/* The free reals. One on a bound is held there by the bound, and not by the residuals. */
+/* The free reals. */
 static void choose_genes(Fit *fit) {
     for (size_t i = 0; i < fit->shape->length; i++) {
-        const forage_gene *gene = &fit->shape->genes[i];
-        double value = fit->champion[i];
-        if (gene->type != FORAGE_GENE_REAL || !gene_is_free(fit->shape, i) ||
+        if (fit->shape->genes[i].type != FORAGE_GENE_REAL || !gene_is_free(fit->shape, i) ||
             !gene_is_active(fit->shape, fit->champion, i))
             continue;
         set_by_gene(fit->errors, fit, i, json_null());
-        if (fmin(value - gene->min, gene->max - value) > 1e-6 * fabs(value))
-            fit->genes[fit->count++] = i;
-        else give_up_on(fit, i, "it lies on a bound");
+        fit->genes[fit->count++] = i;
     }
+}
+
+/* Why a gene takes no part in the estimate; NULL if it does. One on a bound is held there by the
+ * bound, and not by the residuals. */
+static const char *reason_to_drop(const forage_gene *gene, double value, double slope_squares) {
+    if (slope_squares == 0) return "the residuals do not depend on it";
+    if (fmin(value - gene->min, gene->max - value) <= 1e-6 * fabs(value))
+        return "it lies on a bound";
+    return isnan(slope_squares) ? "the games beside the champion failed" : NULL;
+}
+
+static void drop_genes(Fit *fit, Matrix *slopes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < fit->count; i++) {
+        size_t gene = fit->genes[i];
+        const double *row = matrix_row(slopes, i);
+        const char *reason = reason_to_drop(&fit->shape->genes[gene], fit->champion[gene],
+                                            dot(row, row, slopes->columns));
+        if (reason) {
+            give_up_on(fit, gene, reason);
+            continue;
+        }
+        memmove(matrix_row(slopes, kept), row, slopes->columns * sizeof *row);
+        fit->genes[kept++] = gene;
+    }
+    fit->count = slopes->rows = kept;
 }
 
 /* A direction that changes the residuals less than rounding does gets a variance so large that
@@ -63,11 +87,10 @@ static Matrix invert_squares(const Matrix *slopes) {
     AUTO_MATRIX Matrix squares = matrix_new(count, count);
     for (size_t i = 0; i < count; i++) {
         lengths[i] = sqrt(dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns));
-        for (size_t j = 0; j <= i && lengths[i] > 0; j++)
-            if (lengths[j] > 0)
-                matrix_row(&squares, i)[j] = matrix_row(&squares, j)[i] =
-                    dot(matrix_row(slopes, i), matrix_row(slopes, j), slopes->columns) /
-                    lengths[i] / lengths[j];
+        for (size_t j = 0; j <= i; j++)
+            matrix_row(&squares, i)[j] = matrix_row(&squares, j)[i] =
+                dot(matrix_row(slopes, i), matrix_row(slopes, j), slopes->columns) / lengths[i] /
+                lengths[j];
     }
     AUTO_MATRIX Matrix axes = matrix_diagonalise(&squares);
     Matrix inverse = matrix_new(count, count);
@@ -88,22 +111,45 @@ static const char *doubt_about(const Fit *fit, size_t i, const Matrix *slopes, d
     const double most_inflation = 1e10;
     double squares = dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns);
     size_t gene = fit->genes[i];
-    if (isnan(squares)) return "the games beside the champion failed";
-    if (squares == 0) return "the residuals do not depend on it";
     bool is_lost = error > gene_width(&fit->shape->genes[gene], fit->champion[gene]);
     if (inverse * squares > (is_lost ? 100 : most_inflation))
         return "other genes can make up for it";
     return is_lost ? "its error is wider than its range" : NULL;
 }
 
-static json_t *report(const Fit *fit, const Matrix *slopes, double scatter) {
-    AUTO_MATRIX Matrix inverse = invert_squares(slopes);
-    AUTO_FREE double *roots = allocate(fit->count, sizeof(double)); /* 0 for the undetermined */
+/* Errors describe a minimum. There, a step of Gauss and Newton moves no gene by more than its
+ * error allows, or than rounding does. A `step` that is coarser than the error hides the answer. */
+static bool is_at_minimum(const Fit *fit, const Matrix *slopes, const Matrix *inverse,
+                          const double *residuals, const double *errors) {
+    const double most_errors = 2;
+    AUTO_FREE double *gradient = allocate(fit->count, sizeof(double));
+    for (size_t i = 0; i < fit->count; i++)
+        gradient[i] = dot(matrix_row(slopes, i), residuals, slopes->columns);
+    bool would_move = false;
     for (size_t i = 0; i < fit->count; i++) {
-        double own = matrix_row(&inverse, i)[i], error = scatter * sqrt(own);
-        const char *doubt = doubt_about(fit, i, slopes, own, error);
+        const forage_gene *gene = &fit->shape->genes[fit->genes[i]];
+        if (gene->step > errors[i]) return true;
+        double value = fit->champion[fit->genes[i]];
+        double rounding = 1e-6 * fabs(value) + 1e-9 * gene_width(gene, value);
+        would_move |= fabs(dot(matrix_row(inverse, i), gradient, fit->count)) >
+                      most_errors * errors[i] + rounding;
+    }
+    return !would_move;
+}
+
+static json_t *report(const Fit *fit, const Matrix *slopes, const double *residuals,
+                      double scatter) {
+    AUTO_MATRIX Matrix inverse = invert_squares(slopes);
+    AUTO_FREE double *errors = allocate(fit->count, sizeof(double));
+    AUTO_FREE double *roots = allocate(fit->count, sizeof(double)); /* 0 for the undetermined */
+    for (size_t i = 0; i < fit->count; i++) errors[i] = scatter * sqrt(matrix_row(&inverse, i)[i]);
+    bool has_converged = is_at_minimum(fit, slopes, &inverse, residuals, errors);
+    for (size_t i = 0; i < fit->count; i++) {
+        double own = matrix_row(&inverse, i)[i];
+        const char *doubt =
+            has_converged ? doubt_about(fit, i, slopes, own, errors[i]) : fit->if_not_at_minimum;
         if (doubt) give_up_on(fit, fit->genes[i], doubt);
-        else set_by_gene(fit->errors, fit, fit->genes[i], json_measure(error));
+        else set_by_gene(fit->errors, fit, fit->genes[i], json_measure(errors[i]));
         roots[i] = doubt ? 0 : sqrt(own);
     }
     json_t *correlations = json_object();
@@ -122,7 +168,7 @@ static json_t *report(const Fit *fit, const Matrix *slopes, double scatter) {
 }
 
 /* False if cut short. */
-static bool estimate(const Assessment *assessment, const Fit *fit, const json_t *record,
+static bool estimate(const Assessment *assessment, Fit *fit, const json_t *record,
                      json_t **correlations) {
     const char *lack = forage_settings_is(record, "noise", "yes") ? "the simulator is noisy"
                        : !games_for_errors(assessment->setup)     ? "there are too many genes"
@@ -133,11 +179,15 @@ static bool estimate(const Assessment *assessment, const Fit *fit, const json_t 
     if (!lack && residuals <= fit->count) lack = "there are too few residuals";
     for (size_t i = 0; lack && i < fit->count; i++) give_up_on(fit, fit->genes[i], lack);
     if (lack) return true;
-    double scatter = sqrt(json_measure_at(record, "mean") / (double)(residuals - fit->count));
+    double squares = json_measure_at(record, "mean");
     AUTO_MATRIX Matrix slopes = {0};
-    if (!measure_slopes(assessment, fit->champion, fit->genes, fit->count, scatter, &slopes))
+    if (!measure_slopes(assessment, fit->champion, fit->genes, fit->count,
+                        sqrt(squares / (double)residuals), &slopes))
         return false;
-    *correlations = report(fit, &slopes, scatter);
+    drop_genes(fit, &slopes);
+    if (fit->count)
+        *correlations = report(fit, &slopes, champion_residuals(assessment, fit->champion),
+                               sqrt(squares / (double)(residuals - fit->count)));
     return true;
 }
 
@@ -145,7 +195,15 @@ bool add_errors(const Assessment *assessment, const double *champion, json_t *re
     const Problem *problem = &assessment->setup->problem;
     AUTO_FREE size_t *genes = allocate(problem->shape.length, sizeof *genes);
     json_auto_t *errors = json_object(), *undetermined = json_object(), *correlations = NULL;
-    Fit fit = {&problem->shape, champion, genes, 0, errors, undetermined};
+    Fit fit = {&problem->shape,
+               champion,
+               genes,
+               0,
+               errors,
+               undetermined,
+               problem->goal.constraints
+                   ? "the fit has not converged, or a constraint holds it back"
+                   : "the fit has not converged"};
     choose_genes(&fit);
     if (!estimate(assessment, &fit, record, &correlations)) return false;
     json_object_set_new(record, "fit",

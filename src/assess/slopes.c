@@ -50,23 +50,40 @@ bool count_residuals(const Assessment *assessment, const double *champion, size_
     return true;
 }
 
-static const double *residuals_of(const Probing *p, const double *genome, size_t *count) {
-    const Elements *elements = p->assessment->elements;
+static const double *residuals_of(const Assessment *assessment, const double *genome,
+                                  size_t *count) {
+    const Elements *elements = assessment->elements;
     const double *row =
-        elements_of(elements, &(Call){genome, fresh_games(p->assessment, STREAM_FINALS)}, count);
+        elements_of(elements, &(Call){genome, fresh_games(assessment, STREAM_FINALS)}, count);
     *count = row ? (size_t)row[0] : 0;
     return row ? row + goal_aim_count(elements->goal) : NULL;
 }
 
-static bool difference(const Probing *p, size_t i, int from, int to, const Matrix *slopes) {
+const double *champion_residuals(const Assessment *assessment, const double *champion) {
+    return residuals_of(assessment, champion, &(size_t){0});
+}
+
+/* Writes the slope between two probes, and returns its length; NaN if there is none. */
+static double difference(const Probing *p, size_t i, int from, int to, const Matrix *slopes) {
     size_t before_count, after_count;
-    const double *before = residuals_of(p, probe(p, from, i), &before_count);
-    const double *after = residuals_of(p, probe(p, to, i), &after_count);
+    const double *before = residuals_of(p->assessment, probe(p, from, i), &before_count);
+    const double *after = residuals_of(p->assessment, probe(p, to, i), &after_count);
     double step = probe(p, to, i)[p->genes[i]] - probe(p, from, i)[p->genes[i]];
     bool exists = before_count == slopes->columns && after_count == slopes->columns && step != 0;
     for (size_t k = 0; k < slopes->columns; k++)
         matrix_row(slopes, i)[k] = exists ? (after[k] - before[k]) / step : NAN;
-    return exists;
+    return sqrt(dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns));
+}
+
+/* From both sides, unless one has failed, or is so much steeper that it must be a penalty. */
+static void choose_difference(const Probing *p, size_t i, const Matrix *slopes) {
+    const double cliff = 100;
+    double above = difference(p, i, CHAMPION, ABOVE, slopes);
+    double below = difference(p, i, CHAMPION, BELOW, slopes);
+    double gentler = fmin(above, below);
+    if (isnan(gentler)) difference(p, i, CHAMPION, TRIAL, slopes);
+    else if (above + below <= cliff * gentler) difference(p, i, BELOW, ABOVE, slopes);
+    else difference(p, i, CHAMPION, gentler == above ? ABOVE : BELOW, slopes);
 }
 
 /* A trial step shows how far the gene must move to change the residuals by their scatter. That is
@@ -81,20 +98,18 @@ static bool probe_all(const Probing *p, double scatter, Matrix *slopes) {
     }
     size_t residuals;
     if (!play(p->assessment, probe(p, TRIAL, 0), p->count)) return false;
-    residuals_of(p, p->champion, &residuals);
+    residuals_of(p->assessment, p->champion, &residuals);
     *slopes = matrix_new(p->count, residuals);
     for (size_t i = 0; i < p->count; i++) {
         const forage_gene *gene = &genes[p->genes[i]];
         double value = p->champion[p->genes[i]], width = gene_width(gene, value);
-        difference(p, i, CHAMPION, TRIAL, slopes);
-        double step = scatter / sqrt(dot(matrix_row(slopes, i), matrix_row(slopes, i), residuals));
+        double step = scatter / difference(p, i, CHAMPION, TRIAL, slopes);
         step = fmax(fmin(step, 0.01 * width), fmax(1e-7 * fabs(value) + 1e-12 * width, gene->step));
         place(p, ABOVE, i, step);
         place(p, BELOW, i, -step);
     }
     if (!play(p->assessment, probe(p, ABOVE, 0), 2 * p->count)) return false;
-    for (size_t i = 0; i < p->count; i++)
-        if (!difference(p, i, BELOW, ABOVE, slopes)) difference(p, i, CHAMPION, TRIAL, slopes);
+    for (size_t i = 0; i < p->count; i++) choose_difference(p, i, slopes);
     return true;
 }
 

@@ -10,8 +10,11 @@ enum { GAMES_FOR_A_SLOPE = 3 };
 /* Plays the champion, to see how many it returns. False if cut short. */
 bool count_residuals(const Assessment *assessment, const double *champion, size_t *count);
 
-/* After that, writes a row for each of the `genes`, which is NaN where a game failed. `scatter` is
- * the residuals' deviation. False if cut short. */
+/* After that, the champion's own, folded as the slopes' rows are. */
+const double *champion_residuals(const Assessment *assessment, const double *champion);
+
+/* Likewise after it, writes a row for each of the `genes`, which is NaN where a game failed.
+ * `scatter` is the residuals' deviation. False if cut short. */
 bool measure_slopes(const Assessment *assessment, const double *champion, const size_t *genes,
                     size_t count, double scatter, Matrix *slopes);
 

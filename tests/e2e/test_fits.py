@@ -16,6 +16,13 @@ def decay(g):
     return [scale * math.exp(-g["k"] * t) + g["c"] - y for t, y in zip(TIMES, SEEN)]
 def long(g):
     return {"r": [r * (1 + i % 3) for i in range(50) for r in decay(g)]}
+def cliff(g):
+    return [1e10] * 60 if g["k"] < 0.3 else decay(g)
+def cut_short(g):
+    return decay(g)[:5 if g["k"] > 1.5 else None]
+def lucky(g, seed):
+    chance.calls = getattr(chance, "calls", 0) + 1
+    return {"cost": g["a"], "wall": random.gauss(-1, 0.1) + 2 * (20 < chance.calls <= 24)}
 def shares(g):
     x = g["x"]
     return {"risk": sum((i + 1) * v * v for i, v in enumerate(x)), "h": [sum(x) - 1, x[0] - x[1]]}
@@ -84,6 +91,32 @@ def test_genes_that_the_residuals_do_not_determine_get_a_reason_and_no_error():
         "c": "it lies on a bound", "idle": "the residuals do not depend on it"}
     assert [name for name, error in found["best_errors"].items() if error] == ["k"]
     assert shown.count("not determined") == 4
+
+
+@pytest.mark.parametrize("start, undetermined", [
+    ("1,1,0,0", dict.fromkeys("akc", "the fit has not converged")),
+    ("2.0,0.300001,0.5,0", {})])  # beside the penalty
+def test_errors_are_given_only_at_a_minimum_and_ignore_a_penalty(start, undetermined):
+    forage(f"{simulator('cliff', {**RANGES, 'idle': (0, 1)})} --residuals r --start-from {start} "
+           "--population 2 --generations 1 --out a")
+    found = status("a")
+    assert found["undetermined"] == {**undetermined, "idle": "the residuals do not depend on it"}
+    if not undetermined:
+        assert [found["best_errors"][name] for name in "akc"] == pytest.approx(
+            exact_fit(found["best_genes"])[1], rel=0.02)
+
+
+def test_residuals_that_change_in_number_end_the_run():
+    said = forage(f"{simulator('cut_short')} --residuals r --out a", code=2).stderr
+    assert "always return as many" in said
+    assert status("a")["best"] is None
+
+
+def test_a_constraint_that_breaks_only_in_the_finals_leaves_a_champion():
+    forage(f"{simulator('lucky')} --objective cost:min --constraint wall --noise yes --budget 20 "
+           "--out a")
+    best = status("a")["best"]
+    assert best["finals_games"] in range(1, 5) and "broken" not in best
 
 
 def test_equalities_hold_within_their_tolerance():

@@ -62,6 +62,8 @@ struct Queue {
     Cache cache;
     size_t played_since_ageing;
     Readout recalled;
+    size_t residuals; /* as many as the turn's valid games have returned */
+    bool knows_residuals;
     Health health;
     Ticket *example;        /* of a game that succeeds */
     double example_seconds; /* that it took; INFINITY if its result was not finite */

@@ -93,6 +93,28 @@ static void observe(const Queue *queue, int slot, const Ticket *ticket, const Re
                        ticket->job.is_kept);
 }
 
+static void put_back(Queue *queue, Ticket *ticket) {
+    Tickets one = {0};
+    tickets_add(&one, ticket);
+    if (ticket->is_cancelled || ticket->job.line == LINE_PROBE) drop_ticket(queue, ticket);
+    else tickets_put_first(&queue->waiting, &one);
+}
+
+/* Fewer residuals have a smaller sum, so a solver that stops early would win. Which length is the
+ * right one, only the user knows. */
+static bool refuses_length(Queue *queue, const Ticket *ticket, size_t residuals) {
+    if (!queue->knows_residuals) queue->residuals = residuals;
+    queue->knows_residuals = true;
+    if (residuals == queue->residuals) return false;
+    AUTO_FREE char *reason = formatted("it returned %zu residuals, and for an earlier genome %zu; "
+                                       "always return as many, or NaN where there are none",
+                                       residuals, queue->residuals);
+    remember_failure(&queue->log, &ticket->job.call,
+                     &(Result){CALL_UNFIT, .reason = reason, .errors = ""});
+    give_up(queue, FORAGE_BAD_INPUT, "");
+    return true;
+}
+
 /* A simulator may return NaN before it does anything that could fail, so that is no evidence
  * unless there is none better. */
 static void take_success(Queue *queue, int slot, Ticket *ticket, Result *result) {
@@ -101,6 +123,10 @@ static void take_success(Queue *queue, int slot, Ticket *ticket, Result *result)
     bool is_ok = result->status == CALL_OK;
     readout_tally(&desk->readout, queue->game, queue->world, &result->outputs, ticket->tally,
                   queue->width);
+    if (is_ok && refuses_length(queue, ticket, desk->readout.residuals)) {
+        put_back(queue, ticket);
+        return;
+    }
     observe(queue, slot, ticket, result, false);
     if (is_ok) note_duration(queue, result->seconds);
     if (!ticket->company) consider_example(queue, &ticket->job.call, result);
@@ -112,13 +138,6 @@ static void take_success(Queue *queue, int slot, Ticket *ticket, Result *result)
     while (!health->retries && queue->suspects.first &&
            health_vouches(health, slot, &queue->suspects.first->failures))
         blame(queue, tickets_take(&queue->suspects));
-}
-
-static void put_back(Queue *queue, Ticket *ticket) {
-    Tickets one = {0};
-    tickets_add(&one, ticket);
-    if (ticket->is_cancelled || ticket->job.line == LINE_PROBE) drop_ticket(queue, ticket);
-    else tickets_put_first(&queue->waiting, &one);
 }
 
 static void take_down(Queue *queue, int slot, const Result *result) {

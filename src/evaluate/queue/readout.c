@@ -15,13 +15,22 @@ static size_t place_of(const Outputs *outputs, const char *wanted) {
     return SIZE_MAX;
 }
 
+static size_t element_count(const Outputs *outputs, const char *array) {
+    size_t length = strlen(array), count = 0;
+    const char *name = outputs->names;
+    for (size_t i = 0; i < outputs->count; i++, name += strlen(name) + 1)
+        count += !strncmp(name, array, length) && name[length] == '[';
+    return count;
+}
+
 static void learn_names(Readout *readout, const forage_game *game, const forage_world *world,
                         const Outputs *outputs) {
     readout->names_size = outputs->names_size;
     readout->names = memcpy(reallocate(readout->names, outputs->names_size, 1), outputs->names,
                             outputs->names_size);
-    readout->places[0] =
-        place_of(outputs, game->slots ? game->slots->score_name(world) : C_GAME_SCORE);
+    const char *score = game->slots ? game->slots->score_name(world) : C_GAME_SCORE;
+    readout->places[0] = place_of(outputs, score);
+    readout->residuals = element_count(outputs, score);
     for (size_t i = 0; i < measure_count(game, world); i++)
         readout->places[1 + i] = place_of(outputs, measure_names(game, world)[i]);
 }

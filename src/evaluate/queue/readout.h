@@ -11,6 +11,7 @@ typedef struct {
     char *names;
     size_t names_size;
     size_t places[1 + FORAGE_MAX_MEASURES]; /* of the score and each measure; SIZE_MAX if absent */
+    size_t residuals; /* the elements of the array that the score is made of, if it is */
 } Readout;
 
 /* Outputs that have no names get the last ones. What they lack is NaN. */
