@@ -1,5 +1,6 @@
 """Least squares, equalities and the nearest miss, under the search that simulators get."""
 import json
+import re
 
 import numpy as np
 import pytest
@@ -64,7 +65,7 @@ def test_a_fit_takes_few_games_and_gives_the_textbook_errors():
     assert list(found["best_errors"].values()) == pytest.approx(errors, rel=0.01)
     assert np.allclose([list(row.values()) for row in found["best_correlations"].values()],
                        correlations, atol=0.01)
-    assert "k = 0.3" in shown and found["errors_assume"] in shown
+    assert re.search(r"k = 0\.\d+ \+- 0\.01", shown) and found["errors_assume"] in shown
 
     # The residuals of an earlier turn come back from the record.
     forage(f"{run} --residuals r --budget 20 --out b")

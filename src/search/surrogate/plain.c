@@ -38,7 +38,8 @@ bool plain_prepare(Plain *plain, const Search *owner, const forage_settings *set
         if (setting_find(plain->search->settings, row->name))
             json_object_set(given, row->name, json_object_get(settings, row->name));
     if (!complete(plain, given, problem, error)) return false;
-    if (forage_settings_real(settings, "population") <= SMALL_POPULATION) return true;
+    if (forage_settings_real(settings, "population") <= (double)small_population(problem))
+        return true;
     json_object_set(given, "population", json_object_get(settings, "population"));
     return complete(plain, given, problem, error);
 }

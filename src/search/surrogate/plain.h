@@ -4,10 +4,14 @@
 
 #include "search/search.h"
 
+#include <forage/toolkit.h>
 #include <jansson.h>
 
-/* Only a model can work with so few. */
-enum { SMALL_POPULATION = 4 };
+/* Only a model can work with so few. With more genes a fit costs more, and a result changes less.
+ */
+static inline size_t small_population(const Problem *problem) {
+    return max_size(problem->free_genes / 3, 4);
+}
 
 typedef struct {
     const Search *search;

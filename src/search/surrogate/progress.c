@@ -55,16 +55,21 @@ static const Model *fit(Climber *climber) {
     return modeller_fit(climber->modeller, climber->bests.counts.noisy);
 }
 
-/* The model's own points, the best first. Under noise, the model knows them better than their
- * results do. */
+/* Under noise, the model knows its points better than their results do. Otherwise a cost is exact,
+ * where a merit may have lost its last digits. */
+static double standing(const Climber *climber, const Model *model, int64_t result) {
+    if (climber->bests.counts.noisy)
+        return point_merit(climber->modeller, result_point(model->results, result));
+    return model->constraints ? result_merit(climber->modeller, result)
+                              : result_cost(model->results, result);
+}
+
+/* The model's own points, the best first. */
 static Ranked *rank_known(const Climber *climber, const Model *model) {
-    const Modeller *modeller = climber->modeller;
-    AUTO_FREE double *merits = allocate(model->count, sizeof(double));
+    AUTO_FREE double *fitness = allocate(model->count, sizeof(double));
     for (size_t i = 0; i < model->count; i++)
-        merits[i] = climber->bests.counts.noisy
-                        ? -point_merit(modeller, result_point(model->results, model->known[i]))
-                        : -result_merit(modeller, model->known[i]);
-    return rank_by_fitness(merits, model->count);
+        fitness[i] = -standing(climber, model, model->known[i]);
+    return rank_by_fitness(fitness, model->count);
 }
 
 static bool has_collapsed(const Climber *climber) {
@@ -83,8 +88,8 @@ static bool has_stalled(const Climber *climber, const Round *round, const Model 
     const Population *record = &climber->bests.kept;
     size_t few = climber->modeller->chart.size + 4;
     if (climber->bests.counts.noisy || model->count < 2 * few) return false;
-    double best = unwarped(model->warps, -ranking[0].fitness);
-    double spread = unwarped(model->warps, -ranking[few].fitness) - best;
+    double best = result_cost(model->results, model->known[ranking[0].index]);
+    double spread = fabs(result_cost(model->results, model->known[ranking[few].index]) - best);
     double lag = population_violation(record, 0) == 0 ? best + record->fitness[0] : 0;
     double age = (double)(model->results->counts.told - model->known[ranking[0].index]);
     return spread <= 1e-12 * fabs(best) + SHARE_OF_LAG * lag ||

@@ -60,6 +60,13 @@ const double *result_terms(const Results *results, int64_t result) {
     return isnan(terms[0]) ? NULL : terms;
 }
 
+double result_cost(const Results *results, int64_t result) {
+    const double *terms = result_terms(results, result);
+    size_t count = (size_t)results->counts.elements[0];
+    const double *residuals = terms + results_term_count(results) - count;
+    return terms[0] + dot(residuals, residuals, count);
+}
+
 /* The genome's place in the table, or the empty one that it would take. */
 static uint64_t *find_played(const Results *results, const void *genome, uint64_t *key) {
     *key = hash_bytes(0, genome, genome_bytes(results->chart->space.shape));

@@ -40,6 +40,9 @@ const double *result_point(const Results *results, int64_t result);
 /* NULL if it was not valid. */
 const double *result_terms(const Results *results, int64_t result);
 
+/* Of a valid one: the first objective, with any residuals. */
+double result_cost(const Results *results, int64_t result);
+
 /* The values at which each of the constraint terms holds. */
 void results_limits(const Results *results, Interval *limits);
 

@@ -17,10 +17,6 @@
 enum { MOST_GENES_BY_DEFAULT = 40, MOST_GENES_MODELLED = 64 };
 enum { HYPERVOLUME, STEP_SIZE, RESTARTS, SKILL };
 
-static const double FITS_A_GENE = 100;
-static const double FEWEST_FITS = 500;
-static const double MOST_FITS = 1200;
-
 typedef struct {
     const Problem *problem;
     size_t population;
@@ -74,7 +70,8 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
                        clamp(200 * (double)problem->free_genes, 1000, 1e4) *
                            (double)problem->games);
     suggest_effort(settings, problem,
-                   is_modelled(problem) && !counts_generations ? SMALL_POPULATION : plain.size);
+                   is_modelled(problem) && !counts_generations ? small_population(problem)
+                                                               : plain.size);
     plain_close(&plain);
     return prepared;
 }
@@ -129,9 +126,10 @@ static void ask(void *self, const Round *round, const Population *population,
         replace_repeats(&search->modeller, round, search->problem->seed, players);
 }
 
+/* Four times the default length, and fewer where they are dear: some seconds in all. */
 static int64_t most_fits(const Surrogate *search) {
-    return (int64_t)clamp(FITS_A_GENE * (double)search->problem->free_genes, FEWEST_FITS,
-                          MOST_FITS);
+    double genes = (double)search->problem->free_genes;
+    return (int64_t)fmin(fmax(100 * genes, 500), 10000 / genes);
 }
 
 /* The end of a start is the best time to fade. Midway, the plain search goes on from there. */

@@ -13,9 +13,12 @@ static void read_term(const Model *model, size_t term, double *values) {
         values[i] = result_terms(model->results, model->known[i])[term];
 }
 
+/* If most values are penalties, their median would hide the others. */
 static Range range_of(const double *values, size_t count) {
     AUTO_FREE Ranked *ranking = rank_by_fitness(values, count);
-    return (Range){ranking[count - 1].fitness, ranking[count / 2].fitness, ranking[0].fitness};
+    double least = ranking[count - 1].fitness, low = ranking[count - 2 - count / 8].fitness;
+    double highest_median = low > least ? least + WIDEST_RATIO * (low - least) : INFINITY;
+    return (Range){least, fmin(ranking[count / 2].fitness, highest_median), ranking[0].fitness};
 }
 
 /* A constraint may soar on either side, and its warp must reach as far as its limit. */
@@ -44,10 +47,7 @@ static void scale_residuals(Targets *targets) {
     const Model *model = targets->model;
     size_t first = targets->end_free, count = model->count;
     AUTO_FREE double *costs = allocate(count, sizeof(double));
-    for (size_t i = 0; i < count; i++) {
-        const double *terms = result_terms(model->results, model->known[i]);
-        costs[i] = terms[0] + dot(terms + first, terms + first, model->terms - first);
-    }
+    for (size_t i = 0; i < count; i++) costs[i] = result_cost(model->results, model->known[i]);
     double unit = warp_new(WARP_NONE, range_of(costs, count)).unit;
     for (size_t i = 0; i < model->terms; i = i ? i + 1 : first) {
         double *values = matrix_row(&model->weights, i);
@@ -64,7 +64,7 @@ static void loosen_poor_points(const Targets *targets, const double *costs) {
     Range range = range_of(costs, count);
     double unit = warp_new(WARP_NONE, range).unit;
     for (size_t i = 0; i < count; i++) {
-        double height = (costs[i] - range.least) / unit + 0.01;
+        double height = fmin((costs[i] - range.least) / unit, WIDEST_RATIO) + 0.01;
         targets->looseness[i] = height * height;
     }
 }

@@ -1,6 +1,7 @@
 #include "search/surrogate/warp.h"
 
 #include <forage/maths.h>
+#include <forage/toolkit.h>
 #include <math.h>
 
 /* How far a curve's origin lies from the nearest value, in units. */
@@ -11,7 +12,7 @@ Warp warp_new(WarpKind kind, Range range) {
     bool is_mirrored = kind == WARP_MIRRORED_LOG;
     double nearest = is_mirrored ? range.most : range.least, width = range.most - range.least;
     double unit = fabs(range.median - nearest);
-    if (!(unit > 1e-12 * width)) unit = width > 0 ? width : 1;
+    if (!(unit > 0)) unit = width > 0 ? width : 1;
     double gap = kind == WARP_LOG ? LOG_GAP : is_mirrored ? -OTHER_GAP : OTHER_GAP;
     return (Warp){kind, nearest - gap * unit, unit};
 }
@@ -22,8 +23,12 @@ static double logarithm(double x) {
     return x > bend ? forage_log(x) : forage_log(bend) + x / bend - 1;
 }
 
+static double in_units(const Warp *warp, double value) {
+    return clamp((value - warp->origin) / warp->unit, -WIDEST_RATIO, WIDEST_RATIO);
+}
+
 double warped(const Warp *warp, double value) {
-    double x = (value - warp->origin) / warp->unit;
+    double x = in_units(warp, value);
     switch (warp->kind) {
     case WARP_LOG: return logarithm(x) - warp->mean;
     case WARP_ROOT: return copysign(2 * sqrt(fabs(x)), x) - warp->mean;
@@ -50,7 +55,7 @@ double warp_all(Warp *warp, double *values, size_t count) {
     double sum = 0, logs = 0;
     warp->mean = 0;
     for (size_t i = 0; i < count; i++) {
-        if (warp->kind) logs += logarithm(fabs(values[i] - warp->origin) / warp->unit);
+        if (warp->kind) logs += logarithm(fabs(in_units(warp, values[i])));
         sum += values[i] = warped(warp, values[i]);
     }
     warp->mean = sum / (double)count;

@@ -7,6 +7,9 @@
 
 typedef enum { WARP_NONE, WARP_LOG, WARP_ROOT, WARP_SQUARE, WARP_MIRRORED_LOG, WARPS } WarpKind;
 
+/* A value that lies more units away counts as this many: it may be a penalty of 1e300. */
+static const double WIDEST_RATIO = 1e6;
+
 /* The curve takes (value - origin) / unit, and `mean` is taken from what it gives. */
 typedef struct {
     WarpKind kind;

@@ -145,6 +145,14 @@ static void on_a_ball(const forage_genome *shape, const void *genome, int64_t ge
     values[1] = dot(x, x, shape->length) - 4;
 }
 
+/* Its scores span hundreds of powers of ten, and a third of the box gives a penalty. */
+static void steep(const forage_genome *shape, const void *genome, int64_t generation,
+                  double *values) {
+    (void)generation;
+    const double *x = genome;
+    values[0] = x[0] < -1 ? -1e300 : 1 - forage_exp(5 * dot(x, x, shape->length));
+}
+
 /* The best ratio depends on the letter. */
 static void of_mixed_genes(const forage_genome *shape, const void *genome, int64_t generation,
                            double *values) {
@@ -174,6 +182,7 @@ static void few_games_reach_the_top(void **state) {
     assert_takes_at_most(
         300, (forage_genome){2, .genes = (forage_gene[]){{"x", -5, 5, .count = 2}}}, 0, valley);
     assert_takes_at_most(80, box, 1, on_a_ball);
+    assert_takes_at_most(400, box, 0, steep);
     assert_takes_at_most(200, (forage_genome){3, .genes = mixed}, 0, of_mixed_genes);
 }
 
