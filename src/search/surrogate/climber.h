@@ -27,6 +27,10 @@ typedef struct {
     } counts;
 } Climber;
 
+static inline size_t point_bytes(const Climber *climber) {
+    return climber->modeller->chart.size * sizeof(double);
+}
+
 /* An Origin's place says which of these a genome was. */
 enum { PLAYS_SAMPLE, PLAYS_STEP };
 

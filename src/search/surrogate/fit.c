@@ -39,6 +39,22 @@ static Ranked *rank_by_distance(const Model *model, const Recipe *recipe) {
     return rank_by_fitness(nearness, count);
 }
 
+/* A cost that several results share, far above all others, is how some simulators say "invalid".
+ * It would only bend the model. Infinite if there is none. */
+static double find_penalty(const Model *model, const Recipe *recipe) {
+    double least = INFINITY, top = -INFINITY, second = -INFINITY;
+    size_t at_top = 0;
+    for (int64_t i = recipe->counts.first; i < recipe->counts.end && model->terms == 1; i++) {
+        if (!result_terms(model->results, i)) continue;
+        double cost = result_cost(model->results, i);
+        at_top = cost > top ? 1 : at_top + (cost == top);
+        if (cost != top) second = fmax(second, fmin(cost, top));
+        top = fmax(top, cost);
+        least = fmin(least, cost);
+    }
+    return at_top > 1 && least < top && top - second > 10 * (second - least) ? top : INFINITY;
+}
+
 /* Also makes their median distance the unit of z. */
 static void choose_points(Model *model, const Recipe *recipe) {
     size_t room = fit_room(model->results, recipe->counts.noisy);
@@ -47,11 +63,13 @@ static void choose_points(Model *model, const Recipe *recipe) {
     AUTO_FREE double *squares = allocate(room, sizeof(double));
     AUTO_FREE int64_t *invalid = allocate(room, sizeof *invalid);
     model->known = allocate(2 * room, sizeof *model->known);
+    double penalty = find_penalty(model, recipe);
     double farthest = FARTHEST_STEPS * FARTHEST_STEPS * squared_step(model->kernel.chart);
     for (const Ranked *next = ranking; next < ranking + count && model->count < room; next++) {
         int64_t result = recipe->counts.first + (int64_t)next->index;
         if (-next->fitness > farthest && 5 * model->count > 2 * room) break;
-        if (result_terms(model->results, result)) {
+        const double *terms = result_terms(model->results, result);
+        if (terms && terms[0] < penalty) {
             squares[model->count] = -next->fitness;
             model->known[model->count++] = result;
         } else if (model->invalid < room) {

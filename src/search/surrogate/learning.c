@@ -36,6 +36,10 @@ void limit_spread(const Gaussian *gaussian, const Chart *chart) {
     }
 }
 
+void stretch(const Gaussian *gaussian, double factor) {
+    for (size_t i = 0; i < gaussian->size; i++) gaussian->deviations[i] *= factor;
+}
+
 /* The draws that would have given the point, cut to a length that chance might give them. */
 static void find_draws(const Gaussian *gaussian, const double *point, double *z) {
     double n = (double)gaussian->size;

@@ -8,6 +8,8 @@
 /* Writes the numbers mean + deviations * (z U), mirrored into their bounds. */
 void place_sample(const Gaussian *gaussian, const Chart *chart, const double *z, double *point);
 
+void stretch(const Gaussian *gaussian, double factor);
+
 /* Keeps it wide enough to try an integer's neighbours, and no wider than the bounds. */
 void limit_spread(const Gaussian *gaussian, const Chart *chart);
 

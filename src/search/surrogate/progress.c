@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "search/origin.h"
 #include "search/surrogate/descent.h"
+#include "search/surrogate/starts.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -36,13 +37,6 @@ static const double GENERATIONS_IN_A_GAME = 8; /* the most while one is in fligh
 static const double LEAST_SIGNAL = 4;
 static const double NOISE_WIDENING = 1.3;
 
-static const double SHARE_OF_LAG = 0.003;
-static const double OLDEST_LEADER = 12; /* results for each gene */
-
-static size_t point_bytes(const Climber *climber) {
-    return climber->modeller->chart.size * sizeof(double);
-}
-
 static const Model *fit(Climber *climber) {
     const Gaussian *gaussian = &climber->gaussian;
     const Frame *frame = &climber->modeller->recipe.frame;
@@ -72,41 +66,6 @@ static Ranked *rank_known(const Climber *climber, const Model *model) {
     return rank_by_fitness(fitness, model->count);
 }
 
-static bool has_collapsed(const Climber *climber) {
-    const Chart *chart = &climber->modeller->chart;
-    size_t settled = 0;
-    for (size_t i = 0; i < chart->numbers; i++)
-        settled += !(climber->gaussian.deviations[i] > 1e-12 * chart->space.axes[i].width);
-    return (settled && settled >= chart->reals) ||
-           !(factor_thinness(&climber->gaussian.factor) > 1e-10);
-}
-
-/* Its best results are the same but for rounding, or differ by far too little to catch up with an
- * earlier start; or the best of them is old. */
-static bool has_stalled(const Climber *climber, const Round *round, const Model *model,
-                        const Ranked *ranking) {
-    const Population *record = &climber->bests.kept;
-    size_t few = climber->modeller->chart.size + 4;
-    if (climber->bests.counts.noisy || model->count < 2 * few) return false;
-    double best = result_cost(model->results, model->known[ranking[0].index]);
-    double spread = fabs(result_cost(model->results, model->known[ranking[few].index]) - best);
-    double lag = population_violation(record, 0) == 0 ? best + record->fitness[0] : 0;
-    double age = (double)(model->results->counts.told - model->known[ranking[0].index]);
-    return spread <= 1e-12 * fabs(best) + SHARE_OF_LAG * lag ||
-           age > OLDEST_LEADER * (double)few + 3 * (double)in_flight(round);
-}
-
-static void restart(Climber *climber, forage_rng *rng) {
-    const Chart *chart = &climber->modeller->chart;
-    for (size_t i = 0; i < chart->numbers; i++) {
-        const Axis *axis = &chart->space.axes[i];
-        climber->leader[i] = axis->start + axis->width * (0.1 + 0.8 * forage_rng_uniform(rng));
-    }
-    climber_begin(climber, FRESH_STEP);
-    modeller_forget(climber->modeller);
-    climber->counts.restarts++;
-}
-
 /* Returns the step's length in z. */
 static double plan_step(Climber *climber, const Model *model, const Matrix *curvature) {
     Modeller *modeller = climber->modeller;
@@ -127,10 +86,6 @@ static double least_signal(const Climber *climber) {
     const Model *model = climber->modeller->model;
     double deviation = model->spreads[0] * forage_pow(10, (double)model->levels.chance / 2);
     return climber->bests.counts.noisy ? LEAST_SIGNAL * deviation : 0;
-}
-
-static void stretch(const Gaussian *gaussian, double factor) {
-    for (size_t i = 0; i < gaussian->size; i++) gaussian->deviations[i] *= factor;
 }
 
 /* Along a constraint, the curvature says nothing about where samples should lie. */
@@ -175,14 +130,17 @@ static void run_cma(Climber *climber, double due, forage_rng *rng) {
 static void advance(Climber *climber, const Round *round) {
     double due = modeller_model(climber->modeller) ? generations_due(climber, round) : 1;
     const Model *model = fit(climber);
-    if (!model) return;
     forage_rng rng = forage_rng_open(
         stream_for(climber->problem->seed, STREAM_REFOUNDING, (uint64_t)round->generation), 0);
+    if (!model) {
+        start_grope(climber, &rng);
+        return;
+    }
     AUTO_FREE Ranked *ranking = rank_known(climber, model);
     memcpy(climber->leader, result_point(model->results, model->known[ranking[0].index]),
            point_bytes(climber));
-    if (has_collapsed(climber) || has_stalled(climber, round, model, ranking)) {
-        restart(climber, &rng);
+    if (start_is_over(climber, round, ranking)) {
+        start_anew(climber, &rng);
         return;
     }
     follow_model(climber, round, model);

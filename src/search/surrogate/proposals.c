@@ -125,7 +125,7 @@ void climber_ask(const Climber *climber, const Round *round, const Population *p
         if (number < founders->size) {
             population_copy(players, i, founders, number);
             origin = (Origin){ROLE_NEWCOMER, OUTSIDE};
-        } else if (!round->batch && !founders->size) {
+        } else if (!round->batch && !round->generation && !founders->size) {
             chart_draw(chart, &proposal.rng, point);
             chart_genome(chart, point, population_genome(players, i));
         } else if (pick_step(&proposal)) {

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 
 enum { MOST_GENES_BY_DEFAULT = 40, MOST_GENES_MODELLED = 64 };
+/* The gauges, in their order. */
 enum { HYPERVOLUME, STEP_SIZE, RESTARTS, SKILL };
 
 typedef struct {
