@@ -14,6 +14,7 @@ from functions import functions
 from gpu import gpu
 from importance import importance
 from measure import ARENA_FILES, OCTET, Bench, megabytes, row, seconds, speed_row
+from modelled import coco, coco_workers, fading, tasks
 from policies import batch, lander
 from problems import problems
 from record import record
@@ -144,7 +145,8 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
                     commands, importance, functions, record, batch, lander, problems,
-                    solvers, evaluations, rugged, arrival, overhead)}
+                    solvers, evaluations, rugged, arrival, overhead,
+                    coco, coco_workers, tasks, fading)}
 
 
 def main() -> None:

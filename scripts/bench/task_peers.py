@@ -17,6 +17,10 @@ def bounds(task: Task) -> Array:
     return np.array([[gene[end] for gene in task.genes] for end in ("min", "max")], float)
 
 
+def anywhere(task: Task, chance: np.random.Generator) -> Array:
+    return np.array(chance.uniform(*bounds(task)))
+
+
 def enough(task: Task) -> float:
     """Within 0.1% of the best. A task with a first guess has its own target."""
     return task.best if task.start else task.best + 1e-3 * abs(task.best)
@@ -46,7 +50,7 @@ def scipy_games(task: Task, seed: int) -> float:
     played: dict[bytes, Array] = {}
     while len(played) < MOST_GAMES:
         first = task.start and not played
-        scipy_solve(task, np.array(task.start) if first else chance.uniform(*bounds(task)), played)
+        scipy_solve(task, np.array(task.start) if first else anywhere(task, chance), played)
         for games, measures in enumerate(played.values(), 1):
             eased = measures.copy()
             eased[1:1 + task.constraints] -= 1e-6
@@ -58,7 +62,7 @@ def scipy_games(task: Task, seed: int) -> float:
 def scipy_best_fit(task: Task) -> tuple[float, Array, Array]:
     """The least sum of squares, its parameters and their standard errors."""
     chance = np.random.default_rng(0)
-    found = min((scipy_solve(task, chance.uniform(*bounds(task)), {}) for _ in range(8)),
+    found = min((scipy_solve(task, anywhere(task, chance), {}) for _ in range(8)),
                 key=lambda result: float(result.cost))
     variance = 2 * found.cost / (len(found.fun) - len(found.x))
     covariance = variance * np.linalg.inv(found.jac.T @ found.jac)
@@ -92,7 +96,7 @@ def peer_costs(peer: str, task: Task, seed: int, budgets: list[int]) -> list[flo
         return costs[-1]
 
     while len(costs) < budgets[-1]:
-        start = chance.uniform(*bounds(task))
+        start = anywhere(task, chance)
         if peer == "slsqp":
             scipy_solve(replace(task, play=play), start, {})
             continue

@@ -21,7 +21,8 @@ from task_peers import MOST_GAMES, enough, scipy_best_fit, scipy_games, tpe_cost
 from tasks import DESIGNS, FITS, fronts, hymod, mixed
 from trials import Task, Trial
 
-SURROGATE = {"search": "surrogate"}
+DEFAULT: dict[str, str] = {}
+CMA, NSGA2 = {"search": "cma"}, {"search": "nsga2"}
 
 
 def medians(label: str, results: list[list[float]], form: str = ".3g") -> None:
@@ -31,13 +32,13 @@ def medians(label: str, results: list[list[float]], form: str = ".3g") -> None:
 def mixed_genes(build: Path, seeds: range) -> None:
     row("cost left after 100 and 300 games", "forage", "", "TPE", "")
     for tasks in zip(*map(mixed, seeds)):
-        medians(tasks[0].name, [Trial(build, task, seed, {}).costs([100, 300]) +
+        medians(tasks[0].name, [Trial(build, task, seed, DEFAULT).costs([100, 300]) +
                                 tpe_costs(task, seed, [100, 300])
                                 for task, seed in zip(tasks, seeds)])
 
 
 def games_needed(build: Path, task: Task, seed: int) -> float:
-    games = islice(Trial(build, task, seed, {}).games(), MOST_GAMES)
+    games = islice(Trial(build, task, seed, DEFAULT).games(), MOST_GAMES)
     return next((now for now, measures in games if task.cost(measures) <= enough(task)), np.inf)
 
 
@@ -82,7 +83,7 @@ def two_objectives(build: Path, seeds: range) -> None:
     row("hypervolume", "forage, 300", "nsga2, 900")
     for task, reference in fronts():
         medians(task.name, [[volume(task, reference, Trial(build, task, seed, settings), games)
-                             for settings, games in (({}, 300), ({"search": "nsga2"}, 900))]
+                             for settings, games in ((DEFAULT, 300), (NSGA2, 900))]
                             for seed in seeds], ".5g")
 
 
@@ -96,16 +97,16 @@ def noise(build: Path, seeds: range) -> None:
     for function, genes in ((1, 3), (1, 10), (8, 4), (14, 6)):
         tasks = [replace(coco_task(function, seed, genes), noise=1) for seed in seeds]
         medians(f"f{function}, {genes} genes",
-                [[left(task, seed, settings) for settings in ({}, {"search": "cma"})]
+                [[left(task, seed, settings) for settings in (DEFAULT, CMA)]
                  for task, seed in zip(tasks, seeds)])
 
 
 def harm(build: Path, seeds: range) -> None:
-    row("cost left after 100 and 1,000 games a gene", "surrogate", "", "cma", "")
+    row("cost left after 100 and 1,000 games a gene", "forage", "", "cma", "")
     for function, genes in ((15, 5), (16, 5), (17, 5), (23, 5), (24, 5), (15, 10), (18, 10)):
         tasks = [coco_task(function, seed, genes) for seed in seeds]
         medians(f"f{function}, {genes} genes",
-                [[cost - task.best for settings in (SURROGATE, {"search": "cma"}) for cost in
+                [[cost - task.best for settings in (DEFAULT, CMA) for cost in
                   Trial(build, task, seed, settings).costs([100 * genes, 1000 * genes])]
                  for task, seed in zip(tasks, seeds)])
 
@@ -117,7 +118,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", help=", ".join(TABLES))
     parser.add_argument("--build", type=Path, default=Path(__file__).parents[2] / "build")
-    parser.add_argument("--seeds", type=int, default=7)
+    parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
     for name in options.tables or TABLES:
         TABLES[name](options.build.resolve(), range(1, options.seeds + 1))

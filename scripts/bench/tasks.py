@@ -85,7 +85,7 @@ def mixed(instance: int) -> list[Task]:
               ((1, (4, 3, 3)), (8, (2, 2, 1)), (14, (3, 2, 2)), (17, (3, 3, 2)), (3, (2, 2, 2))))]
 
 
-def fit(name: str, curve: Callable[[Array, Array], Array], truth: list[float],
+def fit(name: str, curve: Callable[[Array, Array], Any], truth: list[float],
         *bounds: tuple[float, float]) -> Task:
     """To 60 points with noise. Its `best` is left for SciPy to find."""
     times = np.linspace(0.1, 10, 60)
@@ -228,7 +228,7 @@ DESIGNS = [
          lambda x: [np.arange(1, 9) @ (x * x), x.sum() - 1], 0.367937, constraints=1, equalities=1)]
 
 
-def zdt(shape: Callable[[float, float], float]) -> Callable[[Array], list[float]]:
+def zdt(shape: Callable[[float, float], Any]) -> Callable[[Array], list[float]]:
     def play(x: Array) -> list[float]:
         rest = 1 + 9 * x[1:].mean()
         return [x[0], rest * shape(x[0] / rest, x[0])]
@@ -241,9 +241,10 @@ def two_bars(x: Array) -> list[float]:
     return [x[0] * long + x[1] * short, stress, stress - 1e5]
 
 
-def osyczka(x: Array) -> list[float]:
+def osyczka(x: Array) -> list[Any]:
     a, b, c, d, e, f = x
-    return [-25 * (a - 2) ** 2 - (b - 2) ** 2 - (c - 1) ** 2 - (d - 4) ** 2 - (e - 1) ** 2, x @ x,
+    return [-25 * (a - 2) ** 2 - (b - 2) ** 2 - (c - 1) ** 2 - (d - 4) ** 2 - (e - 1) ** 2,
+            float(x @ x),
             2 - a - b, a + b - 6, b - a - 2, a - 3 * b - 2, (c - 3) ** 2 + d - 4,
             4 - (e - 3) ** 2 - f]
 
