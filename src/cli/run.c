@@ -26,7 +26,8 @@ static bool run(const Invocation *invocation, forage_error *error) {
 
 const Command run_command = {.name = "run",
                              .operands = "[SETTINGS] [--out DIR]",
-                             .summary = "Evolve agents, or continue the same run in its folder",
+                             .summary =
+                                 "Evolve agents or optimise a simulator; or continue doing so",
                              .options = {options, compute_options, running_options},
                              .settings = ALL_SETTINGS,
                              .saves_on_signal = true,
