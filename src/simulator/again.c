@@ -30,7 +30,7 @@ static void add_words(char **script, const Bytes *words, const char *original) {
 
 static void add_function(char **script, const Runner *runner, const Call *call) {
     static const char CALL[] =
-        "import inspect, json, os, random, runpy, sys\n"
+        "import json, os, random, runpy, sys\n"
         "file, _, name = sys.argv[1].rpartition(\":\")\n"
         "sys.path.insert(0, os.path.dirname(file))\n"
         "play, seed = runpy.run_path(file)[name], int(sys.argv[2])\n"
@@ -38,12 +38,13 @@ static void add_function(char **script, const Runner *runner, const Call *call) 
         "for array in sys.argv[3:]:\n"
         "    if array in genes: genes[array] = __import__(\"numpy\").array(genes[array])\n"
         "random.seed(seed)\n"
-        "if \"numpy\" in sys.modules: sys.modules[\"numpy\"].random.seed(seed)\n"
-        "print(play(*(genes, seed)[:len(inspect.signature(play).parameters)]))";
+        "if \"numpy\" in sys.modules: sys.modules[\"numpy\"].random.seed(seed)\n";
     const Simulator *simulator = runner->simulator;
     add_quoted(script, simulator->words.data);
     append(script, " -c");
-    add_quoted(script, CALL);
+    AUTO_FREE char *code =
+        formatted("%sprint(play(genes%s))", CALL, runner->python.takes_seed ? ", seed" : "");
+    add_quoted(script, code);
     add_quoted(script, simulator->solver->function);
     append(script, " %u", call_seed(call));
     for (size_t row = 0; row < simulator->genes.count; row++) {

@@ -9,11 +9,12 @@ enum { POLL_MILLISECONDS = 50 };
 
 /* Where a conversation with Python stands. */
 typedef struct {
-    size_t awaited; /* the games that it was sent, and has not answered */
-    size_t heard;   /* how much of child.said has been read */
-    size_t alone;   /* how many games of a batch that failed are yet to be played one by one */
-    double clock;   /* when the next of the awaited games began */
-    Bytes names;    /* of the values that it sends */
+    size_t awaited;  /* the games that it was sent, and has not answered */
+    size_t heard;    /* how much of child.said has been read */
+    size_t alone;    /* how many games of a batch that failed are yet to be played one by one */
+    double clock;    /* when the next of the awaited games began */
+    Bytes names;     /* of the values that it sends */
+    bool takes_seed; /* the function has a parameter for it */
 } Exchange;
 
 /* One thread's way to the simulator. Zero all but the simulator to begin. */

@@ -73,7 +73,9 @@ static CallStatus start_python(Runner *runner) {
         if (!length) continue;
         if (*said->data == '!')
             return take_reason(runner, CALL_UNSTARTED, said->data + 1, length - 1);
-        bool is_ready = !strncmp(said->data, "forage ready\n", length + 1);
+        runner->python.takes_seed = !strncmp(said->data, "forage ready 1\n", length + 1);
+        bool is_ready =
+            runner->python.takes_seed || !strncmp(said->data, "forage ready 0\n", length + 1);
         drop_line(said, length + is_ready);
         if (!is_ready) continue;
         bytes_keep_last(&runner->child.last_errors, 0); /* what its imports said is no game's */

@@ -85,6 +85,12 @@ def test_a_function_without_a_seed_still_has_one_if_it_draws(draw, ignores):
     assert set(dataset("a", "evaluations/ignores_seed")) == {ignores}
 
 
+@pytest.mark.parametrize("second, is_seed", [("folds", False), ("my_seed", True)])
+def test_a_parameter_with_a_default_is_the_seed_only_by_its_name(second, is_seed):
+    project(f"def play(genes, {second}=-5): return {second}")
+    assert (score("0,0 --python sim.py:play --genes genes.json --games 1")["mean"] > 0) == is_seed
+
+
 def test_numpys_generator_is_seeded_though_it_was_replaced():
     project("""
         import numpy as np

@@ -43,16 +43,19 @@ def load_function(name: str) -> Any:
 
 
 def takes_seed(play: Callable[..., Any]) -> bool:
-    if isinstance(play, types.FunctionType) and play.__code__.co_argcount > 1:
+    """A second parameter with a default, as in play(genes, folds=5), may be something else."""
+    if isinstance(play, types.FunctionType) and not play.__defaults__ \
+            and play.__code__.co_argcount > 1:
         return True  # without the time that it takes to import inspect
     import inspect
     try:
-        inspect.signature(play).bind("genes", "seed")
+        signature = inspect.signature(play)
+        last = signature.parameters[list(signature.bind("genes", "seed").arguments)[-1]]
     except TypeError:
         return False
     except ValueError:  # compiled code need not tell
-        pass
-    return True
+        return True
+    return last.default is last.empty or "seed" in last.name.lower() or last.name == "random_state"
 
 
 def explain(error: BaseException) -> bytes:
@@ -134,5 +137,5 @@ def serve(job: Dict[str, Any]) -> None:
             raise
         answers.write(b"\n!%s\n" % explain(error))
         return
-    answers.write(b"\nforage ready\n")
+    answers.write(b"\nforage ready %d\n" % player.takes_seed)
     player.serve()
