@@ -25,6 +25,7 @@ typedef struct {
     Axis axes[MOST_WEIGHED_GENES];
     Trials trials; /* its values are MOST_TRIALS for each aim */
     size_t rows_wanted;
+    const json_t *errors; /* of a fit, by gene */
     bool decides_failure[MOST_WEIGHED_GENES];
 } Sample;
 
@@ -90,11 +91,17 @@ static json_t *shares_json(const Sample *sample, const Shares *shares) {
     return by_name;
 }
 
+/* A fit that could give the gene an error has measured its effect. */
+static bool is_determined(const Sample *sample, size_t gene) {
+    json_auto_t *name = name_of(sample, gene);
+    return json_is_number(json_object_get(sample->errors, json_string_value(name)));
+}
+
 /* The genes that have no effect on any of these, and do not decide what fails. */
 static json_t *idle_genes(const Sample *sample, const Importance *importances, size_t count) {
     json_t *names = json_array();
     for (size_t gene = 0; gene < sample->trials.genes; gene++) {
-        bool is_idle = !sample->decides_failure[gene];
+        bool is_idle = !sample->decides_failure[gene] && !is_determined(sample, gene);
         for (size_t i = 0; i < count; i++)
             is_idle &= importances[i].overall.is_flat || has_no_effect(&importances[i], gene);
         if (is_idle) json_array_append_new(names, name_of(sample, gene));
@@ -156,6 +163,7 @@ void add_effects(const Lens *lens, json_t *status) {
         sample.axes[sample.trials.genes] = axis_of(&lens->shape, gene);
         sample.genes[sample.trials.genes++] = gene;
     }
+    sample.errors = json_object_get(status, "best_errors");
     read_rows(&sample);
     json_object_set_new(status, "failing_genes", find_failing_genes(&sample));
     add_answers(&sample, status);

@@ -24,7 +24,7 @@ static const double CLIFF = 100;
 static const double CROWDED = 4e-4;
 
 /* A model may pin this much of what it cannot explain on any gene. */
-static const double CRUMB = 0.15;
+static const double CRUMB = 0.15, LARGEST_CRUMB = 0.005;
 
 static size_t fewest_trials(size_t genes) { return SPARE_TRIALS + TRIALS_PER_GENE * genes; }
 
@@ -180,7 +180,8 @@ Importance importance_of(const Trials *trials) {
 }
 
 static bool sees_effect(const Shares *shares, size_t gene) {
-    return shares->is_known && shares->shares[gene] > CRUMB * (1 - shares->explained);
+    return shares->is_known &&
+           shares->shares[gene] > fmin(CRUMB * (1 - shares->explained), LARGEST_CRUMB);
 }
 
 bool has_no_effect(const Importance *importance, size_t gene) {
