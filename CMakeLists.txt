@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(forage VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "Parallel genetic-algorithm trainer for game-playing agents")
 
-option(FORAGE_WERROR "Treat warnings as errors" OFF)
+option(FORAGE_WERROR "Treat warnings as errors" $ENV{FORAGE_WERROR})
 option(FORAGE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(FORAGE_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(FORAGE_FUZZ "Build the fuzz targets with Clang's libFuzzer" OFF)

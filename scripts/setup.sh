@@ -16,7 +16,7 @@ for_testing=(libcmocka-dev python3-pytest python3-h5py python3-scipy hdf5-tools
     python3-cloudpickle python3-typing-extensions python3-pip python3-venv python3-wheel perl
     python3-pandas python3-sklearn ngspice gfortran git pkgconf dpkg-dev file libsimgrid-dev)
 [[ $HOSTTYPE == aarch64 ]] || for_testing+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
-for_linting=(clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint node-typescript)
+for_linting=(ccache clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint node-typescript)
 # The tests start private copies of these.
 services=(slurmctld slurmd munge)
 

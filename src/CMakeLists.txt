@@ -31,3 +31,5 @@ add_library(forage_library SHARED)
 forage_link_modules(forage_library ${modules})
 set_target_properties(forage_library PROPERTIES OUTPUT_NAME forage EXPORT_NAME forage
   SOVERSION 3)
+target_link_options(forage_library PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)

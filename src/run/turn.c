@@ -155,7 +155,8 @@ static void show(Turn *turn, double now, bool *warned) {
     if (*warned || !evolution->invalid_genomes) return;
     *warned = true;
     progress_clear(&turn->progress);
-    notice("%s: some games failed or had no finite score; their genomes rank last", turn->folder);
+    notice("%s: some games failed, or their scores are not finite; those genomes rank last",
+           turn->folder);
 }
 
 /* See stretch_length. */

@@ -31,14 +31,14 @@ def replay(source, out, flags=""):
 
 
 def interrupt(flags, how):
-    """Returns when it was signalled."""
+    """Returns the time in which a game may end and yet be cut off."""
     before = len(calls())
     with start(words(flags), start_new_session=True) as running:
         wait_until(lambda: len(calls()) > before + random.randrange(20, 60) or running.poll())
         when = time.time()
         running.send_signal(how)
         running.communicate(timeout=120)
-    return when
+    return when - (1 if how == signal.SIGKILL else 0.5), time.time()
 
 
 @pytest.mark.parametrize("flags, noisy", [
@@ -63,7 +63,7 @@ def test_kills_and_other_cores_lose_no_game_and_a_replay_has_the_same_bits(flags
     kept = {f"{row['seed']} {list(row['genes'].values())}" for row in rows}
     for line in lines_of("calls"):
         end, _, call = line.split(" ", 2)
-        assert call in kept or any(abs(float(end) - kill) < 1 for kill in kills)
+        assert call in kept or any(first < float(end) < last + 1 for first, last in kills)
 
     replay("a", "again")
     assert_same_run("a", "again")

@@ -1,4 +1,5 @@
 """The two ways to get forage, each running the main job away from this checkout."""
+import os
 import shutil
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def test_the_deb_runs_the_main_job(tmp_path):
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
 def test_a_clone_runs_the_main_job():
     tool("git", "clone", ROOT.as_uri(), "un clône")
-    assert_main_job_done(tool("un clône/scripts/run.sh"))
+    environment = {**os.environ, "CCACHE_BASEDIR": str(Path("un clône").resolve())}  # for CI
+    assert_main_job_done(tool("un clône/scripts/run.sh", env=environment))
     assert Path("runs").is_dir()
     assert tool("git", "-C", "un clône", "status", "--porcelain") == ""

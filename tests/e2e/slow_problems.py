@@ -1,5 +1,6 @@
 """Every kind of gene, objectives and constraints, through the whole program."""
 import csv
+import itertools
 import json
 import random
 import time
@@ -81,11 +82,16 @@ def test_hypervolume_is_measured_to_a_given_point():
     flags = "--problem zdt1 --games 1 --objective f1:min --objective f2:min --reference-point 1.1"
     assert "once for each of the 2 objectives" in refusal("run", flags, **PROBLEMS)
     forage("run", flags, "--reference-point 1.1 --out a", **PROBLEMS)
-    front = sorted((float(line["f1"]), float(line["f2"])) for line in exported("a front"))
-    rights = [x for x, _ in front[1:]] + [1.1]
-    area = sum((right - x) * (1.1 - y) for (x, y), right in zip(front, rights))
-    assert area > 0.868
-    assert float(exported("a history")[-1]["hypervolume"]) == pytest.approx(area)
+
+    def area(lines):
+        points = sorted((float(line["f1"]), float(line["f2"])) for line in lines)
+        rights = [x for x, _ in points[1:]] + [1.1]
+        heights = itertools.accumulate((1.1 - y for _, y in points), max)
+        return sum((right - x) * height for (x, _), right, height in zip(points, rights, heights))
+
+    last = area(exported("a population"))
+    assert area(exported("a front")) > last > 0.868
+    assert float(exported("a history")[-1]["hypervolume"]) == pytest.approx(last)
 
 
 @pytest.mark.parametrize("flags, cause", [
