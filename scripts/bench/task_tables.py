@@ -91,7 +91,7 @@ def noise(build: Path, seeds: range) -> None:
     def left(task: Task, seed: int, settings: dict[str, str]) -> float:
         trial = Trial(build, task, seed, settings)
         trial.costs([500])
-        return float(task.play(trial.finalists()[1]) - task.best)
+        return float(task.play(trial.finalists()[int(settings == CMA)]) - task.best)
 
     row("true cost of the guess after 500 games with noise of 1", "forage", "cma")
     for function, genes in ((1, 3), (1, 10), (8, 4), (14, 6)):

@@ -81,13 +81,14 @@ void climber_guess(const Climber *climber, double *genome) {
     else chart_genome(&climber->modeller->chart, climber->goal, genome);
 }
 
-/* Under noise the model's best point is better than any sample, though it has never played. */
+/* Under noise the model's best point is better than any sample, though it has never played.
+ * It comes first, since short finals take few. */
 Population climber_finalists(const Climber *climber, const Population *population) {
     bool noisy = climber->bests.counts.noisy;
     Population all = bests_finalists(&climber->bests, population, noisy ? 2 : 0);
     if (!noisy) return all;
-    climber_guess(climber, population_genome(&all, 1));
-    chart_genome(&climber->modeller->chart, climber->leader, population_genome(&all, 2));
+    climber_guess(climber, population_genome(&all, 0));
+    chart_genome(&climber->modeller->chart, climber->leader, population_genome(&all, 1));
     return all;
 }
 

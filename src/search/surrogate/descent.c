@@ -15,11 +15,8 @@ static void keep_margins(Newton *newton) {
     const Model *model = newton->model;
     model_predict(model, newton->point);
     double doubt = CAUTION * model_doubt(model);
-    for (size_t i = 0; i < model->constraints; i++) {
-        Interval limit = model->limits[i];
-        double margin = fmin(doubt * model->spreads[1 + i] + 1e-12, (limit.high - limit.low) / 2);
-        newton->limits[i] = (Interval){limit.low + margin, limit.high - margin};
-    }
+    for (size_t i = 0; i < model->constraints; i++)
+        newton->limits[i] = narrowed(model->limits[i], doubt * model->spreads[1 + i] + 1e-12);
 }
 
 /* Takes the one change of a choice that the model likes best, if there is any. */

@@ -10,6 +10,8 @@
 
 static const double POINTS_PER_TERM = 2.3; /* of a full quadratic */
 static const double FARTHEST_STEPS = 35;   /* beyond which a point only blurs the near ones */
+/* In deviations of a constraint's noise, since it must hold on the few games of the finals. */
+static const double NOISE_MARGIN = 1;
 static const double ROUNDING = 1e-13;
 static const double LEAST_CHANCE = 1e-8; /* as a share of the roughness */
 
@@ -165,6 +167,8 @@ static void warp_limits(const Model *model) {
         Interval *limit = &model->limits[i];
         *limit = (Interval){isfinite(limit->low) ? warped(warp, limit->low) : -INFINITY,
                             warped(warp, limit->high)};
+        *limit =
+            narrowed(*limit, NOISE_MARGIN * model->noise * model->spreads[model->objectives + i]);
     }
 }
 
@@ -185,6 +189,7 @@ static bool fit_points(Model *model, const Recipe *recipe) {
     if (fits) {
         model->kernel.roughness = power_of_ten(model->levels.roughness);
         model->kernel.is_analytic = model->levels.is_analytic;
+        model->noise = recipe->counts.noisy ? sqrt(power_of_ten(model->levels.chance)) : 0;
         targets_solve(&fit.targets);
         warp_limits(model);
     }

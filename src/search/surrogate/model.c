@@ -41,6 +41,11 @@ void model_free(Model *model) {
     free(model);
 }
 
+Interval narrowed(Interval limits, double margin) {
+    margin = fmin(margin, (limits.high - limits.low) / 2);
+    return (Interval){limits.low + margin, limits.high - margin};
+}
+
 bool model_predict(const Model *model, const double *point) {
     size_t all = model->count + model->invalid, nearest = 0;
     double *rough = model->scratch;

@@ -21,6 +21,7 @@ typedef struct {
     Warp *warps;
     Interval *limits; /* of the constraints, warped */
     Levels levels;
+    double noise;    /* times a term's spread, its deviation from game to game; 0 without noise */
     Matrix root;     /* of the kernel's values between the known points */
     Matrix weights;  /* a row for each term */
     double *spreads; /* each term's deviation where the kernel's variance is 1 */
@@ -34,6 +35,9 @@ typedef struct {
 Model *model_new(const Results *results, const Frame *frame);
 void model_make_room(Model *model);
 void model_free(Model *model);
+
+/* Moves both limits inward by the margin, at most to their middle. */
+Interval narrowed(Interval limits, double margin);
 
 /* Sets `predicted`. False if the nearest known point was invalid. */
 bool model_predict(const Model *model, const double *point);

@@ -84,8 +84,7 @@ static double plan_step(Climber *climber, const Model *model, const Matrix *curv
 /* The least difference of merits that means something. */
 static double least_signal(const Climber *climber) {
     const Model *model = climber->modeller->model;
-    double deviation = model->spreads[0] * forage_pow(10, (double)model->levels.chance / 2);
-    return climber->bests.counts.noisy ? LEAST_SIGNAL * deviation : 0;
+    return LEAST_SIGNAL * model->spreads[0] * model->noise;
 }
 
 /* Along a constraint, the curvature says nothing about where samples should lie. */

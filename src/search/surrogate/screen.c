@@ -11,6 +11,9 @@
 /* A brood's size is odd, so that NSGA-II never takes it for children and parents that replay. */
 enum { BROOD = 65, BROODS = 4, PARENTS = 12, MOST_PENDING_SEEN = 64 };
 
+/* What a loss on one objective counts against a gain on another. Without it, the model's slightest
+ * error at an end of the front would be worth any loss. */
+static const double TRADE_OFF = 0.03;
 static const double LEAST_DEVIATION = 0.1; /* in the frame, as a share of an axis's width */
 
 typedef struct {
@@ -58,11 +61,13 @@ static void compare(const Screen *screen, size_t first, const Population *childr
     const double *own = population_outcomes(children, child);
     for (size_t i = first; i < screen->rivals.size; i++) {
         const double *other = population_outcomes(&screen->rivals, i);
-        double lead = -INFINITY;
+        double lead = -INFINITY, sum = 0;
         for (size_t k = 0; k + 1 < children->outcome_count; k++) {
             double ahead = (own[k] - other[k]) / screen->extents[k];
             lead = ahead > lead ? ahead : lead;
+            sum += ahead;
         }
+        lead += TRADE_OFF * sum;
         if (lead < children->fitness[child]) children->fitness[child] = lead;
     }
 }
