@@ -23,7 +23,7 @@ typedef struct {
     size_t *genes, count; /* those that are estimated */
     json_t *errors, *undetermined;
     const char *if_not_at_minimum;
-} Fit;
+} ErrorEstimate;
 
 size_t games_for_errors(const Setup *setup) {
     const Problem *problem = &setup->problem;
@@ -32,18 +32,18 @@ size_t games_for_errors(const Setup *setup) {
                : 0;
 }
 
-static void set_by_gene(json_t *object, const Fit *fit, size_t gene, json_t *value) {
+static void set_by_gene(json_t *object, const ErrorEstimate *fit, size_t gene, json_t *value) {
     json_auto_t *name = json_label(fit->shape->genes[gene].name);
     json_object_set_new(object, json_string_value(name), value);
 }
 
-static void give_up_on(const Fit *fit, size_t gene, const char *reason) {
+static void give_up_on(const ErrorEstimate *fit, size_t gene, const char *reason) {
     set_by_gene(fit->errors, fit, gene, json_null());
     set_by_gene(fit->undetermined, fit, gene, json_string(reason));
 }
 
 /* The free reals. */
-static void choose_genes(Fit *fit) {
+static void choose_genes(ErrorEstimate *fit) {
     for (size_t i = 0; i < fit->shape->length; i++) {
         if (fit->shape->genes[i].type != FORAGE_GENE_REAL || !gene_is_free(fit->shape, i) ||
             !gene_is_active(fit->shape, fit->champion, i))
@@ -62,7 +62,7 @@ static const char *reason_to_drop(const forage_gene *gene, double value, double 
     return isnan(slope_squares) ? "the games beside the champion failed" : NULL;
 }
 
-static void drop_genes(Fit *fit, Matrix *slopes) {
+static void drop_genes(ErrorEstimate *fit, Matrix *slopes) {
     size_t kept = 0;
     for (size_t i = 0; i < fit->count; i++) {
         size_t gene = fit->genes[i];
@@ -106,8 +106,8 @@ static Matrix invert_squares(const Matrix *slopes) {
 }
 
 /* Why the gene has no error; NULL if it has. */
-static const char *doubt_about(const Fit *fit, size_t i, const Matrix *slopes, double inverse,
-                               double error) {
+static const char *doubt_about(const ErrorEstimate *fit, size_t i, const Matrix *slopes,
+                               double inverse, double error) {
     const double most_inflation = 1e10;
     double squares = dot(matrix_row(slopes, i), matrix_row(slopes, i), slopes->columns);
     size_t gene = fit->genes[i];
@@ -119,7 +119,7 @@ static const char *doubt_about(const Fit *fit, size_t i, const Matrix *slopes, d
 
 /* Errors describe a minimum. There, a step of Gauss and Newton moves no gene by more than its
  * error allows, or than rounding does. A `step` that is coarser than the error hides the answer. */
-static bool is_at_minimum(const Fit *fit, const Matrix *slopes, const Matrix *inverse,
+static bool is_at_minimum(const ErrorEstimate *fit, const Matrix *slopes, const Matrix *inverse,
                           const double *residuals, const double *errors) {
     const double most_errors = 2;
     AUTO_FREE double *gradient = allocate(fit->count, sizeof(double));
@@ -137,7 +137,7 @@ static bool is_at_minimum(const Fit *fit, const Matrix *slopes, const Matrix *in
     return !would_move;
 }
 
-static json_t *report(const Fit *fit, const Matrix *slopes, const double *residuals,
+static json_t *report(const ErrorEstimate *fit, const Matrix *slopes, const double *residuals,
                       double scatter) {
     AUTO_MATRIX Matrix inverse = invert_squares(slopes);
     AUTO_FREE double *errors = allocate(fit->count, sizeof(double));
@@ -168,7 +168,7 @@ static json_t *report(const Fit *fit, const Matrix *slopes, const double *residu
 }
 
 /* False if cut short. */
-static bool estimate(const Assessment *assessment, Fit *fit, const json_t *record,
+static bool estimate(const Assessment *assessment, ErrorEstimate *fit, const json_t *record,
                      json_t **correlations) {
     const char *lack = forage_settings_is(record, "noise", "yes") ? "the simulator is noisy"
                        : !games_for_errors(assessment->setup)     ? "there are too many genes"
@@ -195,15 +195,15 @@ bool add_errors(const Assessment *assessment, const double *champion, json_t *re
     const Problem *problem = &assessment->setup->problem;
     AUTO_FREE size_t *genes = allocate(problem->shape.length, sizeof *genes);
     json_auto_t *errors = json_object(), *undetermined = json_object(), *correlations = NULL;
-    Fit fit = {&problem->shape,
-               champion,
-               genes,
-               0,
-               errors,
-               undetermined,
-               problem->goal.constraints
-                   ? "the fit has not converged, or a constraint holds it back"
-                   : "the fit has not converged"};
+    ErrorEstimate fit = {&problem->shape,
+                         champion,
+                         genes,
+                         0,
+                         errors,
+                         undetermined,
+                         problem->goal.constraints
+                             ? "the fit has not converged, or a constraint holds it back"
+                             : "the fit has not converged"};
     choose_genes(&fit);
     if (!estimate(assessment, &fit, record, &correlations)) return false;
     json_object_set_new(record, "fit",

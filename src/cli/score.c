@@ -37,7 +37,7 @@ typedef struct {
     Contestants all;
     char *keeps_in; /* the folder for its games' folders, or NULL */
     json_t *world;  /* its settings that differ from another entrant's and bear on the score */
-} Entrant;
+} ScoredFile;
 
 static char *label_of(const char *argument) {
     int64_t number;
@@ -61,7 +61,7 @@ static char *world_text(json_t *world) {
     return text;
 }
 
-static void print_result(const Context *context, const Entrant *entrant, const char *name,
+static void print_result(const Context *context, const ScoredFile *entrant, const char *name,
                          const Score *score, double seconds, size_t label_width) {
     json_auto_t *result = score_json(&entrant->setup, score);
     if (context_has(context, "json")) {
@@ -80,7 +80,7 @@ static void print_result(const Context *context, const Entrant *entrant, const c
     fflush(stdout);
 }
 
-static bool score_entrant(const Context *context, Entrant *entrant, size_t label_width,
+static bool score_entrant(const Context *context, ScoredFile *entrant, size_t label_width,
                           forage_error *error) {
     Setup *setup = &entrant->setup;
     size_t games = (size_t)forage_settings_integer(context->options, "games");
@@ -129,7 +129,7 @@ static char *folder_for_cases(const Invocation *invocation, const char *argument
 }
 
 /* Returns whether any two play in different worlds. */
-static bool tell_worlds_apart(Entrant *entrants, size_t count) {
+static bool tell_worlds_apart(ScoredFile *entrants, size_t count) {
     json_auto_t *first = world_identity(entrants->setup.game, entrants->setup.settings);
     json_auto_t *differing = json_object();
     const char *name;
@@ -156,10 +156,10 @@ static bool tell_worlds_apart(Entrant *entrants, size_t count) {
 static bool score_all(const Invocation *invocation, forage_error *error) {
     const char *const *first_run = invocation->operands;
     while (*first_run && !names_a_run(*first_run)) first_run++;
-    AUTO_FREE Entrant *entrants = allocate(invocation->operand_count, sizeof *entrants);
+    AUTO_FREE ScoredFile *entrants = allocate(invocation->operand_count, sizeof *entrants);
     size_t count = 0, label_width = 0;
     for (; count < invocation->operand_count; count++) {
-        Entrant *entrant = &entrants[count];
+        ScoredFile *entrant = &entrants[count];
         if (!contestants_open(&invocation->context, invocation->settings,
                               invocation->operands[count], *first_run, &entrant->setup,
                               &entrant->all, error))

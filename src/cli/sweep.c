@@ -53,7 +53,7 @@ static bool list_runs(Sweep *sweep, forage_error *error) {
         bytes += needed;
         open_ended |= cost.open_ended;
     }
-    Space space;
+    DiskShares space;
     bool fits = survey_space(&sweep->estimator, sweep->runs, &space, error);
     if (!fits) notice("%s", error->message);
     const char *roughly = open_ended ? "up to" : "about";

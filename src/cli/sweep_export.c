@@ -59,9 +59,9 @@ bool export_summary(const char *folder, forage_error *error) {
 typedef struct {
     json_t *leading, *gauges; /* the names; the second as an object's keys */
     const json_t *run, *own_gauges;
-} Columns;
+} ExportColumns;
 
-static double gauge_value(const Columns *columns, const Statistics *row, const char *name) {
+static double gauge_value(const ExportColumns *columns, const Statistics *row, const char *name) {
     for (size_t i = 0; i < json_array_size(columns->own_gauges) && i < MAX_GAUGES; i++)
         if (!strcmp(json_string_value(json_array_get(columns->own_gauges, i)), name))
             return row->gauges[i];
@@ -69,7 +69,7 @@ static double gauge_value(const Columns *columns, const Statistics *row, const c
 }
 
 /* The header, if `row` is NULL. */
-static void print_history_row(const Columns *columns, const Statistics *row) {
+static void print_history_row(const ExportColumns *columns, const Statistics *row) {
     size_t i, count = STATISTICS_FIELDS + json_object_size(columns->gauges);
     const char *name;
     json_t *item;
@@ -89,13 +89,13 @@ static void print_history_rows(void *columns, const Statistics *rows, size_t cou
     for (size_t i = 0; i < count; i++) print_history_row(columns, &rows[i]);
 }
 
-static void add_gauges(Columns *columns, const json_t *run) {
+static void add_gauges(ExportColumns *columns, const json_t *run) {
     const Search *search = search_of(run);
     for (const char *const *name = search ? search->gauges : NULL; name && *name; name++)
         json_object_set_new(columns->gauges, *name, json_null());
 }
 
-static bool print_run_history(const char *folder, Columns columns, forage_error *error) {
+static bool print_run_history(const char *folder, ExportColumns columns, forage_error *error) {
     Archive archive;
     bool done = run_open_archive(folder, &archive, error);
     columns.own_gauges = json_object_get(archive.newest.progress, "gauges");
@@ -128,7 +128,7 @@ bool export_sweep_history(const char *folder, forage_error *error) {
     json_auto_t *leading = NULL, *runs = sweep_runs(folder, &leading, error),
                 *gauges = json_object();
     if (!runs) return false;
-    Columns columns = {leading, gauges};
+    ExportColumns columns = {leading, gauges};
     const char *name;
     json_t *run;
     json_object_foreach (runs, name, run) add_gauges(&columns, run);

@@ -25,7 +25,7 @@ typedef struct {
     Setup setup; /* for the agent that was last tried */
     Field field;
     json_t *first_run; /* its settings */
-} Reader;
+} FieldReader;
 
 static void field_free(Field *field) {
     for (size_t i = 0; i < field->count; i++) {
@@ -49,7 +49,8 @@ static void enter(Field *field, const Agent *agent, Contestants *found) {
     found->count = 0;
 }
 
-static bool enter_as(Reader *reader, const char *agent, const char *argument, forage_error *error) {
+static bool enter_as(FieldReader *reader, const char *agent, const char *argument,
+                     forage_error *error) {
     if (!forage_settings_is(reader->setup.settings, "agent", agent)) {
         json_auto_t *settings = json_pack("{ss ss}", "game", adaptio_game.name, "agent", agent);
         setup_close(&reader->setup);
@@ -62,7 +63,7 @@ static bool enter_as(Reader *reader, const char *agent, const char *argument, fo
     return read;
 }
 
-static bool enter_as_any(Reader *reader, const char *argument, forage_error *error) {
+static bool enter_as_any(FieldReader *reader, const char *argument, forage_error *error) {
     AUTO_FREE char *reasons = NULL;
     for (const char *const *agent = agent_names; *agent; agent++) {
         if (enter_as(reader, *agent, argument, error)) return true;
@@ -73,7 +74,7 @@ static bool enter_as_any(Reader *reader, const char *argument, forage_error *err
     return bad_input(error, "%s", reasons);
 }
 
-static bool read_argument(Reader *reader, const char *argument, forage_error *error) {
+static bool read_argument(FieldReader *reader, const char *argument, forage_error *error) {
     int64_t generation;
     AUTO_FREE char *folder =
         name_index(bot_names, argument) < 0 ? run_reference(argument, &generation) : NULL;
@@ -128,7 +129,7 @@ static bool tournament(const Invocation *invocation, forage_error *error) {
     const char *game = forage_settings_text(invocation->settings, "game");
     if (game && strcasecmp(game, adaptio_game.name) != 0)
         return bad_input(error, "tournaments are for adaptio, not %.60s", game);
-    Reader reader = {&invocation->context};
+    FieldReader reader = {&invocation->context};
     bool read = true;
     for (const char **argument = invocation->operands; read && *argument; argument++)
         read = read_argument(&reader, *argument, error);

@@ -58,8 +58,8 @@ static const json_t *place_in_any_case(const Columns *columns, const char *name)
 /* Takes the column for those of the place's genes that have none yet. */
 static void take_column(Columns *columns, const json_t *place, size_t column) {
     json_int_t at = json_integer_value(place);
-    Span span = at < 0 ? gene_row(columns->shape, (size_t)(-1 - at))->span
-                       : (Span){NULL, (size_t)at, (size_t)at + 1};
+    GeneSpan span = at < 0 ? gene_row(columns->shape, (size_t)(-1 - at))->span
+                           : (GeneSpan){NULL, (size_t)at, (size_t)at + 1};
     for (size_t gene = span.first; place && gene < span.end; gene++) {
         if (columns->column_of[gene] != NO_COLUMN) continue;
         columns->column_of[gene] = column;
@@ -169,7 +169,7 @@ static bool read_value(const forage_gene *gene, const json_t *given, double *val
     return read_text(gene, text, MARK_UNKNOWN, value, error);
 }
 
-static bool read_array(const Columns *columns, const RowCells *row, Span span, double *values,
+static bool read_array(const Columns *columns, const RowCells *row, GeneSpan span, double *values,
                        forage_error *error) {
     size_t column = columns->column_of[span.first];
     const forage_gene *genes = columns->shape->genes;

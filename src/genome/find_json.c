@@ -10,10 +10,10 @@ typedef struct {
     Columns columns; /* opened at the first object */
     Found *found;
     json_t *record; /* the outermost object around the value in hand, within any list */
-} Walk;
+} JsonWalk;
 
 /* The record's members, and those of the objects within it. */
-static json_t *fields_of(const Walk *walk) {
+static json_t *fields_of(const JsonWalk *walk) {
     json_t *fields = walk->found->wants_fields ? json_object() : NULL, *member;
     const char *key;
     json_object_foreach (fields ? walk->record : NULL, key, member)
@@ -22,7 +22,7 @@ static json_t *fields_of(const Walk *walk) {
     return fields;
 }
 
-static bool add_text(Walk *walk, const char *text, forage_error *error) {
+static bool add_text(JsonWalk *walk, const char *text, forage_error *error) {
     Found *found = walk->found;
     size_t before = found->count;
     if (!add_exactly(walk->shape, text, found, error)) return false;
@@ -31,7 +31,7 @@ static bool add_text(Walk *walk, const char *text, forage_error *error) {
 }
 
 /* Adds the object if any gene is among its members. */
-static bool add_members(Walk *walk, json_t *object) {
+static bool add_members(JsonWalk *walk, json_t *object) {
     size_t count = 0;
     if (walk->shape->digits || !json_object_size(object)) return false;
     if (!walk->columns.shape) walk->columns = columns_open(walk->shape);
@@ -55,7 +55,7 @@ static bool add_members(Walk *walk, json_t *object) {
 }
 
 /* A list of the right length that starts with a number was meant for a genome. */
-static bool add_list(Walk *walk, const json_t *list) {
+static bool add_list(JsonWalk *walk, const json_t *list) {
     if (json_array_size(list) != walk->shape->length) return false;
     AUTO_FREE char *text = json_dumps(list, 0);
     forage_error error;
@@ -75,7 +75,7 @@ static json_t *named_part(const json_t *object) {
     return NULL;
 }
 
-static void add_spoilt(Walk *walk, const json_t *genome) {
+static void add_spoilt(JsonWalk *walk, const json_t *genome) {
     AUTO_FREE char *text = json_dumps(genome, JSON_ENCODE_ANY);
     forage_error error;
     if (!add_text(walk, json_is_string(genome) ? json_string_value(genome) : text, &error))
@@ -84,7 +84,7 @@ static void add_spoilt(Walk *walk, const json_t *genome) {
 
 /* Jansson bounds the depth. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void visit(Walk *walk, json_t *value, json_t *record) {
+static void visit(JsonWalk *walk, json_t *value, json_t *record) {
     forage_error ignored;
     size_t before = walk->found->count, i;
     if (before > most_genomes(walk->shape)) return;
@@ -123,7 +123,7 @@ json_t *json_records(const char *text) {
 
 bool find_in_json(const forage_genome *shape, const json_t *records, Found *found, bool *applies,
                   forage_error *error) {
-    Walk walk = {shape, .found = found};
+    JsonWalk walk = {shape, .found = found};
     size_t empty = 0;
     for (size_t i = 0; i < json_array_size(records); i++) {
         size_t before = found->count;

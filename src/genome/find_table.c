@@ -16,7 +16,7 @@ typedef struct {
     DecimalMark mark;
     bool has_index;      /* a first column with no heading, as R and pandas print one */
     size_t label, whole; /* the columns of the label and of whole genomes, if there are any */
-} Table;
+} GenomeTable;
 
 static size_t column_named(const Cells *names, const char *name) {
     for (size_t i = 0; name && i < names->count; i++)
@@ -36,7 +36,7 @@ static DecimalMark decimal_mark(const char *rows, const char *end, char separato
     return MARK_UNKNOWN;
 }
 
-static json_t *fields_of(const Table *table, const char *const *texts) {
+static json_t *fields_of(const GenomeTable *table, const char *const *texts) {
     json_t *fields = json_object();
     for (size_t i = 0; i < table->names->count; i++) {
         double number;
@@ -64,7 +64,8 @@ static bool have_an_index(const char *rows, const char *end, char separator, siz
 }
 
 /* A spreadsheet may add empty cells. */
-static const char *const *lined_up(const Table *table, const Cells *cells, forage_error *error) {
+static const char *const *lined_up(const GenomeTable *table, const Cells *cells,
+                                   forage_error *error) {
     size_t names = table->names->count, count = cells->count;
     while (count > names + table->has_index && !*cells->texts[count - 1]) count--;
     if (count == names + table->has_index && (!table->has_index || is_index(cells->texts[0])))
@@ -74,7 +75,7 @@ static const char *const *lined_up(const Table *table, const Cells *cells, forag
     return NULL;
 }
 
-static void add_row(const Table *table, const Cells *cells, size_t line, Found *found) {
+static void add_row(const GenomeTable *table, const Cells *cells, size_t line, Found *found) {
     const forage_genome *shape = table->columns->shape;
     AUTO_FREE double *values = allocate(shape->length, sizeof *values);
     forage_error error;
@@ -112,12 +113,12 @@ static bool add_table(Header *header, Columns *columns, Columns *spare, Cursor *
     const char *rows = header_read(*header, columns, &names);
     Header next = header_after(rows, header->separator, columns, names.count, spare);
     const char *end = next.start ? next.start : rows + strlen(rows);
-    Table table = {columns,
-                   &names,
-                   decimal_mark(rows, end, header->separator),
-                   have_an_index(rows, end, header->separator, names.count),
-                   column_named(&names, found->label_column),
-                   column_named(&names, columns->named || shape->digits ? NULL : "genome")};
+    GenomeTable table = {columns,
+                         &names,
+                         decimal_mark(rows, end, header->separator),
+                         have_an_index(rows, end, header->separator, names.count),
+                         column_named(&names, found->label_column),
+                         column_named(&names, columns->named || shape->digits ? NULL : "genome")};
     if (table.whole == NO_COLUMN && !columns_check(columns, error))
         return bad_input(error, "line %zu: %s", line_of(cursor, header->start), error->message);
     const char *stray = columns_stray(columns, names.texts, names.count);

@@ -15,7 +15,7 @@ typedef struct GeneKind GeneKind;
 typedef struct {
     const GeneKind *kind;
     size_t first, end;
-} Span;
+} GeneSpan;
 
 typedef struct {
     const Crossover *rule;
@@ -42,18 +42,18 @@ struct GeneKind {
     /* Fills in the bounds that the kind implies. Returns what the row lacks, or NULL. */
     const char *(*check)(forage_gene *row);
 
-    void (*draw)(const forage_genome *shape, Span span, forage_rng *rng, void *genome);
+    void (*draw)(const forage_genome *shape, GeneSpan span, forage_rng *rng, void *genome);
     void (*mutate)(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
                    void *genome);
     /* Only an indivisible kind is asked to cut at points. */
-    void (*cross)(const Mating *mating, Span span, forage_rng *rng);
-    double (*distance)(const forage_genome *shape, Span span, const void *a, const void *b);
+    void (*cross)(const Mating *mating, GeneSpan span, forage_rng *rng);
+    double (*distance)(const forage_genome *shape, GeneSpan span, const void *a, const void *b);
 
-    bool (*validate)(const forage_genome *shape, Span span, const void *genome,
+    bool (*validate)(const forage_genome *shape, GeneSpan span, const void *genome,
                      forage_error *error);
     /* From the span's words, the first of which is words[0]. The values are validated afterwards.
      */
-    bool (*read)(const forage_genome *shape, Span span, const Word *words, void *genome,
+    bool (*read)(const forage_genome *shape, GeneSpan span, const Word *words, void *genome,
                  forage_error *error);
     void (*print)(const forage_genome *shape, size_t gene, const void *genome, FILE *out);
     json_t *(*json)(const forage_genome *shape, size_t gene, const void *genome);
@@ -68,7 +68,7 @@ extern const GeneKind *const gene_kinds[];
 /* A row as it was declared, with the numbers of its first gene, and its genes. */
 typedef struct {
     forage_gene declared;
-    Span span;
+    GeneSpan span;
 } Row;
 
 /* The digits that a gene may take, in one word so that it fills one lane of a vector: four bits
@@ -78,7 +78,7 @@ typedef uint64_t Alleles;
 struct forage_gene_index {
     size_t row_count, span_count;
     Row *rows;
-    Span *spans;      /* and then one with no kind */
+    GeneSpan *spans;  /* and then one with no kind */
     uint32_t *row_of; /* each gene's */
     Alleles *alleles; /* each digit's, and then one with none */
     forage_gene *genes;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 void genome_draw(const forage_genome *shape, forage_rng *rng, void *genome) {
-    for (const Span *span = shape->index->spans; span->kind; span++)
+    for (const GeneSpan *span = shape->index->spans; span->kind; span++)
         span->kind->draw(shape, *span, rng, genome);
 }
 
@@ -125,7 +125,7 @@ void genome_cross(const Crossover *rule, const forage_genome *shape, const void 
     const Mating mating = {rule, shape, first, second, child};
     bool cuts = rule->kind == CROSS_ONE_POINT || rule->kind == CROSS_TWO_POINT;
     if (cuts) cross_at_points(&mating, rng);
-    for (const Span *span = shape->index->spans; span->kind; span++)
+    for (const GeneSpan *span = shape->index->spans; span->kind; span++)
         if (!cuts || span->kind->indivisible) span->kind->cross(&mating, *span, rng);
 }
 
@@ -170,7 +170,7 @@ void genome_consensus(const forage_genome *shape, const void *genomes, size_t co
 uint64_t genome_pattern(const forage_genome *shape, const void *genome) {
     size_t gene_bytes = genome_bytes(shape) / shape->length;
     uint64_t hash = 0;
-    for (const Span *span = shape->index->spans; span->kind; span++)
+    for (const GeneSpan *span = shape->index->spans; span->kind; span++)
         if (span->kind != &real_kind)
             hash = hash_bytes(hash, (const char *)genome + span->first * gene_bytes,
                               (span->end - span->first) * gene_bytes);
@@ -179,7 +179,7 @@ uint64_t genome_pattern(const forage_genome *shape, const void *genome) {
 
 double genome_distance(const forage_genome *shape, const void *first, const void *second) {
     double sum = 0;
-    for (const Span *span = shape->index->spans; span->kind; span++)
+    for (const GeneSpan *span = shape->index->spans; span->kind; span++)
         sum += span->kind->distance(shape, *span, first, second);
     return sum;
 }

@@ -29,7 +29,7 @@ static const GeneKind *kind_of(const forage_gene *row) {
     return row->step > 0 && row->type == FORAGE_GENE_REAL ? &stepped_kind : gene_kinds[known];
 }
 
-static void add_span(const forage_gene *row, Span span, Index *index) {
+static void add_span(const forage_gene *row, GeneSpan span, Index *index) {
     for (size_t gene = span.first; gene < span.end; gene++)
         index->row_of[gene] = (uint32_t)index->row_count;
     index->rows[index->row_count++] = (Row){*row, span};
@@ -53,7 +53,7 @@ static bool add_row(const forage_gene *row, size_t length, Index *index, forage_
     if (row->count > length - first)
         return bad_input(error, "the array '%.60s' ends beyond the genome's length of %zu",
                          row->name, length);
-    Span span = {kind_of(row), first, first + max_size(row->count, 1)};
+    GeneSpan span = {kind_of(row), first, first + max_size(row->count, 1)};
     if (!span.kind) return bad_input(error, "the gene '%.60s' needs a known type", row->name);
     forage_gene *genes = index->genes + first;
     size_t differing = row->details && row->type != FORAGE_GENE_CHOICE ? span.end - first : 1;
@@ -107,7 +107,7 @@ static bool index_genes(forage_genome *shape, forage_error *error) {
         double last = shape->digits - 1;
         digits_index(shape);
         add_span(&(forage_gene){"gene", 0, last, 0, last, .count = shape->length},
-                 (Span){&digit_kind, 0, shape->length}, index);
+                 (GeneSpan){&digit_kind, 0, shape->length}, index);
         return check_digits(shape, error);
     }
     if (shape->symmetry_count) return bad_input(error, "only digits can have symmetries");
@@ -148,7 +148,7 @@ void shape_close(forage_genome *shape) {
 }
 
 bool genome_check(const forage_genome *shape, const void *genome, forage_error *error) {
-    const Span *span = shape->index->spans;
+    const GeneSpan *span = shape->index->spans;
     while (span->kind && span->kind->validate(shape, *span, genome, error)) span++;
     return !span->kind;
 }
@@ -165,7 +165,7 @@ size_t free_gene_count(const forage_genome *shape) {
 }
 
 bool shape_has(const forage_genome *shape, forage_gene_type type) {
-    const Span *span = shape->index->spans;
+    const GeneSpan *span = shape->index->spans;
     while (span->kind && (shape->digits || shape->genes[span->first].type != type)) span++;
     return span->kind != NULL;
 }

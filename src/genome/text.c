@@ -36,7 +36,7 @@ static bool spells(const Word *word, const char *name, Comparison *compare) {
     return !compare(name, word->typed + quotes, length) && !name[length];
 }
 
-static Span genes_spelt(Reading *reading, const Word *word, Comparison *compare) {
+static GeneSpan genes_spelt(Reading *reading, const Word *word, Comparison *compare) {
     const forage_genome *shape = reading->shape;
     for (size_t i = 0; i < shape->length && !shape->digits; i++) {
         size_t gene = (reading->next_gene + i) % shape->length;
@@ -44,15 +44,15 @@ static Span genes_spelt(Reading *reading, const Word *word, Comparison *compare)
         bool whole = gene == row->span.first && spells(word, row->declared.name, compare);
         if (!whole && !spells(word, shape->genes[gene].name, compare)) continue;
         reading->next_gene = whole ? row->span.end : gene + 1;
-        return (Span){row->span.kind, gene, reading->next_gene};
+        return (GeneSpan){row->span.kind, gene, reading->next_gene};
     }
-    return (Span){0};
+    return (GeneSpan){0};
 }
 
 /* The gene or the array with that name; the span has no kind if there is none. T and t may both be
  * genes. */
-static Span genes_named(Reading *reading, const Word *word) {
-    Span exact = genes_spelt(reading, word, strncmp);
+static GeneSpan genes_named(Reading *reading, const Word *word) {
+    GeneSpan exact = genes_spelt(reading, word, strncmp);
     return exact.kind ? exact : genes_spelt(reading, word, strncasecmp);
 }
 
@@ -177,7 +177,7 @@ static bool take_out_names(Reading *reading, Word *words, size_t count, size_t *
     for (const Word *word = words; word->length; word++) {
         double number;
         bool is_value = only_values || parse_number(word->plain, word->length, &number);
-        Span genes = is_value ? (Span){0} : genes_named(reading, word);
+        GeneSpan genes = is_value ? (GeneSpan){0} : genes_named(reading, word);
         if (genes.kind && !place_from_1[genes.first]) {
             for (size_t gene = genes.first; gene < genes.end; gene++) place_from_1[gene] = ++named;
         } else if (is_value || is_choice(reading, word) ||
@@ -207,7 +207,7 @@ static bool read_words(const forage_genome *shape, const Word *words, const size
                        double *genome, forage_error *error) {
     for (size_t gene = 0; gene < shape->length; gene++) {
         size_t place = place_from_1 ? place_from_1[gene] : gene + 1;
-        Span span = {gene_kind(shape, gene), gene, gene + 1};
+        GeneSpan span = {gene_kind(shape, gene), gene, gene + 1};
         genome[gene] = NAN;
         if (place && !span.kind->read(shape, span, &words[place - 1], genome, error)) return false;
     }

@@ -27,7 +27,7 @@ typedef struct {
     size_t rows_wanted;
     const json_t *errors; /* of a fit, by gene */
     bool decides_failure[MOST_WEIGHED_GENES];
-} Sample;
+} TrialSample;
 
 static Axis axis_of(const forage_genome *shape, size_t place) {
     if (shape->digits) return (Axis){(size_t)shape->digits, true};
@@ -50,7 +50,7 @@ static double place_of(const forage_genome *shape, const void *genome, size_t pl
 }
 
 static bool take_row(void *context, const Evaluation *row) {
-    Sample *sample = context;
+    TrialSample *sample = context;
     const Lens *lens = sample->lens;
     Trials *trials = &sample->trials;
     if (!row->company) {
@@ -67,7 +67,7 @@ static bool take_row(void *context, const Evaluation *row) {
     return --sample->rows_wanted && trials->count < MOST_TRIALS;
 }
 
-static void read_rows(Sample *sample) {
+static void read_rows(TrialSample *sample) {
     forage_error ignored;
     for (int64_t first = 0; !sample->rows_wanted; first = first ? first * 3 / 2 : FIRST_ROWS) {
         sample->rows_wanted = first ? STRETCH_ROWS : FIRST_ROWS;
@@ -76,12 +76,12 @@ static void read_rows(Sample *sample) {
     }
 }
 
-static json_t *name_of(const Sample *sample, size_t gene) {
+static json_t *name_of(const TrialSample *sample, size_t gene) {
     AUTO_FREE char *name = gene_name(&sample->lens->shape, sample->genes[gene]);
     return json_label(name);
 }
 
-static json_t *shares_json(const Sample *sample, const Shares *shares) {
+static json_t *shares_json(const TrialSample *sample, const Shares *shares) {
     json_t *by_name = shares->is_known ? json_object() : NULL;
     for (size_t gene = 0; by_name && gene < sample->trials.genes; gene++) {
         json_auto_t *name = name_of(sample, gene);
@@ -98,7 +98,7 @@ static bool is_determined(const Sample *sample, size_t gene) {
 }
 
 /* The genes that have no effect on any of these, and do not decide what fails. */
-static json_t *idle_genes(const Sample *sample, const Importance *importances, size_t count) {
+static json_t *idle_genes(const TrialSample *sample, const Importance *importances, size_t count) {
     json_t *names = json_array();
     for (size_t gene = 0; gene < sample->trials.genes; gene++) {
         bool is_idle = !sample->decides_failure[gene] && !is_determined(sample, gene);
@@ -110,7 +110,7 @@ static json_t *idle_genes(const Sample *sample, const Importance *importances, s
 }
 
 /* Sets `decides_failure`, and returns those genes. */
-static json_t *find_failing_genes(Sample *sample) {
+static json_t *find_failing_genes(TrialSample *sample) {
     Trials marked = sample->trials;
     AUTO_FREE double *marks = marked.values = allocate(marked.count, sizeof *marks);
     mark_failures(&sample->trials, marks);
@@ -127,7 +127,7 @@ static json_t *find_failing_genes(Sample *sample) {
     return names;
 }
 
-static void add_answers(const Sample *sample, json_t *status) {
+static void add_answers(const TrialSample *sample, json_t *status) {
     const Goal *goal = &sample->lens->goal;
     Importance importances[MOST_AIMS];
     json_auto_t *effects = json_object();
@@ -154,7 +154,7 @@ static void add_answers(const Sample *sample, json_t *status) {
 void add_effects(const Lens *lens, json_t *status) {
     size_t genes = free_gene_count(&lens->shape);
     if (!lens->goal.objectives || !genes || genes > MOST_WEIGHED_GENES) return;
-    Sample sample = {lens, min_size(goal_aim_count(&lens->goal), MOST_AIMS)};
+    TrialSample sample = {lens, min_size(goal_aim_count(&lens->goal), MOST_AIMS)};
     AUTO_FREE double *places = allocate(MOST_TRIALS * genes, sizeof *places);
     AUTO_FREE double *values = allocate(MOST_TRIALS * sample.aims, sizeof *values);
     sample.trials = (Trials){0, 0, places, values, sample.axes};

@@ -45,26 +45,27 @@ static void add_trial(Trials *to, const Trials *from, size_t trial) {
 
 typedef struct {
     double low, high;
-} Range;
+} GeneInterval;
 
-static const Range NO_RANGE = {INFINITY, -INFINITY}, START_RANGE = {0, 1};
+static const GeneInterval NO_RANGE = {INFINITY, -INFINITY}, START_RANGE = {0, 1};
 
-static Range widened(Range range, const double *numbers, size_t count, size_t stride) {
+static GeneInterval widened(GeneInterval range, const double *numbers, size_t count,
+                            size_t stride) {
     for (size_t i = 0; i < count * stride; i += stride)
-        range = (Range){fmin(range.low, numbers[i]), fmax(range.high, numbers[i])};
+        range = (GeneInterval){fmin(range.low, numbers[i]), fmax(range.high, numbers[i])};
     return range;
 }
 
 /* Makes them run from 0 to 1 over their own range and `least`. Returns whether they differ. */
-static bool rescale(double *numbers, size_t count, size_t stride, Range least) {
-    Range own = widened(NO_RANGE, numbers, count, stride);
-    Range range = widened(least, numbers, count, stride);
+static bool rescale(double *numbers, size_t count, size_t stride, GeneInterval least) {
+    GeneInterval own = widened(NO_RANGE, numbers, count, stride);
+    GeneInterval range = widened(least, numbers, count, stride);
     for (size_t i = 0; own.low < own.high && i < count * stride; i += stride)
         numbers[i] = (numbers[i] / 2 - range.low / 2) / (range.high / 2 - range.low / 2);
     return own.low < own.high;
 }
 
-static bool rescale_gene(const Trials *trials, size_t gene, Range least) {
+static bool rescale_gene(const Trials *trials, size_t gene, GeneInterval least) {
     return rescale(trials->places + gene, trials->count, trials->genes,
                    trials->axes[gene].levels ? START_RANGE : least);
 }
@@ -80,7 +81,7 @@ static bool standardise(double *values, size_t count) {
 
 /* The worst value, if it is a penalty; otherwise NaN. */
 static double penalty_of(const Trials *trials) {
-    Range all = widened(NO_RANGE, trials->values, trials->count, 1), rest = NO_RANGE;
+    GeneInterval all = widened(NO_RANGE, trials->values, trials->count, 1), rest = NO_RANGE;
     for (size_t i = 0; i < trials->count; i++)
         if (trials->values[i] > all.low) rest = widened(rest, &trials->values[i], 1, 1);
     bool is_cliff = rest.low < rest.high && rest.low - all.low > CLIFF * (rest.high - rest.low);
@@ -133,7 +134,7 @@ static Trials random_pairs(const Trials *trials) {
 }
 
 /* Rescales the trials. */
-static Shares shares_of(const Trials *trials, Range least) {
+static Shares shares_of(const Trials *trials, GeneInterval least) {
     Shares result = {.explained = NAN};
     bool varies[MOST_WEIGHED_GENES];
     size_t varying = 0;

@@ -22,7 +22,7 @@ typedef struct {
     double noise;   /* as a share of the process's own variance */
     double *factor; /* the upper triangle U, where U'U is the kernel matrix with the noise */
     double misfit;  /* values' * inverse of that matrix * values */
-} Fit;
+} ResponseFit;
 
 /* The rational quadratic kernel: smooth, yet at ease with several scales at once. */
 static double kinship(double distance) { return 1 / (1 + distance); }
@@ -53,7 +53,7 @@ static void subtract(double *restrict from, double times, const double *restrict
 
 /* Sets the factor, the pulls and the misfit. Returns the logarithm of the likelihood, but for a
  * constant, with the process's variance at its best. */
-static double solve(Fit *fit) {
+static double solve(ResponseFit *fit) {
     const Trials *trials = fit->response.trials;
     size_t n = trials->count;
     double *pulls = memcpy(fit->response.pulls, trials->values, n * sizeof *pulls), volume = 0;
@@ -80,7 +80,7 @@ static double solve(Fit *fit) {
 }
 
 /* The inverse of the kernel matrix, from its factor. The caller frees it. */
-static double *invert(const Fit *fit) {
+static double *invert(const ResponseFit *fit) {
     size_t n = fit->response.trials->count;
     double *inverse = allocate(n * n, sizeof *inverse);
     for (size_t i = n; i-- > 0;) {
@@ -98,7 +98,7 @@ static double *invert(const Fit *fit) {
 }
 
 /* Of the likelihood, along each term's numbers and then the noise; only their signs are used. */
-static void find_slopes(const Fit *fit, double *slopes) {
+static void find_slopes(const ResponseFit *fit, double *slopes) {
     const Trials *trials = fit->response.trials;
     const double *pulls = fit->response.pulls;
     size_t n = trials->count;
@@ -120,7 +120,7 @@ static void find_slopes(const Fit *fit, double *slopes) {
         }
 }
 
-static void take_logs(Fit *fit, const double *logs) {
+static void take_logs(ResponseFit *fit, const double *logs) {
     for (size_t i = 0; i < fit->response.trials->genes; i++, logs += TERM_NUMBERS)
         fit->response.terms[i] =
             (Term){forage_exp(logs[0]), forage_exp(logs[1]), forage_exp(logs[2])};
@@ -128,7 +128,7 @@ static void take_logs(Fit *fit, const double *logs) {
 }
 
 /* Rprop: each logarithm's stride grows while its slope keeps its sign, and is halved otherwise. */
-static void climb(Fit *fit, double first_weights) {
+static void climb(ResponseFit *fit, double first_weights) {
     size_t genes = fit->response.trials->genes, noise = genes * TERM_NUMBERS;
     AUTO_FREE double *logs = allocate(noise + 1, sizeof *logs);
     AUTO_FREE double *strides = allocate(noise + 1, sizeof *strides);
@@ -152,7 +152,7 @@ static void climb(Fit *fit, double first_weights) {
     }
 }
 
-static void drop_idle_genes(Fit *fit) {
+static void drop_idle_genes(ResponseFit *fit) {
     double likelihood = solve(fit);
     for (size_t gene = 0; gene < fit->response.trials->genes; gene++) {
         Term *term = &fit->response.terms[gene], kept = *term;
@@ -166,8 +166,9 @@ static void drop_idle_genes(Fit *fit) {
 static Response fit_from(const Trials *trials, double first_weights) {
     size_t n = trials->count;
     AUTO_FREE double *factor = allocate(n * n, sizeof *factor);
-    Fit fit = {{trials, allocate(trials->genes, sizeof(Term)), allocate(n, sizeof(double)), 1},
-               .factor = factor};
+    ResponseFit fit = {
+        {trials, allocate(trials->genes, sizeof(Term)), allocate(n, sizeof(double)), 1},
+        .factor = factor};
     climb(&fit, first_weights);
     drop_idle_genes(&fit);
     solve(&fit);

@@ -107,7 +107,7 @@ static void end_game(Client *client, const LeaderBoard *board) {
     if (client->options->restart && !client->finished) send_frame(client, reset_frame());
 }
 
-static void react(Client *client, const Message *message) {
+static void react(Client *client, const ServerMessage *message) {
     switch (message->type) {
     case MESSAGE_TEXT: notice("the server says: %s", message->text.text); break;
     case MESSAGE_OBSERVATION: answer(client, &message->seen); break;
@@ -125,7 +125,7 @@ static bool converse(Client *client, forage_error *error) {
     AUTO_FREE uint8_t *buffer = allocate(capacity, 1);
     size_t start = 0, end = 0;
     while (!client->finished) {
-        Message message;
+        ServerMessage message;
         if (!read_message(buffer + start, end - start, client->options->name, client->options->side,
                           &message, error))
             return false;

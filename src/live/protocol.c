@@ -123,7 +123,7 @@ static bool read_vision(const json_t *data, Observation *seen, forage_error *err
     return true;
 }
 
-static bool read_observation(const json_t *data, const char *name, int side, Message *message,
+static bool read_observation(const json_t *data, const char *name, int side, ServerMessage *message,
                              forage_error *error) {
     Observation *seen = &message->seen;
     if (!read_leader_board(json_object_get(data, "leaderBoard"), name, &message->board, error))
@@ -138,8 +138,8 @@ static bool read_observation(const json_t *data, const char *name, int side, Mes
            read_count(data, "size", &seen->self.size, error) && read_vision(data, seen, error);
 }
 
-static bool read_body(const char *body, size_t length, const char *name, int side, Message *message,
-                      forage_error *error) {
+static bool read_body(const char *body, size_t length, const char *name, int side,
+                      ServerMessage *message, forage_error *error) {
     json_auto_t *whole = json_loadb(body, length, JSON_DECODE_INT_AS_REAL, NULL);
     if (!whole) {
         json_auto_t *text = json_stringn(body, length);
@@ -160,9 +160,9 @@ static bool read_body(const char *body, size_t length, const char *name, int sid
            read_leader_board(payload, name, &message->board, error);
 }
 
-bool read_message(const uint8_t *bytes, size_t size, const char *name, int side, Message *message,
-                  forage_error *error) {
-    *message = (Message){MESSAGE_INCOMPLETE};
+bool read_message(const uint8_t *bytes, size_t size, const char *name, int side,
+                  ServerMessage *message, forage_error *error) {
+    *message = (ServerMessage){MESSAGE_INCOMPLETE};
     if (size < FRAME_HEADER) return true;
     uint32_t length = 0;
     for (int i = 0; i < FRAME_HEADER; i++) length |= (uint32_t)bytes[i] << 8 * i;

@@ -36,11 +36,11 @@ typedef struct {
     Printable text;
     Observation seen;
     LeaderBoard board;
-} Message;
+} ServerMessage;
 
 /* Reads the first frame in `bytes`, as sent to the seat `name` on a board of that side. */
-bool read_message(const uint8_t *bytes, size_t size, const char *name, int side, Message *message,
-                  forage_error *error);
+bool read_message(const uint8_t *bytes, size_t size, const char *name, int side,
+                  ServerMessage *message, forage_error *error);
 
 /* A whole frame, to be sent in one write. The caller frees the bytes. */
 typedef struct {

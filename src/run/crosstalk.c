@@ -16,7 +16,7 @@ static const double FALSE_ALARM = 1e-4; /* the chance that true noise gives one 
 typedef struct {
     bool is_ok;
     double values[TALLY_MEASURES + FORAGE_MAX_MEASURES];
-} Outcome;
+} GameValues;
 
 void crosstalk_open(Crosstalk *crosstalk, const Setup *setup, Evaluator *evaluator) {
     const Slots *slots = setup->game->slots;
@@ -46,14 +46,14 @@ void crosstalk_note(Crosstalk *crosstalk, const Evaluation *row) {
 
 /* Unless `anew`, the queue answers with what they gave before. False if it has halted. */
 static bool play(const Crosstalk *crosstalk, const Call *calls, size_t count, bool anew,
-                 Outcome *outcomes) {
+                 GameValues *outcomes) {
     Queue *queue = evaluator_queue(crosstalk->evaluator);
     Pulse *pulse = evaluator_pulse(crosstalk->evaluator);
     for (size_t i = 0; i < count; i++)
         queue_submit(queue, &(Job){LINE_REQUEST, i, calls[i], PURPOSE_CHECK, .is_anew = anew});
     for (Answer answer; count;) {
         if (queue_take(queue, LINE_REQUEST, &answer)) {
-            outcomes[answer.tag] = (Outcome){answer.status == CALL_OK};
+            outcomes[answer.tag] = (GameValues){answer.status == CALL_OK};
             memcpy(outcomes[answer.tag].values, answer.tally,
                    evaluator_tally_width(crosstalk->evaluator) * sizeof(double));
             count--;
@@ -66,7 +66,7 @@ static bool play(const Crosstalk *crosstalk, const Call *calls, size_t count, bo
     return true;
 }
 
-static bool differ(const Outcome *a, const Outcome *b) {
+static bool differ(const GameValues *a, const GameValues *b) {
     for (size_t i = 0; a->is_ok && b->is_ok && i < COUNT_OF(a->values); i++)
         if (fabs(a->values[i] - b->values[i]) > ROUND_OFF * fabs(a->values[i])) return true;
     return false;
@@ -76,7 +76,7 @@ static bool differ(const Outcome *a, const Outcome *b) {
 static bool is_steady_alone(const Crosstalk *crosstalk, const Call *call, double share) {
     Queue *queue = evaluator_queue(crosstalk->evaluator);
     size_t games = max_size((size_t)ceil(log(FALSE_ALARM) / log1p(-share)), FEWEST_ALONE);
-    Outcome first, next;
+    GameValues first, next;
     queue_limit(queue, 1);
     bool is_steady = play(crosstalk, call, 1, true, &first) && first.is_ok;
     while (is_steady && games--)
@@ -97,8 +97,8 @@ bool crosstalk_rule_out(Crosstalk *crosstalk, forage_error *error) {
     size_t count = min_size(max_size(crosstalk->seen / GAMES_A_SAMPLE, FEWEST_SAMPLES),
                             min_size(crosstalk->seen, crosstalk->capacity));
     AUTO_FREE uint8_t *genomes = memcpy(allocate(count, bytes), crosstalk->genomes, count * bytes);
-    AUTO_FREE Outcome *before = allocate(2 * count, sizeof *before);
-    Outcome *again = before + count;
+    AUTO_FREE GameValues *before = allocate(2 * count, sizeof *before);
+    GameValues *again = before + count;
     Call calls[CROSSTALK_SAMPLES];
     for (size_t i = 0; i < count; i++)
         calls[i] =

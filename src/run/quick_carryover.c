@@ -17,7 +17,7 @@ typedef struct {
     unsigned attempt;        /* at checking the rules */
     uint64_t checking_games; /* that this turn played for that */
     bool is_checking, has_saved_games;
-} Sums;
+} QuickCarryover;
 
 /* Differs for any other run, version or generation. */
 static uint64_t step_of(const Evolution *evolution) {
@@ -35,8 +35,8 @@ static void *open_sums(Handover *handover, forage_error *error) {
     if (work.games) tiler_restore(tiler, work.games, work.size);
     free(work.games);
     handover->earlier_seconds = work.seconds;
-    Sums *sums = allocate(1, sizeof *sums);
-    *sums = (Sums){handover, tiler, (unsigned)work.attempt};
+    QuickCarryover *sums = allocate(1, sizeof *sums);
+    *sums = (QuickCarryover){handover, tiler, (unsigned)work.attempt};
     return sums;
 }
 
@@ -46,7 +46,7 @@ static void close_sums(void *self, bool undo) {
 }
 
 /* Where no checkpoint vouches for the unfinished games, some of them are played again. */
-static RulesVerdict question_all(const Sums *sums) {
+static RulesVerdict question_all(const QuickCarryover *sums) {
     const Evolution *evolution = sums->handover->evolution;
     bool change_is_allowed = context_has(sums->handover->context, "allow-algorithm-change");
     RulesVerdict verdict =
@@ -63,7 +63,7 @@ static RulesVerdict question_all(const Sums *sums) {
 
 static RulesVerdict check_rules(void *self, bool may_defer) {
     (void)may_defer;
-    Sums *sums = self;
+    QuickCarryover *sums = self;
     double start = clock_seconds();
     sums->is_checking = true;
     RulesVerdict verdict = question_all(sums);
@@ -79,14 +79,14 @@ static RulesVerdict check_rules(void *self, bool may_defer) {
 
 static bool accept_change(void *self, forage_error *error) {
     (void)error;
-    study_forget_best(&((Sums *)self)->handover->evolution->study);
+    study_forget_best(&((QuickCarryover *)self)->handover->evolution->study);
     return true;
 }
 
 /* The rules are checked anew after any turn that got further than checking them. So a change is
  * noticed, and yet turns too short for both do not spend themselves on checks alone. */
 static bool save(void *self, double seconds, forage_error *error) {
-    Sums *sums = self;
+    QuickCarryover *sums = self;
     const char *folder = sums->handover->archive->folder;
     uint64_t played = tiler_games_played(sums->tiler);
     Unfinished work = {step_of(sums->handover->evolution), seconds,
@@ -98,7 +98,9 @@ static bool save(void *self, double seconds, forage_error *error) {
     return true;
 }
 
-static bool has_saved_games(const void *self) { return ((const Sums *)self)->has_saved_games; }
+static bool has_saved_games(const void *self) {
+    return ((const QuickCarryover *)self)->has_saved_games;
+}
 
 const Carryover quick_carryover = {.open = open_sums,
                                    .close = close_sums,

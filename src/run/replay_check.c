@@ -9,10 +9,10 @@
 typedef struct {
     uint64_t *keys;
     size_t count;
-} History;
+} HistoryKeys;
 
 static void note_rows(void *context, const Statistics *rows, size_t count) {
-    const History *history = context;
+    const HistoryKeys *history = context;
     for (const Statistics *row = rows; row < rows + count; row++) {
         const double figures[] = {row->best, row->mean, row->worst, (double)row->invalid};
         if ((size_t)row->generation < history->count)
@@ -20,7 +20,7 @@ static void note_rows(void *context, const Statistics *rows, size_t count) {
     }
 }
 
-static bool read_history(const char *folder, History *history, forage_error *error) {
+static bool read_history(const char *folder, HistoryKeys *history, forage_error *error) {
     Archive archive;
     bool read = run_open_archive(folder, &archive, error);
     history->count = read ? (size_t)(archive.newest.last_generation + 1) : 0;
@@ -31,7 +31,7 @@ static bool read_history(const char *folder, History *history, forage_error *err
 }
 
 bool check_replay(const char *source, const char *replay, forage_error *error) {
-    History first = {0}, second = {0};
+    HistoryKeys first = {0}, second = {0};
     bool is_same = read_history(source, &first, error) && read_history(replay, &second, error);
     for (size_t i = 0; is_same && i < min_size(first.count, second.count); i++)
         if (first.keys[i] && second.keys[i] && first.keys[i] != second.keys[i])

@@ -16,7 +16,7 @@ typedef struct {
     json_t *places; /* of the members, by their genomes as text */
     size_t *row_counts;
     json_t *digests; /* of the source in hand, or NULL */
-} Reader;
+} ReusedReader;
 
 void judge_by_measures(const Goal *goal, const Population *members, size_t member) {
     double tally[TALLY_MEASURES + FORAGE_MAX_MEASURES] = {0};
@@ -26,7 +26,7 @@ void judge_by_measures(const Goal *goal, const Population *members, size_t membe
     goal_judge(goal, tally, 0, 1, &one);
 }
 
-static size_t member_with(Reader *reader, const void *genome) {
+static size_t member_with(ReusedReader *reader, const void *genome) {
     Reused *reused = reader->reused;
     AUTO_FREE char *text = genome_format(&reader->problem->shape, genome);
     const json_t *known = json_object_get(reader->places, text);
@@ -48,7 +48,8 @@ static bool read_call(const char *text, Call *call) {
 }
 
 /* Takes over the outputs. A running mean leaves equal results exactly as they are. */
-static void add_row(Reader *reader, const void *genome, const json_t *fields, json_t *outputs) {
+static void add_row(ReusedReader *reader, const void *genome, const json_t *fields,
+                    json_t *outputs) {
     const Goal *goal = &reader->problem->goal;
     Reused *reused = reader->reused;
     ReusedRow row = {member_with(reader, genome), outputs};
@@ -66,7 +67,7 @@ static void add_row(Reader *reader, const void *genome, const json_t *fields, js
     judge_by_measures(goal, &reused->members, row.member);
 }
 
-static void add_rows(Reader *reader, Found *found) {
+static void add_rows(ReusedReader *reader, Found *found) {
     Reused *reused = reader->reused;
     size_t most = reused->count + found->count;
     reused->rows = reallocate(reused->rows, most, sizeof *reused->rows);
@@ -82,7 +83,7 @@ static void add_rows(Reader *reader, Found *found) {
     }
 }
 
-static bool add_source(Reader *reader, const char *text, const char *label, char **remarks,
+static bool add_source(ReusedReader *reader, const char *text, const char *label, char **remarks,
                        forage_error *error) {
     Found found = {LEEWAY_LEAVE_OUT, .wants_fields = true};
     bool read = find_genomes(&reader->problem->shape, text, &found, error);
@@ -135,7 +136,7 @@ bool reused_read(const json_t *settings, const Problem *problem, Reused *reused,
     reused->members = (Population){.genome_bytes = genome_bytes(&problem->shape),
                                    .outcome_count = goal_outcome_count(&problem->goal),
                                    .measure_count = goal_aim_count(&problem->goal)};
-    Reader reader = {problem, reused, json_object()};
+    ReusedReader reader = {problem, reused, json_object()};
     bool read = true;
     for (size_t i = 0; read && i < sources; i++) {
         const char *name = json_string_value(settings_item(settings, REUSE_KEY, i));

@@ -18,7 +18,7 @@ typedef struct {
     uint16_t kind, had_seed;
     uint32_t size;
     double seconds;
-} Header;
+} FrameHead;
 enum { SAYS_VALUES, SAYS_NAMES, SAYS_FAILED, SAYS_UNFIT };
 
 /* The working folder leaves the path, as a signal.py there would take the place of Python's. */
@@ -112,7 +112,7 @@ static CallStatus send_games(Runner *runner, const Call *calls, size_t count) {
 }
 
 /* The body of the next message, if all of that has come. */
-static const char *take_message(Runner *runner, Header *header) {
+static const char *take_message(Runner *runner, FrameHead *header) {
     const Bytes *said = &runner->child.said;
     size_t *heard = &runner->python.heard;
     if (said->size - *heard < sizeof *header) return NULL;
@@ -130,7 +130,7 @@ static void let_replies_gather(Runner *runner) {
     usleep((unsigned)runner->python.awaited * MICROSECONDS_A_GAME);
 }
 
-static CallStatus await_message(Runner *runner, Header *header, const char **body) {
+static CallStatus await_message(Runner *runner, FrameHead *header, const char **body) {
     if ((*body = take_message(runner, header))) return CALL_OK;
     Bytes *said = &runner->child.said;
     bytes_keep_last(said, said->size - runner->python.heard);
@@ -146,7 +146,7 @@ static CallStatus await_message(Runner *runner, Header *header, const char **bod
 static CallStatus await_reply(Runner *runner, bool *sound) {
     Exchange *python = &runner->python;
     runner->began = python->clock;
-    Header header;
+    FrameHead header;
     const char *body;
     for (;;) {
         CallStatus attempt = await_message(runner, &header, &body);

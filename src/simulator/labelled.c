@@ -11,62 +11,62 @@ enum { REACH = 500, LONGEST_QUOTE = 120 };
 
 typedef struct {
     const char *start, *end;
-} Span;
+} Excerpt;
 
 /* A place where a key labels something. */
 typedef struct {
-    Span field;
-    Span qualifier; /* the word before it, as in "wing mass = 2" */
+    Excerpt field;
+    Excerpt qualifier; /* the word before it, as in "wing mass = 2" */
     bool is_clear;
     double value;
 } Mention;
 
-static size_t length_of(Span text) { return (size_t)(text.end - text.start); }
+static size_t length_of(Excerpt text) { return (size_t)(text.end - text.start); }
 static bool is_in(char c, const char *set) { return c && strchr(set, c); }
 static bool is_letter(char c) { return isalpha((unsigned char)c) || c == '_' || c & 0x80; }
 static bool is_digit(char c) { return isdigit((unsigned char)c); }
 static bool is_space(char c) { return c == ' ' || c == '\t'; }
 
 /* 0 at the end. */
-static char first_of(Span text) { return text.start < text.end ? *text.start : '\0'; }
+static char first_of(Excerpt text) { return text.start < text.end ? *text.start : '\0'; }
 
-static bool opens_with(Span text, const char *start) {
+static bool opens_with(Excerpt text, const char *start) {
     return length_of(text) >= strlen(start) && !memcmp(text.start, start, strlen(start));
 }
 
-static Span skip(Span text, const char *set) {
+static Excerpt skip(Excerpt text, const char *set) {
     while (is_in(first_of(text), set)) text.start++;
     return text;
 }
 
-static Span skip_back(Span text, const char *set) {
+static Excerpt skip_back(Excerpt text, const char *set) {
     while (text.start < text.end && is_in(text.end[-1], set)) text.end--;
     return text;
 }
 
-static Span first_word(Span text) {
+static Excerpt first_word(Excerpt text) {
     const char *c = text.start;
     while (c < text.end && !is_space(*c) && *c != '}') c++;
-    return (Span){text.start, c};
+    return (Excerpt){text.start, c};
 }
 
-static Span last_word(Span text) {
+static Excerpt last_word(Excerpt text) {
     const char *c = text.end;
     while (c > text.start && !is_space(c[-1])) c--;
-    return (Span){c, text.end};
+    return (Excerpt){c, text.end};
 }
 
-static bool starts_like_number(Span text) { return is_digit(first_of(skip(text, "+-."))); }
+static bool starts_like_number(Excerpt text) { return is_digit(first_of(skip(text, "+-."))); }
 
 /* A comma before a digit may be part of a number, so it ends nothing. */
-static bool ends_field(Span text, const char *c) {
+static bool ends_field(Excerpt text, const char *c) {
     if (*c != ',') return !*c || is_in(*c, "\n\r;|");
-    Span after = {c + 1, text.end - c > REACH ? c + REACH : text.end};
+    Excerpt after = {c + 1, text.end - c > REACH ? c + REACH : text.end};
     return !starts_like_number(skip(after, " \t"));
 }
 
-static Span field_around(Span text, Span name) {
-    Span field = name;
+static Excerpt field_around(Excerpt text, Excerpt name) {
+    Excerpt field = name;
     while (field.start > text.start && name.start - field.start < REACH &&
            !(field.start[-1] == ',' ? !is_digit(*field.start) : ends_field(text, field.start - 1)))
         field.start--;
@@ -76,40 +76,40 @@ static Span field_around(Span text, Span name) {
 }
 
 /* A unit, a remark or the next label may follow a value. More digits or arithmetic may not. */
-static bool may_follow_value(Span rest) {
-    Span word = first_word(rest);
+static bool may_follow_value(Excerpt rest) {
+    Excerpt word = first_word(rest);
     char c = first_of(word);
     if (!c || is_in(c, "([%#!$") || opens_with(word, "+/-") || opens_with(word, "+-")) return true;
     if (opens_with(word, "1/") && length_of(word) > 2 && is_letter(word.start[2])) return true;
     size_t sign = is_in(c, "eEdDxX") ? 1 : opens_with(word, "×") ? strlen("×") : 0;
     return is_letter(c) &&
-           !(sign && starts_like_number(skip((Span){word.start + sign, rest.end}, " ")));
+           !(sign && starts_like_number(skip((Excerpt){word.start + sign, rest.end}, " ")));
 }
 
-static bool read_value(Span text, double *value) {
-    Span word = first_word(text), number = word;
+static bool read_value(Excerpt text, double *value) {
+    Excerpt word = first_word(text), number = word;
     if (word.end == text.end && length_of(word) > 1 && word.end[-1] == '.') number.end--;
     return length_of(word) < REACH / 2 && reply_number(number.start, length_of(number), value) &&
-           may_follow_value(skip((Span){word.end, text.end}, " \t"));
+           may_follow_value(skip((Excerpt){word.end, text.end}, " \t"));
 }
 
 /* Past a closing quote, a unit in brackets, and a row of dots. */
-static Span after_label(Span text) {
+static Excerpt after_label(Excerpt text) {
     text = skip(skip(text, "\"'"), " \t");
     char close = first_of(text) == '(' ? ')' : first_of(text) == '[' ? ']' : '\0';
     const char *end = close ? memchr(text.start, close, length_of(text)) : NULL;
-    if (end && !is_digit(text.start[1])) text = skip((Span){end + 1, text.end}, " \t");
+    if (end && !is_digit(text.start[1])) text = skip((Excerpt){end + 1, text.end}, " \t");
     bool has_dots = length_of(text) > 2 && !memcmp(text.start, "..", 2);
     return has_dots ? skip(text, ". \t") : text;
 }
 
 /* False where the name is only part of some other sentence. */
-static bool read_mention(Span field, Span name, Mention *mention) {
-    Span before = skip_back(skip((Span){field.start, name.start}, " \t"), " \t\"'");
-    Span after = after_label((Span){name.end, field.end}), word = last_word(before);
+static bool read_mention(Excerpt field, Excerpt name, Mention *mention) {
+    Excerpt before = skip_back(skip((Excerpt){field.start, name.start}, " \t"), " \t\"'");
+    Excerpt after = after_label((Excerpt){name.end, field.end}), word = last_word(before);
     bool has_word = length_of(word) && is_letter(*word.start) && !is_in(word.end[-1], ":>]") &&
                     !memchr(word.start, '=', length_of(word));
-    *mention = (Mention){field, has_word ? word : (Span){name.start, name.start}};
+    *mention = (Mention){field, has_word ? word : (Excerpt){name.start, name.start}};
     if (is_in(first_of(after), "=:")) {
         after.start++;
         mention->is_clear = read_value(skip_back(skip(after, " \t"), " \t"), &mention->value);
@@ -126,7 +126,7 @@ static bool read_mention(Span field, Span name, Mention *mention) {
            (length_of(before) > 3 && !length_of(skip(before, "*"))); /* Fortran's overflow */
 }
 
-static bool is_at(Span text, const char *at, const char *name, size_t length, bool any_case) {
+static bool is_at(Excerpt text, const char *at, const char *name, size_t length, bool any_case) {
     if ((size_t)(text.end - at) < length || (any_case ? strncasecmp : strncmp)(at, name, length))
         return false;
     const char *end = at + length;
@@ -137,7 +137,7 @@ static bool is_at(Span text, const char *at, const char *name, size_t length, bo
 }
 
 /* As "wing mass" is, where "mass" is looked for. */
-static bool is_in_longer_key(Span text, Span name, const Keys *keys) {
+static bool is_in_longer_key(Excerpt text, Excerpt name, const Keys *keys) {
     for (size_t key = 0; key < keys->count; key++) {
         size_t length = strlen(keys->names[key]);
         if (length > length_of(name) && length <= (size_t)(name.end - text.start) &&
@@ -147,18 +147,19 @@ static bool is_in_longer_key(Span text, Span name, const Keys *keys) {
     return false;
 }
 
-static bool is_same(Span a, Span b) {
+static bool is_same(Excerpt a, Excerpt b) {
     return length_of(a) == length_of(b) && !memcmp(a.start, b.start, length_of(a));
 }
 
 /* "final mass" will do for "mass", unless the text also tells of some other mass. */
-static bool find_last(Span text, const Keys *keys, const char *key, bool any_case, Mention *last) {
+static bool find_last(Excerpt text, const Keys *keys, const char *key, bool any_case,
+                      Mention *last) {
     size_t length = strlen(key);
     bool found = false;
     for (const char *at = text.end; at-- > text.start;) {
         Mention mention;
         if ((*at | ' ') != (*key | ' ') || !is_at(text, at, key, length, any_case)) continue;
-        Span name = {at, at + length};
+        Excerpt name = {at, at + length};
         if (is_in_longer_key(text, name, keys) ||
             !read_mention(field_around(text, name), name, &mention))
             continue;
@@ -170,7 +171,7 @@ static bool find_last(Span text, const Keys *keys, const char *key, bool any_cas
     return found;
 }
 
-static Span line_around(Span text, Span part) {
+static Excerpt line_around(Excerpt text, Excerpt part) {
     const char *start = part.start;
     while (part.start > text.start && start - part.start < LONGEST_QUOTE / 2 &&
            !is_in(part.start[-1], "\n\r") && part.start[-1])
@@ -184,7 +185,7 @@ static Span line_around(Span text, Span part) {
  */
 LabelsKind labelled_read(const char *bytes, size_t size, const Keys *keys, Reply *reply,
                          forage_error *error) {
-    Span text = {bytes, bytes + size};
+    Excerpt text = {bytes, bytes + size};
     const char *missing = NULL;
     bool any = false, is_invalid = false;
     reply_clear(reply);
@@ -197,7 +198,7 @@ LabelsKind labelled_read(const char *bytes, size_t size, const Keys *keys, Reply
             continue;
         }
         if (!last.is_clear) {
-            Span line = line_around(text, last.field);
+            Excerpt line = line_around(text, last.field);
             forage_error_set(error, FORAGE_FAILED, "it gave no clear value for '%s': '%.*s'", name,
                              (int)min_size(length_of(line), LONGEST_QUOTE), line.start);
             return LABELS_DOUBTFUL;

@@ -51,7 +51,7 @@ static long asked_of_srun(const Bytes *words, const char *letter, const char *na
 }
 
 /* A lone process in a batch script, with no size for its slots, holds nothing to wait for. */
-bool launchers_are_confined(const Seat *seat) {
+bool launchers_are_confined(const CoreSeat *seat) {
     return getenv("SLURM_JOB_ID") &&
            (seat->is_sized || getenv("SLURM_STEP_ID") || launch_of_this_process().needs_mpi);
 }
@@ -64,7 +64,7 @@ bool launchers_check_nodes(const Bytes *words, forage_error *error) {
                                   nodes);
 }
 
-bool launchers_check_tasks(const Bytes *words, const Seat *seat, forage_error *error) {
+bool launchers_check_tasks(const Bytes *words, const CoreSeat *seat, forage_error *error) {
     long tasks = asked_of_srun(words, "-n", "--ntasks");
     return tasks <= seat->most_ranks || !launchers_are_confined(seat) ||
            bad_input(error,
@@ -73,7 +73,7 @@ bool launchers_check_tasks(const Bytes *words, const Seat *seat, forage_error *e
                      tasks, seat->most_ranks, tasks);
 }
 
-static void confine_mpirun(Environment *environment, const Seat *seat, const char *folder) {
+static void confine_mpirun(Environment *environment, const CoreSeat *seat, const char *folder) {
     environment_offer(environment, "OMPI_MCA_hwloc_base_binding_policy", "none");
     environment_offer(environment, "PRTE_MCA_hwloc_default_binding_policy", "none");
     /* Open MPI's sessions race to make and remove one folder, and leave it if they are killed. */
@@ -99,7 +99,7 @@ static void confine_mpirun(Environment *environment, const Seat *seat, const cha
 
 /* A task is a child of Slurm's daemon, so it inherits no cores, and Slurm gives it the step's GPUs.
  * Its prolog puts both right, whatever the site's own way of binding. */
-static bool add_prolog(Environment *environment, const Seat *seat, const char *folder) {
+static bool add_prolog(Environment *environment, const CoreSeat *seat, const char *folder) {
     AUTO_FREE char *program = realpath("/proc/self/exe", NULL), *cores = formatted("%s", "");
     AUTO_FREE char *prolog = formatted("%s/" PROLOG_NAME, folder);
     for (size_t core = 0; core < CPU_SETSIZE; core++)
@@ -113,7 +113,7 @@ static bool add_prolog(Environment *environment, const Seat *seat, const char *f
 
 /* No variable stands for --nodelist, but a file of hosts does the same, with a line for each task.
  */
-static bool confine_srun(Environment *environment, const Seat *seat, const char *folder) {
+static bool confine_srun(Environment *environment, const CoreSeat *seat, const char *folder) {
     const char *node = getenv("SLURMD_NODENAME");
     environment_set(environment, "SLURM_OVERLAP", "1");
     environment_set(environment, "SLURM_JOB_NUM_NODES", "1");
@@ -130,7 +130,7 @@ static bool confine_srun(Environment *environment, const Seat *seat, const char 
            (!seat->is_sized || add_prolog(environment, seat, folder));
 }
 
-bool launchers_confine(Environment *environment, const Seat *seat, const char *folder,
+bool launchers_confine(Environment *environment, const CoreSeat *seat, const char *folder,
                        forage_error *error) {
     confine_mpirun(environment, seat, folder);
     return !launchers_are_confined(seat) || confine_srun(environment, seat, folder) ||

@@ -16,13 +16,13 @@ typedef struct {
     const Simulator *simulator;
     NamedFile *files;
     size_t count;
-} Finder;
+} FileFinder;
 
 static bool is_like(const char *pattern, const char *name) {
     return !fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
-static bool add_file(Finder *finder, const char *name, const char *path, bool is_code) {
+static bool add_file(FileFinder *finder, const char *name, const char *path, bool is_code) {
     struct stat facts;
     if (stat(path, &facts) || !S_ISREG(facts.st_mode)) return false;
     if (!is_code && (!facts.st_size || is_like(LOGS, name))) return false;
@@ -34,14 +34,14 @@ static bool add_file(Finder *finder, const char *name, const char *path, bool is
     return true;
 }
 
-static void add_word(Finder *finder, const char *word, bool is_code) {
+static void add_word(FileFinder *finder, const char *word, bool is_code) {
     AUTO_FREE char *path = case_find(&finder->simulator->solver->names, word);
     const char *result = finder->simulator->solver->names.result;
     if (!result || strcmp(word, result) != 0)
         add_file(finder, word, path, is_code || is_like(SCRIPTS, word));
 }
 
-static void add_program(Finder *finder, const char *word) {
+static void add_program(FileFinder *finder, const char *word) {
     const char *search = getenv("PATH");
     AUTO_FREE char *folders = formatted("%s", search && !strchr(word, '/') ? search : "");
     for (char *rest = *folders ? folders : NULL; rest;) {
@@ -52,7 +52,7 @@ static void add_program(Finder *finder, const char *word) {
 }
 
 /* A word may hold a file after a flag's =, or be a whole command for a shell. */
-static void add_words(Finder *finder) {
+static void add_words(FileFinder *finder) {
     const Bytes *words = &finder->simulator->words;
     add_program(finder, words->data);
     for (size_t at = strlen(words->data) + 1; at < words->size;
@@ -69,7 +69,7 @@ static char *beside(const char *path, const char *way) {
     return formatted("%.*s%s", slash ? (int)(slash - path) + 1 : 0, path, way);
 }
 
-static void add_beside(Finder *finder, const NamedFile *file, const char *way) {
+static void add_beside(FileFinder *finder, const NamedFile *file, const char *way) {
     AUTO_FREE char *name = beside(file->name, way);
     AUTO_FREE char *path = beside(file->path, way);
     add_file(finder, name, path, true);
@@ -96,7 +96,7 @@ static void blank_comments(char *text) {
 
 /* The programs and scripts that a wrapper names, also as "$HERE/solver". They do not count as code
  * from the start, since the wrapper may be what builds them. */
-static void add_called(Finder *finder, const NamedFile *file) {
+static void add_called(FileFinder *finder, const NamedFile *file) {
     AUTO_FREE char *text = read_shell_script(file);
     blank_comments(text);
     for (char *rest = text; rest;) {
@@ -111,7 +111,7 @@ static void add_called(Finder *finder, const NamedFile *file) {
 }
 
 /* `package` is what `from` names, or "". A module is looked for beside the file and the script. */
-static void add_module(Finder *finder, const NamedFile *file, const NamedFile *script,
+static void add_module(FileFinder *finder, const NamedFile *file, const NamedFile *script,
                        const char *package, const char *module) {
     AUTO_FREE char *way = formatted("%s%s%s", package, *package && *module ? "." : "", module);
     size_t dots = strspn(way, ".");
@@ -125,7 +125,7 @@ static void add_module(Finder *finder, const NamedFile *file, const NamedFile *s
     }
 }
 
-static void add_imports_of_line(Finder *finder, const NamedFile *file, const NamedFile *script,
+static void add_imports_of_line(FileFinder *finder, const NamedFile *file, const NamedFile *script,
                                 char *line) {
     static const char SPACES[] = " \t\r,()";
     char *rest;
@@ -142,7 +142,7 @@ static void add_imports_of_line(Finder *finder, const NamedFile *file, const Nam
     }
 }
 
-static void add_imports(Finder *finder, const NamedFile *file, const NamedFile *script) {
+static void add_imports(FileFinder *finder, const NamedFile *file, const NamedFile *script) {
     size_t size, mark = strlen(USES_MARK);
     forage_error ignored;
     AUTO_FREE char *text = is_like("*.py", file->name)
@@ -156,7 +156,7 @@ static void add_imports(Finder *finder, const NamedFile *file, const NamedFile *
 }
 
 NamedFile *find_named_files(const Simulator *simulator, size_t *count) {
-    Finder finder = {simulator, allocate(MOST_FILES, sizeof(NamedFile))};
+    FileFinder finder = {simulator, allocate(MOST_FILES, sizeof(NamedFile))};
     if (simulator->way == BY_PYTHON) {
         const char *text = simulator->text;
         AUTO_FREE char *file = formatted("%.*s", (int)(strrchr(text, ':') - text), text);

@@ -13,24 +13,24 @@ enum { LONGEST_NUMBER = 400, LONGEST_QUOTE = 80, LONGEST_OUTPUT_NAME = 300 };
 
 typedef struct {
     const char *start, *end;
-} Span;
+} Token;
 
-static size_t length_of(Span text) { return (size_t)(text.end - text.start); }
-static int quoted_length(Span text) { return (int)min_size(length_of(text), LONGEST_QUOTE); }
+static size_t length_of(Token text) { return (size_t)(text.end - text.start); }
+static int quoted_length(Token text) { return (int)min_size(length_of(text), LONGEST_QUOTE); }
 
-static Span trimmed(Span text) {
+static Token trimmed(Token text) {
     while (text.start < text.end && isspace((unsigned char)*text.start)) text.start++;
     while (text.start < text.end && isspace((unsigned char)text.end[-1])) text.end--;
     return text;
 }
 
 /* Takes `before` and `after` off the ends of the text, if it has both. */
-static bool unwrap(Span *text, const char *before, const char *after) {
+static bool unwrap(Token *text, const char *before, const char *after) {
     size_t head = strlen(before), tail = strlen(after);
     if (length_of(*text) < head + tail || memcmp(text->start, before, head) != 0 ||
         memcmp(text->end - tail, after, tail) != 0)
         return false;
-    *text = trimmed((Span){text->start + head, text->end - tail});
+    *text = trimmed((Token){text->start + head, text->end - tail});
     return true;
 }
 
@@ -46,7 +46,7 @@ static void respell_exponent(char *number) {
     }
 }
 
-static bool read_number(Span text, double *value) {
+static bool read_number(Token text, double *value) {
     static const char *const wrappers[][2] = {{"[1] ", ""},         {"[", "]"},
                                               {"np.float64(", ")"}, {"np.float32(", ")"},
                                               {"np.int64(", ")"},   {"\"", "\""}};
@@ -65,11 +65,11 @@ static bool read_number(Span text, double *value) {
 }
 
 bool reply_number(const char *text, size_t length, double *value) {
-    return read_number(trimmed((Span){text, text + length}), value);
+    return read_number(trimmed((Token){text, text + length}), value);
 }
 
 /* The first `wanted` outside quotes and brackets, or the end; NULL if those do not close. */
-static const char *find_outside(Span text, char wanted) {
+static const char *find_outside(Token text, char wanted) {
     int depth = 0;
     char quote = 0;
     for (const char *c = text.start; c < text.end; c++) {
@@ -84,27 +84,27 @@ static const char *find_outside(Span text, char wanted) {
 }
 
 /* Takes the first item off a list that has commas between them. False if its brackets are wrong. */
-static bool take_item(Span *items, Span *item) {
+static bool take_item(Token *items, Token *item) {
     const char *comma = find_outside(*items, ',');
     if (!comma) return false;
-    *item = trimmed((Span){items->start, comma});
-    *items = trimmed((Span){comma + (comma < items->end), items->end});
+    *item = trimmed((Token){items->start, comma});
+    *items = trimmed((Token){comma + (comma < items->end), items->end});
     return true;
 }
 
-static bool is_quoted(Span text) {
+static bool is_quoted(Token text) {
     return length_of(text) >= 2 && (*text.start == '"' || *text.start == '\'') &&
            text.end[-1] == *text.start;
 }
 
 /* Takes the first member off an object's, and returns its name; NULL if it is not one. */
-static char *take_member(Span *members, Span *value) {
-    Span member;
+static char *take_member(Token *members, Token *value) {
+    Token member;
     const char *colon = take_item(members, &member) ? find_outside(member, ':') : NULL;
     if (!colon || colon == member.end) return NULL;
-    Span name = trimmed((Span){member.start, colon});
+    Token name = trimmed((Token){member.start, colon});
     if (!is_quoted(name)) return NULL;
-    *value = trimmed((Span){colon + 1, member.end});
+    *value = trimmed((Token){colon + 1, member.end});
     json_auto_t *decoded = memchr(name.start, '\\', length_of(name))
                                ? json_loadb(name.start, length_of(name), JSON_DECODE_ANY, NULL)
                                : NULL;
@@ -112,7 +112,7 @@ static char *take_member(Span *members, Span *value) {
                                    : formatted("%.*s", (int)length_of(name) - 2, name.start + 1);
 }
 
-static bool unwrap_list(Span *text) { return unwrap(text, "[", "]") || unwrap(text, "(", ")"); }
+static bool unwrap_list(Token *text) { return unwrap(text, "[", "]") || unwrap(text, "(", ")"); }
 
 typedef struct {
     const Keys *keys;
@@ -120,17 +120,17 @@ typedef struct {
     bool found[FORAGE_MAX_MEASURES];
     size_t others;
     forage_error *error;
-} Reader;
+} ReplyReader;
 
 static size_t count_of(const Reply *reply) { return reply_outputs(reply).count; }
 
 /* Adds the numbers in a value, and gives up once the reply has more than `most`. False if something
  * in it is no number. */
 /* NOLINTNEXTLINE(misc-no-recursion): the depth is limited */
-static bool add_numbers(Reply *reply, const char *name, Span value, size_t most, int depth) {
+static bool add_numbers(Reply *reply, const char *name, Token value, size_t most, int depth) {
     if (depth > DEEPEST_OUTPUT || count_of(reply) > most || strlen(name) > LONGEST_OUTPUT_NAME)
         return false;
-    Span part;
+    Token part;
     if (unwrap(&value, "{", "}")) {
         for (char *member; length_of(value) && (member = take_member(&value, &part));
              free(member)) {
@@ -154,7 +154,7 @@ static bool add_numbers(Reply *reply, const char *name, Span value, size_t most,
 }
 
 /* What the run does not need is kept whole or not at all. */
-static void add_other(Reader *reader, const char *name, Span value) {
+static void add_other(ReplyReader *reader, const char *name, Token value) {
     Reply *reply = reader->reply;
     size_t names = reply->names.size, count = count_of(reply);
     size_t most = count + MOST_OTHER_OUTPUTS - reader->others;
@@ -166,13 +166,13 @@ static void add_other(Reader *reader, const char *name, Span value) {
     reader->others += count_of(reply) - count;
 }
 
-static ReplyKind garbled(Reader *reader, const char *what, Span text) {
+static ReplyKind garbled(ReplyReader *reader, const char *what, Token text) {
     forage_error_set(reader->error, FORAGE_FAILED, "%s: '%.*s'", what, quoted_length(text),
                      text.start);
     return REPLY_GARBLED;
 }
 
-static ReplyKind add_key(Reader *reader, size_t key, Span value) {
+static ReplyKind add_key(ReplyReader *reader, size_t key, Token value) {
     const char *name = reader->keys->names[key];
     Reply *reply = reader->reply;
     size_t count = count_of(reply);
@@ -200,10 +200,10 @@ static ReplyKind add_key(Reader *reader, size_t key, Span value) {
     return garbled(reader, what, value);
 }
 
-static ReplyKind read_object(Reader *reader, Span line, Span members) {
+static ReplyKind read_object(ReplyReader *reader, Token line, Token members) {
     const Keys *keys = reader->keys;
     ReplyKind kind = REPLY_READ;
-    for (Span value; kind == REPLY_READ && length_of(members);) {
+    for (Token value; kind == REPLY_READ && length_of(members);) {
         AUTO_FREE char *name = take_member(&members, &value);
         if (!name) return garbled(reader, "its result is not a JSON object", line);
         size_t key = 0;
@@ -214,11 +214,11 @@ static ReplyKind read_object(Reader *reader, Span line, Span members) {
     return kind;
 }
 
-static ReplyKind read_list(Reader *reader, Span line, Span items) {
+static ReplyKind read_list(ReplyReader *reader, Token line, Token items) {
     const Keys *keys = reader->keys;
     if (keys->count == 1 && keys->folds[0] != FOLD_NONE) return add_key(reader, 0, line);
     ReplyKind kind = REPLY_READ;
-    Span item;
+    Token item;
     for (size_t key = 0; kind == REPLY_READ && key < keys->count && length_of(items); key++)
         kind = take_item(&items, &item) ? add_key(reader, key, item)
                                         : garbled(reader, "its result is not a JSON list", line);
@@ -230,8 +230,8 @@ static ReplyKind read_list(Reader *reader, Span line, Span items) {
     return REPLY_INCOMPLETE;
 }
 
-static ReplyKind read_line(Reader *reader, Span line) {
-    Span inside = line;
+static ReplyKind read_line(ReplyReader *reader, Token line) {
+    Token inside = line;
     if (unwrap(&inside, "{", "}")) return read_object(reader, line, inside);
     if (unwrap_list(&inside) && length_of(inside)) return read_list(reader, line, inside);
     double number;
@@ -248,8 +248,8 @@ ReplyKind reply_read(const char *text, size_t length, const Keys *keys, Reply *r
         forage_error_set(error, FORAGE_FAILED, "its result is longer than the limit of 1 MiB");
         return REPLY_GARBLED;
     }
-    Span line = trimmed((Span){text, text + length});
+    Token line = trimmed((Token){text, text + length});
     unwrap(&line, "\xef\xbb\xbf", "");
-    ReplyKind kind = read_line(&(Reader){keys, reply, .error = error}, line);
+    ReplyKind kind = read_line(&(ReplyReader){keys, reply, .error = error}, line);
     return kind != REPLY_READ || reply_settle(reply, keys, error) ? kind : REPLY_INCOMPLETE;
 }

@@ -102,13 +102,13 @@ void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *s
     *ranks_a_seat = seats < node->ranks ? (node->ranks + seats - 1) / seats : 1;
 }
 
-Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) {
-    Seat seat = {place,
-                 place * node->ranks + node->rank,
-                 .is_sized = size.cores || size.gpus,
-                 .cores = node->own,
-                 .core_count = 1,
-                 .most_ranks = node->granted};
+CoreSeat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place) {
+    CoreSeat seat = {place,
+                     place * node->ranks + node->rank,
+                     .is_sized = size.cores || size.gpus,
+                     .cores = node->own,
+                     .core_count = 1,
+                     .most_ranks = node->granted};
     if (!seat.is_sized) return seat;
     Rows rows = rows_of(node, gpus, size);
     seat.number = rows.of_cores.first + place;

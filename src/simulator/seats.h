@@ -20,7 +20,7 @@ typedef struct {
     cpu_set_t cores;
     int core_count, most_ranks; /* that a game should use, and that its launcher may start */
     char *gpus;                 /* for CUDA_VISIBLE_DEVICES; NULL leaves that alone */
-} Seat;
+} CoreSeat;
 
 /* The GPUs that this process may use, with commas between. The caller frees the list. */
 char *visible_gpus(void);
@@ -35,7 +35,7 @@ void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *s
                   int *ranks_a_seat);
 
 /* `place` is below that count. The caller frees its `gpus`. */
-Seat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place);
+CoreSeat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place);
 
 /* Takes one of the first `count` places for the slot whose keeper has that socket, and returns it;
  * -1 while all are in use. A slot that rests there loses it, and its keeper is sent away. */

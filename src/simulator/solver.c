@@ -155,14 +155,14 @@ bool solver_is_early_failure(Solver *solver, const char *reason) {
     return *count < MOST_A_REASON && ++*count;
 }
 
-static bool make_scratch(Solver *solver, const Seat *seat, forage_error *error) {
+static bool make_scratch(Solver *solver, const CoreSeat *seat, forage_error *error) {
     if (!solver->scratch) solver->scratch = scratch_make(&solver->scratch_hold, error);
     Berth berth = {"/", solver->scratch, environ, {seat->cores, .removes_scratch = true}};
     return solver->scratch &&
            (solver->janitor.keeper || child_open(&solver->janitor, &berth, error));
 }
 
-char *solver_make_folder(Solver *solver, const Seat *seat, forage_error *error) {
+char *solver_make_folder(Solver *solver, const CoreSeat *seat, forage_error *error) {
     pthread_mutex_lock(&solver->mutex);
     bool has_scratch = make_scratch(solver, seat, error);
     pthread_mutex_unlock(&solver->mutex);

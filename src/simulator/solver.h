@@ -49,6 +49,6 @@ SlotTraits solver_traits(const Solver *solver);
 bool solver_is_early_failure(Solver *solver, const char *reason);
 
 /* A new folder on this node for a slot. The caller frees the path. */
-char *solver_make_folder(Solver *solver, const Seat *seat, forage_error *error);
+char *solver_make_folder(Solver *solver, const CoreSeat *seat, forage_error *error);
 
 #endif

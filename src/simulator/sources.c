@@ -20,11 +20,11 @@ typedef struct {
     Role role;
     struct stat facts; /* when it last had that digest */
     uint64_t digest;
-} Source;
+} WatchedFile;
 
 typedef struct Sources {
     pthread_mutex_t mutex;
-    Source *all; /* NULL until they are watched */
+    WatchedFile *all; /* NULL until they are watched */
     size_t count;
 } Sources;
 
@@ -72,7 +72,7 @@ static Sources *lock_watched(const Simulator *simulator) {
     AUTO_FREE NamedFile *files = find_named_files(simulator, &count);
     sources->all = allocate(count + 1, sizeof *sources->all);
     for (; sources->count < count; sources->count++) {
-        Source *source = &sources->all[sources->count];
+        WatchedFile *source = &sources->all[sources->count];
         source->file = files[sources->count];
         bool is_read = read_digest(source->file.path, &source->facts, &source->digest);
         source->role = !is_read ? OUTPUT : source->file.is_code ? INPUT : UNTRIED;
@@ -85,7 +85,7 @@ void sources_watch(const Simulator *simulator) {
 }
 
 /* One that cannot be reached is not known to have changed. */
-static bool was_written(const Source *source) {
+static bool was_written(const WatchedFile *source) {
     struct stat now;
     const struct stat *then = &source->facts;
     return !stat(source->file.path, &now) &&
@@ -97,7 +97,8 @@ static bool was_written(const Source *source) {
 json_t *sources_digests(const Simulator *simulator, bool only_certain) {
     Sources *sources = lock_watched(simulator);
     json_t *digests = json_object();
-    for (const Source *source = sources->all; source < sources->all + sources->count; source++) {
+    for (const WatchedFile *source = sources->all; source < sources->all + sources->count;
+         source++) {
         /* A worker may write out its buffers only as it leaves. */
         bool is_certain = source->role == CHANGED ||
                           (source->role == INPUT && (source->file.is_code || !was_written(source)));
@@ -110,7 +111,7 @@ json_t *sources_digests(const Simulator *simulator, bool only_certain) {
     return digests;
 }
 
-static Role role_now(Source *source, bool has_played) {
+static Role role_now(WatchedFile *source, bool has_played) {
     if (source->role == OUTPUT || source->role == CHANGED) return source->role;
     if (!was_written(source)) return has_played ? INPUT : source->role;
     if (source->role == UNTRIED) return OUTPUT;
@@ -124,7 +125,8 @@ static Role role_now(Source *source, bool has_played) {
 bool sources_check(const Simulator *simulator, bool has_played, forage_error *error) {
     Sources *sources = lock_watched(simulator);
     bool is_same = true;
-    for (Source *source = sources->all; is_same && source < sources->all + sources->count; source++)
+    for (WatchedFile *source = sources->all; is_same && source < sources->all + sources->count;
+         source++)
         if ((source->role = role_now(source, has_played)) == CHANGED)
             is_same = bad_input(error,
                                 "%.100s has changed while it was in use, and no result from after "

@@ -27,7 +27,7 @@ static CallStatus take_seat(Runner *runner) {
 static void forget_seat(Workplace *place) {
     environment_free(&place->environment);
     free(place->seat.gpus);
-    place->seat = (Seat){0};
+    place->seat = (CoreSeat){0};
     place->has_seat = false;
 }
 
@@ -41,7 +41,7 @@ void workplace_rest(Runner *runner) {
 }
 
 void workplace_resume(Runner *runner) {
-    const Seat *seat = &runner->workplace->seat;
+    const CoreSeat *seat = &runner->workplace->seat;
     if (!seat->is_sized || seat_resume(seat->place, &runner->child.socket)) return;
     child_close(&runner->child);
     forget_seat(runner->workplace);
@@ -49,7 +49,7 @@ void workplace_resume(Runner *runner) {
 
 /* The cores of a game that starts ranks are for those. Binding is safe only within cores of its
  * own: elsewhere every simulator, or every rank of one, would pick the same first core. */
-static void describe_seat(Environment *environment, const Seat *seat, const Solver *solver) {
+static void describe_seat(Environment *environment, const CoreSeat *seat, const Solver *solver) {
     bool has_ranks = launchers_are_named(&solver->words);
     environment_set_threads(environment, has_ranks ? 1 : seat->core_count);
     environment_drop(environment,

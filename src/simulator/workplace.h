@@ -8,7 +8,7 @@
 
 typedef struct Workplace {
     bool has_seat;
-    Seat seat;
+    CoreSeat seat;
     Environment environment; /* empty until all is set up */
     char *own;               /* the slot's folder on this node, if it needs one */
     char *folder;            /* in which games run */

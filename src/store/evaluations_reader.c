@@ -59,9 +59,9 @@ typedef struct {
     double *values; /* of the row in hand */
     size_t *places, named;
     char *row_names;
-} Reading;
+} RowReading;
 
-static bool read_texts(const CheckpointReader *reader, Reading *reading) {
+static bool read_texts(const CheckpointReader *reader, RowReading *reading) {
     size_t size;
     char *bytes = reading->text_bytes =
         read_whole(reader, "texts", H5T_NATIVE_UINT8, 1, &size, NULL);
@@ -73,7 +73,7 @@ static bool read_texts(const CheckpointReader *reader, Reading *reading) {
     return true;
 }
 
-static bool begin_reading(const CheckpointReader *reader, Reading *reading) {
+static bool begin_reading(const CheckpointReader *reader, RowReading *reading) {
     Summary summary;
     bool sound = read_summary(reader, &summary);
     reading->form = summary.form;
@@ -105,7 +105,7 @@ static bool begin_reading(const CheckpointReader *reader, Reading *reading) {
     return true;
 }
 
-static void end_reading(Reading *reading) {
+static void end_reading(RowReading *reading) {
     for (size_t i = 0; i < COLUMNS; i++) hdf_close(&reading->cell_data[i]);
     hdf_close(&reading->genome_data);
     hdf_close(&reading->output_data);
@@ -116,7 +116,7 @@ static void end_reading(Reading *reading) {
     for (size_t i = 0; i < COUNT_OF(memory); i++) free(memory[i]);
 }
 
-static bool find_row(const Reading *reading, int64_t first_id, size_t *row) {
+static bool find_row(const RowReading *reading, int64_t first_id, size_t *row) {
     *row = 0;
     for (size_t end = first_id ? reading->rows : 0; *row < end;) {
         size_t middle = (*row + end) / 2;
@@ -130,7 +130,7 @@ static bool find_row(const Reading *reading, int64_t first_id, size_t *row) {
 }
 
 /* `genomes` has nothing for a row with a key. */
-static bool skip_genomes(Reading *reading, size_t rows) {
+static bool skip_genomes(RowReading *reading, size_t rows) {
     reading->genomes_read = rows;
     if (hdf_extent(reading->genome_data).size[0] == reading->rows) return true;
     AUTO_FREE uint64_t *keys = allocate(rows + 1, sizeof *keys);
@@ -140,14 +140,14 @@ static bool skip_genomes(Reading *reading, size_t rows) {
     return true;
 }
 
-static bool is_sound(const Reading *reading, const Cells *cells) {
+static bool is_sound(const RowReading *reading, const Cells *cells) {
     size_t texts = reading->text_count;
     return cells->status <= CALL_TIMEOUT && cells->purpose <= PURPOSE_REUSED &&
            (size_t)cells->host < texts && (size_t)cells->reason < texts &&
            (size_t)cells->errors < texts;
 }
 
-static bool read_slab(Reading *reading, size_t first, size_t count) {
+static bool read_slab(RowReading *reading, size_t first, size_t count) {
     AUTO_FREE uint8_t *values = reallocate(NULL, count, sizeof(uint64_t));
     for (size_t c = 0; c < COLUMNS; c++) {
         AUTO_CLOSE hid_t type = column_type(&columns[c]);
@@ -170,7 +170,7 @@ static bool read_slab(Reading *reading, size_t first, size_t count) {
 }
 
 /* The names are spelt out anew only where they differ from the last row's. */
-static void take_output(Reading *reading, Outputs *outputs, size_t place, const void *value) {
+static void take_output(RowReading *reading, Outputs *outputs, size_t place, const void *value) {
     size_t i = outputs->count++;
     memcpy(&reading->values[i], value, sizeof(double));
     const char *name = reading->names + place * reading->name_bytes;
@@ -183,7 +183,7 @@ static void take_output(Reading *reading, Outputs *outputs, size_t place, const 
     outputs->names_size += length + 1;
 }
 
-static Outputs outputs_at(Reading *reading, size_t i) {
+static Outputs outputs_at(RowReading *reading, size_t i) {
     Outputs outputs = {0, reading->values, reading->row_names, 0};
     const uint64_t *bits = reading->output_bits + i * reading->width;
     for (size_t place = 0; place < reading->width; place++)
@@ -199,7 +199,7 @@ static Outputs outputs_at(Reading *reading, size_t i) {
     return outputs;
 }
 
-static Evaluation row_at(Reading *reading, size_t i) {
+static Evaluation row_at(RowReading *reading, size_t i) {
     const Cells *cells = &reading->cells[i];
     const void *genome = cells->genome_key ? NULL
                                            : reading->genomes + reading->next_genome++ *
@@ -226,7 +226,7 @@ static Evaluation row_at(Reading *reading, size_t i) {
 /* The visitor runs without the lock, so it may read checkpoints itself. */
 bool evaluations_visit(CheckpointReader *reader, int64_t first_id, RowVisitor *visit, void *context,
                        forage_error *error) {
-    Reading reading = {0};
+    RowReading reading = {0};
     size_t first = 0;
     hdf_lock();
     bool goes_on = true;

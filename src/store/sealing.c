@@ -10,7 +10,7 @@ typedef struct {
     RecordPlace sealed, end;
     Summary *summary; /* NULL once it has been brought up to the end, like the steps */
     Steps steps;
-} Source;
+} SealedRows;
 
 static bool check_whole(const Log *log, forage_error *error) {
     return log_check(log, error) &&
@@ -21,7 +21,7 @@ static bool check_whole(const Log *log, forage_error *error) {
 }
 
 static bool visit_source(void *context, RowVisitor *visit, void *visitor, forage_error *error) {
-    Source *source = context;
+    SealedRows *source = context;
     if (source->earlier && !evaluations_visit(source->earlier, 0, visit, visitor, error))
         return false;
     log_rewind(source->log);
@@ -38,7 +38,7 @@ static bool visit_source(void *context, RowVisitor *visit, void *visitor, forage
 
 bool seal_log(Log *log, CheckpointReader *earlier, CheckpointWriter *writer, Summary *summary,
               RecordPlace end, forage_error *error) {
-    Source source = {earlier, log, summary->end, end, summary};
+    SealedRows source = {earlier, log, summary->end, end, summary};
     bool done = (!earlier || evaluations_read_steps(earlier, &source.steps, error)) &&
                 evaluations_write(writer, visit_source, &source, &source.steps, summary, error);
     free(source.steps.values);

@@ -21,16 +21,16 @@ typedef struct {
     CheckpointReader *reader;
     Summary summary;
     bool is_damaged;
-} Part;
+} FileSummary;
 
-static bool part_open(const View *view, size_t index, Part *part, forage_error *error) {
+static bool part_open(const View *view, size_t index, FileSummary *part, forage_error *error) {
     AUTO_FREE char *path = checkpoint_path(view->files.folder, view->files.starts[index]);
-    *part = (Part){0};
+    *part = (FileSummary){0};
     part->reader = checkpoint_open(path, &part->is_damaged, error);
     return part->reader && evaluations_read_summary(part->reader, &part->summary, error);
 }
 
-static bool part_close(Part *part, bool was_read) {
+static bool part_close(FileSummary *part, bool was_read) {
     checkpoint_close(part->reader);
     summary_free(&part->summary);
     return was_read || part->is_damaged;
@@ -40,7 +40,7 @@ static bool view_open(const Archive *archive, View *view, forage_error *error) {
     *view = (View){log_open(archive->folder)};
     if (!archive_list_again(archive, &view->files, error)) return false;
     for (; view->files.count; view->files.count--) {
-        Part part;
+        FileSummary part;
         bool read = part_open(view, view->files.count - 1, &part, error);
         view->sealed = summary_copy(&part.summary);
         if (!part_close(&part, read)) return false;
@@ -66,7 +66,7 @@ static size_t first_file_for(const View *view, RecordPlace place) {
         return view->files.count;
     for (size_t end = view->files.count; first < end;) {
         size_t middle = (first + end) / 2;
-        Part part;
+        FileSummary part;
         forage_error ignored;
         bool read = part_open(view, middle, &part, &ignored);
         RecordPlace reached = part.summary.end;
@@ -96,7 +96,7 @@ static bool visit_rows(const Archive *archive, Visit visit, forage_error *error)
     bool read = view_open(archive, &view, error);
     for (size_t i = first_file_for(&view, (RecordPlace){visit.next_id, INT64_MAX});
          read && visit.goes_on && i < view.files.count; i++) {
-        Part part;
+        FileSummary part;
         read = part_open(&view, i, &part, error) &&
                evaluations_visit(part.reader, visit.next_id, pass_on, &visit, error);
         if (part.is_damaged) notice_once("%s; its evaluations are left out", error->message);
@@ -133,7 +133,7 @@ bool record_read_steps(const Archive *archive, int64_t first, int64_t **values, 
     bool read = view_open(archive, &view, error), is_whole = true;
     for (size_t i = first_file_for(&view, (RecordPlace){INT64_MAX, first});
          read && is_whole && i < view.files.count; i++) {
-        Part part;
+        FileSummary part;
         Steps more = {0};
         read =
             part_open(&view, i, &part, error) && evaluations_read_steps(part.reader, &more, error);

@@ -13,7 +13,7 @@
 typedef struct {
     const char *folder;
     const Expansion *expansion;
-    Plan *plan;
+    SweepPlan *plan;
     json_t *alike; /* the groups' names, by their identity_text */
     json_t *names; /* of all the runs */
 } Planner;
@@ -195,11 +195,11 @@ static json_t *costliest_first(const json_t *combinations, const json_t *runs) {
 }
 
 bool plan_sweep(const Context *context, const char *folder, const json_t *stored,
-                const Expansion *expansion, Plan *plan, forage_error *error) {
+                const Expansion *expansion, SweepPlan *plan, forage_error *error) {
     const json_t *groups = json_object_get(stored, "groups");
-    *plan = (Plan){json_pack("{sn so so so}", "base", "chosen", chosen_settings(stored),
-                             "player_settings", json_copy(expansion->player_settings), "groups",
-                             groups ? json_deep_copy(groups) : json_object())};
+    *plan = (SweepPlan){json_pack("{sn so so so}", "base", "chosen", chosen_settings(stored),
+                                  "player_settings", json_copy(expansion->player_settings),
+                                  "groups", groups ? json_deep_copy(groups) : json_object())};
     json_object_update(json_object_get(plan->grid, "chosen"), expansion->chosen);
     json_object_update(json_object_get(plan->grid, "player_settings"),
                        json_object_get(stored, "player_settings"));
@@ -215,13 +215,13 @@ bool plan_sweep(const Context *context, const char *folder, const json_t *stored
     return true;
 }
 
-void plan_free(Plan *plan) {
+void plan_free(SweepPlan *plan) {
     json_decref(plan->grid);
     json_decref(plan->combinations);
-    *plan = (Plan){0};
+    *plan = (SweepPlan){0};
 }
 
-json_t *plan_runs(const Plan *plan) {
+json_t *plan_runs(const SweepPlan *plan) {
     json_t *runs = json_array();
     for (size_t i = 0; i < json_array_size(plan->combinations); i++)
         json_array_extend(runs, json_array_get(plan->combinations, i));

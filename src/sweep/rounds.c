@@ -13,7 +13,7 @@
 
 typedef struct {
     const char *folder;
-    const Plan *plan;
+    const SweepPlan *plan;
     json_t *grid, *seen;
     SweepRound *round;
     forage_error *error;
@@ -94,8 +94,8 @@ static bool replay_race(const Survey *survey, const json_t *field) {
     return true;
 }
 
-bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, SweepRound *round,
-                forage_error *error) {
+bool find_round(const char *folder, const SweepPlan *plan, json_t *grid, json_t *seen,
+                SweepRound *round, forage_error *error) {
     *round = (SweepRound){json_array(), json_array()};
     json_auto_t *fields = json_object();
     json_t *runs, *field;

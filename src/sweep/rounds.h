@@ -12,8 +12,8 @@ typedef struct {
 
 /* Notes in `grid` which of the plan's runs are dropped. `seen`, an object that is empty at first,
  * keeps finished runs from being read again. */
-bool find_round(const char *folder, const Plan *plan, json_t *grid, json_t *seen, SweepRound *round,
-                forage_error *error);
+bool find_round(const char *folder, const SweepPlan *plan, json_t *grid, json_t *seen,
+                SweepRound *round, forage_error *error);
 void round_free(SweepRound *round);
 
 #endif

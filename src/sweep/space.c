@@ -22,12 +22,13 @@ static bool fits_anyhow(const Estimator *estimator, const json_t *runs, double r
     return disk_needed(need_of(sum), estimator->context->options) <= room;
 }
 
-bool survey_space(const Estimator *estimator, const json_t *runs, Space *space,
+bool survey_space(const Estimator *estimator, const json_t *runs, DiskShares *space,
                   forage_error *error) {
     const Context *context = estimator->context;
     const char *folder = estimator->folder;
     double used = folder_bytes(folder);
-    *space = (Space){.room = fmin(disk_limit(context->options) - used, free_disk_bytes(folder))};
+    *space =
+        (DiskShares){.room = fmin(disk_limit(context->options) - used, free_disk_bytes(folder))};
     if (fits_anyhow(estimator, runs, space->room)) return true;
     json_auto_t *tasks =
         tasks_for(context->games, folder, estimator->grid, runs, (Shard){0, 1}, error);
@@ -53,7 +54,7 @@ bool survey_space(const Estimator *estimator, const json_t *runs, Space *space,
     return true;
 }
 
-bool share_space(const Estimator *estimator, const Space *space, const json_t *tasks,
+bool share_space(const Estimator *estimator, const DiskShares *space, const json_t *tasks,
                  forage_error *error) {
     json_t *task;
     size_t i;

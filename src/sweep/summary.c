@@ -25,9 +25,10 @@ typedef struct {
     json_t *last_settings, *last_row;
     json_int_t runs, finished, running, dropped, training_games;
     Pace pace;
-} Table;
+} SummaryTable;
 
-static json_t *row_in(json_t *rows, const Table *table, const json_t *run, json_t *settings) {
+static json_t *row_in(json_t *rows, const SummaryTable *table, const json_t *run,
+                      json_t *settings) {
     json_auto_t *common = without_inputs(settings);
     json_object_del(common, "seed");
     AUTO_FREE char *contest = contest_key(table->grid, settings), *identity = identity_text(common);
@@ -47,7 +48,7 @@ static void add_entry(json_t *row, json_t *entry) {
 }
 
 /* True if the run is waiting for a result, and has an earlier one to show meanwhile. */
-static bool add_earlier_results(const Table *table, const json_t *run, json_t *settings,
+static bool add_earlier_results(const SummaryTable *table, const json_t *run, json_t *settings,
                                 const json_t *status, bool pending) {
     json_auto_t *results = results_of(status);
     AUTO_FREE char *name = grid_run_name(run);
@@ -63,7 +64,7 @@ static bool add_earlier_results(const Table *table, const json_t *run, json_t *s
     return row && pending;
 }
 
-static json_t *real_settings(const Table *table, const json_t *run, const json_t *status) {
+static json_t *real_settings(const SummaryTable *table, const json_t *run, const json_t *status) {
     json_auto_t *settings = grid_run_settings(table->grid, run);
     if (!status) return json_incref(settings);
     json_t *inputs = json_object_get(json_object_get(status, "settings"), INPUTS_KEY);
@@ -74,7 +75,7 @@ static json_t *real_settings(const Table *table, const json_t *run, const json_t
 }
 
 /* Keys are slow to make, and most runs are like the one before. */
-static json_t *row_of(Table *table, const json_t *run, json_t *settings) {
+static json_t *row_of(SummaryTable *table, const json_t *run, json_t *settings) {
     json_object_set(table->last_settings, "seed", json_object_get(settings, "seed"));
     if (json_equal(settings, table->last_settings)) return table->last_row;
     json_object_clear(table->last_settings);
@@ -83,7 +84,7 @@ static json_t *row_of(Table *table, const json_t *run, json_t *settings) {
 }
 
 /* A run that has the result that was asked for, and has gone on since, is shown at both lengths. */
-static void add_longer(const Table *table, const json_t *run, json_t *settings,
+static void add_longer(const SummaryTable *table, const json_t *run, json_t *settings,
                        const json_t *status) {
     AUTO_FREE char *name = grid_run_name(run);
     json_auto_t *length = own_length(status), *longer = with_length(settings, length);
@@ -94,7 +95,7 @@ static void add_longer(const Table *table, const json_t *run, json_t *settings,
     json_object_set_new(row, "has_news", json_true());
 }
 
-static void add_run(Table *table, const json_t *run) {
+static void add_run(SummaryTable *table, const json_t *run) {
     AUTO_FREE char *name = grid_run_name(run);
     json_auto_t *status = member_status(table->folder, run);
     json_auto_t *settings = real_settings(table, run, status);
@@ -125,7 +126,7 @@ static void add_run(Table *table, const json_t *run) {
 
 /* An extension's row takes the place of the earlier one bit by bit: it appears with its first
  * score, and the earlier row goes with its last. */
-static void show_standing_scores(const Table *table) {
+static void show_standing_scores(const SummaryTable *table) {
     const char *key, *seed;
     json_t *row, *entry;
     json_object_foreach (table->standing, key, row) {
@@ -151,7 +152,7 @@ static json_t *group_of(json_t *row, json_t *names) {
 }
 
 /* {contest_key: [groups]} */
-static json_t *groups_by_contest(const Table *table) {
+static json_t *groups_by_contest(const SummaryTable *table) {
     json_auto_t *names = json_object();
     json_t *contests = json_object(), *row;
     const char *key;
@@ -191,7 +192,7 @@ static void tell_contests_apart(json_t *contests, const json_t *grid, const json
     }
 }
 
-static json_t *judge(const Table *table, json_t *ranked) {
+static json_t *judge(const SummaryTable *table, json_t *ranked) {
     json_auto_t *fields = groups_by_contest(table);
     json_t *contests = json_array(), *groups;
     const char *key;
@@ -214,7 +215,7 @@ json_t *sweep_summary(const char *folder, forage_error *error) {
     json_auto_t *rows = json_object(), *earlier = json_object(), *standing = json_object();
     json_auto_t *runs = grid_runs(grid), *chosen = chosen_settings(grid);
     json_auto_t *last_settings = json_object();
-    Table table = {folder, grid, rows, earlier, standing, json_array(), last_settings};
+    SummaryTable table = {folder, grid, rows, earlier, standing, json_array(), last_settings};
     for (size_t i = 0; i < json_array_size(runs); i++) add_run(&table, json_array_get(runs, i));
     show_standing_scores(&table);
     json_t *groups = json_array(), *contests = judge(&table, groups);

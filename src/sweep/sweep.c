@@ -18,7 +18,7 @@
 
 /* The runs that a race may yet need. */
 static json_t *runs_in_race(const Sweep *sweep, forage_error *error) {
-    const Plan *plan = &sweep->plan;
+    const SweepPlan *plan = &sweep->plan;
     if (plan->longer) {
         forage_error_set(error, FORAGE_BAD_INPUT,
                          "%zu runs in %s are longer than this, and cannot race with shorter ones; "
@@ -88,7 +88,7 @@ static bool record_plan(Sweep *sweep, forage_error *error) {
     }
 }
 
-static bool do_tasks(const Sweep *sweep, const Space *space, json_t *tasks, Outcome *outcome,
+static bool do_tasks(const Sweep *sweep, const DiskShares *space, json_t *tasks, Outcome *outcome,
                      forage_error *error) {
     const Context *context = sweep->estimator.context;
     SweepJob job = {sweep->estimator.folder, sweep->plan.grid, tasks, &sweep->expansion,
@@ -134,7 +134,7 @@ static void wait_for_others(double since) {
 
 /* A shard does whatever its round has free, so it never waits for one that is not running. It
  * leaves once too few runs remain to need it, and whoever finishes a round goes on to the next. */
-static bool run_race(const Sweep *sweep, const Space *space, Outcome *outcome,
+static bool run_race(const Sweep *sweep, const DiskShares *space, Outcome *outcome,
                      forage_error *error) {
     json_auto_t *seen = json_object();
     SweepRound round = {0};
@@ -190,7 +190,7 @@ static bool check_simulator(const Sweep *sweep, forage_error *error) {
 bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
     const Context *context = sweep->estimator.context;
     const char *folder = sweep->estimator.folder;
-    Space space;
+    DiskShares space;
     *outcome = RUN_FINISHED;
     if (!check_simulator(sweep, error) || !check_earlier_runs(sweep, error) ||
         !survey_space(&sweep->estimator, sweep->runs, &space, error) || !record_plan(sweep, error))

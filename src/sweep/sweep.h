@@ -13,7 +13,7 @@ typedef struct {
     Shard shard;
     json_t *stored; /* the grid that the plan was made for */
     Expansion expansion;
-    Plan plan;
+    SweepPlan plan;
     json_t *runs;  /* those of every shard that may have work left */
     json_t *tasks; /* this shard's */
 } Sweep;

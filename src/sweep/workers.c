@@ -32,11 +32,11 @@ typedef struct {
     forage_error first_error;
     Progress progress;
     double next_size_check;
-} Part;
+} RankWork;
 
 /* The forecast made at the start may prove too low. Measuring a large folder is slow, so it is
  * done only now and then. */
-static bool check_size(Part *part, forage_error *error) {
+static bool check_size(RankWork *part, forage_error *error) {
     enum { TIMES_AS_LONG_BETWEEN = 200 };
     bool fits = true;
     pthread_mutex_lock(&part->mutex);
@@ -50,13 +50,13 @@ static bool check_size(Part *part, forage_error *error) {
     return fits;
 }
 
-static bool was_done_by_another(const Part *part, const json_t *run, json_t *settings) {
+static bool was_done_by_another(const RankWork *part, const json_t *run, json_t *settings) {
     json_auto_t *status = member_status(part->folder, run);
     json_auto_t *result = result_for(status, settings);
     return result != NULL;
 }
 
-static bool run_task(Part *part, const json_t *task, Outcome *outcome, forage_error *error) {
+static bool run_task(RankWork *part, const json_t *task, Outcome *outcome, forage_error *error) {
     AUTO_FREE char *folder = sweep_run_folder(part->folder, task_run(task));
     json_auto_t *settings = grid_run_settings(part->grid, task_run(task));
     json_auto_t *options = json_copy(part->context.options);
@@ -71,7 +71,7 @@ static bool run_task(Part *part, const json_t *task, Outcome *outcome, forage_er
 
 static void work_through_tasks(void *context, size_t worker, int slot) {
     (void)slot;
-    Part *part = context;
+    RankWork *part = context;
     for (bool first = true; !stop_reason() && !atomic_load(&part->giving_up); first = false) {
         /* The first runs are dealt out, so that no rank takes two while another has none. */
         size_t ticket = first ? part->group + worker * part->groups
@@ -105,15 +105,15 @@ static bool work_on(const Context *context, const json_t *details, Outcome *outc
     json_object_set_new(options, "threads", json_integer(context_threads(context)));
     /* A run would otherwise remember the share that it was once held to. */
     json_object_set_new(options, "max-disk", json_real(disk_limit(options)));
-    Part part = {.context = {context->games, team, options},
-                 .folder = json_text_at(details, "folder"),
-                 .grid = json_object_get(details, "grid"),
-                 .tasks = json_object_get(details, "tasks"),
-                 .shared = json_is_true(json_object_get(details, "shared")),
-                 .group = (size_t)group,
-                 .groups = (size_t)groups,
-                 .workers = (size_t)json_integer_at(details, "workers"),
-                 .mutex = PTHREAD_MUTEX_INITIALIZER};
+    RankWork part = {.context = {context->games, team, options},
+                     .folder = json_text_at(details, "folder"),
+                     .grid = json_object_get(details, "grid"),
+                     .tasks = json_object_get(details, "tasks"),
+                     .shared = json_is_true(json_object_get(details, "shared")),
+                     .group = (size_t)group,
+                     .groups = (size_t)groups,
+                     .workers = (size_t)json_integer_at(details, "workers"),
+                     .mutex = PTHREAD_MUTEX_INITIALIZER};
     size_t total = json_array_size(part.tasks);
     if (team_rank(team)) {
         json_decref(await_order(context->games, team));

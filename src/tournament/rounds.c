@@ -21,7 +21,7 @@ typedef struct {
     size_t round, seats[SEATS];
     unsigned kind;
     size_t row; /* in the request */
-} Table;
+} MatchTable;
 
 /* The rounds that are played in one request. */
 typedef struct {
@@ -40,17 +40,17 @@ static void shuffle(size_t *order, size_t count, forage_rng rng) {
     }
 }
 
-static void entrants_at(const Chunk *chunk, const Table *table, const Entrant *seats[SEATS]) {
+static void entrants_at(const Chunk *chunk, const MatchTable *table, const Entrant *seats[SEATS]) {
     for (int i = 0; i < SEATS; i++) seats[i] = &chunk->entrants[table->seats[i]];
 }
 
-static void seat_round(const Chunk *chunk, size_t round, Table *tables) {
+static void seat_round(const Chunk *chunk, size_t round, MatchTable *tables) {
     size_t players = chunk->standings->players;
     AUTO_FREE size_t *ring = allocate(players, sizeof *ring);
     shuffle(ring, players,
             forage_rng_open(stream_for(chunk->setup->seed, STREAM_SCORE, RINGS), round));
     for (size_t first = 0; first < players; first++) {
-        Table *table = &tables[first];
+        MatchTable *table = &tables[first];
         const Entrant *seats[SEATS];
         for (size_t i = 0; i < SEATS; i++) table->seats[i] = ring[(first + i) % players];
         entrants_at(chunk, table, seats);
@@ -60,19 +60,19 @@ static void seat_round(const Chunk *chunk, size_t round, Table *tables) {
 }
 
 static int by_kind(const void *a, const void *b) {
-    const Table *first = *(Table *const *)a, *second = *(Table *const *)b;
+    const MatchTable *first = *(MatchTable *const *)a, *second = *(MatchTable *const *)b;
     if (first->kind != second->kind) return first->kind < second->kind ? -1 : 1;
     return (first > second) - (first < second);
 }
 
 /* Tables of a kind go together, so that vectors are full, but only in short blocks, so that no rank
  * gets all the slow agents. */
-static void choose_rows(Table *tables, size_t count) {
+static void choose_rows(MatchTable *tables, size_t count) {
     size_t blocks = count / BLOCK_TABLES;
-    AUTO_FREE Table **sorted = allocate(count, sizeof(Table *));
+    AUTO_FREE MatchTable **sorted = allocate(count, sizeof(MatchTable *));
     AUTO_FREE size_t *places = allocate(blocks + 1, sizeof *places);
     for (size_t i = 0; i < count; i++) sorted[i] = &tables[i];
-    qsort(sorted, count, sizeof(Table *), by_kind);
+    qsort(sorted, count, sizeof(MatchTable *), by_kind);
     shuffle(places, blocks, (forage_rng){0});
     places[blocks] = blocks;
     for (size_t i = 0; i < count; i++)
@@ -83,12 +83,12 @@ static bool play_chunk(Chunk *chunk, Evaluator *evaluator) {
     Standings *standings = chunk->standings;
     size_t count = chunk->count * standings->players, games = standings->table_games;
     size_t length = chunk->setup->world.genome.length;
-    AUTO_FREE Table *tables = allocate(count, sizeof *tables);
+    AUTO_FREE MatchTable *tables = allocate(count, sizeof *tables);
     AUTO_FREE double *genomes = allocate(count * length, sizeof *genomes);
     for (size_t i = 0; i < chunk->count; i++)
         seat_round(chunk, chunk->first + i, tables + i * standings->players);
     choose_rows(tables, count);
-    for (const Table *table = tables; table < tables + count; table++) {
+    for (const MatchTable *table = tables; table < tables + count; table++) {
         const Entrant *seats[SEATS];
         entrants_at(chunk, table, seats);
         table_write(genomes + table->row * length, table->round * games, seats);
@@ -99,7 +99,7 @@ static bool play_chunk(Chunk *chunk, Evaluator *evaluator) {
     const double *tallies = evaluate(evaluator, &request);
     if (!tallies) return false;
     size_t width = evaluator_tally_width(evaluator);
-    for (const Table *table = tables; table < tables + count; table++)
+    for (const MatchTable *table = tables; table < tables + count; table++)
         standings_add(standings, table->round, table->seats,
                       tallies + table->row * width + TALLY_MEASURES);
     evaluator_forget(evaluator);

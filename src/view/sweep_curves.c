@@ -122,10 +122,10 @@ typedef struct {
     const char *sweep;
     json_t *group, *reference;
     const Marks *marks;
-} Field;
+} CurveGroup;
 
 /* Puts the hypervolume in the place of each best, and returns the last front. */
-static json_t *measure_fronts_at_marks(const Field *field, const Archive *archive,
+static json_t *measure_fronts_at_marks(const CurveGroup *field, const Archive *archive,
                                        Sampler *sampler) {
     const json_t *settings = json_object_get(field->group, "settings");
     json_t *points = NULL;
@@ -145,7 +145,7 @@ static json_t *measure_fronts_at_marks(const Field *field, const Archive *archiv
 
 /* A finished run ends with the front that it is ranked by, which may hold more than its last
  * population. Returns that. */
-static json_t *end_with_result(const Field *field, const json_t *status, const json_t *run,
+static json_t *end_with_result(const CurveGroup *field, const json_t *status, const json_t *run,
                                Sampler *sampler) {
     for (size_t i = 0; i < sampler->next; i++)
         if (sampler->generations[i] == json_integer_at(run, "generation"))
@@ -159,7 +159,7 @@ static json_t *end_with_result(const Field *field, const json_t *status, const j
     return points;
 }
 
-static void add_front(const Field *field, const Archive *archive, const json_t *status,
+static void add_front(const CurveGroup *field, const Archive *archive, const json_t *status,
                       size_t repeat, Sampler *sampler) {
     json_t *run = settings_item(field->group, "runs", repeat);
     json_auto_t *newest = measure_fronts_at_marks(field, archive, sampler);
@@ -169,7 +169,7 @@ static void add_front(const Field *field, const Archive *archive, const json_t *
 }
 
 /* Returns how many rows it read. The summary names a run that cannot be read. */
-static size_t sample_run(const Field *field, size_t repeat, double *best) {
+static size_t sample_run(const CurveGroup *field, size_t repeat, double *best) {
     json_t *run = settings_item(field->group, "runs", repeat);
     Sampler sampler = {field->marks, .best = best,
                        .most_games = json_integer_at(run, "training_games"),
@@ -195,7 +195,7 @@ static size_t sample_run(const Field *field, size_t repeat, double *best) {
     return sampler.rows_read;
 }
 
-static size_t add_curve(const Field *field) {
+static size_t add_curve(const CurveGroup *field) {
     json_t *group = field->group;
     const Marks *marks = field->marks;
     size_t repeats = min_size(forage_settings_count(group, "runs"), MOST_REPEATS), rows_read = 0;
@@ -228,7 +228,8 @@ void add_curves(json_t *summary, const char *folder) {
     Marks marks = choose_marks(started);
     json_array_foreach (started, i, group)
         if (rows_read < MOST_ROWS_READ)
-            rows_read += add_curve(&(Field){folder, group, reference_of(summary, group), &marks});
+            rows_read +=
+                add_curve(&(CurveGroup){folder, group, reference_of(summary, group), &marks});
     for (i = 0; i < marks.count; i++) json_array_append_new(games, json_integer(marks.games[i]));
     json_object_update_new(summary,
                            json_pack("{so si}", "games", games, "curve_repeats", MOST_REPEATS));

@@ -60,14 +60,14 @@ static void print_glyph(const Show *show, Glyph glyph) {
 
 typedef struct {
     int first, end;
-} Range;
+} CellRange;
 
 /* The cells of one side, with a wall around them, or as many as fit around the player. */
-static Range visible_range(int side, int room, int player) {
-    if (room >= side + 2) return (Range){-1, side + 1};
+static CellRange visible_range(int side, int room, int player) {
+    if (room >= side + 2) return (CellRange){-1, side + 1};
     int centred = player - room / 2;
     int first = (int)clamp(centred, -1, side + 1 - room);
-    return (Range){first, first + room};
+    return (CellRange){first, first + room};
 }
 
 /* Text from the game. */
@@ -100,8 +100,8 @@ static void print_heading(const Show *show) {
 static void print_frame(const Show *show, int columns, int rows) {
     const forage_scene *scene = &show->replay.scene;
     print_heading(show);
-    Range across = visible_range(scene->width, columns, scene->actors[0].x);
-    Range down = visible_range(scene->height, rows, scene->actors[0].y);
+    CellRange across = visible_range(scene->width, columns, scene->actors[0].x);
+    CellRange down = visible_range(scene->height, rows, scene->actors[0].y);
     for (int y = down.first; y < down.end; y++) {
         for (int x = across.first; x < across.end; x++) print_glyph(show, glyph_at(scene, x, y));
         fputs(show->line_end, stdout);

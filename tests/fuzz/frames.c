@@ -3,7 +3,7 @@
 #include "live/protocol.h"
 
 static void read_frames(const uint8_t *bytes, size_t size) {
-    Message message;
+    ServerMessage message;
     forage_error error;
     for (; read_message(bytes, size, "me", 40, &message, &error); size -= message.bytes) {
         if (message.type == MESSAGE_INCOMPLETE) return;

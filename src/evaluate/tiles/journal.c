@@ -15,19 +15,20 @@ typedef struct {
 typedef struct {
     uint64_t seed, label, first_game, genomes, games, bot, block_games, attempt;
     uint64_t tile_genomes, tile_games; /* 0 if it is finished */
-} Entry;
+} RequestHead;
 
-static Entry entry_for(RequestKey key) {
+static RequestHead entry_for(RequestKey key) {
     const forage_batch *batch = key.batch;
-    return (Entry){batch->stream.seed, batch->stream.label,  batch->first_game, batch->genome_count,
-                   batch->game_count,  (uint64_t)batch->bot, key.block_games,   key.attempt};
+    return (RequestHead){batch->stream.seed,  batch->stream.label, batch->first_game,
+                         batch->genome_count, batch->game_count,   (uint64_t)batch->bot,
+                         key.block_games,     key.attempt};
 }
 
 static size_t head_bytes(const Journal *journal) {
-    return sizeof(Entry) + (journal->genome_bytes + 7) / 8 * 8;
+    return sizeof(RequestHead) + (journal->genome_bytes + 7) / 8 * 8;
 }
 
-static Tiling tiling_of(const Entry *entry) {
+static Tiling tiling_of(const RequestHead *entry) {
     return (Tiling){entry->genomes,
                     entry->games,
                     entry->tile_genomes,
@@ -37,7 +38,7 @@ static Tiling tiling_of(const Entry *entry) {
 }
 
 /* A double, which no stored count can overflow. */
-static double entry_bytes(const Journal *journal, const Entry *entry) {
+static double entry_bytes(const Journal *journal, const RequestHead *entry) {
     double values = (double)entry->genomes * (double)journal->width;
     if (entry->tile_games) {
         Tiling tiling = tiling_of(entry);
@@ -62,9 +63,9 @@ static void copy_to(Pages *pages, const void *bytes, size_t size) {
     if (size) memcpy(extend(pages, size), bytes, size);
 }
 
-static double *add_entry(const Journal *journal, Pages *pages, const Entry *entry,
+static double *add_entry(const Journal *journal, Pages *pages, const RequestHead *entry,
                          const void *genome) {
-    Entry *added = extend(pages, (size_t)entry_bytes(journal, entry));
+    RequestHead *added = extend(pages, (size_t)entry_bytes(journal, entry));
     double *values = (double *)added + head_bytes(journal) / sizeof(double);
     values[-1] = 0; /* the padding */
     *added = *entry;
@@ -80,16 +81,16 @@ void journal_free(Journal *journal) {
 void journal_forget(Journal *journal) { journal->finished.size = journal->restored.size = 0; }
 
 double *journal_add(Journal *journal, RequestKey key) {
-    Entry entry = entry_for(key);
+    RequestHead entry = entry_for(key);
     return add_entry(journal, &journal->finished, &entry, key.batch->genomes);
 }
 
 const double *journal_recall(Journal *journal, RequestKey key, Ledger *begun) {
     Pages *pages = &journal->restored;
     for (size_t at = 0, size; at < pages->size; at += size) {
-        Entry *entry = (void *)(pages->bytes + at), wanted = entry_for(key);
+        RequestHead *entry = (void *)(pages->bytes + at), wanted = entry_for(key);
         size = (size_t)entry_bytes(journal, entry);
-        if (memcmp(entry, &wanted, offsetof(Entry, tile_genomes)) != 0 ||
+        if (memcmp(entry, &wanted, offsetof(RequestHead, tile_genomes)) != 0 ||
             memcmp(entry + 1, key.batch->genomes, journal->genome_bytes) != 0)
             continue;
         size_t bytes = size - head_bytes(journal);
@@ -119,7 +120,7 @@ static size_t first_games(const Ledger *ledger, bool may_be_halved, double *tall
 bool journal_sample(const Journal *journal, bool whole_scores, forage_batch *batch, double *tally) {
     const Pages *pages = &journal->restored;
     for (size_t at = 0; at < pages->size;) {
-        const Entry *entry = (void *)(pages->bytes + at);
+        const RequestHead *entry = (void *)(pages->bytes + at);
         double *values = (void *)(pages->bytes + at + head_bytes(journal));
         size_t games =
             entry->block_games ? min_size(entry->block_games, entry->games) : entry->games;
@@ -144,7 +145,7 @@ void *journal_save(const Journal *journal, RequestKey key, const Ledger *begun, 
     copy_to(&saved, journal->finished.bytes, journal->finished.size);
     copy_to(&saved, journal->restored.bytes, journal->restored.size);
     if (begun) {
-        Entry entry = entry_for(key);
+        RequestHead entry = entry_for(key);
         entry.tile_genomes = begun->tiling.tile_genomes;
         entry.tile_games = begun->tiling.tile_games;
         memcpy(add_entry(journal, &saved, &entry, key.batch->genomes), begun->cells,
@@ -156,7 +157,7 @@ void *journal_save(const Journal *journal, RequestKey key, const Ledger *begun, 
 
 static bool entries_are_sound(const Journal *journal, const Pages *pages) {
     for (size_t at = 0; at < pages->size;) {
-        const Entry *entry = (void *)(pages->bytes + at);
+        const RequestHead *entry = (void *)(pages->bytes + at);
         if (pages->size - at < sizeof *entry || !entry->genomes || !entry->games ||
             !entry->tile_genomes != !entry->tile_games ||
             entry_bytes(journal, entry) > (double)(pages->size - at))

@@ -36,7 +36,7 @@ struct Scheduler {
     double communication_seconds;
     Control failure; /* on another rank */
 
-    Plan plan;
+    Assignment plan;
     bool is_opening; /* the first shares are going out, and a flush will follow */
     double start;
     size_t next_tile, tiles_timed;
@@ -98,7 +98,7 @@ bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds) {
 
 static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party party,
                  double seconds) {
-    const Plan *plan = &scheduler->plan;
+    const Assignment *plan = &scheduler->plan;
     const forage_batch *batch = plan->batch;
     Share share = {plan->ledger->tiling, tiles,      batch->stream,      batch->first_game,
                    batch->rival_count,   batch->bot, plan->least_group,  seat,
@@ -128,10 +128,10 @@ static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party par
 /* Games play best in whole groups of genomes, but the last shares must be small to end together. A
  * first share of unknown length is one group. */
 static double least_for_crew(const Scheduler *scheduler, double threads, double tile_seconds) {
-    const Plan *plan = &scheduler->plan;
+    const Assignment *plan = &scheduler->plan;
     double group = (double)plan->least_group * threads / crew_size(scheduler->size);
-    double even = (double)tile_count(&plan->ledger->tiling) * threads /
-                  (double)scheduler_workers(scheduler);
+    double even =
+        (double)tile_count(&plan->ledger->tiling) * threads / (double)scheduler_workers(scheduler);
     double least =
         isinf(tile_seconds) ? group : fmax(group / 4, LEAST_CREW_SECONDS * threads / tile_seconds);
     return clamp(least, 1, fmax(even / 2, 1));
@@ -140,7 +140,7 @@ static double least_for_crew(const Scheduler *scheduler, double threads, double 
 /* To one thread, or to the rank's whole crew if that splits the games. Shares are about as long as
  * is worth a message, and shrink toward the end. */
 static void give_on_demand(Scheduler *scheduler, int rank, int seat) {
-    const Plan *plan = &scheduler->plan;
+    const Assignment *plan = &scheduler->plan;
     size_t all = tile_count(&plan->ledger->tiling), *next = &scheduler->next_tile;
     while (*next < all && tile_is_done(plan->ledger, *next)) ++*next;
     if (*next == all) return;
@@ -193,7 +193,7 @@ static void begin_on_demand(Scheduler *scheduler) {
 
 /* The root's share is the last, so that the others start first. */
 static void give_to_others(Scheduler *scheduler, double seconds) {
-    const Plan *plan = &scheduler->plan;
+    const Assignment *plan = &scheduler->plan;
     const size_t *sizes =
         speeds_divide(scheduler->speeds, tile_count(&plan->ledger->tiling), plan->splits_games);
     for (int rank = 1, party = 1; rank < scheduler->size;
@@ -205,7 +205,7 @@ static void give_to_others(Scheduler *scheduler, double seconds) {
 }
 
 static void give_one_each(Scheduler *scheduler) {
-    const Plan *plan = &scheduler->plan;
+    const Assignment *plan = &scheduler->plan;
     int threads = threads_available(scheduler->ranks[0].threads);
     double seconds = plan->seconds / (double)((size_t)threads + scheduler->other_threads);
     if (scheduler->size > 1) give_to_others(scheduler, seconds);
@@ -219,7 +219,7 @@ static void give_one_each(Scheduler *scheduler) {
     else workers_do_side_tasks(scheduler->workers, plan->side_tasks);
 }
 
-void scheduler_begin(Scheduler *scheduler, const Plan *plan) {
+void scheduler_begin(Scheduler *scheduler, const Assignment *plan) {
     scheduler->plan = *plan;
     scheduler->next_tile = scheduler->tiles_timed = 0;
     scheduler->thread_seconds = scheduler->news = 0;

@@ -20,7 +20,7 @@ typedef struct {
     bool splits_games; /* within a crew */
     bool is_blank;     /* the ledger is */
     bool spared;       /* from a planned stop, until its first games have finished */
-} Plan;
+} Assignment;
 
 /* Collective, with tiler_serve. */
 Scheduler *scheduler_open(const Team *team, const forage_game *game, const forage_world *world,
@@ -40,7 +40,7 @@ bool scheduler_can_even_out(const Scheduler *scheduler, double seconds);
 bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds);
 
 /* Returns with the genomes made and the side tasks done. */
-void scheduler_begin(Scheduler *scheduler, const Plan *plan);
+void scheduler_begin(Scheduler *scheduler, const Assignment *plan);
 /* Call this over and over: it sleeps for a moment at most. True when nothing is being played any
  * more. */
 bool scheduler_wait(Scheduler *scheduler);

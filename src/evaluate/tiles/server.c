@@ -16,9 +16,9 @@ typedef struct {
     Crew crew;      /* if this rank is the first of one */
     double next_pulse;
     bool has_told_of_failure;
-} Server;
+} ShareServer;
 
-static void report(Server *server, int seat, ShareState state, double seconds) {
+static void report(ShareServer *server, int seat, ShareState state, double seconds) {
     Share *share = server->shares[seat];
     Report news = {seconds, seconds * share->threads, seat, stop_reason(), state};
     if (share->boss == share->rank)
@@ -31,7 +31,7 @@ static void report(Server *server, int seat, ShareState state, double seconds) {
 }
 
 /* It goes the way of the share's report, so as to reach the root before that. */
-static void tell_of_failure(Server *server, const Share *share) {
+static void tell_of_failure(ShareServer *server, const Share *share) {
     const Control *failure = workers_failure(server->workers);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
@@ -40,7 +40,7 @@ static void tell_of_failure(Server *server, const Share *share) {
 }
 
 /* True if any share has ended. */
-static bool report_shares(Server *server, bool halted) {
+static bool report_shares(ShareServer *server, bool halted) {
     int before = server->playing;
     bool pulse = clock_seconds() >= server->next_pulse;
     if (pulse) server->next_pulse = clock_seconds() + PULSE_SECONDS;
@@ -59,7 +59,7 @@ static bool report_shares(Server *server, bool halted) {
     return server->playing < before;
 }
 
-static void begin(Server *server, const Message *message) {
+static void begin(ShareServer *server, const Message *message) {
     Goods goods;
     const Share *given = share_unpack(&server->link, message, &goods);
     Share own = *given;
@@ -69,7 +69,7 @@ static void begin(Server *server, const Message *message) {
     workers_begin(server->workers, share, goods.genomes, goods.rivals, cells_held(share), NULL);
 }
 
-static void take_in(Server *server, const Message *message) {
+static void take_in(ShareServer *server, const Message *message) {
     const Link *link = &server->link;
     if (message->tag == TAG_SHARE) begin(server, message);
     if (message->tag == TAG_HALT) workers_halt(server->workers);
@@ -81,7 +81,7 @@ static void take_in(Server *server, const Message *message) {
 }
 
 /* Whether a share could come, or a message is still on its way out. */
-static bool is_needed(const Server *server) {
+static bool is_needed(const ShareServer *server) {
     int busy = 0;
     for (int seat = 0; seat < server->threads; seat++)
         if (server->shares[seat]) busy += server->shares[seat]->threads;
@@ -89,7 +89,7 @@ static bool is_needed(const Server *server) {
 }
 
 /* It never waits for a report to go: the root may be waiting for this rank to take a share. */
-static void serve(Server *server) {
+static void serve(ShareServer *server) {
     double news = 0; /* when there was last any; 0 until a wait needs to know */
     while (!job_loss()) {
         Message message;
@@ -118,10 +118,11 @@ void tiler_serve(const Team *team, const forage_game *game, const forage_world *
     threads = threads_to_play(world, threads);
     free(team_gather(team, threads));
     AUTO_FREE Share **shares = allocate((size_t)threads, sizeof(Share *));
-    Server server = {{team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
-                     workers_open(game, world, threads),
-                     threads,
-                     .shares = shares};
+    ShareServer server = {
+        {team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
+        workers_open(game, world, threads),
+        threads,
+        .shares = shares};
     serve(&server);
     crew_free(&server.crew);
     workers_close(server.workers);

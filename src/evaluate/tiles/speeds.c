@@ -14,22 +14,22 @@ typedef struct {
     double speed;         /* relative to the others */
     double lateness;      /* of its start, over the time that a share takes */
     double wait, seconds; /* 0 unless noted since the last division */
-} Record;
+} PartySpeed;
 
 struct Speeds {
     size_t count, first; /* the first that plays */
-    Record *records;
+    PartySpeed *records;
     size_t *tiles;
 };
 
 Speeds *speeds_open(const Party *parties, int party_count, bool spares_first) {
     size_t count = (size_t)party_count;
     Speeds *speeds = allocate(1, sizeof *speeds);
-    *speeds = (Speeds){count, spares_first, allocate(count, sizeof(Record)),
+    *speeds = (Speeds){count, spares_first, allocate(count, sizeof(PartySpeed)),
                        allocate(count, sizeof(size_t))};
     for (size_t i = 0; i < count; i++) {
         Party party = parties ? parties[i] : (Party){1, 1};
-        speeds->records[i] = (Record){(size_t)party.ranks, party.ranks * party.threads};
+        speeds->records[i] = (PartySpeed){(size_t)party.ranks, party.ranks * party.threads};
     }
     return speeds;
 }
@@ -48,7 +48,7 @@ void speeds_note(Speeds *speeds, int party, double wait, double seconds) {
 static void learn(Speeds *speeds) {
     double expected = 0, measured = 0, fastest = 0, tiles = 0;
     for (size_t i = speeds->first; i < speeds->count; i++) {
-        const Record *record = &speeds->records[i];
+        const PartySpeed *record = &speeds->records[i];
         if (record->seconds <= 0) continue;
         expected += record->speed;
         tiles += (double)speeds->tiles[i];
@@ -56,7 +56,7 @@ static void learn(Speeds *speeds) {
         fastest = fmax(fastest, record->speed / (double)record->ranks);
     }
     for (size_t i = speeds->first; i < speeds->count && measured > 0; i++) {
-        Record *record = &speeds->records[i];
+        PartySpeed *record = &speeds->records[i];
         double speed = record->speed;
         if (record->seconds > 0) {
             double seen = (double)speeds->tiles[i] / record->seconds * expected / measured;
@@ -74,7 +74,7 @@ static void learn(Speeds *speeds) {
 }
 
 /* What it can play by that time, where the time of a share is 1. */
-static size_t tiles_by(const Record *record, double time, double pace, bool share_tiles) {
+static size_t tiles_by(const PartySpeed *record, double time, double pace, bool share_tiles) {
     size_t round = share_tiles ? 1 : record->ranks;
     return (size_t)(fmax(time - record->lateness, 0) * record->speed * pace / (double)round) *
            round;
@@ -83,7 +83,7 @@ static size_t tiles_by(const Record *record, double time, double pace, bool shar
 const size_t *speeds_divide(Speeds *speeds, size_t tiles, bool share_tiles) {
     enum { HALVINGS = 12 };
     learn(speeds);
-    const Record *records = speeds->records;
+    const PartySpeed *records = speeds->records;
     double total = 0, latest = 0;
     size_t ranks = 0;
     for (size_t i = speeds->first; i < speeds->count; i++) {

@@ -239,9 +239,9 @@ static bool play(Tiler *tiler, const Ledger *begun, const Request *request) {
     size_t missing = games - tiler->games_done;
     tiler->is_begun = true;
     scheduler_begin(tiler->scheduler,
-                    &(Plan){&tiler->batch, request->supply, &tiler->ledger, request->side_tasks,
-                            seconds, least_group, division.on_demand, division.splits_games,
-                            !begun->cells, !tiler->games_played});
+                    &(Assignment){&tiler->batch, request->supply, &tiler->ledger,
+                                  request->side_tasks, seconds, least_group, division.on_demand,
+                                  division.splits_games, !begun->cells, !tiler->games_played});
     if (!see_through(tiler, &seconds)) {
         count_games(tiler);
         tiler->has_halted = true;

@@ -32,13 +32,13 @@ typedef struct {
     double start, end;
     bool is_taken;
     atomic_bool cut_short;
-} Seat;
+} SeatedShare;
 
 struct Workers {
     forage_world world;        /* a copy, for threads that are left behind */
     int threads, side_threads; /* those that play, and all */
     Worker *by_slot;
-    Seat *seats;
+    SeatedShare *seats;
     sem_t wake_up;
     int wake_ups_due;
     uint64_t wary_until;
@@ -55,7 +55,7 @@ Workers *workers_open(const forage_game *game, const forage_world *world, int al
                          threads,
                          all_threads,
                          allocate((size_t)threads, sizeof(Worker)),
-                         allocate((size_t)threads, sizeof(Seat)),
+                         allocate((size_t)threads, sizeof(SeatedShare)),
                          .end_tick = NEVER};
     sem_init(&workers->wake_up, 0, 0);
     for (int slot = 0; slot < threads; slot++) {
@@ -92,7 +92,7 @@ void workers_close(Workers *workers) {
     free(workers);
 }
 
-static size_t cell_bytes(const Seat *seat) {
+static size_t cell_bytes(const SeatedShare *seat) {
     return share_cell_bytes(&seat->share, seat->workers->by_slot->width);
 }
 
@@ -107,12 +107,12 @@ static size_t group_size(const Share *share) {
                                                  : 1);
 }
 
-static size_t group_count(const Seat *seat) {
+static size_t group_count(const SeatedShare *seat) {
     return divide_up(span_size(seat->share.tiles), seat->group);
 }
 
 static void do_item(void *context, size_t item, int slot) {
-    Seat *seat = context;
+    SeatedShare *seat = context;
     if (item < seat->side_tasks->count) {
         seat->side_tasks->body(seat->side_tasks->context, item, slot);
         seat->workers->by_slot[slot].looked_at = NEVER; /* that was no slow game */
@@ -166,14 +166,14 @@ static void note_slow_games(Workers *workers, const Share *share) {
 
 /* For threads of which only one may play: the first item is all the games. */
 static void do_beside_games(void *context, size_t item, int slot) {
-    Seat *seat = context;
+    SeatedShare *seat = context;
     const SideTasks *side_tasks = seat->side_tasks;
     if (item) side_tasks->body(side_tasks->context, item - 1, slot);
     for (size_t group = 0; !item && group < group_count(seat); group++)
         do_item(seat, side_tasks->count + group, 0);
 }
 
-static void play_at_once(Seat *seat) {
+static void play_at_once(SeatedShare *seat) {
     Workers *workers = seat->workers;
     prepare_workers(workers, &seat->share, false);
     atomic_store_explicit(&workers->end_tick, ticks_now() + OVERDUE_TICKS, memory_order_relaxed);
@@ -185,7 +185,7 @@ static void play_at_once(Seat *seat) {
     seat->end = clock_seconds();
 }
 
-static void hand_over(Seat *seat) {
+static void hand_over(SeatedShare *seat) {
     const Share *share = &seat->share;
     Workers *workers = seat->workers;
     size_t cells = (cell_bytes(seat) + 63) / 64 * 64;
@@ -207,7 +207,7 @@ static void hand_over(Seat *seat) {
 
 void workers_begin(Workers *workers, const Share *share, const void *genomes, const void *rivals,
                    double *cells, const SideTasks *side_tasks) {
-    Seat *seat = &workers->seats[share->seat];
+    SeatedShare *seat = &workers->seats[share->seat];
     seat->share = *share;
     seat->group = group_size(share);
     seat->side_tasks = side_tasks ? side_tasks : &no_side_tasks;
@@ -233,7 +233,7 @@ void workers_do_side_tasks(const Workers *workers, const SideTasks *side_tasks) 
 }
 
 void workers_copy_cells(Workers *workers, int seat_number) {
-    Seat *seat = &workers->seats[seat_number];
+    SeatedShare *seat = &workers->seats[seat_number];
     if (!seat->is_taken || !seat->callers_cells) return;
     Worker *first = &workers->by_slot[seat_number];
     for (int i = 0; i < seat->share.threads; i++) pthread_mutex_lock(&first[i].lock);
@@ -242,7 +242,7 @@ void workers_copy_cells(Workers *workers, int seat_number) {
 }
 
 ShareState workers_collect(Workers *workers, int seat_number, double *seconds) {
-    Seat *seat = &workers->seats[seat_number];
+    SeatedShare *seat = &workers->seats[seat_number];
     if (!seat->is_taken) return SHARE_NONE;
     if (seat->callers_cells) {
         if (!loop_is_over(&seat->loop)) return SHARE_PLAYING;

@@ -67,11 +67,11 @@ static bool is_title(const char *line) {
 typedef struct {
     char *rest;
     int line, depth; /* of brackets */
-} Cursor;
+} ReadPosition;
 
 /* Cuts off the text up to the next bracket or line ending, and blanks comments. In a list of lists,
  * a row may run over several lines. */
-static char *next_row(Cursor *cursor) {
+static char *next_row(ReadPosition *cursor) {
     char *row = cursor->rest, *c = row;
     for (; *c; c++) {
         if (*c == '#') memset(c, ' ', strcspn(c, "\r\n"));
@@ -106,7 +106,7 @@ static bool refuse_size(const Grid *grid, forage_error *error) {
 /* Words end the grid once it has as many rows as it needs. Before that they are a faulty row. */
 static bool find_rows(char *text, Grid *grid, forage_error *error) {
     bool ended = false;
-    for (Cursor cursor = {text, 1}; *cursor.rest;) {
+    for (ReadPosition cursor = {text, 1}; *cursor.rest;) {
         int line = cursor.line;
         const char *row = next_row(&cursor);
         if (!*row || (!grid->side && is_title(row))) continue;

@@ -16,7 +16,7 @@ typedef struct {
     const RobiKernel *kernel;
     uint16_t alleles[ROBI_MAX_LENGTH];
     RobiSymmetries symmetries;
-} World;
+} RobiWorld;
 
 static const char *const starts[] = {"corner", "random", NULL};
 static const char *const allele_sets[] = {"sensible", "any", NULL};
@@ -47,11 +47,11 @@ static const forage_setting robi_settings[] = {
     {NULL}};
 
 const RobiRules *robi_rules(const forage_world *world) {
-    return &((const World *)world->data)->rules;
+    return &((const RobiWorld *)world->data)->rules;
 }
 
 const RobiEncoding *robi_encoding(const forage_world *world) {
-    return &((const World *)world->data)->encoding;
+    return &((const RobiWorld *)world->data)->encoding;
 }
 
 static uint64_t chance_at(const forage_settings *settings, const char *name) {
@@ -96,8 +96,8 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
         return false;
     const RobiKernel *kernel = robi_kernel(backend, &rules, error);
     if (!kernel) return false;
-    World *own = allocate(1, sizeof *own);
-    *own = (World){rules, encoding_name, encoding, kernel};
+    RobiWorld *own = allocate(1, sizeof *own);
+    *own = (RobiWorld){rules, encoding_name, encoding, kernel};
     robi_alleles(&rules, &encoding, forage_settings_is(settings, "alleles", "sensible"),
                  own->alleles);
     robi_symmetries(&rules, &encoding, &own->symmetries);
@@ -116,17 +116,17 @@ static bool open_world(const forage_settings *settings, forage_backend backend, 
 }
 
 static void close_world(forage_world *world) {
-    World *own = world->data;
+    RobiWorld *own = world->data;
     free(own->symmetries.places);
     free(own);
 }
 
 static void *open_workspace(const forage_world *world) {
-    const World *own = world->data;
+    const RobiWorld *own = world->data;
     return kernel_workspace_open(own->kernel->open(&own->rules), own->kernel->close);
 }
 
-static bool decode_genomes(const World *own, const forage_batch *batch, uint8_t *genomes,
+static bool decode_genomes(const RobiWorld *own, const forage_batch *batch, uint8_t *genomes,
                            forage_error *error) {
     const size_t length = (size_t)robi_length(&own->rules);
     const uint8_t *written = batch->genomes;
@@ -141,7 +141,7 @@ static bool decode_genomes(const World *own, const forage_batch *batch, uint8_t 
 
 static void play_batch(const forage_world *world, void *workspace, const forage_batch *batch,
                        forage_tally *tallies) {
-    const World *own = world->data;
+    const RobiWorld *own = world->data;
     forage_batch decoded = *batch;
     AUTO_FREE uint8_t *genomes = NULL;
     forage_error error;
@@ -159,14 +159,14 @@ static void make_named_genome(const forage_world *world, size_t index, forage_rn
 }
 
 static const char *guess_notation(const forage_world *world, const void *genome) {
-    const World *own = world->data;
+    const RobiWorld *own = world->data;
     return robi_guess_encoding(&own->rules, own->encoding_name, genome);
 }
 
 static bool translate(const forage_world *world, const char *notation, void *written,
                       forage_error *error) {
-    const World *own = world->data;
-    World source = {own->rules};
+    const RobiWorld *own = world->data;
+    RobiWorld source = {own->rules};
     uint8_t genome[ROBI_MAX_LENGTH];
     if (!robi_read_encoding(notation, &source.encoding, error) ||
         !decode_genomes(&source, &(forage_batch){written, 1}, genome, error))

@@ -30,7 +30,7 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
     else *value = ((uint32_t)*value + 1 + forage_rng_below(rng, others)) % (others + 1);
 }
 
-static double distance(const forage_genome *shape, Span span, const void *a, const void *b) {
+static double distance(const forage_genome *shape, GeneSpan span, const void *a, const void *b) {
     (void)shape;
     double different = 0;
     for (size_t gene = span.first; gene < span.end; gene++)
@@ -120,7 +120,7 @@ int choice_spelt(const forage_gene *row, const Word *word) {
     return -1;
 }
 
-static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+static bool read_words(const forage_genome *shape, GeneSpan span, const Word *words, void *genome,
                        forage_error *error) {
     for (size_t gene = span.first; gene < span.end; gene++, words++) {
         const forage_gene *row = &shape->genes[gene];

@@ -41,7 +41,7 @@ WIDE static void draw_all(const Alleles *alleles, size_t length, forage_rng rng,
     }
 }
 
-static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+static void draw(const forage_genome *shape, GeneSpan span, forage_rng *rng, void *genome) {
     draw_all(shape->index->alleles, span.end, *rng, genome);
     rng->state += (shape->index->alleles[span.end] >> FREE_BEFORE) * FORAGE_RNG_STRIDE;
 }
@@ -96,7 +96,7 @@ void digits_mix(const uint8_t *first, const uint8_t *second, size_t length, fora
 }
 
 /* The child is written over its twin. */
-static void cross(const Mating *mating, Span span, forage_rng *rng) {
+static void cross(const Mating *mating, GeneSpan span, forage_rng *rng) {
     mix(mating->first, mating->second, span.end, rng, mating->child, mating->child);
 }
 
@@ -114,12 +114,12 @@ WIDE static unsigned count_different(const uint8_t *a, const uint8_t *b, size_t 
     return different;
 }
 
-static double distance(const forage_genome *shape, Span span, const void *a, const void *b) {
+static double distance(const forage_genome *shape, GeneSpan span, const void *a, const void *b) {
     (void)shape;
     return count_different(a, b, span.end);
 }
 
-static bool validate(const forage_genome *shape, Span span, const void *genome,
+static bool validate(const forage_genome *shape, GeneSpan span, const void *genome,
                      forage_error *error) {
     const uint8_t *digits = genome;
     for (size_t gene = span.first; gene < span.end; gene++)
@@ -130,7 +130,7 @@ static bool validate(const forage_genome *shape, Span span, const void *genome,
 }
 
 /* A word may hold any number of digits, so the words go on until an empty one. */
-static bool read_words(const forage_genome *shape, Span span, const Word *words, void *genome,
+static bool read_words(const forage_genome *shape, GeneSpan span, const Word *words, void *genome,
                        forage_error *error) {
     size_t count = 0;
     for (; words->length; words++) {

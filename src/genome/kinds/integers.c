@@ -21,7 +21,7 @@ static double drawn(const forage_gene *gene, forage_rng *rng) {
     return clamp(value, gene->start_min, gene->start_max) + 0.0; /* not -0 */
 }
 
-void integers_draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+void integers_draw(const forage_genome *shape, GeneSpan span, forage_rng *rng, void *genome) {
     for (size_t gene = span.first; gene < span.end; gene++)
         ((double *)genome)[gene] = drawn(&shape->genes[gene], rng);
 }
@@ -43,14 +43,14 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
                  : stepped(row, *value, real_mutated(rule, row, *value, rng));
 }
 
-static void cross(const Mating *mating, Span span, forage_rng *rng) {
+static void cross(const Mating *mating, GeneSpan span, forage_rng *rng) {
     real_kind.cross(mating, span, rng);
     double *child = mating->child;
     for (size_t gene = span.first; gene < span.end; gene++)
         child[gene] = gene_nearest(&mating->shape->genes[gene], child[gene]);
 }
 
-static double distance(const forage_genome *shape, Span span, const void *first,
+static double distance(const forage_genome *shape, GeneSpan span, const void *first,
                        const void *second) {
     const double *a = first, *b = second;
     double sum = 0;
@@ -59,7 +59,7 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     return sum;
 }
 
-bool integers_validate(const forage_genome *shape, Span span, const void *genome,
+bool integers_validate(const forage_genome *shape, GeneSpan span, const void *genome,
                        forage_error *error) {
     const double *values = genome;
     if (!real_kind.validate(shape, span, genome, error)) return false;

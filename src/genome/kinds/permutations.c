@@ -13,7 +13,7 @@ static const char *check(forage_gene *row) {
     return row->count && !row->log ? NULL : "a count and no log scale, as it is a permutation";
 }
 
-static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+static void draw(const forage_genome *shape, GeneSpan span, forage_rng *rng, void *genome) {
     double *order = (double *)genome + span.first;
     for (uint32_t i = 0; i < span.end - span.first; i++) {
         uint32_t place = shape->genes[span.first].held ? i : forage_rng_below(rng, i + 1);
@@ -31,7 +31,7 @@ static void swap(double *a, double *b) {
 /* The gene and another trade places; but for a redraw, so do those between: an inversion. */
 static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene, forage_rng *rng,
                    void *genome) {
-    Span span = gene_row(shape, gene)->span;
+    GeneSpan span = gene_row(shape, gene)->span;
     size_t other = span.first + forage_rng_below(rng, (uint32_t)(span.end - span.first - 1));
     other += other >= gene;
     double *low = (double *)genome + min_size(gene, other);
@@ -42,7 +42,7 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
 
 /* Order crossover: some places keep the first parent's items, and the other items fill the rest
  * in the order that they have in the second. */
-static void cross(const Mating *mating, Span span, forage_rng *rng) {
+static void cross(const Mating *mating, GeneSpan span, forage_rng *rng) {
     uint32_t count = (uint32_t)(span.end - span.first);
     const double *first = (const double *)mating->first + span.first;
     const double *second = (const double *)mating->second + span.first;
@@ -63,7 +63,7 @@ static void cross(const Mating *mating, Span span, forage_rng *rng) {
 }
 
 /* The neighbours in one that are not neighbours in the other. */
-static double distance(const forage_genome *shape, Span span, const void *first,
+static double distance(const forage_genome *shape, GeneSpan span, const void *first,
                        const void *second) {
     (void)shape;
     const double *a = first, *b = second;
@@ -75,7 +75,7 @@ static double distance(const forage_genome *shape, Span span, const void *first,
     return parted;
 }
 
-static bool validate(const forage_genome *shape, Span span, const void *genome,
+static bool validate(const forage_genome *shape, GeneSpan span, const void *genome,
                      forage_error *error) {
     if (!integers_validate(shape, span, genome, error)) return false;
     AUTO_FREE bool *seen = allocate(span.end - span.first, sizeof *seen);

@@ -62,14 +62,14 @@ static void mutate(const Mutation *rule, const forage_genome *shape, size_t gene
     *value = clamp(real_mutated(rule, row, *value, rng), row->min, row->max);
 }
 
-static void draw(const forage_genome *shape, Span span, forage_rng *rng, void *genome) {
+static void draw(const forage_genome *shape, GeneSpan span, forage_rng *rng, void *genome) {
     for (size_t gene = span.first; gene < span.end; gene++) {
         ((double *)genome)[gene] = shape->genes[gene].start_min;
         if (!shape->genes[gene].held) mutate(&(Mutation){MUTATE_REDRAW}, shape, gene, rng, genome);
     }
 }
 
-void cross_uniformly(const Mating *mating, Span span, forage_rng *rng) {
+void cross_uniformly(const Mating *mating, GeneSpan span, forage_rng *rng) {
     const double *first = mating->first, *second = mating->second;
     for (size_t gene = span.first; gene < span.end; gene++)
         ((double *)mating->child)[gene] = (forage_rng_bits(rng) & 1 ? second : first)[gene];
@@ -98,7 +98,7 @@ WIDE static void blend_unbounded(Crossover rule, forage_rng rng, const double *f
         child[i] = second[i] + share_at(&rule, rng, i) * (first[i] - second[i]);
 }
 
-static void blend(const Mating *mating, Span span, forage_rng *rng) {
+static void blend(const Mating *mating, GeneSpan span, forage_rng *rng) {
     const double *first = (const double *)mating->first + span.first;
     const double *second = (const double *)mating->second + span.first;
     const forage_gene *genes = mating->shape->genes + span.first;
@@ -115,7 +115,7 @@ static void blend(const Mating *mating, Span span, forage_rng *rng) {
 /* Simulated binary crossover (Deb and Agrawal, 1995) on half the genes: the two children lie
  * either side of their parents' mean, mostly near the parents. Its index is 15, as is usual, which
  * makes the power a 16th root. */
-static void cross_as_binary(const Mating *mating, Span span, forage_rng *rng) {
+static void cross_as_binary(const Mating *mating, GeneSpan span, forage_rng *rng) {
     const double *first = mating->first, *second = mating->second;
     double *child = mating->child;
     memcpy(child + span.first, first + span.first, (span.end - span.first) * sizeof *child);
@@ -133,7 +133,7 @@ static void cross_as_binary(const Mating *mating, Span span, forage_rng *rng) {
     }
 }
 
-static void cross(const Mating *mating, Span span, forage_rng *rng) {
+static void cross(const Mating *mating, GeneSpan span, forage_rng *rng) {
     if (mating->rule->kind == CROSS_BLEND) blend(mating, span, rng);
     else if (mating->rule->kind == CROSS_SBX) cross_as_binary(mating, span, rng);
     else cross_uniformly(mating, span, rng);
@@ -148,14 +148,14 @@ WIDE static double sum_apart(const double *a, const double *b, size_t count) {
     return sum;
 }
 
-static double distance(const forage_genome *shape, Span span, const void *first,
+static double distance(const forage_genome *shape, GeneSpan span, const void *first,
                        const void *second) {
     (void)shape;
     return sum_apart((const double *)first + span.first, (const double *)second + span.first,
                      span.end - span.first);
 }
 
-static bool validate(const forage_genome *shape, Span span, const void *genome,
+static bool validate(const forage_genome *shape, GeneSpan span, const void *genome,
                      forage_error *error) {
     const double *values = genome;
     for (size_t gene = span.first; gene < span.end; gene++) {
@@ -168,7 +168,7 @@ static bool validate(const forage_genome *shape, Span span, const void *genome,
     return true;
 }
 
-bool reals_read(const forage_genome *shape, Span span, const Word *words, void *genome,
+bool reals_read(const forage_genome *shape, GeneSpan span, const Word *words, void *genome,
                 forage_error *error) {
     for (size_t gene = span.first; gene < span.end; gene++, words++)
         if (!parse_number(words->plain, words->length, (double *)genome + gene))

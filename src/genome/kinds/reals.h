@@ -10,12 +10,12 @@ double real_between(const forage_gene *gene, double low, double high, forage_rng
 /* Before it is brought within the gene's bounds. */
 double real_mutated(const Mutation *rule, const forage_gene *gene, double value, forage_rng *rng);
 
-bool reals_read(const forage_genome *shape, Span span, const Word *words, void *genome,
+bool reals_read(const forage_genome *shape, GeneSpan span, const Word *words, void *genome,
                 forage_error *error);
 
 json_t *real_json(const forage_genome *shape, size_t gene, const void *genome);
 
 /* A coin decides each gene. */
-void cross_uniformly(const Mating *mating, Span span, forage_rng *rng);
+void cross_uniformly(const Mating *mating, GeneSpan span, forage_rng *rng);
 
 #endif

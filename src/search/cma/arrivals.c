@@ -92,7 +92,7 @@ static void teach(Strategy *strategy, const Rates *rates, const Population *samp
     AUTO_FREE double *memory = allocate(2 * count + 2, stride * sizeof(double));
     double *then = memory, *now = then + count * stride, *drift = now + count * stride,
            *move = drift + stride;
-    AUTO_FREE Verdict *verdicts = allocate(count, sizeof *verdicts);
+    AUTO_FREE DrawWeights *verdicts = allocate(count, sizeof *verdicts);
     for (size_t k = 0; k < count; k++) {
         double *old = then + k * stride, *fresh = now + k * stride, better = fmax(weights[k], 0);
         find_draws(strategy, origin_of(samples, k), population_genome(samples, k), old, fresh);
@@ -101,7 +101,7 @@ static void teach(Strategy *strategy, const Rates *rates, const Population *samp
             move[i] += haste * better * (fresh[i] + share_of_old * (old[i] - fresh[i]));
             drift[i] += (fresh[i] - old[i]) / (double)count;
         }
-        verdicts[k] = (Verdict){.better = better, .worse = better - weights[k]};
+        verdicts[k] = (DrawWeights){.better = better, .worse = better - weights[k]};
     }
     for (size_t k = 0; k < count; k++)
         for (size_t i = 0; i < gaussian->size; i++) now[k * stride + i] -= drift[i];

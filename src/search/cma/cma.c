@@ -73,7 +73,7 @@ static void *open_strategy(const forage_settings *settings, const Problem *probl
                    .draws = allocate(rows * stride, sizeof(double)),
                    .steps = allocate(rows * stride, sizeof(double)),
                    .rows = allocate(rows * stride, sizeof(double)),
-                   .verdicts = allocate(rows, sizeof(Verdict)),
+                   .verdicts = allocate(rows, sizeof(DrawWeights)),
                    .drawn_batch = -1};
     return strategy;
 }

@@ -34,11 +34,11 @@ void factor_reset(const Factor *factor) {
 }
 
 /* Work on the triangle's panels of columns, which are independent. */
-typedef struct Job Job;
-struct Job {
+typedef struct PanelWork PanelWork;
+struct PanelWork {
     const Factor *factor;
     /* `height` is how many rows of the triangle reach into the panel. */
-    void (*work)(const Job *job, size_t column, size_t height);
+    void (*work)(const PanelWork *job, size_t column, size_t height);
     const double *left, *right;
     double *out;
     size_t count;
@@ -46,12 +46,12 @@ struct Job {
 
 static void work_on_panel(void *context, size_t index, int slot) {
     (void)slot;
-    const Job *job = context;
+    const PanelWork *job = context;
     size_t column = job->factor->stride - (index + 1) * PANEL; /* the tallest first */
     job->work(job, column, min_size(column + PANEL, job->factor->size));
 }
 
-static void run(Job *job, int threads) {
+static void run(PanelWork *job, int threads) {
     enum { PRODUCTS_WORTH_SHARING = 1 << 20 };
     const Factor *factor = job->factor;
     size_t panels = factor->stride / PANEL;
@@ -61,7 +61,7 @@ static void run(Job *job, int threads) {
         for (size_t i = 0; i < panels; i++) work_on_panel(job, i, 0);
 }
 
-static void apply_panel(const Job *job, size_t column, size_t height) {
+static void apply_panel(const PanelWork *job, size_t column, size_t height) {
     const Factor *factor = job->factor;
     size_t stride = factor->stride;
     factor->add_panel(&(PanelProduct){job->out + column, stride, job->left, stride, 1,
@@ -71,10 +71,10 @@ static void apply_panel(const Job *job, size_t column, size_t height) {
 void factor_apply(const Factor *factor, const double *rows, size_t count, double *out,
                   int threads) {
     clear(factor, out, count);
-    run(&(Job){factor, apply_panel, rows, NULL, out, count}, threads);
+    run(&(PanelWork){factor, apply_panel, rows, NULL, out, count}, threads);
 }
 
-static void gather_panel(const Job *job, size_t column, size_t height) {
+static void gather_panel(const PanelWork *job, size_t column, size_t height) {
     const Factor *factor = job->factor;
     size_t stride = factor->stride;
     factor->add_panel(&(PanelProduct){factor->change + column, stride, job->left, 1, stride,
@@ -83,7 +83,7 @@ static void gather_panel(const Job *job, size_t column, size_t height) {
 
 void factor_gather(const Factor *factor, const double *weighted, const double *rows, size_t count,
                    int threads) {
-    run(&(Job){factor, gather_panel, weighted, rows, NULL, count}, threads);
+    run(&(PanelWork){factor, gather_panel, weighted, rows, NULL, count}, threads);
 }
 
 static Matrix square(const Factor *factor, double *values) {
@@ -91,7 +91,7 @@ static Matrix square(const Factor *factor, double *values) {
 }
 
 /* U = root U, in place: a row needs only itself and those below. Then the columns are made unit. */
-static void multiply_panel(const Job *job, size_t column, size_t height) {
+static void multiply_panel(const PanelWork *job, size_t column, size_t height) {
     enum { ROWS = 8 };
     const Factor *factor = job->factor;
     size_t stride = factor->stride, width = height - column;
@@ -125,7 +125,8 @@ void factor_absorb(const Factor *factor, bool risky, double *deviations, double 
     double share = 1;
     while (risky && share > 1e-3 && !matrix_root(&root, &change, share, 0.75)) share *= 0.7;
     if (matrix_root(&root, &change, share, 1)) {
-        run(&(Job){factor, multiply_panel, NULL, NULL, deviations, factor->size / 3}, threads);
+        run(&(PanelWork){factor, multiply_panel, NULL, NULL, deviations, factor->size / 3},
+            threads);
         divide_by_upper(&root, path);
     }
     clear(factor, factor->change, factor->size);

@@ -46,12 +46,12 @@ static double squared_length(const double *row, size_t stride) {
 }
 
 void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
-                    const Verdict *verdicts, size_t rows, double *weighted, int threads) {
+                    const DrawWeights *verdicts, size_t rows, double *weighted, int threads) {
     size_t size = gaussian->size, stride = gaussian->stride;
     double *restrict step = gaussian->step, *restrict spreads = gaussian->spreads;
     for (size_t row = 0; row < rows; row++) {
         const double *z = draws + row * stride;
-        Verdict verdict = verdicts[row];
+        DrawWeights verdict = verdicts[row];
         /* A long draw is often bad for its length alone, so the worse ones count by direction. */
         double squared = squared_length(z, stride);
         double worse = squared > 1e-100 ? verdict.worse * (double)size / squared : 0;

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     double toward;        /* for the mean */
     double better, worse; /* for the shape; both are positive */
-} Verdict;
+} DrawWeights;
 
 Gaussian gaussian_new(size_t size, bool correlated);
 void gaussian_free(Gaussian *gaussian);
@@ -36,7 +36,7 @@ void gaussian_reset(Gaussian *gaussian);
  * and is scratch. `updates` counts them since the reset, this one included. `chance_variance` is
  * that of the step's entries if the ranks meant nothing. */
 void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
-                    const Verdict *verdicts, size_t rows, double *weighted, int threads);
+                    const DrawWeights *verdicts, size_t rows, double *weighted, int threads);
 void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
                      int threads);
 

@@ -109,9 +109,9 @@ static bool is_on_saddle(const Strategy *strategy, const double *weights) {
 
 static void judge_rows(const Strategy *strategy, const double *weights) {
     bool on_saddle = is_on_saddle(strategy, weights);
-    memset(strategy->verdicts, 0, row_count(strategy) * sizeof(Verdict));
+    memset(strategy->verdicts, 0, row_count(strategy) * sizeof(DrawWeights));
     for (size_t member = 0; member < strategy->population; member++) {
-        Verdict *verdict = &strategy->verdicts[member / PAIR];
+        DrawWeights *verdict = &strategy->verdicts[member / PAIR];
         double weight = weights[member], better = weight > 0 ? weight : 0;
         verdict->toward += member % PAIR && !on_saddle ? -better : better;
         verdict->better += better;

@@ -32,7 +32,7 @@ typedef struct {
     /* Scratch, for one generation. */
     Rates rates;
     double *draws, *steps, *rows; /* a row for each pair: z, z U, and any other use */
-    Verdict *verdicts;
+    DrawWeights *verdicts;
     int64_t drawn_batch; /* whose rows `draws` has; -1 for none */
 } Strategy;
 

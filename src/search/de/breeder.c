@@ -62,9 +62,9 @@ static Controls draw_controls(const Breeder *breeder, forage_rng *rng) {
  * The groups shift from batch to batch. */
 static size_t choose_guides(const Breeder *breeder, int64_t batch) {
     const Population *members = &breeder->members;
-    Turn rivals = turn_of(breeder, batch - 1);
+    Parents rivals = turn_of(breeder, batch - 1);
     size_t groups = max_size(rivals.count / RIVALS_OF_A_GUIDE, 2);
-    Turn shifted = {(size_t)batch % rivals.count, rivals.count};
+    Parents shifted = {(size_t)batch % rivals.count, rivals.count};
     for (size_t group = 0, k = 0; group < groups; group++) {
         size_t best = member_in(rivals, member_in(shifted, k, rivals.count), members->size);
         for (size_t end = (group + 1) * rivals.count / groups; k < end; k++) {
@@ -104,7 +104,7 @@ static double awkward_gene(const Breeder *breeder, const Recipe *recipe, const A
 typedef struct {
     const Breeder *breeder;
     forage_stream stream;
-    Turn turn;
+    Parents turn;
     size_t guides;
     const Population *players;
     int64_t batch;
@@ -118,7 +118,7 @@ static void breed_one(const Breeding *breeding, size_t k, forage_rng *rng) {
     uint64_t donors = forage_rng_bits(rng), choices = forage_rng_bits(rng);
     size_t plus = below(donors, size - 1), minus = below(donors >> 32, size - 2);
     minus += minus >= plus;
-    Turn others = {parent + 1, size - 1};
+    Parents others = {parent + 1, size - 1};
     Controls controls = draw_controls(breeder, rng);
     note_origin(breeding->players, k,
                 (Origin){ROLE_CHILD, breeding->batch, parent, breeder->counts.restarts});
@@ -154,7 +154,7 @@ static void breed_task(void *context, size_t task, int slot) {
 
 void breed_trials(const Breeder *breeder, const Round *round, const Population *players) {
     const Population *members = &breeder->members;
-    Turn turn = turn_of(breeder, round->batch);
+    Parents turn = turn_of(breeder, round->batch);
     Breeding breeding = {
         breeder, stream_for(breeder->problem->seed, STREAM_BREEDING, (uint64_t)round->batch),
         turn,    choose_guides(breeder, round->batch),

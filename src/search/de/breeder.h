@@ -44,15 +44,15 @@ typedef struct {
  * and the players after the trials are these parents. */
 typedef struct {
     size_t first, count;
-} Turn;
+} Parents;
 
-static inline Turn turn_of(const Breeder *breeder, int64_t batch) {
+static inline Parents turn_of(const Breeder *breeder, int64_t batch) {
     size_t size = breeder->members.size, half = size / 2;
-    if (!breeder->bests.counts.noisy) return (Turn){0, size};
-    return (Turn){(size_t)batch % size * half % size, half};
+    if (!breeder->bests.counts.noisy) return (Parents){0, size};
+    return (Parents){(size_t)batch % size * half % size, half};
 }
 
-static inline size_t member_in(Turn turn, size_t k, size_t size) {
+static inline size_t member_in(Parents turn, size_t k, size_t size) {
     return turn.first + k < size ? turn.first + k : turn.first + k - size;
 }
 

@@ -8,11 +8,11 @@
 enum { PAIRS_PER_TASK = 16, NEIGHBOURS_DRAWN = 8 };
 
 typedef struct {
-    const Mating *mating;
+    const MatingRules *mating;
     forage_stream stream;
     const Population *parents, *children;
     double extents[MOST_OBJECTIVES]; /* of the parents */
-} Brood;
+} Offspring;
 
 static size_t hold_tournament(const Population *parents, forage_rng *rng) {
     uint32_t first = forage_rng_below(rng, (uint32_t)parents->size);
@@ -20,7 +20,7 @@ static size_t hold_tournament(const Population *parents, forage_rng *rng) {
 }
 
 /* The nearest in its objectives, of a few others drawn at random. */
-static size_t draw_neighbour(const Brood *brood, size_t parent, forage_rng *rng) {
+static size_t draw_neighbour(const Offspring *brood, size_t parent, forage_rng *rng) {
     const Population *parents = brood->parents;
     const double *own = population_outcomes(parents, parent);
     size_t nearest = parent;
@@ -39,8 +39,8 @@ static size_t draw_neighbour(const Brood *brood, size_t parent, forage_rng *rng)
 
 static void breed_some(void *context, size_t task, int slot) {
     (void)slot;
-    const Brood *brood = context;
-    const Mating *mating = brood->mating;
+    const Offspring *brood = context;
+    const MatingRules *mating = brood->mating;
     size_t per_pair = children_per_pair(&mating->variation),
            first = task * PAIRS_PER_TASK * per_pair;
     size_t end = min_size(first + PAIRS_PER_TASK * per_pair, brood->children->size);
@@ -71,9 +71,9 @@ static double extent_of(const Population *population, size_t objective) {
     return high > low ? high - low : 1;
 }
 
-void breed_from_front(const Mating *mating, forage_stream stream, const Population *parents,
+void breed_from_front(const MatingRules *mating, forage_stream stream, const Population *parents,
                       const Population *children, int threads) {
-    Brood brood = {mating, stream, parents, children};
+    Offspring brood = {mating, stream, parents, children};
     for (size_t i = 0; i + 1 < parents->outcome_count; i++)
         brood.extents[i] = extent_of(parents, i);
     size_t per_task = PAIRS_PER_TASK * children_per_pair(&mating->variation);

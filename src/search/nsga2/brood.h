@@ -9,10 +9,10 @@ enum { MOST_OBJECTIVES = FORAGE_MAX_MEASURES + 1 };
 typedef struct {
     Variation variation;
     double neighbour_rate;
-} Mating;
+} MatingRules;
 
 /* The parents stand in order of merit. */
-void breed_from_front(const Mating *mating, forage_stream stream, const Population *parents,
+void breed_from_front(const MatingRules *mating, forage_stream stream, const Population *parents,
                       const Population *children, int threads);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct {
     Opening opening;
     size_t population;
     Reevaluation reevaluation;
-    Mating mating;
+    MatingRules mating;
     double reference[MOST_OBJECTIVES]; /* NaN until a genome is feasible, unless it was given */
 } Nsga2;
 

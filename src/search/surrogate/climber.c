@@ -11,7 +11,7 @@
 static const double FIRST_RADIUS = 0.8;
 
 void climber_begin(Climber *climber, double step) {
-    const Chart *chart = &climber->modeller->chart;
+    const Embedding *chart = &climber->modeller->chart;
     Gaussian *gaussian = &climber->gaussian;
     gaussian_reset(gaussian);
     for (size_t i = 0; i < gaussian->size; i++) {
@@ -27,7 +27,7 @@ void climber_begin(Climber *climber, double step) {
 
 Climber climber_new(const forage_settings *settings, const Problem *problem,
                     const Population *founders, Modeller *modeller) {
-    const Chart *chart = &modeller->chart;
+    const Embedding *chart = &modeller->chart;
     Climber climber = {
         problem,
         modeller,

@@ -21,7 +21,7 @@ static void keep_margins(Newton *newton) {
 
 /* Takes the one change of a choice that the model likes best, if there is any. */
 static bool change_choice(Newton *newton) {
-    const Chart *chart = newton->model->kernel.chart;
+    const Embedding *chart = newton->model->kernel.chart;
     double *point = newton->point, option = 0;
     size_t changed = chart->size;
     double best = newton_merit(newton, point);
@@ -43,7 +43,7 @@ static bool change_choice(Newton *newton) {
 
 /* Rounds the numbers that have steps and holds them, so that the others can make up for that. */
 static void hold_steps(Newton *newton) {
-    const Chart *chart = newton->model->kernel.chart;
+    const Embedding *chart = newton->model->kernel.chart;
     chart_settle(chart, newton->point);
     for (size_t i = 0; i < newton->size; i++)
         if (chart_grain(chart, i, newton->point[i]) > 0)
@@ -52,7 +52,7 @@ static void hold_steps(Newton *newton) {
 }
 
 double descend(const Model *model, double radius, double *point, const Matrix *curvature) {
-    const Chart *chart = model->kernel.chart;
+    const Embedding *chart = model->kernel.chart;
     Newton newton = newton_new(model, radius, point);
     for (int i = 0; i < MOST_CHANGES && change_choice(&newton); i++) {
     }

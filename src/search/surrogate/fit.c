@@ -24,11 +24,11 @@ size_t fit_room(const Results *results, bool noisy) {
 }
 
 /* The square of a sample's usual distance from the centre, in deviations. */
-static double squared_step(const Chart *chart) { return (double)chart->numbers + 1; }
+static double squared_step(const Embedding *chart) { return (double)chart->numbers + 1; }
 
 /* The nearest first, by minus the square of the distance. Another option is a step away. */
-static Ranked *rank_by_distance(const Model *model, const Recipe *recipe) {
-    const Chart *chart = model->kernel.chart;
+static Ranked *rank_by_distance(const Model *model, const FitRecipe *recipe) {
+    const Embedding *chart = model->kernel.chart;
     size_t count = (size_t)(recipe->counts.end - recipe->counts.first);
     AUTO_FREE double *nearness = allocate(count, sizeof(double));
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +43,7 @@ static Ranked *rank_by_distance(const Model *model, const Recipe *recipe) {
 
 /* A cost that several results share, far above all others, is how some simulators say "invalid".
  * It would only bend the model. Infinite if there is none. */
-static double find_penalty(const Model *model, const Recipe *recipe) {
+static double find_penalty(const Model *model, const FitRecipe *recipe) {
     double least = INFINITY, top = -INFINITY, second = -INFINITY;
     size_t at_top = 0;
     for (int64_t i = recipe->counts.first; i < recipe->counts.end && model->terms == 1; i++) {
@@ -58,7 +58,7 @@ static double find_penalty(const Model *model, const Recipe *recipe) {
 }
 
 /* Also makes their median distance the unit of z. */
-static void choose_points(Model *model, const Recipe *recipe) {
+static void choose_points(Model *model, const FitRecipe *recipe) {
     size_t room = fit_room(model->results, recipe->counts.noisy);
     size_t count = (size_t)(recipe->counts.end - recipe->counts.first);
     AUTO_FREE Ranked *ranking = rank_by_distance(model, recipe);
@@ -84,7 +84,7 @@ static void choose_points(Model *model, const Recipe *recipe) {
 
 typedef struct {
     Model *model;
-    const Recipe *recipe;
+    const FitRecipe *recipe;
     Targets targets;
     Matrix features;
     Matrix smooth, rough[2]; /* the kernel's parts between the points; rough by is_analytic */
@@ -172,7 +172,7 @@ static void warp_limits(const Model *model) {
     }
 }
 
-static bool fit_points(Model *model, const Recipe *recipe) {
+static bool fit_points(Model *model, const FitRecipe *recipe) {
     size_t count = model->count;
     Fit fit = {model,
                recipe,
@@ -200,7 +200,7 @@ static bool fit_points(Model *model, const Recipe *recipe) {
     return fits;
 }
 
-Model *fit_model(const Results *results, const Recipe *recipe) {
+Model *fit_model(const Results *results, const FitRecipe *recipe) {
     enum { FEWEST_POINTS = 3 };
     Model *model = model_new(results, &recipe->frame);
     choose_points(model, recipe);

@@ -12,12 +12,12 @@ typedef struct {
         int64_t fits, noisy;
         Levels levels; /* to start from */
     } counts;
-} Recipe;
+} FitRecipe;
 
 /* The most results that a fit uses. */
 size_t fit_room(const Results *results, bool noisy);
 
 /* NULL if the results are too few. The recipe's frame must stay as it is while the model lives. */
-Model *fit_model(const Results *results, const Recipe *recipe);
+Model *fit_model(const Results *results, const FitRecipe *recipe);
 
 #endif

@@ -18,12 +18,12 @@ static const double OPTION = 1;           /* the feature of the option that a po
 static const double PACE = 1.6;           /* at which the rough term fades, if it is not analytic */
 static const double ANALYTIC_PACE = 0.14; /* likewise, for the square of the distance */
 
-Kernel kernel_new(const Chart *chart, const Frame *frame) {
+Covariance kernel_new(const Embedding *chart, const Frame *frame) {
     size_t size = chart->numbers + chart->options;
-    return (Kernel){chart, frame, 1, size, size + chart->numbers};
+    return (Covariance){chart, frame, 1, size, size + chart->numbers};
 }
 
-void kernel_free(Kernel *kernel) {
+void kernel_free(Covariance *kernel) {
     matrix_free(&kernel->positions);
     matrix_free(&kernel->squares);
     free(kernel->lengths);
@@ -31,7 +31,7 @@ void kernel_free(Kernel *kernel) {
     free(kernel->square_dots);
 }
 
-void kernel_know(Kernel *kernel, const Matrix *features) {
+void kernel_know(Covariance *kernel, const Matrix *features) {
     size_t count = features->rows, size = kernel->position_size;
     kernel->positions = matrix_new(size, count);
     kernel->squares = matrix_new(kernel->chart->numbers, count);
@@ -47,8 +47,8 @@ void kernel_know(Kernel *kernel, const Matrix *features) {
     }
 }
 
-void kernel_features(const Kernel *kernel, const double *point, double *features) {
-    const Chart *chart = kernel->chart;
+void kernel_features(const Covariance *kernel, const double *point, double *features) {
+    const Embedding *chart = kernel->chart;
     const Frame *frame = kernel->frame;
     double *options = memset(features + chart->numbers, 0, chart->options * sizeof(double));
     for (size_t i = 0; i < chart->numbers; i++) {
@@ -63,7 +63,7 @@ void kernel_features(const Kernel *kernel, const double *point, double *features
     }
 }
 
-void kernel_step(const Kernel *kernel, const double *z, double *step) {
+void kernel_step(const Covariance *kernel, const double *z, double *step) {
     const Frame *frame = kernel->frame;
     size_t count = kernel->chart->numbers;
     memset(step, 0, count * sizeof *step);
@@ -73,7 +73,8 @@ void kernel_step(const Kernel *kernel, const double *z, double *step) {
 }
 
 /* Fills `dots` and `square_dots`, and returns the position's squared length. */
-static double take_dots(const Kernel *kernel, const double *features, size_t first, size_t end) {
+static double take_dots(const Covariance *kernel, const double *features, size_t first,
+                        size_t end) {
     Matrix positions = kernel->positions, squares = kernel->squares;
     first = first / PANEL * PANEL;
     positions.values += first;
@@ -89,7 +90,7 @@ static double take_dots(const Kernel *kernel, const double *features, size_t fir
 WIDE_PART double analytic_fading(double square) { return 1 / (1 + ANALYTIC_PACE * square); }
 WIDE_PART double fading(double paced_distance) { return 1 / (1 + paced_distance / 4); }
 
-WIDE void kernel_parts(const Kernel *kernel, const double *features, size_t first, size_t end,
+WIDE void kernel_parts(const Covariance *kernel, const double *features, size_t first, size_t end,
                        double *restrict smooth, double *restrict rough) {
     double length = take_dots(kernel, features, first, end);
     const double *dots = kernel->dots, *square_dots = kernel->square_dots;
@@ -112,7 +113,7 @@ WIDE void kernel_parts(const Kernel *kernel, const double *features, size_t firs
     }
 }
 
-double kernel_own(const Kernel *kernel, const double *features) {
+double kernel_own(const Covariance *kernel, const double *features) {
     const double *squares = features + kernel->position_size;
     double length = dot(features, features, kernel->position_size);
     return CONSTANT + (LINEAR + (1 + ROUND) * length) * length +
@@ -125,7 +126,7 @@ typedef struct {
     double first, second;
 } Bend;
 
-WIDE_PART Bend rough_bend(const Kernel *kernel, double length, size_t known) {
+WIDE_PART Bend rough_bend(const Covariance *kernel, double length, size_t known) {
     double square = fabs(length + kernel->lengths[known] - 2 * kernel->dots[known]);
     if (kernel->is_analytic) {
         double u = analytic_fading(square),
@@ -137,7 +138,7 @@ WIDE_PART Bend rough_bend(const Kernel *kernel, double length, size_t known) {
     return (Bend){-common * (5.0 / 4 + 15.0 / 8 * r * u), common * PACE * PACE * 105 / 32 * u * u};
 }
 
-WIDE void kernel_slopes(const Kernel *kernel, const double *features, const Matrix *slopes) {
+WIDE void kernel_slopes(const Covariance *kernel, const double *features, const Matrix *slopes) {
     const Matrix *upper = &kernel->frame->upper;
     size_t count = slopes->columns, numbers = slopes->rows;
     double length = take_dots(kernel, features, 0, count);
@@ -162,7 +163,7 @@ WIDE void kernel_slopes(const Kernel *kernel, const double *features, const Matr
     }
 }
 
-WIDE void kernel_curvature(const Kernel *kernel, const double *features, const double *weights,
+WIDE void kernel_curvature(const Covariance *kernel, const double *features, const double *weights,
                            size_t count, const Matrix *curvature) {
     const Matrix *upper = &kernel->frame->upper, *positions = &kernel->positions;
     size_t numbers = curvature->rows;

@@ -16,7 +16,7 @@ typedef struct {
 /* A point's features are z, then an entry for each option of each choice, then the square of each
  * number's own distance from the centre. The first two parts are its position. */
 typedef struct {
-    const Chart *chart;
+    const Embedding *chart;
     const Frame *frame;
     double reach; /* how many deviations make one unit of z */
     size_t position_size, feature_count;
@@ -25,29 +25,29 @@ typedef struct {
     Matrix positions, squares;  /* a column for each known point */
     double *lengths;            /* of their positions, squared */
     double *dots, *square_dots; /* scratch */
-} Kernel;
+} Covariance;
 
 /* With no known points as yet. */
-Kernel kernel_new(const Chart *chart, const Frame *frame);
-void kernel_free(Kernel *kernel);
+Covariance kernel_new(const Embedding *chart, const Frame *frame);
+void kernel_free(Covariance *kernel);
 /* Takes a row of features for each. */
-void kernel_know(Kernel *kernel, const Matrix *features);
+void kernel_know(Covariance *kernel, const Matrix *features);
 
-void kernel_features(const Kernel *kernel, const double *point, double *features);
+void kernel_features(const Covariance *kernel, const double *point, double *features);
 /* How far a step in z moves each number. */
-void kernel_step(const Kernel *kernel, const double *z, double *step);
+void kernel_step(const Covariance *kernel, const double *z, double *step);
 
 /* The two parts' values between the features and the known points from `first` up to `end`. */
-void kernel_parts(const Kernel *kernel, const double *features, size_t first, size_t end,
+void kernel_parts(const Covariance *kernel, const double *features, size_t first, size_t end,
                   double *smooth, double *rough);
 /* Their weighted sum with the point itself. */
-double kernel_own(const Kernel *kernel, const double *features);
+double kernel_own(const Covariance *kernel, const double *features);
 
 /* Row i of `slopes` is the derivative of the kernel's values along z[i]. */
-void kernel_slopes(const Kernel *kernel, const double *features, const Matrix *slopes);
+void kernel_slopes(const Covariance *kernel, const double *features, const Matrix *slopes);
 /* The second derivatives of the sum of its values, with a weight for each of the first known
  * points. */
-void kernel_curvature(const Kernel *kernel, const double *features, const double *weights,
+void kernel_curvature(const Covariance *kernel, const double *features, const double *weights,
                       size_t count, const Matrix *curvature);
 
 #endif

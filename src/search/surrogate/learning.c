@@ -16,7 +16,8 @@ static double mirrored(double x, double low, double high) {
     return clamp(x, low, high);
 }
 
-void place_sample(const Gaussian *gaussian, const Chart *chart, const double *z, double *point) {
+void place_sample(const Gaussian *gaussian, const Embedding *chart, const double *z,
+                  double *point) {
     AUTO_FREE double *step = allocate(gaussian->stride, sizeof(double));
     factor_apply(&gaussian->factor, z, 1, step, 1);
     for (size_t i = 0; i < gaussian->size; i++) {
@@ -26,7 +27,7 @@ void place_sample(const Gaussian *gaussian, const Chart *chart, const double *z,
     }
 }
 
-void limit_spread(const Gaussian *gaussian, const Chart *chart) {
+void limit_spread(const Gaussian *gaussian, const Embedding *chart) {
     for (size_t i = 0; i < chart->numbers; i++) {
         const Axis *axis = &chart->space.axes[i];
         gaussian->mean[i] = clamp(gaussian->mean[i], axis->low, axis->high);
@@ -66,9 +67,9 @@ double learn_from_samples(Gaussian *gaussian, const Rates *rates, const Modeller
         find_draws(gaussian, point, z);
     }
     AUTO_FREE double *weights = rates_weigh(rates, &samples);
-    AUTO_FREE Verdict *verdicts = allocate(count, sizeof *verdicts);
+    AUTO_FREE DrawWeights *verdicts = allocate(count, sizeof *verdicts);
     for (size_t i = 0; i < count; i++)
-        verdicts[i] = (Verdict){fmax(weights[i], 0), fmax(weights[i], 0), fmax(-weights[i], 0)};
+        verdicts[i] = (DrawWeights){fmax(weights[i], 0), fmax(weights[i], 0), fmax(-weights[i], 0)};
     gaussian_learn(gaussian, rates, draws.values, verdicts, count, scratch.values, 1);
     gaussian_update(gaussian, rates, chance_variance(weights, count), 0, 1);
     limit_spread(gaussian, &modeller->chart);

@@ -6,12 +6,12 @@
 #include "search/surrogate/modeller.h"
 
 /* Writes the numbers mean + deviations * (z U), mirrored into their bounds. */
-void place_sample(const Gaussian *gaussian, const Chart *chart, const double *z, double *point);
+void place_sample(const Gaussian *gaussian, const Embedding *chart, const double *z, double *point);
 
 void stretch(const Gaussian *gaussian, double factor);
 
 /* Keeps it wide enough to try an integer's neighbours, and no wider than the bounds. */
-void limit_spread(const Gaussian *gaussian, const Chart *chart);
+void limit_spread(const Gaussian *gaussian, const Embedding *chart);
 
 /* One generation of CMA, whose first sample is given and lends the others its choices. Returns by
  * how much the best sample's merit beats the median's. */

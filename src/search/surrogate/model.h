@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const Results *results;
-    Kernel kernel;
+    Covariance kernel;
     size_t count, invalid; /* the known points that are valid, and those that follow them */
     int64_t *known;        /* their results */
     size_t objectives, constraints, terms;

@@ -17,7 +17,7 @@ static const double FITS_IN_A_GAME = 20; /* the most while one is in flight */
 void modeller_open(Modeller *modeller, const Problem *problem, const Population *founders) {
     const size_t rows_per_point = 3;
     *modeller = (Modeller){chart_new(&problem->shape, founders), .founders = founders->size};
-    const Chart *chart = &modeller->chart;
+    const Embedding *chart = &modeller->chart;
     size_t points = fit_room(&(Results){chart, &problem->goal}, true);
     modeller->results = results_new(chart, &problem->goal, rows_per_point * points);
     modeller->recipe.frame =
@@ -37,7 +37,7 @@ void modeller_close(Modeller *modeller) {
 }
 
 void add_modeller(Arrays *arrays, Modeller *modeller) {
-    Recipe *recipe = &modeller->recipe;
+    FitRecipe *recipe = &modeller->recipe;
     const Frame *frame = &recipe->frame;
     add_results(arrays, &modeller->results);
     add_reals(arrays, "frame_centre", modeller->chart.size, frame->centre);
@@ -59,7 +59,7 @@ const Model *modeller_model(Modeller *modeller) {
 }
 
 void modeller_forget(Modeller *modeller) {
-    Recipe *recipe = &modeller->recipe;
+    FitRecipe *recipe = &modeller->recipe;
     recipe->counts.first = recipe->counts.end = modeller->results.counts.told;
     recipe->counts.levels = (Levels){0, -2};
     modeller->skill = FIRST_SKILL;
@@ -129,7 +129,7 @@ bool modeller_is_due(const Modeller *modeller, const Round *round, bool is_own) 
 }
 
 const Model *modeller_fit(Modeller *modeller, bool noisy) {
-    Recipe *recipe = &modeller->recipe;
+    FitRecipe *recipe = &modeller->recipe;
     if (modeller_model(modeller)) recipe->counts.levels = modeller->model->levels;
     int64_t end = recipe->counts.end = modeller->results.counts.told;
     int64_t oldest = end - (int64_t)(results_room(&modeller->results) - spare_rows(modeller));
@@ -156,7 +156,7 @@ bool is_new(const Modeller *modeller, const Round *round, const Population *play
 void replace_repeats(const Modeller *modeller, const Round *round, uint64_t seed,
                      const Population *players) {
     enum { TRIES = 512 };
-    const Chart *chart = &modeller->chart;
+    const Embedding *chart = &modeller->chart;
     AUTO_FREE double *point = allocate(chart->size, sizeof(double));
     forage_rng rng =
         forage_rng_open(stream_for(seed, STREAM_REFOUNDING, (uint64_t)round->batch), 1);

@@ -5,9 +5,9 @@
 #include "search/surrogate/fit.h"
 
 typedef struct {
-    Chart chart;
+    Embedding chart;
     Results results;
-    Recipe recipe;
+    FitRecipe recipe;
     size_t founders; /* how many */
     /* How well each model ranked the results that came after it: 1 at best, and 0 by chance. */
     double skill;

@@ -8,7 +8,7 @@
 #include <string.h>
 
 Newton newton_new(const Model *model, double radius, double *point) {
-    const Chart *chart = model->kernel.chart;
+    const Embedding *chart = model->kernel.chart;
     size_t size = chart->numbers, functions = model->constraints + size;
     Newton newton = {model,
                      radius,

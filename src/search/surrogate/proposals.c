@@ -39,13 +39,13 @@ static void accept(const Proposal *p) {
 }
 
 static void draw_option(Proposal *p, size_t place) {
-    const Chart *chart = &p->climber->modeller->chart;
+    const Embedding *chart = &p->climber->modeller->chart;
     uint32_t options = (uint32_t)chart->choices[place - chart->numbers].options;
     p->point[place] = forage_rng_below(&p->rng, options);
 }
 
 static void draw_numbers(Proposal *p, double boldness) {
-    const Chart *chart = &p->climber->modeller->chart;
+    const Embedding *chart = &p->climber->modeller->chart;
     rng_normals(&p->rng, p->z, chart->numbers);
     for (size_t i = 0; i < chart->numbers; i++) p->z[i] *= boldness;
     place_sample(&p->climber->gaussian, chart, p->z, p->point);
@@ -54,7 +54,7 @@ static void draw_numbers(Proposal *p, double boldness) {
 /* Where the genomes nearby have all played, it looks further and further. */
 static void draw_new(Proposal *p, double boldness) {
     enum { TRIES = 24 };
-    const Chart *chart = &p->climber->modeller->chart;
+    const Embedding *chart = &p->climber->modeller->chart;
     uint32_t choices = (uint32_t)(chart->size - chart->numbers);
     for (int tries = 0; tries < TRIES; tries++) {
         draw_numbers(p, boldness + tries / 4.0);
@@ -69,7 +69,7 @@ static void draw_new(Proposal *p, double boldness) {
  * boldly to draw the numbers, whose best values may then lie elsewhere. */
 static double choose_options(Proposal *p) {
     const Climber *climber = p->climber;
-    const Chart *chart = &climber->modeller->chart;
+    const Embedding *chart = &climber->modeller->chart;
     uint32_t choices = (uint32_t)(chart->size - chart->numbers);
     memcpy(p->point, climber->goal, chart->size * sizeof(double));
     for (size_t i = chart->numbers; i < chart->size && !climber->modeller->model; i++)
@@ -109,7 +109,7 @@ static bool pick_step(const Proposal *p) {
 }
 
 void climber_ask(const Climber *climber, const Round *round, const Population *players) {
-    const Chart *chart = &climber->modeller->chart;
+    const Embedding *chart = &climber->modeller->chart;
     const Population *founders = climber->opening.founders;
     forage_stream stream =
         stream_for(climber->problem->seed, STREAM_BREEDING, (uint64_t)round->batch);

@@ -12,7 +12,7 @@
 
 enum { MOST_CONSTRAINTS = 256, FEWEST_ROWS = 128, PLAYED_ROOM = 1 << 14 };
 
-Results results_new(const Chart *chart, const Goal *goal, size_t rows) {
+Results results_new(const Embedding *chart, const Goal *goal, size_t rows) {
     size_t elements = (size_t)goal->has_residuals * MOST_ELEMENTS +
                       min_size(goal->constraints, 1) * MOST_CONSTRAINTS;
     size_t size = rows * (chart->size + goal_aim_count(goal)) + FEWEST_ROWS * elements;

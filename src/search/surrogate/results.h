@@ -12,7 +12,7 @@ typedef struct {
 } Interval;
 
 typedef struct {
-    const Chart *chart;
+    const Embedding *chart;
     const Goal *goal;
     size_t pool_size; /* for rows, which are wider once the elements are known */
     double *pool;
@@ -24,7 +24,7 @@ typedef struct {
     } counts;
 } Results;
 
-Results results_new(const Chart *chart, const Goal *goal, size_t rows);
+Results results_new(const Embedding *chart, const Goal *goal, size_t rows);
 void results_free(Results *results);
 void add_results(Arrays *arrays, Results *results);
 

@@ -149,7 +149,7 @@ void screen_ask(Modeller *modeller, const Plain *breeder, const Round *round,
 }
 
 void screen_fit(Modeller *modeller, const Round *round, const Population *population) {
-    const Chart *chart = &modeller->chart;
+    const Embedding *chart = &modeller->chart;
     const Frame *frame = &modeller->recipe.frame;
     modeller_model(modeller); /* a resumed run's last one, while its frame is there */
     AUTO_MATRIX Matrix points = matrix_new(population->size, chart->size);

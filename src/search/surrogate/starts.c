@@ -7,7 +7,7 @@ static const double SHARE_OF_LAG = 0.003;
 static const double OLDEST_LEADER = 12; /* results for each gene */
 
 static bool has_collapsed(const Climber *climber) {
-    const Chart *chart = &climber->modeller->chart;
+    const Embedding *chart = &climber->modeller->chart;
     size_t settled = 0;
     for (size_t i = 0; i < chart->numbers; i++)
         settled += !(climber->gaussian.deviations[i] > 1e-12 * chart->space.axes[i].width);
@@ -35,7 +35,7 @@ bool start_is_over(const Climber *climber, const Round *round, const Ranked *ran
 }
 
 void start_anew(Climber *climber, forage_rng *rng) {
-    const Chart *chart = &climber->modeller->chart;
+    const Embedding *chart = &climber->modeller->chart;
     for (size_t i = 0; i < chart->numbers; i++) {
         const Axis *axis = &chart->space.axes[i];
         climber->leader[i] = axis->start + axis->width * (0.1 + 0.8 * forage_rng_uniform(rng));

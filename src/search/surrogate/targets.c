@@ -14,11 +14,12 @@ static void read_term(const Model *model, size_t term, double *values) {
 }
 
 /* If most values are penalties, their median would hide the others. */
-static Range range_of(const double *values, size_t count) {
+static ValueSpread range_of(const double *values, size_t count) {
     AUTO_FREE Ranked *ranking = rank_by_fitness(values, count);
     double least = ranking[count - 1].fitness, low = ranking[count - 2 - count / 8].fitness;
     double highest_median = low > least ? least + WIDEST_RATIO * (low - least) : INFINITY;
-    return (Range){least, fmin(ranking[count / 2].fitness, highest_median), ranking[0].fitness};
+    return (ValueSpread){least, fmin(ranking[count / 2].fitness, highest_median),
+                         ranking[0].fitness};
 }
 
 /* A constraint may soar on either side, and its warp must reach as far as its limit. */
@@ -26,8 +27,9 @@ static void offer_warps(const Targets *targets, size_t term, const double *raw) 
     const Model *model = targets->model;
     size_t count = model->count, first = (term - targets->first_free) * WARPS;
     bool is_constraint = term >= model->objectives;
-    Range range = range_of(raw, count);
-    if (is_constraint) range = (Range){fmin(range.least, 0), range.median, fmax(range.most, 0)};
+    ValueSpread range = range_of(raw, count);
+    if (is_constraint)
+        range = (ValueSpread){fmin(range.least, 0), range.median, fmax(range.most, 0)};
     double plainest = INFINITY;
     for (WarpKind kind = 0; kind < WARPS; kind++) {
         Option *option = &targets->options[first + kind];
@@ -61,7 +63,7 @@ static void scale_residuals(Targets *targets) {
 /* A cost often strays from a quadratic by a share of its height above the lowest. */
 static void loosen_poor_points(const Targets *targets, const double *costs) {
     size_t count = targets->model->count;
-    Range range = range_of(costs, count);
+    ValueSpread range = range_of(costs, count);
     double unit = warp_new(WARP_NONE, range).unit;
     for (size_t i = 0; i < count; i++) {
         double height = fmin((costs[i] - range.least) / unit, WIDEST_RATIO) + 0.01;

@@ -8,7 +8,7 @@
 static const double LOG_GAP = 0.03;
 static const double OTHER_GAP = 0.25;
 
-Warp warp_new(WarpKind kind, Range range) {
+Warp warp_new(WarpKind kind, ValueSpread range) {
     bool is_mirrored = kind == WARP_MIRRORED_LOG;
     double nearest = is_mirrored ? range.most : range.least, width = range.most - range.least;
     double unit = fabs(range.median - nearest);

@@ -18,9 +18,9 @@ typedef struct {
 
 typedef struct {
     double least, median, most;
-} Range;
+} ValueSpread;
 
-Warp warp_new(WarpKind kind, Range range);
+Warp warp_new(WarpKind kind, ValueSpread range);
 
 double warped(const Warp *warp, double value);
 double unwarped(const Warp *warp, double value);

@@ -14,11 +14,11 @@
  * for quick ones. */
 typedef struct {
     double next;
-} Pace;
+} ChoreTimer;
 
 static const double TIMES_AS_LONG_BETWEEN = 30, SAVED_UP_SECONDS = 0.5;
 
-static void pace_spend(Pace *pace, double start) {
+static void pace_spend(ChoreTimer *pace, double start) {
     pace->next = fmax(pace->next, start - SAVED_UP_SECONDS) +
                  TIMES_AS_LONG_BETWEEN * (clock_seconds() - start);
 }
@@ -31,14 +31,14 @@ typedef struct {
 typedef struct {
     char *path;
     struct timespec since; /* the start of the first game that went there */
-    Pace pace;
+    ChoreTimer pace;
 } Watched;
 
 struct Source {
     Original original;
     pthread_mutex_t listing_mutex, watch_mutex;
     Listing *listing;
-    Pace listing_pace;
+    ChoreTimer listing_pace;
     Watched *watched;
     size_t watched_count;
     _Atomic(char *) changed;

@@ -31,13 +31,13 @@ typedef struct {
     json_t *status, *leaders;
     forage_error failure; /* of the game; to be read once it has ended */
     Statistics rows[];
-} Entry;
+} ServedRun;
 
 struct Evolutions {
     const Context *context;
     const char *program;
     pthread_mutex_t lock;
-    Entry *entries[MOST_EVOLUTIONS];
+    ServedRun *entries[MOST_EVOLUTIONS];
     size_t count;
     int64_t started;
 };
@@ -48,7 +48,7 @@ Evolutions *evolutions_new(const Context *context, const char *program) {
     return all;
 }
 
-static void close_evolution(Entry *entry) {
+static void close_evolution(ServedRun *entry) {
     if (!entry->evolution.evaluator) return;
     evaluator_check(entry->evolution.evaluator, &entry->failure);
     evaluator_close(entry->evolution.evaluator);
@@ -56,7 +56,7 @@ static void close_evolution(Entry *entry) {
     entry->evolution = (Evolution){0};
 }
 
-static void entry_free(Entry *entry) {
+static void entry_free(ServedRun *entry) {
     close_evolution(entry);
     setup_close(&entry->setup);
     json_decref(entry->status);
@@ -70,10 +70,10 @@ void evolutions_free(Evolutions *all) {
 }
 
 /* Under the lock. NULL if all are running. */
-static Entry **make_room(Evolutions *all) {
+static ServedRun **make_room(Evolutions *all) {
     if (all->count < MOST_EVOLUTIONS) return &all->entries[all->count++];
-    Entry **oldest = NULL;
-    for (Entry **place = all->entries; place < all->entries + all->count; place++)
+    ServedRun **oldest = NULL;
+    for (ServedRun **place = all->entries; place < all->entries + all->count; place++)
         if ((*place)->ended && (!oldest || (*place)->number < (*oldest)->number)) oldest = place;
     if (oldest) entry_free(*oldest);
     return oldest;
@@ -81,7 +81,7 @@ static Entry **make_room(Evolutions *all) {
 
 int64_t evolutions_start(Evolutions *all, json_t *settings, double pace, forage_error *error) {
     size_t rows = (size_t)last_generation(settings) + 1;
-    Entry *entry = allocate(1, sizeof *entry + rows * sizeof *entry->rows);
+    ServedRun *entry = allocate(1, sizeof *entry + rows * sizeof *entry->rows);
     if (!setup_open(all->context, settings, NULL, &entry->setup, error)) {
         free(entry);
         return 0;
@@ -92,7 +92,7 @@ int64_t evolutions_start(Evolutions *all, json_t *settings, double pace, forage_
     entry->leaders = json_array();
     pthread_mutex_lock(&all->lock);
     int64_t number = entry->number = ++all->started;
-    Entry **place = make_room(all);
+    ServedRun **place = make_room(all);
     if (place) *place = entry;
     pthread_mutex_unlock(&all->lock);
     if (place) return number;
@@ -101,7 +101,7 @@ int64_t evolutions_start(Evolutions *all, json_t *settings, double pace, forage_
 }
 
 /* Takes the lock, whether or not there is such an entry. */
-static Entry *lock_entry(Evolutions *all, int64_t number) {
+static ServedRun *lock_entry(Evolutions *all, int64_t number) {
     pthread_mutex_lock(&all->lock);
     for (size_t i = 0; i < all->count; i++)
         if (all->entries[i]->number == number) return all->entries[i];
@@ -109,18 +109,18 @@ static Entry *lock_entry(Evolutions *all, int64_t number) {
 }
 
 void evolutions_set_pace(Evolutions *all, int64_t number, double pace) {
-    Entry *entry = lock_entry(all, number);
+    ServedRun *entry = lock_entry(all, number);
     if (entry) entry->pace = pace;
     pthread_mutex_unlock(&all->lock);
 }
 
 void evolutions_stop(Evolutions *all, int64_t number) {
-    Entry *entry = lock_entry(all, number);
+    ServedRun *entry = lock_entry(all, number);
     if (entry) entry->stopping = true;
     pthread_mutex_unlock(&all->lock);
 }
 
-static json_t *entry_run(const Entry *entry, const char *program) {
+static json_t *entry_run(const ServedRun *entry, const char *program) {
     if (!entry->status) return NULL;
     int64_t generation = json_integer_at(entry->status, "generation");
     History *history = history_new(generation, gauge_count(entry->status));
@@ -130,7 +130,7 @@ static json_t *entry_run(const Entry *entry, const char *program) {
 }
 
 json_t *evolutions_data(Evolutions *all, int64_t number) {
-    const Entry *entry = lock_entry(all, number);
+    const ServedRun *entry = lock_entry(all, number);
     json_t *data =
         entry ? json_pack("{so* sb sb sf sf so*}", "problem",
                           entry->ended && entry->failure.status ? json_label(entry->failure.message)
@@ -167,7 +167,7 @@ static json_t *status_of(const Evolution *evolution, json_t *result) {
     return status;
 }
 
-static void publish(Evolutions *all, Entry *entry, json_t *champion) {
+static void publish(Evolutions *all, ServedRun *entry, json_t *champion) {
     const Evolution *evolution = &entry->evolution;
     json_t *status = status_of(evolution, champion);
     if (champion && !evolution_is_over(evolution))
@@ -187,7 +187,7 @@ static void publish(Evolutions *all, Entry *entry, json_t *champion) {
 }
 
 /* Plays a generation, or names the champion. Returns whether there is more to do. */
-static bool advance(Evolutions *all, Entry *entry, bool stopping) {
+static bool advance(Evolutions *all, ServedRun *entry, bool stopping) {
     Evolution *evolution = &entry->evolution;
     const Setup *setup = &entry->setup;
     if (!evolution->evaluator) {
@@ -204,7 +204,7 @@ static bool advance(Evolutions *all, Entry *entry, bool stopping) {
     return true;
 }
 
-static double due_at(const Entry *entry) {
+static double due_at(const ServedRun *entry) {
     return !entry || entry->ended ? INFINITY
            : entry->stopping      ? 0
                                   : entry->stepped_at + 1 / entry->pace;
@@ -218,7 +218,7 @@ static void nap(double seconds) {
 void evolutions_work(Evolutions *all) {
     pthread_mutex_lock(&all->lock);
     while (!stop_reason()) {
-        Entry *next = NULL;
+        ServedRun *next = NULL;
         for (size_t i = 0; i < all->count; i++)
             if (due_at(all->entries[i]) < due_at(next)) next = all->entries[i];
         double now = clock_seconds(), wait = due_at(next) - now;

@@ -26,7 +26,7 @@ typedef struct {
     const Route *route;
     size_t size, room;
     char body[];
-} Request;
+} HttpRequest;
 
 /* Takes over `body`. */
 static enum MHD_Result respond(Connection *connection, unsigned status, const char *type,
@@ -109,7 +109,7 @@ static enum MHD_Result admit(const Server *server, Connection *connection, const
             formatted("that is more than the limit of %d KiB", MAX_REQUEST_BYTES >> 10);
         return refuse(connection, HTTP_TOO_LARGE, reason);
     }
-    Request *admitted = allocate(1, sizeof *admitted + size);
+    HttpRequest *admitted = allocate(1, sizeof *admitted + size);
     admitted->route = route;
     admitted->room = size;
     *request = admitted;
@@ -124,7 +124,7 @@ static enum MHD_Result add_argument(void *request, enum MHD_ValueKind kind, cons
 }
 
 static enum MHD_Result answer(const Server *server, Connection *connection,
-                              const Request *request) {
+                              const HttpRequest *request) {
     const Route *route = request->route;
     json_auto_t *given = strcmp(route->method, "POST") != 0
                              ? json_object()
@@ -146,7 +146,7 @@ static enum MHD_Result receive(void *server, Connection *connection, const char 
                                const char *method, const char *version, const char *piece,
                                size_t *piece_size, void **state) {
     (void)version;
-    Request *request = *state;
+    HttpRequest *request = *state;
     if (!request) return admit(server, connection, method, path, state);
     if (!*piece_size) return answer(server, connection, request);
     if (*piece_size > request->room - request->size) return MHD_NO;

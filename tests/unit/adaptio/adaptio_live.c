@@ -184,7 +184,7 @@ static void live_moves_are_those_of_training(void **state) {
     }
 }
 
-static bool read_payload(json_t *payload, int side, Message *message, forage_error *error) {
+static bool read_payload(json_t *payload, int side, ServerMessage *message, forage_error *error) {
     Frame frame = frame_of("gameData", payload);
     bool read = read_message(frame.bytes, frame.size, names[2], side, message, error);
     free(frame.bytes);
@@ -205,7 +205,7 @@ static void a_view_arrives_as_training_sees_it(void **state) {
     put(&arena, 5, 5, 2);
     Observation wanted;
     observe(&arena, 2, &wanted);
-    Message message;
+    ServerMessage message;
     forage_error error;
     assert_true(read_payload(game_data(&arena, 2), SCENE_SIDE, &message, &error));
     assert_int_equal(message.seen.seat, 2);
@@ -230,7 +230,7 @@ static void impossible_views_are_refused(void **state) {
         json_t *data = game_data(&arena, 2);
         json_object_set_new(json_array_get(json_object_get(data, "vision"), 0), cases[i][0],
                             json_loads(cases[i][1], JSON_DECODE_ANY, NULL));
-        Message message;
+        ServerMessage message;
         forage_error error;
         assert_false(read_payload(data, SCENE_SIDE, &message, &error));
         assert_contains(error.message, "with a bad");
@@ -239,7 +239,7 @@ static void impossible_views_are_refused(void **state) {
 
 static void server_text_cannot_steer_the_terminal(void **state) {
     (void)state;
-    Message message;
+    ServerMessage message;
     forage_error error;
     const uint8_t plain[] = "\x0b\0\0\0a\x1b[2J\xc2\x9b\n\xc3\xa9\x7f",
                   bytes[] = "\2\0\0\0\x9b\xff";

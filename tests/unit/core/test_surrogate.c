@@ -69,15 +69,15 @@ static void a_projection_is_feasible_and_held_only_by_limits_that_bind(void **st
     }
 }
 
-static double weighted_sum(const Kernel *kernel, const double *point, const double *weights) {
+static double weighted_sum(const Covariance *kernel, const double *point, const double *weights) {
     double features[8], smooth[PANEL], rough[PANEL];
     kernel_features(kernel, point, features);
     kernel_parts(kernel, features, 0, PANEL, smooth, rough);
     return dot(smooth, weights, PANEL) + kernel->roughness * dot(rough, weights, PANEL);
 }
 
-static double sum_after(const Kernel *kernel, const double *point, const double *weights, size_t i,
-                        double along_i, size_t k, double along_k) {
+static double sum_after(const Covariance *kernel, const double *point, const double *weights,
+                        size_t i, double along_i, size_t k, double along_k) {
     double z[4] = {0}, moved[4];
     z[i] += along_i;
     z[k] += along_k;
@@ -92,7 +92,7 @@ static void the_kernels_derivatives_match_its_differences(void **state) {
     forage_rng rng = {3};
     forage_genome shape;
     assert_true(shape_open(&box, &shape, &(forage_error){0}));
-    Chart chart = chart_new(&shape, &(Population){0});
+    Embedding chart = chart_new(&shape, &(Population){0});
     AUTO_MATRIX Matrix upper = random_matrix(4, 4, &rng);
     AUTO_MATRIX Matrix drawn = random_matrix(PANEL + 2, PANEL, &rng);
     AUTO_MATRIX Matrix features = matrix_new(PANEL, 8);
@@ -101,7 +101,7 @@ static void the_kernels_derivatives_match_its_differences(void **state) {
     for (size_t i = 0; i < 4; i++)
         for (size_t k = 0; k <= i; k++) matrix_row(&upper, i)[k] = i == k;
     Frame frame = {(double[]){1, 0, -1, 0}, (double[]){1, 2, 3, 4}, upper};
-    Kernel kernel = kernel_new(&chart, &frame);
+    Covariance kernel = kernel_new(&chart, &frame);
     for (size_t i = 0; i < PANEL; i++)
         kernel_features(&kernel, matrix_row(&drawn, i), matrix_row(&features, i));
     kernel_know(&kernel, &features);

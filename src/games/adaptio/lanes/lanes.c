@@ -81,15 +81,15 @@ static Words ask_each_lane(const Pack *pack, int seat) {
     const uint32_t living = mask_bits(is_alive(self));
     Words luck, x = {0}, y = {0};
     LUCK_FROM(luck, self->luck_key, pack->tick);
-    Turn turns[LANES], *end = turns, *turn = turns;
+    PlannerMove turns[LANES], *end = turns, *turn = turns;
     for (uint32_t lanes = living; lanes; lanes &= lanes - 1) {
         int lane = __builtin_ctz(lanes);
-        *end++ = (Turn){self->prepared[lane], self->memories[lane], &observations[lane].seen,
-                        luck[lane]};
+        *end++ = (PlannerMove){self->prepared[lane], self->memories[lane], &observations[lane].seen,
+                               luck[lane]};
     }
     if (self->agent == &planner_agent) FOR_THIS_ISA(planner_decide)(turns, (int)(end - turns));
     else
-        for (Turn *each = turns; each < end; each++)
+        for (PlannerMove *each = turns; each < end; each++)
             each->step = self->agent->decide(each->prepared, each->memory, each->seen, each->luck);
     for (uint32_t lanes = living; lanes; lanes &= lanes - 1, turn++) {
         x[__builtin_ctz(lanes)] = (uint32_t)turn->step.x;

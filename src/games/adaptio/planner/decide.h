@@ -18,7 +18,7 @@ typedef struct {
 } PlannerMemory;
 
 /* All that comes before the routes. */
-SHORTS_INLINE void take_in(const Turn *turn, Routes *routes, int64_t *fights) {
+SHORTS_INLINE void take_in(const PlannerMove *turn, Routes *routes, int64_t *fights) {
     const PlannerWeights *weights = turn->prepared;
     const Observation *seen = turn->seen;
     PlannerMemory *memory = turn->memory;
@@ -36,7 +36,7 @@ SHORTS_INLINE void take_in(const Turn *turn, Routes *routes, int64_t *fights) {
 }
 
 /* Each step of a route waits for the one before, so several games' routes advance together. */
-static inline void planner_decide(Turn *turns, int count) {
+static inline void planner_decide(PlannerMove *turns, int count) {
     enum { TOGETHER = 4 };
     Routes routes[TOGETHER];
     int64_t fights[TOGETHER][STEPS];

@@ -40,7 +40,7 @@ static void reset_planner(void *state, int side) {
 }
 
 static Cell decide_one(const void *prepared, void *memory, const Observation *seen, uint32_t luck) {
-    Turn turn = {prepared, memory, seen, luck};
+    PlannerMove turn = {prepared, memory, seen, luck};
     planner_decide(&turn, 1);
     return turn.step;
 }

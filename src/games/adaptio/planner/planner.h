@@ -10,7 +10,7 @@
 extern const Agent planner_agent;
 
 /* Agent.decide for several games at once, compiled for each instruction set. */
-typedef void Decide(Turn *turns, int count);
+typedef void Decide(PlannerMove *turns, int count);
 Decide planner_decide_avx2, planner_decide_avx512, planner_decide_neon;
 
 #endif

@@ -11,6 +11,6 @@ typedef struct {
     const Observation *seen;
     uint32_t luck;
     Cell step;
-} Turn;
+} PlannerMove;
 
 #endif

@@ -4,4 +4,4 @@
 
 #include <forage/backend.h>
 
-void FOR_THIS_ISA(planner_decide)(Turn *turns, int count) { planner_decide(turns, count); }
+void FOR_THIS_ISA(planner_decide)(PlannerMove *turns, int count) { planner_decide(turns, count); }

@@ -37,9 +37,9 @@ typedef struct {
     uint8_t *boards; /* in strips, by game */
     size_t kept_spells;
     size_t kept[MAX_KEPT_SPELLS]; /* which spell each part of `draws` holds, counting from 1 */
-} Deal;
+} DealtGames;
 
-static void open_deal(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
+static void open_deal(DealtGames *deal, const RobiRules *rules, const RobiLayout *layout) {
     deal->kept_spells = min_size(2 * (size_t)rules->steps / SPELL_ROUNDS + 1, MAX_KEPT_SPELLS);
     deal->layer_rows =
         2 * (layout->kind == ONE_PAGE ? (size_t)PAGE_PLANES : (size_t)layout->planes);
@@ -48,17 +48,17 @@ static void open_deal(Deal *deal, const RobiRules *rules, const RobiLayout *layo
     deal->draws = allocate(deal->kept_spells * SPELL_ROWS, MAX_PITCH);
 }
 
-static void close_deal(Deal *deal) {
+static void close_deal(DealtGames *deal) {
     free(deal->rows);
     free(deal->boards);
     free(deal->draws);
 }
 
-static inline uint8_t *row_of(const Deal *deal, size_t row) {
+static inline uint8_t *row_of(const DealtGames *deal, size_t row) {
     return deal->rows + row * deal->pitch;
 }
 
-static inline uint8_t *start_row(const Deal *deal, int which) {
+static inline uint8_t *start_row(const DealtGames *deal, int which) {
     return row_of(deal, 2 * deal->layer_rows + (size_t)which);
 }
 
@@ -75,7 +75,7 @@ INLINE Bytes seated(const uint8_t *row, const Seats *seats) {
     return !WIDE && seats->in_order ? load(row + seats->games[0]) : lookup128(row, seats->games);
 }
 
-static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
+static void deal_starts(DealtGames *deal, const RobiRules *rules, const RobiLayout *layout) {
     memset(start_row(deal, 0), 0, START_ROWS * deal->pitch);
     for (size_t i = deal->skip; rules->random_start && i < deal->skip + deal->games; i++) {
         const int cell =
@@ -89,8 +89,8 @@ static void deal_starts(Deal *deal, const RobiRules *rules, const RobiLayout *la
 }
 
 /* A block's row for each patch. `densities`, if not NULL, replaces `density` seat by seat. */
-INLINE void deal_layer(const Deal *deal, const RobiLayout *layout, size_t block, int first_patch,
-                       uint64_t density, const uint64_t *densities, uint8_t *row) {
+INLINE void deal_layer(const DealtGames *deal, const RobiLayout *layout, size_t block,
+                       int first_patch, uint64_t density, const uint64_t *densities, uint8_t *row) {
     const forage_rng rng = deal->blocks[block];
     const size_t pitch = deal->pitch;
     for (int patch = 0, end = (int)deal->layer_rows; patch < end; patch++, row += pitch) {
@@ -109,7 +109,8 @@ INLINE void deal_layer(const Deal *deal, const RobiLayout *layout, size_t block,
     }
 }
 
-static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *layout, size_t block) {
+static void deal_block(DealtGames *deal, const RobiRules *rules, const RobiLayout *layout,
+                       size_t block) {
     const size_t first = block * ROBI_BLOCK;
     uint8_t *litter = row_of(deal, 0) + first, *open = row_of(deal, deal->layer_rows) + first;
     uint64_t densities[ROBI_BLOCK];
@@ -132,7 +133,7 @@ static void deal_block(Deal *deal, const RobiRules *rules, const RobiLayout *lay
         }
 }
 
-static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *layout) {
+static void deal_boards(DealtGames *deal, const RobiRules *rules, const RobiLayout *layout) {
     const size_t layers = layout->walls ? 2 : 1;
     deal_starts(deal, rules, layout);
     for (size_t block = 0; block < deal->block_count; block++)
@@ -152,7 +153,7 @@ static void deal_boards(Deal *deal, const RobiRules *rules, const RobiLayout *la
 }
 
 /* Takes up to DEAL_GAMES games, and does nothing if they are the ones already dealt. */
-static void deal_games(Deal *deal, const RobiRules *rules, const RobiLayout *layout,
+static void deal_games(DealtGames *deal, const RobiRules *rules, const RobiLayout *layout,
                        forage_stream stream, uint64_t first_game, size_t games) {
     if (deal->stream.seed == stream.seed && deal->stream.label == stream.label &&
         deal->first_game == first_game && deal->games == games)
@@ -169,7 +170,7 @@ static void deal_games(Deal *deal, const RobiRules *rules, const RobiLayout *lay
     deal_boards(deal, rules, layout);
 }
 
-static void deal_draws(const Deal *deal, uint32_t first_round, uint8_t *rows) {
+static void deal_draws(const DealtGames *deal, uint32_t first_round, uint8_t *rows) {
     for (size_t block = 0; block < deal->block_count; block++) {
         const forage_rng rng = deal->blocks[block];
         for (uint32_t row = 0; row < SPELL_ROWS; row++) {
@@ -182,7 +183,7 @@ static void deal_draws(const Deal *deal, uint32_t first_round, uint8_t *rows) {
 }
 
 /* The first game's draws in the first rounds of a spell. */
-static const uint8_t *spell_draws(Deal *deal, size_t spell) {
+static const uint8_t *spell_draws(DealtGames *deal, size_t spell) {
     size_t part = min_size(spell, deal->kept_spells - 1);
     uint8_t *rows = deal->draws + part * SPELL_ROWS * deal->pitch;
     if (deal->kept[part] != spell + 1) deal_draws(deal, (uint32_t)(spell * SPELL_ROUNDS), rows);

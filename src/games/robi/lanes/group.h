@@ -61,7 +61,7 @@ INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Grou
     UNROLLED_FOR (int v = 0; v < vectors_in(form); v++)
         decisions[v] = decide(layout, form, &group->players[v], robots[v].state, views[v]);
     UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
-        Outcome outcome = act(form, &robots[v], decisions[v], draw_of(group, v, round));
+        BoardChange outcome = act(form, &robots[v], decisions[v], draw_of(group, v, round));
         move_in_planes(layout, form, colour, &robots[v], outcome.way);
         robots[v].taken = only(outcome.picks, robots[v].taken);
     }
@@ -82,7 +82,7 @@ INLINE void play_in_strips(const RobiLayout *layout, Form form, Group *group, Ro
         Bytes view = observe_strips(layout, form, &robots[v], around, first);
         if (group->watched) watch(form, &group->sights[v][round], &robots[v], view);
         Decision decision = decide(layout, form, &group->players[v], robots[v].state, view);
-        Outcome outcome = act(form, &robots[v], decision, draw_of(group, v, round));
+        BoardChange outcome = act(form, &robots[v], decision, draw_of(group, v, round));
         note_picks(&picks, &around[0], first, robots[v].column, outcome.picks);
         store(moves + first, move_in_strips(layout, &robots[v], outcome.way));
     }

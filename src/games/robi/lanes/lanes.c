@@ -54,15 +54,15 @@ INLINE uint8_t *policy_of(const Workspace *workspace, size_t number) {
     return workspace->policies + number * policy_bytes(&workspace->queue.layout);
 }
 
-INLINE Entrant entrant_of(const Workspace *workspace, size_t number, size_t sheet) {
-    return (Entrant){policy_of(workspace, number),
-                     workspace->scores + number * workspace->queue.deal.games + sheet};
+INLINE Contender entrant_of(const Workspace *workspace, size_t number, size_t sheet) {
+    return (Contender){policy_of(workspace, number),
+                       workspace->scores + number * workspace->queue.deal.games + sheet};
 }
 
-INLINE Entrant leader_of(const Workspace *workspace, size_t leader, size_t sheet) {
+INLINE Contender leader_of(const Workspace *workspace, size_t leader, size_t sheet) {
     const Queue *queue = &workspace->queue;
     const size_t rows = (size_t)queue->layout.states * view_rows(&queue->layout);
-    Entrant entrant = entrant_of(workspace, COHORT + leader, sheet);
+    Contender entrant = entrant_of(workspace, COHORT + leader, sheet);
     entrant.met = workspace->met + leader * rows * queue->deal.pitch + sheet;
     return entrant;
 }
@@ -94,8 +94,8 @@ static void queue_departures(Workspace *workspace, size_t sheet, size_t games) {
     Queue *queue = &workspace->queue;
     for (size_t i = 0; i < workspace->genome_count && !queue->stopped; i++) {
         if (workspace->leader_of[i] == NO_LEADER) continue;
-        const Entrant member = entrant_of(workspace, i, sheet),
-                      leader = leader_of(workspace, workspace->leader_of[i], sheet);
+        const Contender member = entrant_of(workspace, i, sheet),
+                        leader = leader_of(workspace, workspace->leader_of[i], sheet);
         uint8_t views[MAX_VIEW_ROWS], list[SHEET_GAMES + LANES];
         compare_policies(&queue->layout, member.policy, leader.policy, views);
         memcpy(member.scores, leader.scores, games * sizeof *member.scores);

@@ -11,11 +11,11 @@ typedef struct {
     const uint8_t *policy;
     int32_t *scores;
     uint8_t *met; /* NULL, or rows of the deal's pitch for the views; it then plays every game */
-} Entrant;
+} Contender;
 
 /* An entrant's lanes in one vector. */
 typedef struct {
-    Entrant entrant;
+    Contender entrant;
     size_t first, end;
 } Party;
 
@@ -23,7 +23,7 @@ typedef struct {
     RobiLayout layout;
     Group group;
     RobiRules rules;
-    Deal deal;
+    DealtGames deal;
     const forage_batch *batch;
     bool stopped;
     unsigned spells_played;
@@ -43,7 +43,7 @@ INLINE Bytes lane_numbers(void) {
 
 static void seat_in_planes(Queue *queue, int vector) {
     const RobiLayout *layout = &queue->layout;
-    const Deal *deal = &queue->deal;
+    const DealtGames *deal = &queue->deal;
     const Form form = {layout->kind, layout->planes, layout->states, layout->walls};
     Bytes *planes[2] = {planes_of(&queue->group, form, vector, 0),
                         planes_of(&queue->group, form, vector, 1)};
@@ -98,7 +98,7 @@ static void seat_players(Queue *queue, int vector) {
 }
 
 static void seat_vector(Queue *queue, int vector) {
-    const Deal *deal = &queue->deal;
+    const DealtGames *deal = &queue->deal;
     Group *group = &queue->group;
     const size_t count = queue->party_counts[vector];
     const int lanes = count ? (int)queue->parties[vector][count - 1].end : 0;
@@ -144,7 +144,7 @@ static bool play_spell(Queue *queue, size_t number) {
 static void hand_back(Queue *queue, int vector, const Party *party) {
     const uint8_t *games = queue->games + vector * LANES;
     const int32_t *scores = queue->group.scores + vector * LANES;
-    const Entrant *entrant = &party->entrant;
+    const Contender *entrant = &party->entrant;
     for (size_t lane = party->first; lane < party->end; lane++)
         entrant->scores[games[lane]] = scores[lane];
     if (!entrant->met) return;
@@ -175,7 +175,7 @@ static __attribute__((noinline)) void play_queue(Queue *queue) {
 }
 
 /* `games` are within the sheet, and a vector's worth of bytes past them must be readable. */
-INLINE void enqueue(Queue *queue, Entrant entrant, size_t sheet, const uint8_t *games,
+INLINE void enqueue(Queue *queue, Contender entrant, size_t sheet, const uint8_t *games,
                     size_t count) {
     while (count) {
         const size_t vector = queue->lanes / LANES, first = queue->lanes % LANES;

@@ -127,11 +127,11 @@ INLINE Mask active_in(const Robots *robots, Mask within) {
 typedef struct {
     Mask picks;
     Bytes way;
-} Outcome;
+} BoardChange;
 
 /* A last step that picks is charged for the rest of its turn too; the final score puts that right.
  */
-INLINE Outcome act(Form form, Robots *robots, Decision decision, Bytes draw) {
+INLINE BoardChange act(Form form, Robots *robots, Decision decision, Bytes draw) {
     Mask active = active_in(robots, ~robots->resting);
     /* A random turn keeps the drawn way, if it is open. */
     Bytes turn = decision.turn & only(active, larger(decision.turn, draw));
@@ -147,7 +147,7 @@ INLINE Outcome act(Form form, Robots *robots, Decision decision, Bytes draw) {
     robots->steps = count_off(active, robots->steps);
     robots->picks = count_in(picks, robots->picks);
     robots->bumps = count_in(bumps, robots->bumps);
-    return (Outcome){picks, turn};
+    return (BoardChange){picks, turn};
 }
 
 /* Two of these differ if the robot has since moved, changed its state or picked. */
