@@ -92,7 +92,7 @@ static json_t *shares_json(const TrialSample *sample, const Shares *shares) {
 }
 
 /* A fit that could give the gene an error has measured its effect. */
-static bool is_determined(const Sample *sample, size_t gene) {
+static bool is_determined(const TrialSample *sample, size_t gene) {
     json_auto_t *name = name_of(sample, gene);
     return json_is_number(json_object_get(sample->errors, json_string_value(name)));
 }
