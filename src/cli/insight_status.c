@@ -7,7 +7,7 @@
 #include <forage/toolkit.h>
 
 enum { MOST_NAMED = 8 };
-static const double LEAST_NAMED_SHARE = 0.005, ROUGH_BELOW = 0.9;
+static const double LEAST_NAMED_SHARE = 0.005, ROUGH_BELOW = 0.9, NARROW_BELOW = 2.0 / 3;
 
 /* Takes over `text`, which may be NULL. */
 static void print_line(const char *label, int label_width, char *text) {
@@ -59,7 +59,11 @@ static void print_effects(json_t *effects, int label_width) {
     json_object_foreach (effects, name, one) {
         char *text = greatest_shares(json_object_get(one, "shares"));
         append(&text, " in %s", name);
-        if (json_measure_at(one, "explained") < ROUGH_BELOW)
+        const json_t *least = json_object_get(one, "least_tried");
+        if (json_measure_at(least, "span") < NARROW_BELOW)
+            append(&text, "; rough, since the results span only %.0f%% of the range of %s",
+                   100 * json_measure_at(least, "span"), json_text_at(least, "gene"));
+        else if (json_measure_at(one, "explained") < ROUGH_BELOW)
             append(&text, "; rough, since the model explains only %.0f%%",
                    100 * json_measure_at(one, "explained"));
         print_line(label, label_width, text);

@@ -138,10 +138,12 @@ static void add_answers(const TrialSample *sample, json_t *status) {
         importances[i] = importance_of(&trials);
         if (!one->overall.is_known) continue;
         json_object_set_new(effects, goal->aims[i].name,
-                            json_pack("{sf so so* so}", "explained", one->overall.explained,
-                                      "shares", shares_json(sample, &one->overall), "among_best",
+                            json_pack("{sf so so* so s{so sf}}", "explained",
+                                      one->overall.explained, "shares",
+                                      shares_json(sample, &one->overall), "among_best",
                                       shares_json(sample, &one->among_best), "no_effect",
-                                      idle_genes(sample, one, 1)));
+                                      idle_genes(sample, one, 1), "least_tried", "gene",
+                                      name_of(sample, one->least_tried), "span", one->least_span));
     }
     json_object_set(status, "effects", effects);
     if (!json_object_size(effects)) return;

@@ -164,6 +164,17 @@ static Trials better_half(const Trials *trials) {
     return half;
 }
 
+static void find_least_tried(const Trials *trials, Importance *importance) {
+    importance->least_span = 1;
+    for (size_t gene = 0; gene < trials->genes; gene++) {
+        GeneInterval tried = widened(NO_RANGE, trials->places + gene, trials->count, trials->genes);
+        double span = tried.high - tried.low;
+        if (span <= 0 || span >= importance->least_span) continue;
+        importance->least_tried = gene;
+        importance->least_span = span;
+    }
+}
+
 Importance importance_of(const Trials *trials) {
     Trials all = trials_like(trials, trials->count);
     AUTO_FREE double *failed = allocate(trials->count, sizeof *failed);
@@ -174,6 +185,7 @@ Importance importance_of(const Trials *trials) {
     size_t most = min_size(max_size(FEWEST_FITTED, FITTED_PER_GENE * all.genes), MOST_FITTED);
     Trials spread = spread_out(&all, most), half = better_half(&spread);
     Importance importance = {shares_of(&spread, START_RANGE), shares_of(&half, NO_RANGE)};
+    find_least_tried(&all, &importance);
     trials_free(&all);
     trials_free(&spread);
     trials_free(&half);

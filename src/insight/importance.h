@@ -20,6 +20,9 @@ typedef struct {
 typedef struct {
     Shares overall;
     Shares among_best; /* in the better half, where a steep wall hides nothing */
+    /* The gene of whose range the trials span the least, if they vary it, and that share. */
+    size_t least_tried;
+    double least_span;
 } Importance;
 
 /* Writes 1 for each trial that failed, and 0 for the others. A penalty such as 1e9 says that a

@@ -24,6 +24,7 @@ typedef struct {
 
     json_t *rows, *best, *residuals; /* the last are the best's */
     double records[FORAGE_MAX_MEASURES + 1], least_violation;
+    double best_second; /* the best's second objective, which breaks a tie in the first */
     Load load;
     int slots;
 } Digest;
@@ -135,6 +136,15 @@ static bool sets_record(Digest *digest, const double *outcomes, size_t objective
     return is_record;
 }
 
+static bool becomes_best(Digest *digest, const double *outcomes) {
+    size_t objectives = digest->lens->goal.objectives;
+    bool wins_tie = objectives > 1 && outcomes[objectives] == digest->least_violation &&
+                    outcomes[0] == digest->records[0] && outcomes[1] > digest->best_second;
+    if (!sets_record(digest, outcomes, 0) && !wins_tie) return false;
+    digest->best_second = outcomes[1];
+    return true;
+}
+
 static void note_violation(Digest *digest, double violation) {
     if (violation >= digest->least_violation) return;
     digest->least_violation = violation;
@@ -158,7 +168,7 @@ static bool add_row(void *context, const Evaluation *row) {
     double outcomes[FORAGE_MAX_MEASURES + 2];
     bool is_ok = !row->company && lens_outcomes(digest->lens, row, outcomes);
     if (is_ok) note_violation(digest, outcomes[objectives]);
-    bool is_best = is_ok && sets_record(digest, outcomes, 0), is_record = is_best;
+    bool is_best = is_ok && becomes_best(digest, outcomes), is_record = is_best;
     for (size_t i = 1; is_ok && i < objectives; i++) is_record |= sets_record(digest, outcomes, i);
     bool wanted = is_wanted(digest, row, is_record);
     if (!wanted && !is_best) return true;

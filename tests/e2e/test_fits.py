@@ -1,4 +1,5 @@
 """Least squares, equalities and the nearest miss, under the search that simulators get."""
+import csv
 import json
 import re
 
@@ -147,3 +148,15 @@ def test_flags_that_make_no_sense_are_refused():
     assert "not both" in refusal(f"{run} --residuals r --objective cost --out a")
     assert "NAME:TOLERANCE" in refusal(f"{run} --equality h:-1 --out a")
     assert "a constraint already" in refusal(f"{run} --equality h --constraint h --out a")
+
+
+def test_importances_from_part_of_a_range_are_called_rough():
+    forage(f"{simulator('decay')} --residuals r --budget 80 --first-step 0.02 "
+           "--start-from 2,0.3,0.5 --out a")
+    rows = list(csv.DictReader(forage("export a evaluations").stdout.splitlines()))
+    spans = {name: np.ptp([float(row[name]) for row in rows]) / (high - low)
+             for name, (low, high) in RANGES.items()}
+    gene = min(spans, key=spans.get)
+    assert status("a")["effects"]["r"]["least_tried"] == {
+        "gene": gene, "span": pytest.approx(spans[gene])}
+    assert f"span only {spans[gene]:.0%} of the range of {gene}" in forage("status a").stdout
