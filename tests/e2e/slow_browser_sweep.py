@@ -8,8 +8,8 @@ import pytest
 
 import beam
 from browser import Keys, number, shows
-from harness import assert_same_run, checkpoints, forage, status
-from viewing import exported, paste
+from harness import assert_same_run, checkpoints, forage, start, status, wait_until
+from viewing import exported, paste, stopped_at_exit
 
 pytest_plugins = ["browser"]
 
@@ -149,7 +149,9 @@ def test_each_column_sorts_by_itself(page):
 def test_an_interrupted_and_damaged_sweep_says_so(page):
     forage("sweep --out s --population 4,6 --games 2 --generations 5 --repeats 2")
     forage("sweep --out s --population 4,6,8 --games 2 --generations 5 --repeats 3 --max-time 0")
-    forage("sweep --out s --population 10 --games 2 --generations 9999999 --max-time 0.3")
+    before = status("s")["training_games"]
+    with stopped_at_exit(start("sweep --out s --population 10 --games 2 --generations 9999999")):
+        wait_until(lambda: status("s")["training_games"] > before + 100)
     broken = status("s")["groups"][0]["runs"][0]["run"]
     for path in checkpoints(Path("s/runs", broken)):
         path.write_bytes(b"not a checkpoint")

@@ -29,10 +29,13 @@ function whereItFailed(run) {
  * The objective or, while nothing is feasible, a constraint that the nearest miss breaks.
  * @param {RecordedRun} run
  */
-function progress({ constraints = [], evaluations: { outputs, rows, best } }) {
+function progress({ constraints = [], equalities = {}, evaluations: { outputs, rows, best } }) {
   const miss = rows.find(({ id, infeasible }) => infeasible && id === best);
-  const broken = miss &&
-    outputs.find(({ name }, i) => constraints.includes(name) && Number(miss.outputs[i]) > 0);
+  const broken = miss && outputs.find(({ name }, i) => {
+    const value = Number(miss.outputs[i]);
+    return constraints.includes(name) &&
+      (name in equalities ? Math.abs(value) > equalities[name] : value > 0);
+  });
   return [ID.name, (broken || outputs[0]).name];
 }
 
