@@ -16,7 +16,11 @@
 
 static atomic_long *skipped_seconds; /* shared among the ranks */
 
-__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *now) {
+/* It takes the place of the C library's. */
+__attribute__((visibility("default"))) int
+read_clock(clockid_t clock, struct timespec *now) __asm__("clock_gettime");
+
+int read_clock(clockid_t clock, struct timespec *now) {
     int result = (int)syscall(SYS_clock_gettime, clock, now);
     if (skipped_seconds && clock == CLOCK_MONOTONIC && gettid() == getpid())
         now->tv_sec += atomic_load(skipped_seconds);
