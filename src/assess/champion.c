@@ -190,7 +190,8 @@ static json_t *exact_score(const Assessment *assessment, const Population *best,
     if (!score_request(assessment->evaluator, setup, &request, &score)) return NULL;
     json_t *exact = score_json(setup, &score);
     json_object_set_new(exact, "stderr", repeats ? json_real(0) : json_null());
-    json_object_set_new(exact, "games", json_integer((json_int_t)(setup->games + repeats)));
+    json_object_set_new(exact, "games",
+                        json_integer((json_int_t)setup->games + (json_int_t)repeats));
     return exact;
 }
 
@@ -204,10 +205,10 @@ static bool repeat_best(const Assessment *assessment, const Population *best, si
         population_like(best, min_size(min_size(best->size, REPEATED_OF_A_FRONT), games));
     for (size_t i = 0; i < tried.size; i++)
         population_copy(&tried, i, best, i ? i * (best->size - 1) / (tried.size - 1) : 0);
-    Request request = {
-        {.stream = fresh_games(assessment, STREAM_CHAMPION), .game_count = games / tried.size},
-        .purpose = PURPOSE_CHECK,
-        .is_champions = setup->problem.goal.objectives == 1};
+    Request request = {{.stream = fresh_games(assessment, STREAM_CHAMPION),
+                        .game_count = games / max_size(tried.size, 1)},
+                       .purpose = PURPOSE_CHECK,
+                       .is_champions = setup->problem.goal.objectives == 1};
     bool played = play_repeats(assessment, &tried, request, same);
     population_free(&tried);
     return played;

@@ -225,7 +225,10 @@ def test_a_front_grows_live_and_is_there_once_stopped(page, gate):
 
 def test_a_sweep_of_slow_games_counts_them_as_they_end(page, gate):
     page.expects_failed_requests = True
-    words = "sweep --out s --population 10 --repeats 2 --budget 20", MASS, *beam.flags(beam.gated)
+    # The genes keep clear of failures, whose retries would pass the gate and not count.
+    genes = [{**gene, "max": 0.8} if gene["name"] == "width" else gene for gene in beam.GENES]
+    words = ("sweep --out s --population 10 --repeats 2 --budget 20", MASS,
+             *beam.flags(beam.gated, genes))
     with serving("s") as site, stopped_at_exit(start(*words)):
         page.open(site.url)
         gate.write_text("x" * 4)
