@@ -72,6 +72,12 @@ char *estimate_text(double mean, double error) {
                      text_down_to(error, last, with_exponent || last < -16).text);
 }
 
+ShortText count_text(long long count, const char *noun) {
+    ShortText out;
+    snprintf(out.text, sizeof out.text, "%lld %s%s", count, noun, count == 1 ? "" : "s");
+    return out;
+}
+
 ShortText bytes_text(double bytes) {
     static const char *const units[] = {"B", "kB", "MB", "GB", "TB", "PB", "EB"};
     size_t unit = 0;

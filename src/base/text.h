@@ -13,8 +13,9 @@ ShortText figure_text(double value, int digits);
  * it. */
 char *estimate_text(double mean, double error);
 
-ShortText bytes_text(double bytes);      /* 12.3 MB */
-ShortText duration_text(double seconds); /* 0.52 s, 1:02:03 */
+ShortText count_text(long long count, const char *noun); /* 1 game, 2 games */
+ShortText bytes_text(double bytes);                      /* 12.3 MB */
+ShortText duration_text(double seconds);                 /* 0.52 s, 1:02:03 */
 
 /* The names with `separator` between. The caller frees the result. */
 char *join_names(const char *const *names, const char *separator);

@@ -26,7 +26,7 @@ static char *games_text(const json_t *score) {
                          failed, 100.0 * (double)failed / (double)games);
     if (json_measure_at(score, "stderr") == 0)
         return formatted("the same in %lld games", same > games ? same : games);
-    return formatted("%lld game%s", games, games == 1 ? "" : "s");
+    return formatted("%s", count_text(games, "game").text);
 }
 
 void print_score(const char *label, int label_width, json_t *score, const char *remark) {
@@ -63,8 +63,8 @@ static void print_genome(const Invocation *invocation, const json_t *status, con
 static void print_front(const json_t *status) {
     const json_t *front = json_object_get(status, "front");
     const json_t *objectives = json_object_get(status, "objectives");
-    printf("%-*s %zu genomes; export DIR front lists them\n", LABEL_WIDTH, "front",
-           json_array_size(front));
+    printf("%-*s %s; export DIR front lists them\n", LABEL_WIDTH, "front",
+           count_text((long long)json_array_size(front), "genome").text);
     for (size_t i = 0; i < json_array_size(objectives); i++) {
         double low = INFINITY, high = -INFINITY;
         for (size_t member = 0; member < json_array_size(front); member++) {
@@ -118,9 +118,9 @@ static void print_result(const Invocation *invocation, const json_t *status) {
 static void print_pace(const json_t *status) {
     json_int_t slots = json_integer_at(status, "slots");
     double left = json_measure_at(status, "seconds_left");
-    printf("%-*s %s: %lld worker%s busy %.0f%%, in %s", LABEL_WIDTH, "time",
-           duration_text(forage_settings_real(status, "evolved_seconds")).text, slots,
-           slots == 1 ? "" : "s", 100 * json_measure_at(status, "busy"),
+    printf("%-*s %s: %s busy %.0f%%, in %s", LABEL_WIDTH, "time",
+           duration_text(forage_settings_real(status, "evolved_seconds")).text,
+           count_text(slots, "worker").text, 100 * json_measure_at(status, "busy"),
            forage_settings_is(status, "order", "fixed") ? "fixed order" : "order of arrival");
     if (left > 0 && !status_is(status, "finished"))
         printf("; about %s left", duration_text(left).text);
@@ -174,15 +174,16 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
     const json_t *settings = json_object_get(status, "settings");
     print_heading(folder, status);
     print_position(status);
-    printf("%-*s %s, %lld genomes x %lld games, %lld games played, %s on disk\n", LABEL_WIDTH,
-           "training", json_text_at(settings, "game"), json_integer_at(settings, "population"),
-           json_integer_at(settings, "games"), json_integer_at(status, "training_games"),
+    printf("%-*s %s, %lld genomes x %s, %lld games played, %s on disk\n", LABEL_WIDTH, "training",
+           json_text_at(settings, "game"), json_integer_at(settings, "population"),
+           count_text(json_integer_at(settings, "games"), "game").text,
+           json_integer_at(status, "training_games"),
            bytes_text((double)json_integer_at(status, "disk_bytes")).text);
     if (json_object_get(status, "busy")) print_pace(status);
     else print_time_spent(json_object_get(status, "seconds"));
     if (json_integer_at(status, "invalid_genomes") && !json_object_get(status, "failures"))
-        printf("%-*s %lld genomes had a score that was not finite\n", LABEL_WIDTH, "invalid",
-               json_integer_at(status, "invalid_genomes"));
+        printf("%-*s %s failed or had a score that was not finite\n", LABEL_WIDTH, "invalid",
+               count_text(json_integer_at(status, "invalid_genomes"), "genome").text);
     if (*json_text_at(status, "missing"))
         printf("%-*s the checkpoints of generations %s are gone\n", LABEL_WIDTH, "missing",
                json_text_at(status, "missing"));

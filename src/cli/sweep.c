@@ -57,7 +57,7 @@ static bool list_runs(Sweep *sweep, forage_error *error) {
     bool fits = survey_space(&sweep->estimator, sweep->runs, &space, error);
     if (!fits) notice("%s", error->message);
     const char *roughly = open_ended ? "up to" : "about";
-    printf("%zu runs to do%s: ", json_array_size(sweep->tasks),
+    printf("%s to do%s: ", count_text((long long)json_array_size(sweep->tasks), "run").text,
            context_has(context, "race") ? " at most" : "");
     if (isnan(hours)) printf("core-hours unknown, since a dry run plays no costly game");
     else printf("%s %.3g core-hours on this CPU", roughly, hours);

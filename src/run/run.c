@@ -156,11 +156,10 @@ static void announce(const Run *run) {
     AUTO_FREE char *end = length->seconds > 0
                               ? formatted("on, for %s", duration_text(length->seconds).text)
                               : formatted("to %" PRId64, length->last);
-    notice("%s, %zu genomes x %zu games, generations %" PRId64
-           " %s, by %s on %d rank%s x %d thread%s (%s), in %s",
-           setup->game->name, setup->population, setup->games,
-           run->evolution.reached.generation + 1, end, setup->search->name, ranks,
-           ranks == 1 ? "" : "s", threads, threads == 1 ? "" : "s",
+    notice("%s, %zu genomes x %s, generations %" PRId64 " %s, by %s on %s x %s (%s), in %s",
+           setup->game->name, setup->population, count_text((long long)setup->games, "game").text,
+           run->evolution.reached.generation + 1, end, setup->search->name,
+           count_text(ranks, "rank").text, count_text(threads, "thread").text,
            backend_names[setup_backend(setup)], run->folder);
     if (setup->world.costly) announce_slow_games(run);
     if (setup->world.rivals && length->last <= (int64_t)setup->world.warm_up)

@@ -198,7 +198,8 @@ bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
     bool races = context_has(context, "race");
     size_t count = json_array_size(races ? sweep->runs : sweep->tasks);
     if (!context_has(context, "quiet"))
-        notice("%s%zu runs to do in %s", races && count ? "up to " : "", count, folder);
+        notice("%s%s to do in %s", races && count ? "up to " : "",
+               count_text((long long)count, "run").text, folder);
     if (must_thin(&space))
         notice("every population would take about %s, and there is room for %s; the runs will "
                "store fewer",
