@@ -94,7 +94,7 @@ json_t *score_json(const Setup *setup, const Score *score) {
     size_t column = setup->problem.goal.aims[0].column;
     json_t *object = json_pack("{so so sI}", "mean", json_measure(score_mean(score, column)),
                                "stderr", json_measure(score_error(score, column)), "games",
-                               (json_int_t)(score->games + score->failed));
+                               (json_int_t)score->games + (json_int_t)score->failed);
     if (score->failed)
         json_object_set_new(object, "failed_games", json_integer((json_int_t)score->failed));
     json_auto_t *measures = json_object();

@@ -35,7 +35,7 @@ static void send(Queue *queue, int slot, Tickets tickets, bool fresh, double now
     const char *cases = queue->bookkeeping.cases;
     AUTO_FREE Call *calls = reallocate(NULL, tickets.count, sizeof *calls);
     size_t count = 0;
-    for (const Ticket *ticket = first; ticket; ticket = ticket->next)
+    for (const Ticket *ticket = first; count < tickets.count; ticket = ticket->next)
         calls[count++] = ticket->job.call;
     *desk = (Desk){true,
                    job->line,

@@ -14,14 +14,14 @@ bool slot_threads_plan(const Team *team, const forage_game *game, const forage_w
 
 SlotThreads *slot_threads_open(const forage_game *game, const forage_world *world, int count);
 /* Cancels every errand. A thread that is stuck in a C game is left behind, with all it uses. */
-void slot_threads_close(SlotThreads *threads);
+void slot_threads_close(SlotThreads *all);
 
 /* For a slot whose last errand has ended. It trades memory with the parcel. */
-void slot_threads_start(SlotThreads *threads, Parcel *errand);
-void slot_threads_cancel(SlotThreads *threads, int slot);
+void slot_threads_start(SlotThreads *all, Parcel *errand);
+void slot_threads_cancel(SlotThreads *all, int slot);
 
 /* All the news since the last call, which it lasts until the next. If there is none, it waits that
  * long at most for an errand to end. */
-const Parcel *slot_threads_news(SlotThreads *threads, double seconds);
+const Parcel *slot_threads_news(SlotThreads *all, double seconds);
 
 #endif

@@ -181,8 +181,8 @@ static bool take_step(Newton *newton) {
            length = sqrt(dot(step, step, newton->size));
     double left = newton->radius - sqrt(dot(newton->moved, newton->moved, newton->size));
     double share = distance > 1.2 * newton->radius ? fmax(left, 0) / length : 1;
-    for (int tries = 0; tries < 5; tries++, share = 0.4) {
-        for (size_t i = 0; i < newton->size; i++) step[i] *= share;
+    for (int tries = 0; tries < 5; tries++) {
+        for (size_t i = 0; i < newton->size; i++) step[i] *= tries ? 0.4 : share;
         if (!(try_step(newton, step, point) < before)) continue;
         memcpy(newton->point, point, bytes);
         add_scaled(newton->moved, 1, step, newton->size);

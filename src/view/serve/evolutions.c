@@ -136,7 +136,7 @@ json_t *evolutions_data(Evolutions *all, int64_t number) {
                           entry->ended && entry->failure.status ? json_label(entry->failure.message)
                                                                 : NULL,
                           "running", !entry->ended, "stopping", entry->stopping, "step_seconds",
-                          entry->busy_since ? clock_seconds() - entry->busy_since : 0, "pace",
+                          entry->busy_since > 0 ? clock_seconds() - entry->busy_since : 0, "pace",
                           entry->pace, "run", entry_run(entry, all->program))
               : json_object();
     pthread_mutex_unlock(&all->lock);

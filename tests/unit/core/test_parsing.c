@@ -75,8 +75,7 @@ static void real_genomes_read_as_people_paste_them(void **state) {
         "name,value\nb,1000\na,-1.5\nc,0.25",
         "mean,genome\n3,\"-1.5,1000,0.25\"",
         "{\"value\": 3, \"params\": {\"c\": 0.25, \"b\": \"1e3\", \"a\": -1.5}}",
-        "0.25,7,-1.5,1000\n# gene types: [\"c\", {\"name\": \"d\", \"min\": 7, \"max\": 7}, \"a\", "
-        "\"b\"]",
+        "0.25,7,-1.5,1000\n# gene types: [\"c\",{\"name\":\"d\",\"min\":7,\"max\":7},\"a\",\"b\"]",
         "{\"a\": -1.5, \"b\": 1000, \"c\": 0.25, \"generation\": 7}",
         "generation,c,a,b,mean\n7,0.25,-1.5,1000,3.5\n",
         "     a     b     c\n0 -1.5  1000  0.25\n",

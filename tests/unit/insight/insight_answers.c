@@ -48,7 +48,7 @@ static Importance study(Loss *loss, const Axis *axes, size_t games, double shrin
     double places[GAMES * GENES], values[GAMES], width = 1;
     Trials trials = {games, GENES, places, values, axes};
     forage_rng rng = forage_rng_open((forage_stream){seed}, 0);
-    for (size_t i = 0, best = 0; i < games; i++, width *= shrinking) {
+    for (size_t i = 0, best = 0; i < games; i++) {
         for (size_t gene = 0; gene < GENES; gene++) {
             double centre = i ? trial_places(&trials, best)[gene] : 0;
             double place = centre + width * (forage_rng_uniform(&rng) - centre);
@@ -57,6 +57,7 @@ static Importance study(Loss *loss, const Axis *axes, size_t games, double shrin
         }
         values[i] = -loss(trial_places(&trials, i), &rng);
         if (values[i] > values[best]) best = i;
+        width *= shrinking;
     }
     return importance_of(&trials);
 }
