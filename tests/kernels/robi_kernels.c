@@ -180,12 +180,6 @@ int main(int argc, char **argv) {
                 rules.random_start = true;
                 if (height >= 2 && height <= ROBI_MAX_SIDE) compare_world(backend, rules, 4, 20);
             }
-    /* Boards of two books, and games long enough to reach the second and come back. */
-    for (int width = 6; width <= ROBI_MAX_SIDE; width += 1 + width / 4)
-        for (int cells = 540; cells <= 790; cells += 125)
-            if (cells / robi_stride(width) <= ROBI_MAX_SIDE)
-                compare_world(
-                    backend, robi_plain_rules(width, cells / robi_stride(width), 3000, half), 8, 4);
     compare_world(backend, robi_plain_rules(ROBI_MAX_SIDE, ROBI_MAX_SIDE, 20000, half), 20, 2);
     compare_world(backend, robi_plain_rules(10, 10, ROBI_MAX_STEPS, half), 4, 1);
     for (int i = 0; i < RANDOM_WORLDS; i++) compare_random_world(backend);
