@@ -1,5 +1,6 @@
 #include "simulator/runner.h"
 
+#include "base/stop.h"
 #include "simulator/command.h"
 #include "simulator/function.h"
 #include "simulator/sources.h"
@@ -37,8 +38,9 @@ static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) 
     if (runner->began == 0) runner->began = runner->ended;
     if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == CALL_OK))
         attempt = CALL_UNFIT, sound = false;
-    /* Even a result is void: a simulator that was told to stop may have cut its game short. */
-    if (forage_batch_stopped(runner->batch)) attempt = CALL_STOPPED, sound = false;
+    /* After a signal even a result is void: the simulator may have cut its game short. */
+    bool may_stand = attempt == CALL_OK && stop_reason() <= STOP_NONE;
+    if (!may_stand && forage_batch_stopped(runner->batch)) attempt = CALL_STOPPED, sound = false;
     if (attempt == CALL_OK && !child->signalled) return CALL_OK;
     runner->python.awaited = 0;
     if (!sound) child_close(child);

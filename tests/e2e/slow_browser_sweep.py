@@ -275,8 +275,9 @@ def test_a_sweep_of_fronts_with_one_repeat(page):
     page.open_report(folders[1])
     assert shows(page.fact("hypervolume in the sweep"), summary["groups"][1]["mean"])
     assert words in page.texts(".standing .note")
-    assert number(page.last_read_out("Hypervolume")["hypervolume"]) == pytest.approx(
-        summary["groups"][1]["mean"], rel=0.02)
+    # The curve is of each generation, and the sweep's figure of every genome that was played.
+    last = number(page.last_read_out("Hypervolume")["hypervolume"])
+    assert 0.9 < last / summary["groups"][1]["mean"] < 1.0001
 
 
 def test_wording_suits_any_count(page):

@@ -61,6 +61,8 @@ def test_kills_and_other_cores_lose_no_game_and_a_replay_has_the_same_bits(flags
     searched = [(row["seed"], *row["genes"].values()) for row in rows if row["purpose"] == "search"]
     assert len(searched) == len(set(searched)) <= 400
     kept = {f"{row['seed']} {list(row['genes'].values())}" for row in rows}
+    ended = max(row["started"] + row["seconds"] for row in rows if row["purpose"] == "search")
+    kills.append((ended, ended))  # repeats that are still out are cut off too
     for line in lines_of("calls"):
         end, _, call = line.split(" ", 2)
         assert call in kept or any(first < float(end) < last + 1 for first, last in kills)
