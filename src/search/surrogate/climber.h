@@ -32,7 +32,7 @@ static inline size_t point_bytes(const Climber *climber) {
 }
 
 /* An Origin's place says which of these a genome was. */
-enum { PLAYS_SAMPLE, PLAYS_STEP };
+enum { PLAYS_SAMPLE, PLAYS_STEP, PLAYS_SCOUT };
 
 /* For an Origin. It counts down, so that no other search takes these genomes for its own. */
 static inline int64_t climber_start(const Climber *climber) {

@@ -147,11 +147,16 @@ static void advance(Climber *climber, const Round *round) {
     run_cma(climber, due, &rng);
 }
 
-/* Whether it was a step, and beat the leader. */
-static bool hear(Climber *climber, const Population *players, size_t member) {
+static bool has_scouted(Origin origin) {
+    return origin.batch != OUTSIDE && origin.place == PLAYS_SCOUT;
+}
+
+/* Whether it was a step, and beat the leader. A scout would only distract the model from the climb,
+ * unless it sets a record: then the climb moves there. */
+static bool hear(Climber *climber, const Population *players, size_t member, bool is_record) {
     Modeller *modeller = climber->modeller;
     Origin origin = origin_of(players, member);
-    if (is_outdated(origin, climber_start(climber))) {
+    if (has_scouted(origin) ? !is_record : is_outdated(origin, climber_start(climber))) {
         results_note(&modeller->results, population_genome(players, member));
         return false;
     }
@@ -172,10 +177,11 @@ void climber_tell(Climber *climber, const Round *round, const Population *player
     opening_tell(&climber->opening, round, players);
     bool is_record = bests_tell(&climber->bests, round, players, leader);
     for (size_t i = 0; i < players->size; i++)
-        climber->counts.has_gained |= hear(climber, players, i);
+        climber->counts.has_gained |= hear(climber, players, i, is_record && i == leader);
     size_t heard = (size_t)(modeller->results.counts.told - modeller->recipe.counts.first);
     bool is_found = was_blind && !climber->opening.blind;
-    if (is_found || (is_record && origin_of(players, leader).batch == OUTSIDE)) {
+    Origin origin = origin_of(players, leader);
+    if (is_found || (is_record && (origin.batch == OUTSIDE || has_scouted(origin)))) {
         chart_point(&modeller->chart, population_genome(players, leader), climber->leader);
         climber_begin(climber, GUESS_STEP);
     }

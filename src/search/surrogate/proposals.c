@@ -108,6 +108,21 @@ static bool pick_step(const Proposal *p) {
     return true;
 }
 
+/* A climb sees little of the ground, too little to tell which genes matter. So once an easy problem
+ * has had the games to be solved, every fourth goes anywhere for a while. */
+static bool is_scout(const Embedding *chart, size_t number) {
+    enum { FEWEST_BEFORE = 120, BEFORE_PER_GENE = 20, SCOUTS_PER_GENE = 8, EVERY = 4 };
+    size_t first = max_size(FEWEST_BEFORE, BEFORE_PER_GENE * chart->size);
+    return number >= first && number < first + EVERY * SCOUTS_PER_GENE * chart->size &&
+           number % EVERY == EVERY - 1;
+}
+
+static void pick_anywhere(Proposal *p) {
+    chart_draw(&p->climber->modeller->chart, &p->rng, p->point);
+    settle(p);
+    accept(p);
+}
+
 void climber_ask(const Climber *climber, const Round *round, const Population *players) {
     const Embedding *chart = &climber->modeller->chart;
     const Population *founders = climber->opening.founders;
@@ -126,8 +141,10 @@ void climber_ask(const Climber *climber, const Round *round, const Population *p
             population_copy(players, i, founders, number);
             origin = (Origin){ROLE_NEWCOMER, OUTSIDE};
         } else if (!round->batch && !round->generation && !founders->size) {
-            chart_draw(chart, &proposal.rng, point);
-            chart_genome(chart, point, population_genome(players, i));
+            pick_anywhere(&proposal);
+        } else if (is_scout(chart, number)) {
+            pick_anywhere(&proposal);
+            origin.place = PLAYS_SCOUT;
         } else if (pick_step(&proposal)) {
             origin.place = PLAYS_STEP;
         } else {

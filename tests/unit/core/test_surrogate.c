@@ -161,16 +161,18 @@ static void of_mixed_genes(const forage_genome *shape, const void *genome, int64
     values[0] = -off * off - fabs(x[1] - 7) - (x[2] == 2 ? 0 : 0.5);
 }
 
-static void assert_takes_at_most(size_t games, forage_genome shape, size_t constraints,
-                                 Judge *judge) {
-    for (uint64_t seed = 0; seed < 3; seed++) {
+static size_t seeds_that_miss(uint64_t seeds, size_t games, forage_genome shape, size_t constraints,
+                              Judge *judge) {
+    size_t misses = 0;
+    for (uint64_t seed = 0; seed < seeds; seed++) {
         Shuffle *shuffle = shuffle_open(&surrogate_search, shape, 1, constraints, judge, "");
         shuffle->trial->problem.seed = seed;
         shuffle_run(shuffle, games, INFINITY);
         assert_true(population_violation(&shuffle->best, 0) == 0);
-        assert_within(shuffle->best.fitness[0], 0, 1e-4);
+        misses += !(fabs(shuffle->best.fitness[0]) <= 1e-4);
         shuffle_close(shuffle);
     }
+    return misses;
 }
 
 /* Without a model, each takes several times as many. */
@@ -179,11 +181,40 @@ static void few_games_reach_the_top(void **state) {
     const forage_gene mixed[] = {{"ratio", 0.01, 100, .log = true},
                                  {"n", 0, 20, .type = FORAGE_GENE_INTEGER},
                                  {"letter", .type = FORAGE_GENE_CHOICE, .choices = letters}};
-    assert_takes_at_most(
-        300, (forage_genome){2, .genes = (forage_gene[]){{"x", -5, 5, .count = 2}}}, 0, valley);
-    assert_takes_at_most(80, box, 1, on_a_ball);
-    assert_takes_at_most(400, box, 0, steep);
-    assert_takes_at_most(200, (forage_genome){3, .genes = mixed}, 0, of_mixed_genes);
+    const forage_genome plane = {2, .genes = (forage_gene[]){{"x", -5, 5, .count = 2}}};
+    assert_int_equal(seeds_that_miss(3, 300, plane, 0, valley), 0);
+    assert_int_equal(seeds_that_miss(3, 80, box, 1, on_a_ball), 0);
+    assert_int_equal(seeds_that_miss(3, 400, box, 0, steep), 0);
+    /* About one seed in five settles on a wrong letter first, and needs a restart. */
+    assert_in_range(seeds_that_miss(10, 100, (forage_genome){3, .genes = mixed}, 0, of_mixed_genes),
+                    0, 3);
+}
+
+static void bowl(const forage_genome *shape, const void *genome, int64_t generation,
+                 double *values) {
+    (void)generation;
+    values[0] = -dot(genome, genome, shape->length);
+}
+
+/* Under noise there is no restart, and the climb stays by the top. */
+static void scouts_see_the_far_ground_for_a_while(void **state) {
+    (void)state;
+    enum { STAGE = 120, STAGES = 4 };
+    Shuffle *shuffle = shuffle_open(&surrogate_search, box, 1, 0, bowl, "");
+    shuffle->round.noise = NOISE_YES;
+    size_t far[STAGES] = {0};
+    while (shuffle->games < (size_t)STAGE * STAGES) {
+        shuffle_fill(shuffle);
+        for (size_t i = 0; i < shuffle->pending.size; i++) {
+            const double *x = population_genome(&shuffle->pending, i);
+            far[shuffle->games / STAGE] += dot(x, x, box.length) > 9;
+        }
+        shuffle_tell(shuffle);
+    }
+    assert_in_range(far[1], STAGE / 5, STAGE / 4);
+    assert_int_equal(far[STAGES - 1], 0);
+    assert_within(shuffle->best.fitness[0], 0, 0.05);
+    shuffle_close(shuffle);
 }
 
 static void no_genome_is_proposed_twice_while_there_are_others(void **state) {
@@ -245,6 +276,7 @@ int main(void) {
         cmocka_unit_test(a_projection_is_feasible_and_held_only_by_limits_that_bind),
         cmocka_unit_test(the_kernels_derivatives_match_its_differences),
         cmocka_unit_test(few_games_reach_the_top),
+        cmocka_unit_test(scouts_see_the_far_ground_for_a_while),
         cmocka_unit_test(no_genome_is_proposed_twice_while_there_are_others),
         cmocka_unit_test(the_plain_search_takes_over_and_keeps_the_record)};
     return cmocka_run_group_tests(tests, NULL, NULL);
