@@ -45,16 +45,16 @@ static void close_sums(void *self, bool undo) {
     free(self);
 }
 
-/* Where no checkpoint vouches for the unfinished games, some of them are played again. */
+/* Where no checkpoint vouches for the unfinished games, some of them are played again. One
+ * that is allowed to differ vouches for nothing: an earlier turn may have played its check. */
 static RulesVerdict question_all(const QuickCarryover *sums) {
     const Evolution *evolution = sums->handover->evolution;
     bool change_is_allowed = context_has(sums->handover->context, "allow-algorithm-change");
     RulesVerdict verdict =
         witnesses_question(&evolution->witnesses, evolution->evaluator, evolution->setup,
                            evolution->reached.generation, sums->attempt);
-    bool vouched =
-        evolution->reached.generation >= 0 && !(change_is_allowed && verdict == RULES_CHANGED);
-    if (vouched || evolution->setup->world.version) return verdict;
+    bool vouched = evolution->reached.generation >= 0 && !change_is_allowed;
+    if (vouched || verdict == RULES_UNKNOWN || evolution->setup->world.version) return verdict;
     RulesVerdict unfinished =
         unfinished_question(evolution->evaluator, evolution->setup, sums->attempt);
     if (unfinished == RULES_CHANGED) tiler_forget(sums->tiler);
