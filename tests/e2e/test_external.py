@@ -130,7 +130,7 @@ def test_a_workers_late_extra_result_is_not_retried_away():
     project(BOWL)
     write("late.sh", """
         read -r game; echo 1
-        read -r game; printf '2\\n3\\n'; cat >/dev/null
+        read -r game; printf '2\\n3\\n'; read -r game
         """)
     assert "just one" in refusal("score 0,0 --worker 'sh late.sh' --genes genes.json --games 2",
                                  "--threads 1")

@@ -6,7 +6,7 @@
 #include <math.h>
 
 static const double GUESSED_START_SECONDS = 1.5;
-/* A busy node, or the wait for a child to end, can add a second to the quickest game. */
+/* A busy node can add a second to the quickest game. */
 static const double LEAST_OVERDUE_SECONDS = 3, OVERDUE_MEANS = 10;
 /* Less than a job's warning of its end; and what any first game gets, however short the turn. */
 static const double LONGEST_GRACE_SECONDS = 20, FIRST_GAME_SECONDS = 3;
