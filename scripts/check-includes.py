@@ -13,8 +13,8 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 
 # A folder may include its own layer and those before it, as in docs/architecture.md.
 LAYERS = ["base", "genome", "search", "study", "parallel", "evaluate", "store", "setup",
-          "assess", "insight", "run", "sweep", "games", "simulator",
-          "live", "tournament", "view", "cli"]
+          "assess", "insight", "status", "evolution", "resolve", "keep", "carryover", "run",
+          "sweep", "games", "simulator", "live", "tournament", "view", "cli"]
 # These know less than their place would allow.
 ONLY: dict[str, set[str]] = {
     "search": {"base", "genome"}, "study": {"base", "genome", "search"},

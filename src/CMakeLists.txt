@@ -13,14 +13,19 @@ add_subdirectory(live)
 add_subdirectory(setup)
 add_subdirectory(assess)
 add_subdirectory(insight)
+add_subdirectory(status)
+add_subdirectory(evolution)
+add_subdirectory(resolve)
+add_subdirectory(keep)
+add_subdirectory(carryover)
 add_subdirectory(run)
 add_subdirectory(sweep)
 add_subdirectory(tournament)
 add_subdirectory(view)
 add_subdirectory(cli)
 
-set(modules base genome search study parallel evaluate store setup assess insight run sweep view
-  cli)
+set(modules base genome search study parallel evaluate store setup assess insight status
+  evolution resolve keep carryover run sweep view cli)
 
 # The built-in games, and the commands that need one, are in this program alone.
 add_executable(forage cli/main.c cli/play.c cli/tournament.c cli/tournament_results.c)

@@ -5,9 +5,9 @@
 #include "cli/export_evaluations.h"
 #include "cli/export_members.h"
 #include "cli/sweep_export.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 

@@ -5,10 +5,10 @@
 #include "cli/results.h"
 #include "cli/sweep_export.h"
 #include "genome/genome.h"
-#include "run/evaluations.h"
-#include "run/status.h"
-#include "run/whole_rows.h"
 #include "setup/folder.h"
+#include "status/evaluations.h"
+#include "status/status.h"
+#include "status/whole_rows.h"
 
 #include <inttypes.h>
 #include <math.h>

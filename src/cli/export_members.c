@@ -4,10 +4,10 @@
 #include "cli/csv.h"
 #include "cli/results.h"
 #include "genome/genome.h"
-#include "run/recall.h"
-#include "run/sources.h"
-#include "run/status.h"
+#include "resolve/recall.h"
+#include "resolve/sources.h"
 #include "setup/settings.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 #include <inttypes.h>

@@ -3,8 +3,8 @@
 #include "base/backend.h"
 #include "base/settings.h"
 #include "base/text.h"
-#include "run/evolution_state.h"
-#include "run/resolve.h"
+#include "evolution/evolution_state.h"
+#include "resolve/resolve.h"
 #include "run/version.h"
 #include "store/checkpoint.h"
 

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "games/adaptio/setup.h"
 #include "live/client.h"
-#include "run/sources.h"
+#include "resolve/sources.h"
 
 #include <forage/toolkit.h>
 

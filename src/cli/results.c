@@ -7,9 +7,9 @@
 #include "cli/failures.h"
 #include "cli/fit_results.h"
 #include "cli/insight_status.h"
-#include "run/sources.h"
-#include "run/status.h"
+#include "resolve/sources.h"
 #include "setup/folder.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "base/json.h"
 #include "cli/results.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/migrate.h"
 #include "setup/settings.h"
 #include "setup/workdir.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 

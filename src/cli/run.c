@@ -1,7 +1,7 @@
 #include "cli/results.h"
-#include "run/naming.h"
-#include "run/replay_check.h"
-#include "run/replay_settings.h"
+#include "resolve/naming.h"
+#include "resolve/replay_settings.h"
+#include "status/replay_check.h"
 
 #include <forage/toolkit.h>
 

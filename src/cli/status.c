@@ -1,4 +1,4 @@
-#include "run/status.h"
+#include "status/status.h"
 #include "cli/results.h"
 #include "insight/insight.h"
 #include "setup/folder.h"

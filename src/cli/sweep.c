@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/results.h"
-#include "run/status.h"
+#include "status/status.h"
 #include "sweep/axes.h"
 #include "sweep/grid.h"
 #include "sweep/summary.h"

@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "cli/csv.h"
-#include "run/status.h"
 #include "search/search.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "sweep/member.h"
 #include "sweep/summary.h"
 

@@ -2,13 +2,13 @@
 #include "cli/command.h"
 #include "cli/tournament_results.h"
 #include "games/adaptio/adaptio.h"
-#include "run/entrants.h"
-#include "run/inherit.h"
-#include "run/resolve.h"
-#include "run/sources.h"
-#include "run/status.h"
+#include "resolve/entrants.h"
+#include "resolve/inherit.h"
+#include "resolve/resolve.h"
+#include "resolve/sources.h"
 #include "setup/contestant.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "tournament/rounds.h"
 
 #include <forage/toolkit.h>

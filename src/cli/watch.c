@@ -1,6 +1,6 @@
 #include "view/watch.h"
 #include "cli/command.h"
-#include "run/entrants.h"
+#include "resolve/entrants.h"
 
 static const forage_setting options[] = {
     {"board", FORAGE_INTEGER, "1", "which game to play", 1, MAX_BOARD_NUMBER},

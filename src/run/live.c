@@ -1,7 +1,7 @@
 #include "run/live.h"
 
 #include "base/json.h"
-#include "run/evolution_state.h"
+#include "evolution/evolution_state.h"
 #include "setup/folder.h"
 
 enum { MOST_ROWS = 600 };

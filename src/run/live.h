@@ -3,7 +3,7 @@
 #ifndef RUN_LIVE_H
 #define RUN_LIVE_H
 
-#include "run/evolution.h"
+#include "evolution/evolution.h"
 
 typedef struct {
     const char *folder;

@@ -3,9 +3,9 @@
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/stop.h"
-#include "run/inherit.h"
-#include "run/orders.h"
-#include "run/resolve.h"
+#include "evolution/orders.h"
+#include "resolve/inherit.h"
+#include "resolve/resolve.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

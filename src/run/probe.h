@@ -3,7 +3,7 @@
 #ifndef RUN_PROBE_H
 #define RUN_PROBE_H
 
-#include "run/evolution.h"
+#include "evolution/evolution.h"
 
 typedef struct {
     forage_batch batch;

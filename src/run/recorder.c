@@ -3,9 +3,9 @@
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/stop.h"
+#include "evolution/evolution_state.h"
 #include "genome/genome.h"
-#include "run/evolution_state.h"
-#include "run/keeping.h"
+#include "keep/keeping.h"
 #include "run/version.h"
 #include "study/saving.h"
 

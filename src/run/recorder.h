@@ -2,8 +2,8 @@
 #ifndef RUN_RECORDER_H
 #define RUN_RECORDER_H
 
-#include "run/evolution.h"
-#include "run/progress.h"
+#include "evolution/evolution.h"
+#include "evolution/progress.h"
 #include "store/lease.h"
 
 typedef struct Recorder Recorder;

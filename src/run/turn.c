@@ -2,11 +2,11 @@
 
 #include "base/json.h"
 #include "base/stop.h"
-#include "run/continuity.h"
-#include "run/evolution_state.h"
+#include "carryover/continuity.h"
+#include "evolution/evolution_state.h"
+#include "evolution/reuse.h"
 #include "run/live.h"
 #include "run/recorder.h"
-#include "run/reuse.h"
 #include "setup/folder.h"
 
 #include <forage/toolkit.h>

@@ -3,7 +3,7 @@
 #ifndef RUN_TURN_H
 #define RUN_TURN_H
 
-#include "run/carryover.h"
+#include "carryover/carryover.h"
 #include "store/lease.h"
 
 typedef struct Turn Turn;

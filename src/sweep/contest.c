@@ -2,9 +2,9 @@
 
 #include "base/checksum.h"
 #include "base/json.h"
-#include "run/status.h"
 #include "search/goal.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "sweep/fronts.h"
 #include "sweep/grid.h"
 #include "sweep/significance.h"

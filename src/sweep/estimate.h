@@ -2,7 +2,7 @@
 #ifndef SWEEP_ESTIMATE_H
 #define SWEEP_ESTIMATE_H
 
-#include "run/disk.h"
+#include "keep/disk.h"
 #include "setup/context.h"
 
 typedef struct {

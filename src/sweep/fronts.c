@@ -2,9 +2,9 @@
 
 #include "base/json.h"
 #include "base/settings.h"
-#include "run/status.h"
 #include "search/front.h"
 #include "search/goal.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "sweep/member.h"
 
 #include "base/json.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "sweep/grid.h"
 
 #include <forage/toolkit.h>

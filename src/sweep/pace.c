@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "base/settings.h"
-#include "run/status.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

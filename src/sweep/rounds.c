@@ -1,7 +1,7 @@
 #include "sweep/rounds.h"
 
 #include "base/json.h"
-#include "run/status.h"
+#include "status/status.h"
 #include "sweep/contest.h"
 #include "sweep/fronts.h"
 #include "sweep/grid.h"

@@ -1,9 +1,9 @@
 #include "sweep/summary.h"
 
 #include "base/json.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "sweep/contest.h"
 #include "sweep/grid.h"
 #include "sweep/member.h"

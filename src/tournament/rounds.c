@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "run/orders.h"
-#include "run/progress.h"
+#include "evolution/orders.h"
+#include "evolution/progress.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 
 #include <forage/toolkit.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include "genome/genome.h"
 #include "insight/effects.h"
 #include "insight/insight.h"
-#include "run/status.h"
+#include "status/status.h"
 #include "view/commands.h"
 #include "view/evaluations.h"
 #include "view/fronts.h"

@@ -1,11 +1,11 @@
 #include "view/subject.h"
 
 #include "base/json.h"
-#include "run/resolve.h"
-#include "run/status.h"
+#include "resolve/resolve.h"
 #include "run/version.h"
 #include "setup/folder.h"
 #include "setup/settings.h"
+#include "status/status.h"
 #include "sweep/sweep.h"
 #include "view/players.h"
 #include "view/run_data.h"

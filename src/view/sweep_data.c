@@ -1,9 +1,9 @@
 #include "view/sweep_data.h"
 
 #include "base/json.h"
-#include "run/status.h"
 #include "setup/folder.h"
 #include "setup/length.h"
+#include "status/status.h"
 #include "sweep/summary.h"
 #include "view/commands.h"
 #include "view/players.h"

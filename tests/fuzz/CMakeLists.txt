@@ -17,7 +17,7 @@ forage_fuzz_target(genome)
 forage_fuzz_target(map adaptio)
 forage_fuzz_target(frames adaptio live)
 forage_fuzz_target(settings search study parallel evaluate store robi adaptio live setup assess
-  insight run sweep view cli)
+  insight status evolution resolve keep carryover run sweep view cli)
 forage_fuzz_target(genes parallel external)
 forage_fuzz_target(reply parallel external)
 forage_fuzz_target(template parallel external)

@@ -3,7 +3,7 @@
 #include "cli/arguments.h"
 #include "games/adaptio/adaptio.h"
 #include "games/robi/robi.h"
-#include "run/resolve.h"
+#include "resolve/resolve.h"
 #include "setup/setup.h"
 #include "sweep/axes.h"
 #include "sweep/expansion.h"

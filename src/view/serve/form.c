@@ -1,6 +1,6 @@
 #include "view/serve/form.h"
 
-#include "run/inputs.h"
+#include "resolve/inputs.h"
 
 #include <forage/toolkit.h>
 #include <math.h>

@@ -1,0 +1,39 @@
+/* What a turn takes over from the last and leaves to the next, besides the checkpoints: the games
+ * played since those, and the means to tell that the rules are still the same. A run stores no
+ * code, so playing some games again is how it learns that they have changed. */
+#ifndef CARRYOVER_CARRYOVER_H
+#define CARRYOVER_CARRYOVER_H
+
+#include "evolution/evolution.h"
+
+typedef struct {
+    const Context *context;
+    const Archive *archive;
+    Evolution *evolution;
+    bool has_work;          /* otherwise nothing may be written */
+    double earlier_seconds; /* set by `open`: what earlier turns spent on the generation in hand */
+} Handover;
+
+typedef struct {
+    /* NULL on an error. The handover outlives it. */
+    void *(*open)(Handover *handover, forage_error *error);
+    /* With `undo`, it takes back what it can of this turn's games. */
+    void (*close)(void *self, bool undo);
+
+    /* Begins the check of the rules. It gives RULES_PENDING only if `may_defer`. */
+    RulesVerdict (*check_rules)(void *self, bool may_defer);
+    /* For one that is pending: how it stands, or with `wait` how it ends. */
+    RulesVerdict (*follow_check)(void *self, bool wait);
+    /* For a change that was allowed: no earlier game is to be used again. */
+    bool (*accept_change)(void *self, forage_error *error);
+
+    /* Makes the games so far safe. `seconds` were spent on the generation in hand. */
+    bool (*save)(void *self, double seconds, forage_error *error);
+    bool (*has_saved_games)(const void *self);
+    /* Whether the games of a turn that fails are kept. */
+    bool outlasts_failure;
+    /* Optional: a last word on each generation, and then with the champion's record. */
+    bool (*review)(void *self, const json_t *champion, forage_error *error);
+} Carryover;
+
+#endif

@@ -1,0 +1,152 @@
+#include "resolve/past_results.h"
+
+#include "base/constraints.h"
+#include "base/json.h"
+#include "base/settings.h"
+#include "genome/find.h"
+#include "genome/genome.h"
+#include "setup/folder.h"
+#include "setup/reused.h"
+#include "status/evaluations.h"
+#include "status/status.h"
+#include "status/whole_rows.h"
+#include "store/record.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const Archive *archive;
+    forage_genome shape;
+    FILE *out;
+    size_t count;
+} Writer;
+
+static bool is_too_much(const Writer *writer) {
+    return writer->count > MOST_GENOMES_IN_A_TEXT || ftell(writer->out) > MOST_BYTES_OF_GENOMES;
+}
+
+/* Takes over the members. As in `export evaluations`, a prefix keeps the outputs' names apart. */
+static void write_line(Writer *writer, const void *genome, CallStatus status, json_t *members) {
+    AUTO_FREE char *text = genome_format(&writer->shape, genome);
+    json_auto_t *line = json_pack("{ss ss}", "genome", text, "status", status_names[status]);
+    json_object_update_new(line, members);
+    json_dumpf(line, writer->out, JSON_COMPACT);
+    putc('\n', writer->out);
+    writer->count++;
+}
+
+static void add_output(json_t *members, const char *name, size_t length, double value) {
+    AUTO_FREE char *key = formatted("output_%.*s", (int)length, name);
+    json_object_set_new(members, key, json_measure(value));
+}
+
+static bool write_row(void *context, const Evaluation *row) {
+    if (row->company || !row->call.genome) return true;
+    const Outputs *outputs = &row->result.outputs;
+    json_t *members = json_object();
+    const char *name = outputs->names;
+    for (size_t i = 0; i < outputs->count; i++, name += strlen(name) + 1)
+        add_output(members, name, strlen(name), outputs->values[i]);
+    if (row->purpose != PURPOSE_REUSED)
+        json_object_set_new(members, CALL_KEY,
+                            json_sprintf(CALL_FORMAT, (unsigned long long)row->call.stream.seed,
+                                         (unsigned long long)row->call.stream.label,
+                                         (unsigned long long)row->call.number));
+    write_line(context, row->call.genome, row->result.status, members);
+    return !is_too_much(context);
+}
+
+/* A population has only the sum by which the constraints are broken. That is the value of a single
+ * broken one, and a constraint that holds counts as 0. */
+static json_t *outputs_of_member(const json_t *settings, const Population *population,
+                                 size_t member) {
+    json_t *members = json_object();
+    size_t constraints = constraint_count(settings);
+    for (size_t i = 0; i < max_size(forage_settings_count(settings, "objective"), 1); i++) {
+        const char *text = json_string_value(settings_item(settings, "objective", i));
+        double sign,
+            value = i ? population_outcomes(population, member)[i] : population->fitness[member];
+        if (!text) text = "score";
+        size_t length = split_objective(text, &sign);
+        add_output(members, text, length, sign * value);
+    }
+    double violation = population_violation(population, member);
+    for (size_t i = 0; i < constraints && (constraints == 1 || violation == 0); i++) {
+        double tolerance;
+        AUTO_FREE char *name = constraint_name(settings, i, &tolerance);
+        add_output(members, name, strlen(name), violation > 0 ? violation + fmax(tolerance, 0) : 0);
+    }
+    return members;
+}
+
+/* A member that lives on is one result. */
+static void write_population(Writer *writer, const Population *population, json_t *seen) {
+    for (size_t i = 0; i < population->size; i++) {
+        const void *genome = population_genome(population, i);
+        AUTO_FREE char *key = genome_format(&writer->shape, genome);
+        append(&key, " %a", population->fitness[i]);
+        if (json_object_get(seen, key)) continue;
+        json_object_set(seen, key, json_null());
+        write_line(writer, genome, isfinite(population->fitness[i]) ? CALL_OK : CALL_INVALID,
+                   outputs_of_member(writer->archive->newest.settings, population, i));
+    }
+}
+
+static bool write_populations(Writer *writer, forage_error *error) {
+    const Archive *archive = writer->archive;
+    json_auto_t *seen = json_object();
+    for (int64_t at = 0; at <= archive->newest.last_generation && !is_too_much(writer); at++) {
+        Population population;
+        if (archive_nearest_kept(archive, at) != at) continue;
+        if (!archive_read_population(archive, at, &population, error)) return false;
+        write_population(writer, &population, seen);
+        population_free(&population);
+    }
+    return true;
+}
+
+/* Rows from before a change of the simulator are not its results. */
+static bool write_results(Writer *writer, forage_error *error) {
+    const Archive *archive = writer->archive;
+    json_auto_t *note = json_read_if_present(archive->folder, RULES_FILE);
+    if (!visit_whole_rows(archive, json_integer_at(note, "since"), write_row, writer, error) ||
+        (!writer->count && !note && !write_populations(writer, error)))
+        return false;
+    if (is_too_much(writer))
+        return bad_input(error, "%s has more than the limit of %d results, or %d MiB of them",
+                         archive->folder, MOST_GENOMES_IN_A_TEXT, MOST_BYTES_OF_GENOMES >> 20);
+    return writer->count || bad_input(error, "%s has no results yet", archive->folder);
+}
+
+static char *text_of_archive(const Archive *archive, forage_error *error) {
+    json_auto_t *description = stored_genes(archive);
+    if (!description)
+        forage_error_set(error, FORAGE_BAD_INPUT, "%s has no results yet", archive->folder);
+    Writer writer = {archive};
+    if (!description || !shape_from_description(description, &writer.shape, error)) return NULL;
+    char *text;
+    size_t size;
+    if (!(writer.out = open_memstream(&text, &size))) fatal("out of memory");
+    json_auto_t *digests = json_read_if_present(archive->folder, DIGESTS_FILE);
+    AUTO_FREE char *line = digests ? json_line(digests) : NULL;
+    if (line) fprintf(writer.out, DIGESTS_MARK "%s\n", line);
+    bool written = write_results(&writer, error);
+    if (fclose(writer.out)) fatal("out of memory");
+    shape_close(&writer.shape);
+    mark_with_genes(description, &text);
+    if (written) return text;
+    free(text);
+    return NULL;
+}
+
+char *past_results_text(const char *argument, forage_error *error) {
+    if (!path_exists(argument) && strpbrk(argument, "{\n")) return formatted("%s", argument);
+    if (!is_folder(argument)) return read_text_file(argument, MOST_BYTES_OF_GENOMES, error);
+    Archive archive;
+    char *text =
+        run_open_archive(argument, &archive, error) ? text_of_archive(&archive, error) : NULL;
+    archive_close(&archive);
+    return text;
+}

@@ -1,0 +1,11 @@
+/* What --reuse names, as the text that a run stores. */
+#ifndef RESOLVE_PAST_RESULTS_H
+#define RESOLVE_PAST_RESULTS_H
+
+#include <forage/error.h>
+
+/* A file's content, the argument itself if it is a table or JSON, or a line of JSON for each row of
+ * a run's record. For a run that has none, its stored populations serve. The caller frees it. */
+char *past_results_text(const char *argument, forage_error *error);
+
+#endif
