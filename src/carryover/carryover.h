@@ -24,6 +24,9 @@ typedef struct {
     RulesVerdict (*check_rules)(void *self, bool may_defer);
     /* For one that is pending: how it stands, or with `wait` how it ends. */
     RulesVerdict (*follow_check)(void *self, bool wait);
+    /* Optional: for later turns, that this one plays before its check has ended, or that the check
+     * has passed. */
+    bool (*note_check)(void *self, bool is_pending, forage_error *error);
     /* For a change that was allowed: no earlier game is to be used again. */
     bool (*accept_change)(void *self, forage_error *error);
 

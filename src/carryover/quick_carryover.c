@@ -8,15 +8,17 @@
 #include "store/unfinished.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 
-static const double QUICK_CHECK_SECONDS = 2;
+/* Less than a planned stop waits for a check. */
+static const double LONG_CHECK_SECONDS = 15;
 
 typedef struct {
     const Handover *handover;
     Tiler *tiler;
-    unsigned attempt;        /* at checking the rules */
-    uint64_t checking_games; /* that this turn played for that */
-    bool is_checking, has_saved_games;
+    unsigned attempt;   /* at checking the rules */
+    double check_began; /* on the clock; NaN unless one is unfinished */
+    bool has_saved_games;
 } QuickCarryover;
 
 /* Differs for any other run, version or generation. */
@@ -36,7 +38,7 @@ static void *open_sums(Handover *handover, forage_error *error) {
     free(work.games);
     handover->earlier_seconds = work.seconds;
     QuickCarryover *sums = allocate(1, sizeof *sums);
-    *sums = (QuickCarryover){handover, tiler, (unsigned)work.attempt};
+    *sums = (QuickCarryover){handover, tiler, (unsigned)work.attempt, NAN};
     return sums;
 }
 
@@ -64,16 +66,11 @@ static RulesVerdict question_all(const QuickCarryover *sums) {
 static RulesVerdict check_rules(void *self, bool may_defer) {
     (void)may_defer;
     QuickCarryover *sums = self;
-    double start = clock_seconds();
-    sums->is_checking = true;
+    sums->check_began = clock_seconds();
     RulesVerdict verdict = question_all(sums);
-    sums->is_checking = false;
-    /* A quick check is not worth remembering, at the risk of an edit before the next turn. */
-    if (verdict != RULES_UNKNOWN && clock_seconds() - start < QUICK_CHECK_SECONDS) {
-        sums->attempt++;
-        tiler_count_afresh(sums->tiler);
-    }
-    sums->checking_games = tiler_games_played(sums->tiler);
+    if (verdict == RULES_UNKNOWN) return verdict;
+    sums->check_began = NAN;
+    tiler_count_afresh(sums->tiler);
     return verdict;
 }
 
@@ -83,18 +80,19 @@ static bool accept_change(void *self, forage_error *error) {
     return true;
 }
 
-/* The rules are checked anew after any turn that got further than checking them. So a change is
- * noticed, and yet turns too short for both do not spend themselves on checks alone. */
+/* The game may be edited before the next turn, so that one plays a whole check of its own. It only
+ * goes on with one that is too long for a turn, or else the run would never get past it. */
 static bool save(void *self, double seconds, forage_error *error) {
     QuickCarryover *sums = self;
     const char *folder = sums->handover->archive->folder;
     uint64_t played = tiler_games_played(sums->tiler);
+    bool hands_on_check = clock_seconds() - sums->check_began >= LONG_CHECK_SECONDS;
     Unfinished work = {step_of(sums->handover->evolution), seconds,
-                       sums->attempt + (!sums->is_checking && played > sums->checking_games)};
+                       sums->attempt + !hands_on_check};
     AUTO_FREE void *games = work.games = tiler_save(sums->tiler, &work.size);
     if (!games) remove_from_folder(folder, UNFINISHED_FILE);
     else if (!unfinished_write(folder, &work, error)) return false;
-    sums->has_saved_games |= games && played;
+    sums->has_saved_games |= games && played && (hands_on_check || isnan(sums->check_began));
     return true;
 }
 

@@ -20,6 +20,8 @@ static const double QUICK_GAME_SECONDS = 0.01;
 typedef struct {
     Handover *handover;
     Queue *queue;
+    json_t *note; /* RULES_FILE before this turn's games, or NULL */
+    bool has_new_note;
     Recheck recheck;
     Crosstalk crosstalk;
     Cases *cases;
@@ -117,6 +119,23 @@ static bool start_recording(Calls *calls, forage_error *error) {
     return !source || take_over_steps(source, evolution, error);
 }
 
+static json_t *unchecked_before(const Calls *calls) {
+    return json_object_get(calls->note, "unchecked");
+}
+
+/* The note has the first row `since` a change was allowed, and that of each `unchecked` turn. It
+ * outlasts a turn that seals no checkpoint. */
+static bool write_note(Calls *calls, json_t *unchecked, forage_error *error) {
+    const char *folder = calls->handover->archive->folder;
+    json_auto_t *note = json_pack("{sO* sO*}", "since", json_object_get(calls->note, "since"),
+                                  "unchecked", unchecked);
+    calls->has_new_note = true;
+    if (json_object_size(note))
+        return json_write(folder, RULES_FILE, note, REPLACE_EXISTING, error);
+    remove_from_folder(folder, RULES_FILE);
+    return true;
+}
+
 static void close_calls(void *self, bool undo) {
     Calls *calls = self;
     Evolution *evolution = calls->handover->evolution;
@@ -124,19 +143,20 @@ static void close_calls(void *self, bool undo) {
     queue_halt(calls->queue);
     queue_bookkeeping(calls->queue)->observe = NULL;
     evolution->study.order.note = NULL;
-    if (undo && evolution->record && !record_undo(evolution->record, &error))
+    if (undo && evolution->record &&
+        !(record_undo(evolution->record, &error) &&
+          (!calls->has_new_note || write_note(calls, unchecked_before(calls), &error))))
         notice("%s", error.message);
     record_close(evolution->record);
     evolution->record = NULL;
     cases_close(calls->cases);
     crosstalk_close(&calls->crosstalk);
     recheck_free(&calls->recheck);
+    json_decref(calls->note);
     free(calls);
 }
 
-/* The note outlasts a turn that seals no checkpoint. */
-static void read_rules_note(const char *folder, Evolution *evolution) {
-    json_auto_t *note = json_read_if_present(folder, RULES_FILE);
+static void follow_note(const json_t *note, Evolution *evolution) {
     if (json_integer_at(note, "since") <= evolution->rules_since) return;
     evolution->rules_since = json_integer_at(note, "since");
     study_forget_best(&evolution->study);
@@ -156,11 +176,11 @@ static void *open_calls(Handover *handover, forage_error *error) {
     Evolution *evolution = handover->evolution;
     Calls *calls = allocate(1, sizeof *calls);
     Queue *queue = evaluator_queue(evolution->evaluator);
-    *calls = (Calls){
-        handover, queue,
-        recheck_new(evolution->setup, evolution->evaluator, noise_known(&evolution->study.judge))};
+    *calls = (Calls){handover, queue, json_read_if_present(handover->archive->folder, RULES_FILE)};
+    calls->recheck = recheck_new(evolution->setup, evolution->evaluator,
+                                 noise_known(&evolution->study.judge), unchecked_before(calls));
     if (handover->has_work) calls->cases = open_cases(handover, queue);
-    read_rules_note(handover->archive->folder, evolution);
+    follow_note(calls->note, evolution);
     if (queue_check(queue, error) &&
         record_visit_all(handover->archive, first_row_to_recall(evolution), recall_row, calls,
                          error) &&
@@ -174,7 +194,8 @@ static void *open_calls(Handover *handover, forage_error *error) {
 static RulesVerdict check_rules(void *self, bool may_defer) {
     Calls *calls = self;
     const Evolution *evolution = calls->handover->evolution;
-    if (!calls->handover->has_work && !calls->recheck.count && !evolution->rules_since)
+    if (!calls->handover->has_work && !recheck_has_games(&calls->recheck) &&
+        !evolution->rules_since)
         return witnesses_question(&evolution->witnesses, evolution->evaluator, evolution->setup,
                                   evolution->reached.generation, 0);
     return recheck_begin(&calls->recheck, may_defer);
@@ -182,6 +203,21 @@ static RulesVerdict check_rules(void *self, bool may_defer) {
 
 static RulesVerdict follow_check(void *self, bool wait) {
     return recheck_follow(&((Calls *)self)->recheck, wait);
+}
+
+static bool note_check(void *self, bool is_pending, forage_error *error) {
+    Calls *calls = self;
+    const Record *record = calls->handover->evolution->record;
+    if (!record) return true;
+    if (!is_pending)
+        return !(calls->has_new_note || unchecked_before(calls)) || write_note(calls, NULL, error);
+    json_auto_t *unchecked = json_array();
+    size_t i;
+    json_t *first;
+    json_array_foreach (unchecked_before(calls), i, first)
+        if (json_integer_value(first) < record_rows(record)) json_array_append(unchecked, first);
+    json_array_append_new(unchecked, json_integer(record_rows(record)));
+    return write_note(calls, unchecked, error);
 }
 
 static bool accept_change(void *self, forage_error *error) {
@@ -192,8 +228,9 @@ static bool accept_change(void *self, forage_error *error) {
     elements_clear(&evolution->study.elements);
     study_forget_best(&evolution->study);
     evolution->rules_since = record_rows(evolution->record);
-    json_auto_t *note = json_pack("{sI}", "since", (json_int_t)evolution->rules_since);
-    return json_write(calls->handover->archive->folder, RULES_FILE, note, REPLACE_EXISTING, error);
+    json_decref(calls->note);
+    calls->note = json_pack("{sI}", "since", (json_int_t)evolution->rules_since);
+    return write_note(calls, NULL, error);
 }
 
 static bool save(void *self, double seconds, forage_error *error) {
@@ -216,6 +253,6 @@ static bool review(void *self, const json_t *champion, forage_error *error) {
     return !is_noisy || crosstalk_rule_out(&calls->crosstalk, error);
 }
 
-const Carryover slow_carryover = {open_calls,      close_calls,   check_rules,
-                                  follow_check,    accept_change, save,
-                                  has_saved_games, true,          review};
+const Carryover slow_carryover = {open_calls, close_calls,   check_rules, follow_check,
+                                  note_check, accept_change, save,        has_saved_games,
+                                  true,       review};

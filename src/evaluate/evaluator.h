@@ -24,7 +24,7 @@ Queue *evaluator_queue(const Evaluator *evaluator);
 /* Returns a row of tallies (base/batch.h) for each genome, or for each genome and block; they last
  * until the next call. Returns NULL if the game cannot be played, or if any rank was told to stop
  * before it had finished, and then this process is told so too. That takes under half a second, but
- * a planned stop waits up to 20 for an evaluator's first game. */
+ * a planned stop waits up to 20 for an `attempt`, and for an evaluator's first game. */
 const double *evaluate(Evaluator *evaluator, const Request *request);
 
 /* Lets a tiler forget the requests so far. A queue keeps its memory in bounds by itself. */

@@ -54,7 +54,8 @@ static bool agree(const Witnesses *witnesses, double games, const double *before
 }
 
 /* Only playing again tells changed rules from a game that ignores its seed. That may take a third
- * time, since an earlier turn may have begun the first before an edit. */
+ * time, since an earlier turn may have begun the first before an edit. What the evaluator only
+ * remembers tells of that turn's rules, and so decides nothing. */
 static RulesVerdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
                              unsigned attempt) {
     size_t values = witnesses->count * witnesses->width, known = 0;
@@ -64,13 +65,17 @@ static RulesVerdict question(const Witnesses *witnesses, Evaluator *evaluator, f
     batch.genome_count = witnesses->count;
     double games = (double)batch.game_count;
     AUTO_FREE double *before = allocate(values, sizeof *before);
-    for (unsigned time = 0; time < MOST_TIMES; time++) {
+    for (unsigned time = 0, played = 0; played < MOST_TIMES; time++) {
+        uint64_t games_before = evaluator_games_played(evaluator);
         const double *tallies =
             evaluate(evaluator, &(Request){batch, .attempt = MOST_TIMES * attempt + time + 1,
                                            .purpose = PURPOSE_CHECK});
         if (!tallies) return RULES_UNKNOWN;
-        if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
-        if (time && agree(witnesses, games, before, tallies)) return RULES_CHANGED;
+        if (evaluator_games_played(evaluator) > games_before) {
+            if (agree(witnesses, games, witnesses->tallies, tallies)) return RULES_SAME;
+            if (time && agree(witnesses, games, before, tallies)) return RULES_CHANGED;
+            played++;
+        }
         memcpy(before, tallies, values * sizeof *before);
     }
     return RULES_UNREPEATABLE;

@@ -26,7 +26,7 @@ typedef enum {
     RULES_UNREPEATABLE /* the game gives other scores each time, so there is no telling */
 } RulesVerdict;
 
-/* The evaluator may answer from memory for an `attempt` that it has seen before. */
+/* It goes on from what the evaluator has restored of that `attempt`. */
 RulesVerdict witnesses_question(const Witnesses *witnesses, Evaluator *evaluator,
                                 const Setup *setup, int64_t generation, unsigned attempt);
 

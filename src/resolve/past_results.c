@@ -112,7 +112,7 @@ static bool write_results(Writer *writer, forage_error *error) {
     const Archive *archive = writer->archive;
     json_auto_t *note = json_read_if_present(archive->folder, RULES_FILE);
     if (!visit_whole_rows(archive, json_integer_at(note, "since"), write_row, writer, error) ||
-        (!writer->count && !note && !write_populations(writer, error)))
+        (!writer->count && !json_object_get(note, "since") && !write_populations(writer, error)))
         return false;
     if (is_too_much(writer))
         return bad_input(error, "%s has more than the limit of %d results, or %d MiB of them",

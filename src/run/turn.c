@@ -47,15 +47,19 @@ static bool take_verdict(Turn *turn, RulesVerdict verdict, forage_error *error) 
         notice("%s: the game scores differently each time under one seed, so this run cannot be "
                "repeated, and a change to its rules would not be noticed",
                turn->folder);
-    if (verdict != RULES_CHANGED) return true;
+    if (verdict == RULES_UNKNOWN) return true;
+    if (verdict != RULES_CHANGED)
+        return !turn->carryover->note_check ||
+               turn->carryover->note_check(turn->carried, turn->check_is_pending, error);
     turn->is_refused = !context_has(turn->handover.context, "allow-algorithm-change");
     return turn->is_refused ? refuse_changed_rules(turn->folder, error)
                             : turn->carryover->accept_change(turn->carried, error);
 }
 
 static bool follow_check(Turn *turn, forage_error *error) {
-    return !turn->check_is_pending ||
-           take_verdict(turn, turn->carryover->follow_check(turn->carried, false), error);
+    if (!turn->check_is_pending) return true;
+    RulesVerdict verdict = turn->carryover->follow_check(turn->carried, false);
+    return verdict == RULES_PENDING || take_verdict(turn, verdict, error);
 }
 
 static bool review(const Turn *turn, const json_t *champion, forage_error *error) {

@@ -46,6 +46,7 @@ static double play(const forage_world *world, const void *genome, forage_rng *rn
     double luck = forage_rng_uniform(rng);
     static _Atomic int played;
     if (edited("after-one-game") && played++) luck++;
+    if (edited("jackpot") && *(const double *)genome == 10) luck++;
     if (edited("unseeded")) {
         struct timespec now;
         clock_gettime(CLOCK_MONOTONIC, &now);

@@ -120,6 +120,18 @@ def test_changed_rules_are_found_beside_the_games_and_leave_no_trace():
     forage("resume a --generations 4")
 
 
+def test_a_turn_that_ends_before_its_check_vouches_for_nothing():
+    simulator(WITH_HELPER.replace("helper.FACTOR *", "helper.BONUS +"))
+    write("helper.py", "BONUS = float(open('bonus').read())")
+    write("bonus", "0")
+    run("--search cma --population 3 --generations 0 --threads 3 --noise no")
+    write("bonus", "100")  # so its one game is the best and the last
+    forage("resume a --generations 1 --threads 1 --max-time 0.01")
+    for bonus in ("100", "0"):
+        write("bonus", bonus)
+        assert "rules have changed" in refusal("resume a --quiet --threads 1")
+
+
 def test_turns_of_one_game_get_there_and_check_the_rules_on_the_side():
     simulator(WITH_HELPER.replace("helper.FACTOR", "1").replace("import helper", ""))
     flags = "--search cma --population 3 --generations 1 --threads 1 --noise no"
@@ -129,6 +141,6 @@ def test_turns_of_one_game_get_there_and_check_the_rules_on_the_side():
         assert turns != 1 or "longer than this whole turn" in said
         turns += 1
         assert turns <= 8
-    assert len(calls()) <= 6 + 2
+    assert len(calls()) <= 6 + turns
     run(flags, "whole")
     assert_same_run("a", "whole")

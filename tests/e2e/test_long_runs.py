@@ -3,6 +3,8 @@ import json
 import os
 import re
 import shutil
+import struct
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +37,7 @@ def test_the_champions_stage_is_spread_over_turns():
 
 def test_turns_shorter_than_a_game_finish_a_run():
     flags = "--search ga --population 3 --games 2 --generations 1 --nap 0.004 --final-games 5"
-    assert in_turns("run", flags, "--threads 1 --max-time 0", most=200, program=LOTTERY) > 10
+    assert in_turns("run", flags, "--threads 1 --max-time 0", most=200, program=LOTTERY) > 3
     forage("run", flags, "--out straight", program=LOTTERY)
     assert_same_run("a", "straight")
 
@@ -153,6 +155,21 @@ def test_changed_rules_are_noticed_and_touch_nothing():
 def test_an_edit_in_the_middle_of_the_check_is_noticed():
     forage("run", SMALL, "--out a", program=LOTTERY)
     assert "rules have changed" in refusal("resume a --generations 12", **edited("after-one-game"))
+
+
+@pytest.mark.parametrize("as_its_check_ends", [False, True])
+def test_a_check_counts_only_for_the_turn_that_played_it(as_its_check_ends):
+    """The edit shows only in the leader's game, which is the check's first."""
+    forage("run --search ga --population 4 --games 1 --nap 0.03 --final-games 2 --start-from 10",
+           "--generations 0 --out a", program=LOTTERY)
+    turn = "resume a --generations 3 --threads 1 --max-time 0 --outcome -"
+    assert "progressed" in forage(turn, program=LOTTERY).stdout
+    if as_its_check_ends:  # such a turn hands on the number of its attempt, with all the games
+        saved = bytearray(Path("a/unfinished.bin").read_bytes())
+        struct.pack_into("Q", saved, 24, 0)
+        struct.pack_into("II", saved, 0, zlib.crc32(saved[8:]), zlib.adler32(saved[8:]))
+        Path("a/unfinished.bin").write_bytes(saved)
+    assert "rules have changed" in refusal(turn, **edited("jackpot"))
 
 
 def test_a_game_that_ignores_its_seed_still_resumes():

@@ -249,8 +249,8 @@ static void note_end(Scheduler *scheduler, int rank, const Report *report) {
     scheduler->tiles_timed += span_size(from->tiles[report->seat]);
     if (!on_demand) note_speed(scheduler, from, report);
     from->tiles[report->seat] = (Span){0, 0};
-    if (!on_demand || scheduler->cut_short || stop_reason()) return;
-    scheduler->plan.spared = false;
+    if (!on_demand || scheduler->cut_short || !may_begin_more(scheduler->plan.spared)) return;
+    if (scheduler->plan.spared == SPARE_FIRST_GAMES) scheduler->plan.spared = SPARE_NOTHING;
     give_on_demand(scheduler, rank, report->seat);
 }
 

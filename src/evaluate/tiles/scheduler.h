@@ -19,7 +19,7 @@ typedef struct {
     bool on_demand;
     bool splits_games; /* within a crew */
     bool is_blank;     /* the ledger is */
-    bool spared;       /* from a planned stop, until its first games have finished */
+    Sparing spared;    /* from a planned stop */
 } Assignment;
 
 /* Collective, with tiler_serve. */

@@ -189,12 +189,18 @@ typedef struct {
     bool is_shortened;
 } Grace;
 
+/* A check of the rules brings the run no further, and the next turn would have to play it again. */
+static Sparing sparing(const Tiler *tiler, unsigned attempt) {
+    return attempt ? SPARE_ALL : tiler->games_played ? SPARE_NOTHING : SPARE_FIRST_GAMES;
+}
+
 /* Once one game has finished, the others in flight get as long again. */
 static bool stop_can_wait(Tiler *tiler, Grace *grace, double now) {
     if (stop_exit_status()) return false;
     take_stock(tiler);
-    if (grace->end == 0) grace->end = tiler->games_played ? now : now + GRACE_SECONDS;
-    if (tiler->games_played && !grace->is_shortened) {
+    bool may_end = !sparing(tiler, tiler->attempt);
+    if (grace->end == 0) grace->end = may_end ? now : now + GRACE_SECONDS;
+    if (may_end && !grace->is_shortened) {
         grace->is_shortened = true;
         grace->end = fmin(grace->end, 2 * now - grace->start);
     }
@@ -238,10 +244,10 @@ static bool play(Tiler *tiler, const Ledger *begun, const Request *request) {
     if (begun->cells) go_on_from(tiler, begun, seconds);
     size_t missing = games - tiler->games_done;
     tiler->is_begun = true;
-    scheduler_begin(tiler->scheduler,
-                    &(Assignment){&tiler->batch, request->supply, &tiler->ledger,
-                                  request->side_tasks, seconds, least_group, division.on_demand,
-                                  division.splits_games, !begun->cells, !tiler->games_played});
+    scheduler_begin(tiler->scheduler, &(Assignment){&tiler->batch, request->supply, &tiler->ledger,
+                                                    request->side_tasks, seconds, least_group,
+                                                    division.on_demand, division.splits_games,
+                                                    !begun->cells, sparing(tiler, tiler->attempt)});
     if (!see_through(tiler, &seconds)) {
         count_games(tiler);
         tiler->has_halted = true;
@@ -262,7 +268,8 @@ const double *tiler_evaluate(Tiler *tiler, const Request *request) {
     size_t genomes = request->batch.genome_count;
     await_genomes(request->supply, tiler->is_alone ? genomes : 1); /* the first is in the key */
     const double *known = tiler->has_halted ? NULL : journal_recall(&tiler->journal, key, &begun);
-    if (known || tiler->has_halted || (!begun.cells && tiler->games_played && stop_reason())) {
+    if (known || tiler->has_halted ||
+        (!begun.cells && !sparing(tiler, request->attempt) && stop_reason())) {
         await_genomes(request->supply, genomes);
         do_side_tasks(request->side_tasks, 1);
         return known;

@@ -63,7 +63,8 @@ static void time_last_call(Worker *worker) {
 
 static bool look_at_control(Worker *worker) {
     time_last_call(worker);
-    bool may_go_on = !says_stop(&worker->control) && (worker->must_begin || !stop_reason());
+    bool may_go_on =
+        !says_stop(&worker->control) && (worker->must_begin || may_begin_more(worker->spared));
     worker->must_begin = false;
     worker->looked_at = may_go_on ? ticks_now() : NEVER;
     return may_go_on;

@@ -3,6 +3,7 @@
 #define EVALUATE_TILES_WORKER_H
 
 #include "base/batch.h"
+#include "evaluate/tiles/sparing.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,7 +18,7 @@ typedef struct {
     bool is_watched;
     pthread_mutex_t lock;
     const _Atomic uint64_t *end_tick; /* it stops from that tick on */
-    bool spared;                      /* a planned stop lets the game in flight finish */
+    Sparing spared;
     uint64_t looked_at;    /* the tick of its last look at the control; NEVER forces one */
     bool must_begin;       /* it starts one game even after a planned stop */
     uint64_t longest_call; /* in ticks */

@@ -150,7 +150,8 @@ static void prepare_workers(Workers *workers, const Share *share, bool watched) 
     for (int slot = share->seat; slot < share->seat + share->threads; slot++) {
         Worker *worker = &workers->by_slot[slot];
         worker->is_watched = watched;
-        worker->spared = worker->must_begin = share->spared;
+        worker->spared = share->spared;
+        worker->must_begin = share->spared != SPARE_NOTHING;
         worker->looked_at = watched ? NEVER : ticks_now();
     }
 }
@@ -221,7 +222,8 @@ void workers_begin(Workers *workers, const Share *share, const void *genomes, co
     bool is_brief = share->seconds < BRIEF_SECONDS && ticks_now() >= workers->wary_until;
     if (is_brief || IS_SIMULATED) {
         play_at_once(seat);
-        if (!atomic_load(&seat->cut_short) || workers->failure || stop_reason()) return;
+        if (!atomic_load(&seat->cut_short) || workers->failure || !may_begin_more(share->spared))
+            return;
         side_tasks = NULL;
     }
     hand_over(seat);

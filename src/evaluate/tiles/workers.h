@@ -5,6 +5,7 @@
 
 #include "evaluate/request.h"
 #include "evaluate/tiles/ledger.h"
+#include "evaluate/tiles/sparing.h"
 
 typedef struct Workers Workers;
 
@@ -19,7 +20,7 @@ typedef struct {
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
     int seat, threads;  /* it takes that many slots from `seat` on, and has them to itself */
     double seconds;     /* how long it should take; infinite if nobody knows */
-    bool spared;        /* from a planned stop, as long as each thread's first game lasts */
+    Sparing spared;     /* from a planned stop */
     bool is_blank;      /* none of its games has been played */
     bool splits_games;  /* among the crew, whose members then all play every genome */
     int rank, boss;     /* that plays it, and that hears of it */
