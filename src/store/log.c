@@ -1,5 +1,7 @@
 #include "store/log.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <forage/toolkit.h>
@@ -24,6 +26,11 @@ void log_close(Log *log) {
     free(log->path);
 }
 
+void log_rewind(Log *log) {
+    log->offset = log->damaged = 0;
+    log->reached = (RecordPlace){0};
+}
+
 static bool read_at(Log *log, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t got = TEMP_FAILURE_RETRY(pread(log->descriptor, (uint8_t *)bytes + done,
@@ -35,31 +42,74 @@ static bool read_at(Log *log, void *bytes, size_t size) {
     return true;
 }
 
+static bool fits(const BlockHead *head, size_t room) {
+    return head->row_bytes <= room && head->step_count <= room && block_bytes(head) <= room;
+}
+
+static bool read_head(Log *log, BlockHead *head) {
+    size_t left = log->size - log->offset;
+    return left >= sizeof *head && read_at(log, head, sizeof *head) && fits(head, left);
+}
+
 static bool read_block(Log *log) {
     BlockHead head;
-    size_t left = log->size - log->offset;
-    if (left < sizeof head || !read_at(log, &head, sizeof head) || head.row_bytes > left ||
-        head.step_count > left || block_bytes(&head) > left)
-        return false;
+    if (!read_head(log, &head)) return false;
     size_t size = block_bytes(&head);
     if (size > log->room) log->block = reallocate(log->block, log->room = size, 1);
     if (!read_at(log, log->block, size) || block_bytes(log->block) != size ||
         (log->offset >= log->checked && block_checksum(log->block) != head.checksum))
         return false;
+    if (log->offset == log->checked) log->checked += size;
     log->offset += size;
-    log->checked = max_size(log->checked, log->offset);
     return true;
 }
 
-BlockHead *log_next(Log *log, RecordPlace sealed) {
-    while (read_block(log)) {
-        BlockHead *block = log->block;
-        if (block->after.rows > sealed.rows || block->after.steps > sealed.steps) {
-            block->step_count = 0;
-            block->end.steps = sealed.steps;
-        }
-        if (block->end.rows > sealed.rows || block->end.steps > sealed.steps) return block;
+/* It spares nearly every place in the log a checksum. */
+static bool may_begin_rows(const uint8_t *bytes, size_t room) {
+    BlockHead head;
+    memcpy(&head, bytes, sizeof head);
+    return (head.form.gene_bytes == 1 || head.form.gene_bytes == sizeof(double)) &&
+           head.form.genes && head.after.rows <= head.end.rows && fits(&head, room);
+}
+
+/* Reads the first sound block after one that is not, wherever it begins. */
+static bool read_past_damage(Log *log) {
+    size_t first = log->offset, left = log->size - first;
+    if (log->failure || left < sizeof(BlockHead)) return false;
+    BlockHead head;
+    bool is_torn = !read_head(log, &head);
+    AUTO_FREE uint8_t *rest = reallocate(NULL, left, 1);
+    if (!read_at(log, rest, left)) return false;
+    for (size_t skipped = 1; skipped + sizeof head <= left; skipped++) {
+        log->offset = first + skipped;
+        if (!may_begin_rows(rest + skipped, left - skipped) || !read_block(log)) continue;
+        log->damaged += skipped;
+        return true;
     }
+    log->offset = is_torn ? first : log->size;
+    if (!is_torn) log->damaged += left;
+    return false;
+}
+
+BlockHead *log_next(Log *log, RecordPlace sealed) {
+    RecordPlace *reached = &log->reached;
+    if (reached->rows < sealed.rows) reached->rows = sealed.rows;
+    if (reached->steps < sealed.steps) reached->steps = sealed.steps;
+    while (read_block(log) || read_past_damage(log)) {
+        BlockHead *block = log->block;
+        if (block->after.rows > sealed.rows || block->after.steps > sealed.steps ||
+            block->end.steps - (int64_t)block->step_count > reached->steps) {
+            block->step_count = 0;
+            block->end.steps = reached->steps;
+        }
+        if (block->end.rows <= reached->rows && block->end.steps <= reached->steps) continue;
+        *reached = block->end;
+        return block;
+    }
+    if (log->damaged && !log->failure)
+        notice_once("%s is damaged at byte %zu; the evaluations in %s of it are lost, and all "
+                    "others are kept",
+                    log->path, log->checked, bytes_text((double)log->damaged).text);
     return NULL;
 }
 

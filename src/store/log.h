@@ -11,7 +11,9 @@
 typedef struct {
     char *path;
     int descriptor;               /* -1 if there is no log */
-    size_t size, offset, checked; /* the last is how far it was found sound */
+    size_t size, offset, checked; /* the last is how far all of it was found sound */
+    size_t damaged;               /* bytes that were passed over */
+    RecordPlace reached;          /* by the blocks so far */
     int failure;                  /* the errno of a read that failed */
     BlockHead *block;
     size_t room;
@@ -19,11 +21,12 @@ typedef struct {
 
 Log log_open(const char *folder);
 void log_close(Log *log);
-static inline void log_rewind(Log *log) { log->offset = 0; }
+void log_rewind(Log *log);
 
 /* The next block that goes beyond `sealed`, the checkpoints' end; it lasts until the next call.
- * NULL at the end, at a torn block, or if a read fails. Steps that do not follow on from `sealed`
- * are left out, since they tell of a state that is gone. */
+ * NULL at the end, or if a read fails. A kill may have torn the last block. Any other damage is
+ * passed over and named. Steps that do not follow on are left out, since they tell of a state that
+ * is gone. */
 BlockHead *log_next(Log *log, RecordPlace sealed);
 
 /* The text with which a log may begin, or NULL. Call it first. */

@@ -14,10 +14,11 @@ typedef struct {
 
 static bool check_whole(const Log *log, forage_error *error) {
     return log_check(log, error) &&
-           (log->offset == log->size ||
-            failure(error,
-                    "%s no longer holds what was written to it; resume goes on from its sound part",
-                    log->path));
+           ((log->offset == log->size && !log->damaged) ||
+            failure(
+                error,
+                "%s no longer holds what was written to it; resume goes on from its sound parts",
+                log->path));
 }
 
 static bool visit_source(void *context, RowVisitor *visit, void *visitor, forage_error *error) {

@@ -158,6 +158,13 @@ static void a_row_reaches_the_disk_with_no_further_call(void **state) {
     record_close(record);
 }
 
+static size_t damaged_bytes(const char *folder) {
+    Log log = log_open(folder);
+    while (log_next(&log, (RecordPlace){0})) continue;
+    log_close(&log);
+    return log.damaged;
+}
+
 static void a_log_cut_anywhere_is_a_prefix_and_goes_on(void **state) {
     AUTO_FREE char *path = log_path(*state);
     Record *record = open_record(*state);
@@ -169,9 +176,8 @@ static void a_log_cut_anywhere_is_a_prefix_and_goes_on(void **state) {
     size_t size;
     AUTO_FREE char *whole = read_bytes(path, SIZE_MAX, &size, &error);
     for (size_t cut = 0; cut < size; cut += 97) {
-        whole[cut] ^= 1; /* a power cut can also leave wrong bytes */
-        assert_true(write_bytes(path, whole, cut % 2 ? cut : size, REPLACE_UNSYNCED, &error));
-        whole[cut] ^= 1;
+        assert_true(write_bytes(path, whole, cut, REPLACE_UNSYNCED, &error));
+        assert_int_equal(damaged_bytes(*state), 0);
         Seen seen = rows_from(*state, 0);
         int64_t steps = (int64_t)steps_from(*state, 0);
         assert_true(seen.count == seen.next && seen.count < 12 + (steps < 12));
@@ -181,6 +187,45 @@ static void a_log_cut_anywhere_is_a_prefix_and_goes_on(void **state) {
         record_close(record);
         assert_int_equal(rows_from(*state, 0).count, seen.count + 2);
         assert_int_equal(steps_from(*state, 0), steps + 2);
+    }
+}
+
+/* A byte is changed, or taken out. */
+static void damage_costs_only_its_block_and_the_later_steps(void **state) {
+    enum { BLOCKS = 4, ROWS = 3, ALL = BLOCKS * ROWS };
+    AUTO_FREE char *path = log_path(*state);
+    AUTO_FREE char *whole = NULL;
+    size_t size = 0, ends[BLOCKS];
+    for (size_t block = 0; block < BLOCKS; ends[block++] = size) {
+        Draft draft = {0};
+        RecordPlace end = {(int64_t)block * ROWS, (int64_t)block * ROWS};
+        for (Sample sample; draft.steps.count < ROWS; end.rows++, end.steps++) {
+            draft_add_row(&draft, sample_row(&sample, end.rows), end.rows, sizeof sample.genome);
+            steps_append(&draft.steps, &(int64_t){-end.steps}, 1);
+        }
+        const BlockHead *head =
+            draft_finish(&draft, (RowForm){SEED, GENES, sizeof(double)}, (RecordPlace){0}, end);
+        whole = reallocate(whole, size + block_bytes(head), 1);
+        memcpy(whole + size, head, block_bytes(head));
+        size += block_bytes(head);
+        draft_free(&draft);
+    }
+    for (size_t at = 0, block = 0; at < size; at += 101) {
+        while (at >= ends[block]) block++;
+        bool is_last = block == BLOCKS - 1, takes_out = at % 2 && !is_last;
+        AUTO_FREE char *spoilt = memcpy(allocate(size, 1), whole, size);
+        if (takes_out) memmove(spoilt + at, spoilt + at + 1, size - at - 1);
+        else spoilt[at] ^= 1;
+        assert_true(write_bytes(path, spoilt, size - takes_out, REPLACE_UNSYNCED, &error));
+        assert_true(is_last || damaged_bytes(*state)); /* a wrong size makes the last look torn */
+        assert_int_equal(rows_from(*state, 0).count, ALL - ROWS);
+        assert_int_equal(steps_from(*state, 0), block * ROWS);
+        Record *record = open_record(*state);
+        add_rows(record, 2);
+        record_close(record);
+        assert_int_equal(rows_from(*state, 0).count, ALL - ROWS + 2);
+        assert_int_equal(steps_from(*state, 0), block * ROWS + 2);
+        assert_int_equal(damaged_bytes(*state), 0);
     }
 }
 
@@ -362,6 +407,7 @@ int main(void) {
         in_scratch(rows_and_steps_come_back_over_several_turns),
         in_scratch(a_row_reaches_the_disk_with_no_further_call),
         in_scratch(a_log_cut_anywhere_is_a_prefix_and_goes_on),
+        in_scratch(damage_costs_only_its_block_and_the_later_steps),
         in_scratch(undoing_leaves_what_earlier_turns_added),
         in_scratch(a_writer_that_was_taken_over_spoils_nothing),
         in_scratch(seals_and_kills_in_any_order_lose_and_double_nothing),
