@@ -82,6 +82,18 @@ static void add_spoilt(JsonWalk *walk, const json_t *genome) {
         add_values(walk->shape, NULL, &error, (Remark){0}, walk->found);
 }
 
+/* In a list of genomes, a row of numbers that has another length is a spoilt one. */
+static void add_ragged_rows(JsonWalk *walk, const json_t *rows) {
+    size_t i, length = walk->shape->length;
+    json_t *row;
+    bool has_genome = false;
+    json_array_foreach (rows, i, row) has_genome |= json_array_size(row) == length;
+    json_array_foreach (has_genome ? rows : NULL, i, row)
+        if (json_array_size(row) > max_size(length / 2, 1) && json_array_size(row) != length &&
+            json_is_number(json_array_get(row, 0)))
+            add_spoilt(walk, row);
+}
+
 /* Jansson bounds the depth. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static void visit(JsonWalk *walk, json_t *value, json_t *record) {
@@ -100,6 +112,7 @@ static void visit(JsonWalk *walk, json_t *value, json_t *record) {
     }
     const char *key;
     json_array_foreach (value, i, member) visit(walk, member, NULL);
+    if (walk->found->count > before) add_ragged_rows(walk, value);
     json_object_foreach (value, key, member)
         if (member != part) visit(walk, member, record);
 }

@@ -1,10 +1,11 @@
 /* Outside JSON and tables there is one rule: a genome is any piece of the text that reads as one.
- * A piece is a line, or else the whole; failing that, what stands in brackets, between labels, or
- * between separators of one kind. */
+ * Each line is tried whole, then by its brackets, between its labels, and between separators of one
+ * kind. If no line has one, the whole text is tried likewise, for genomes that are wrapped. A piece
+ * that is nearly a genome is an error, so that none is dropped in silence. */
 #include "genome/find_pieces.h"
 
 #include "base/text.h"
-#include "genome/genome.h"
+#include "genome/kind.h"
 #include "genome/text.h"
 
 #include <ctype.h>
@@ -19,7 +20,7 @@
 typedef struct {
     const forage_genome *shape;
     Found *found;
-    forage_error spoilt; /* why a bracketed piece with the right number of genes was no genome */
+    forage_error spoilt; /* why a piece in brackets that is nearly a genome is not one */
 } Finder;
 
 static bool is_not_finite(const char *word, size_t length) {
@@ -28,25 +29,30 @@ static bool is_not_finite(const char *word, size_t length) {
            (!strncasecmp(word + sign, "nan", 3) || !strncasecmp(word + sign, "inf", 3));
 }
 
-/* How many genes the word could be; 0 for a label or another field. */
+/* How many genes the word could be; 0 for a label or another field. With `singly`, digits count
+ * only if they stand alone, as in a row of `export population`. */
 static size_t genes_in(const forage_genome *shape, const char *word, size_t length, bool singly) {
+    enum { LONGEST_NUMBER = 20 };
     double value;
     if (!shape->digits) return parse_number(word, length, &value) || is_not_finite(word, length);
+    if (length > LONGEST_NUMBER && strspn(word, "0123456789") == length) return length;
     size_t digits = 0;
     while (digits < length && word[digits] >= '0' && word[digits] < '0' + shape->digits) digits++;
     if (digits == length) return singly && length > 1 ? 0 : length;
     return digits == 1 && parse_number(word, length, &value) && value == word[0] - '0';
 }
 
-static bool has_just_enough(const forage_genome *shape, const char *text) {
-    size_t genes = 0;
+/* Only numbers, and as many as a genome has, give or take a tenth. */
+static bool is_nearly_genome(const forage_genome *shape, const char *text) {
+    size_t genes = 0, slack = shape->length / 10;
+    double value;
     for (size_t length; (length = strcspn(text += strspn(text, SEPARATORS), SEPARATORS));
          text += length) {
         size_t more = genes_in(shape, text, length, false);
-        if (!more) return false;
-        genes += more;
+        if (!more && !parse_number(text, length, &value)) return false;
+        genes += max_size(more, 1);
     }
-    return genes == shape->length;
+    return genes + slack >= shape->length && genes <= shape->length + slack;
 }
 
 static bool add_piece(Finder *finder, const char *start, const char *end) {
@@ -54,7 +60,7 @@ static bool add_piece(Finder *finder, const char *start, const char *end) {
     AUTO_FREE char *piece = formatted("%.*s", (int)(end - start), start);
     forage_error error;
     if (add_exactly(finder->shape, piece, finder->found, &error)) return true;
-    if (*end && strchr(BRACKETS, *end) && has_just_enough(finder->shape, piece))
+    if (*end && strchr(BRACKETS, *end) && is_nearly_genome(finder->shape, piece))
         finder->spoilt = error;
     return false;
 }
@@ -91,6 +97,7 @@ static size_t add_pieces(Finder *finder, const char *text) {
     const char *after_label = text + strcspn(text, " \t:=");
     bool labelled = isalpha((unsigned char)*text) && *after_label;
     if (add_piece(finder, text, text + strlen(text)) || add_parts(finder, text, BRACKETS) ||
+        add_parts(finder, text, "{}") || /* a dict, whose quotes are no brackets */
         (labelled && add_piece(finder, after_label + 1, text + strlen(text))))
         return 0;
     size_t longest = add_stretches(finder, text, false);
@@ -114,20 +121,45 @@ static bool is_spoilt(const forage_genome *shape, const char *line, size_t genes
            (genes > 1 && !shape->digits && !line[strspn(line, "0123456789.eE+- \t,;naifNAIF")]);
 }
 
-static bool add_lines(Finder *finder, char *text, forage_error *error) {
-    const char *spoilt = NULL;
-    size_t spoilt_number = 0, number = 0;
-    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
-        size_t genes = add_pieces(finder, line + strspn(line, " \t"));
-        number++;
-        if (spoilt || !is_spoilt(finder->shape, line, genes)) continue;
-        spoilt = line;
-        spoilt_number = number;
+/* As in x=1 or 'x': 1. The first gene stands for all. */
+static bool gives_by_name(const forage_genome *shape, const char *line) {
+    if (shape->digits) return false;
+    const char *name = gene_row(shape, 0)->declared.name;
+    for (const char *at = line; (at = strcasestr(at, name)); at++) {
+        const char *after = at + strlen(name);
+        after += strspn(after, "\"' ");
+        if ((at == line || strchr(SEPARATORS, at[-1])) && (*after == '=' || *after == ':'))
+            return true;
     }
-    if (!finder->found->count || !spoilt) return true;
-    add_exactly(finder->shape, spoilt, finder->found, error);
+    return false;
+}
+
+typedef struct {
+    const char *text;
+    size_t number;
+} SpoiltLine;
+
+static bool add_lines(Finder *finder, char *text, forage_error *error) {
+    SpoiltLine spoilt = {0}, named = {0}; /* the second is spoilt only among its like */
+    bool any_by_name = false;
+    size_t number = 0;
+    for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+        size_t before = finder->found->count;
+        size_t genes = add_pieces(finder, line + strspn(line, " \t"));
+        bool by_name = gives_by_name(finder->shape, line);
+        number++;
+        if (finder->found->count > before) any_by_name |= by_name;
+        else if (by_name && !named.text) named = (SpoiltLine){line, number};
+        if (!spoilt.text && is_spoilt(finder->shape, line, genes))
+            spoilt = (SpoiltLine){line, number};
+    }
+    if (!spoilt.text && any_by_name) spoilt = named;
+    if (!finder->found->count || !spoilt.text) return true;
+    const char *dict = strchr(spoilt.text, '{');
+    AUTO_FREE char *meant = dict ? formatted("%.*s", (int)strcspn(dict, "}"), dict) : NULL;
+    add_exactly(finder->shape, meant ? meant : spoilt.text, finder->found, error);
     return bad_input(error, "line %zu looks like a genome, but is not a valid one: %s",
-                     spoilt_number, error->message);
+                     spoilt.number, error->message);
 }
 
 /* R begins each line of a vector with its place, as in "[1] 0.3 0.6". */
@@ -177,6 +209,7 @@ bool find_in_pieces(const forage_genome *shape, const char *text, Found *found,
     Finder finder = {shape, found};
     AUTO_FREE char *lines = tidied(text);
     AUTO_FREE char *whole = tidied(text);
+    /* First, or the w[0]=1 of a genome that leaves out a gene would read as the genes 0 and 1. */
     if (!strchr(whole, '\n') && add_whole(shape, whole, found, error)) return true;
     if (!add_lines(&finder, lines, error)) return false;
     if (found->count && finder.spoilt.status) {
@@ -184,9 +217,10 @@ bool find_in_pieces(const forage_genome *shape, const char *text, Found *found,
         return false;
     }
     if (found->count || add_whole(shape, whole, found, error)) return true;
+    finder.spoilt.status = FORAGE_OK; /* a line may hold only the end of a wrapped genome */
     size_t spoilt = add_parts(&finder, whole, BRACKETS) ? 0 : add_stretches(&finder, whole, false);
     if (finder.spoilt.status) *error = finder.spoilt;
     else if (found->count && !is_doubtful(shape, spoilt)) return true;
-    explain_by_brackets(shape, text, error);
+    else explain_by_brackets(shape, whole, error);
     return false;
 }

@@ -35,9 +35,12 @@ const char *next_row(const char *text) {
 
 static size_t numbers_among(const Cells *cells, const Holding *holds) {
     size_t numbers = 0;
-    double number;
-    for (size_t i = 0; i < cells->count; i++)
-        numbers += !(holds && holds[i]) && cell_number(cells->texts[i], MARK_COMMA, &number, NULL);
+    for (size_t i = 0; i < cells->count; i++) {
+        double number;
+        bool is_doubtful = false; /* 1.500 is a number, whichever it is */
+        numbers += !(holds && holds[i]) &&
+                   (cell_number(cells->texts[i], MARK_COMMA, &number, &is_doubtful) || is_doubtful);
+    }
     return numbers;
 }
 

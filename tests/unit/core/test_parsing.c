@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-static const forage_genome digits = {.length = 5, .digits = 7};
+static const forage_genome digits = {.length = 5, .digits = 7}, many = {.length = 22, .digits = 7};
 static const forage_gene genes[] = {{"a", -10, 10}, {"b", 0, 1e4}, {"c", 0, 1}};
 static const forage_genome reals = {.length = 3, .genes = genes};
 
@@ -83,6 +83,8 @@ static void real_genomes_read_as_people_paste_them(void **state) {
         "0,1,2\n-1.5,1000,0.25\n",
         ",0,1,2\n0,-1.5,1000,0.25\n",
         "[1] -1.5 1000\n[3] 0.25",
+        "[I 12:00:01] Trial 4 gave 3.5 with {'b': 1000, 'a': -1.5, 'c': 0.25}. Best is trial 0.",
+        "best: b=1000 a=-1.5 c=0.25",
         "Weights of 3 May\n-1.5,1000,0.25"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         double genome[3];
@@ -113,6 +115,19 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&reals, "a,b,a\n1,2,0", "no column for the gene 'c'"},
                  {&reals, "a=1,b=2,a=0", "named twice"},
                  {&reals, "p,q,r\n1,2,0", "no column for the genes 'a', 'b', 'c'"},
+                 {&reals, "p,q,r\n1.125,2.125,1.000", "no column for the genes"},
+                 {&reals, "a=1,b=2,c=0\na=1,b=2,c=9", "line 2"},
+                 {&reals, "1: {'a': 1, 'b': 2, 'c': 0}\n2: {'a': 1, 'b': 2}", "'c' is missing"},
+                 {&reals, "[[1, 2, 0], [1, 2]]", "has 2 numbers"},
+                 {&many,
+                  "1: [0 1 2 3 4 5 6 0 1 2 3\n 4 5 6 0 1 2 3 4 5 6 0]\n"
+                  "2: [0 1 2 3 4 5 6 0 1 2 3\n 4 5 6 0 1 2 3 4 5 6]",
+                  "has 21 digits"},
+                 {&many,
+                  "[[0 1 2 3 4 5 6 0 1 2 3\n 4 5 6 0 1 2 3 4 5 6 0]\n"
+                  " [0 1 2 3 4 5 6 0 1 2 3\n 4 5 6 0 1 2 3 4 5 6 9]]",
+                  "not a digit"},
+                 {&many, "1.5 0123456012345601234560\n2.5 0123456012345601234569", "line 2"},
                  {&reals, "a;b;c\n1;1,000;0", "thousands"},
                  {&reals, "a;b;c\n1;1.000;0,5", "thousands"},
                  {&reals, "1,2,0,4\n# gene types: [\"a\", \"b\", \"c\", \"d\"]", "the gene 'd'"},
@@ -138,7 +153,7 @@ static void bad_genomes_name_the_cause(void **state) {
                  {&digits, "01256\n11111\n# pick: 3", "from 1 to 2"},
                  {&digits, "best: [u d l r p u d l r p]", "must be digits"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        double genome[5];
+        double genome[3];
         forage_error error;
         if (forage_genome_parse(cases[i].shape, cases[i].text, genome, &error))
             fail_msg("%s was accepted", cases[i].text);
