@@ -1,7 +1,5 @@
 #include "base/text.h"
 
-#include "base/maths.h"
-
 #include <ctype.h>
 #include <forage/toolkit.h>
 #include <math.h>
@@ -109,7 +107,6 @@ char *join_names(const char *const *names, const char *separator) {
     return text;
 }
 
-/* How many bytes the control character at `text` has: UTF-8 spells some in two. */
 /* In the shell's $'...' form. */
 static char *escaped_word(const char *text) {
     char *word = formatted("$'");

@@ -37,7 +37,7 @@ static inline size_t line_ending_length(const char *end) {
     return end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0';
 }
 
-/* A notice, unless it is the same as the last such. */
+/* Prints a notice, unless it repeats the last one that this function printed. */
 void notice_once(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Keeps the candidate that `typed` is most likely a slip for. Start from {.typed = ...}. */

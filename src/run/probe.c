@@ -198,34 +198,32 @@ static Rates evolve_until(Evolution *evolution, double deadline, int64_t last, R
                    each * (1 - share) + store.seconds / store.genomes, store.bytes / store.genomes};
 }
 
-/* A game too slow to evolve in the time keeps the speed of its first genomes. */
-static Probe measure(Setup *setup, int64_t last, double seconds) {
+/* The rates of the second half of the time, or of the last genomes that it could reach. */
+static Rates measure(Setup *setup, int64_t last, double seconds) {
     Evolution evolution = evolution_new(setup, 1);
     evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
     Stopwatch watch = {cpu_seconds, seconds / FEWEST_GENERATIONS / GROWTH, SLOW_SECONDS};
     double generation_seconds = batch_seconds(evolution.evaluator, next_batch(&evolution), watch);
     double genomes = (double)evolution.players.size, start = cpu_seconds();
     double game_seconds = fmax(generation_seconds, 0) / genomes / (double)setup->games;
-    Rates first = {game_seconds, 0, stored_bytes(&evolution.players) / genomes};
-    Probe probe = {.early = first, .late = first};
+    Rates rates = {game_seconds, 0, stored_bytes(&evolution.players) / genomes};
     double affordable = seconds / FEWEST_GENERATIONS / (game_seconds * genomes);
     double full_speed = fmin((double)setup->games, fmax((double)setup->world.batch_games, 1));
     if (affordable * FEWEST_GENERATIONS / 2 >= full_speed) {
         setup->games = (size_t)clamp(affordable, full_speed, (double)setup->games);
-        probe.early = evolve_until(&evolution, start + seconds / 2, last / 2, first);
-        probe.early_generations = (double)evolution.reached.generation + 1;
-        probe.late = evolve_until(&evolution, start + seconds, last, probe.early);
+        rates = evolve_until(&evolution, start + seconds / 2, last / 2, rates);
+        rates = evolve_until(&evolution, start + seconds, last, rates);
     }
     evaluator_close(evolution.evaluator);
     evolution_free(&evolution);
-    return probe;
+    return rates;
 }
 
-bool probe_run(const Context *context, json_t *settings, double seconds, Probe *probe,
+bool probe_run(const Context *context, json_t *settings, double seconds, Rates *rates,
                forage_error *error) {
     Setup setup;
     if (!open_miniature(context, settings, &setup, error)) return false;
-    *probe = setup.world.costly ? (Probe){.costly = true}
+    *rates = setup.world.costly ? (Rates){.costly = true}
                                 : measure(&setup, last_generation(settings), seconds);
     setup_close(&setup);
     return true;

@@ -21,21 +21,15 @@ Evaluator *order_quickest(const Context *context, Setup *setup, const Workload *
 Evaluator *order_quickest_for(const Context *context, Setup *setup, Evolution *evolution,
                               forage_error *error);
 
-/* For each genome that plays in a generation, on one core. */
+/* What each genome that plays in a generation costs, on one core. */
 typedef struct {
     double game_seconds, genome_seconds, genome_bytes;
+    bool costly; /* then nothing was played, and the rest is 0 */
 } Rates;
 
-/* Evolved genomes differ from random ones in how long they play and how well they compress, so the
- * first generations are told apart. */
-typedef struct {
-    bool costly; /* then nothing was played, and the rest is 0 */
-    double early_generations;
-    Rates early, late;
-} Probe;
-
-/* Evolves a miniature of the run for about that many seconds of CPU time. */
-bool probe_run(const Context *context, json_t *settings, double seconds, Probe *probe,
+/* Evolves a miniature of the run for about that many seconds of CPU time. Random genomes
+ * would not do: they can play three times as long as evolved ones, and take four times the disk. */
+bool probe_run(const Context *context, json_t *settings, double seconds, Rates *rates,
                forage_error *error);
 
 #endif

@@ -39,8 +39,8 @@ static char *probe_key(json_t *settings, bool with_search) {
     return json_dumps(kept, JSON_COMPACT);
 }
 
-/* Probes are kept as the bytes of JSON strings. */
-static bool probe_for(const Estimator *estimator, json_t *settings, Probe *probe,
+/* The JSON object serves as a table: each string in it holds the bytes of a Rates. */
+static bool rates_for(const Estimator *estimator, json_t *settings, Rates *rates,
                       forage_error *error) {
     json_t *measured = estimator->measured;
     AUTO_FREE char *own = probe_key(settings, true), *kind = probe_key(settings, false);
@@ -48,12 +48,12 @@ static bool probe_for(const Estimator *estimator, json_t *settings, Probe *probe
     json_t *known = json_object_get(measured, own);
     if (!known && count >= MOST_OWN_PROBES) known = json_object_get(measured, kind);
     if (known) {
-        memcpy(probe, json_string_value(known), sizeof *probe);
+        memcpy(rates, json_string_value(known), sizeof *rates);
         return true;
     }
     double seconds = LONGEST_PROBE_SECONDS * fmin(1, PROBES_AT_FULL_LENGTH / (double)(count + 1));
-    if (!probe_run(estimator->context, settings, seconds, probe, error)) return false;
-    json_auto_t *bytes = json_stringn_nocheck((const char *)probe, sizeof *probe);
+    if (!probe_run(estimator->context, settings, seconds, rates, error)) return false;
+    json_auto_t *bytes = json_stringn_nocheck((const char *)rates, sizeof *rates);
     json_object_set(measured, own, bytes);
     json_object_set(measured, kind, bytes);
     json_object_set_new(measured, "count", json_integer(count + 1));
@@ -96,33 +96,24 @@ static double generation_seconds(const json_t *settings, Rates rates) {
     return (double)search_players(settings) * (games * rates.game_seconds + rates.genome_seconds);
 }
 
-/* The generations that are left, and their rates on average. */
-static double what_is_left(const json_t *settings, const json_t *task, const Probe *probe,
-                           Rates *rates) {
+static double generations_left(const json_t *settings, const json_t *task, Rates rates) {
     double all = (double)last_generation(settings) + 1;
-    if (is_timed(settings) && !probe->costly)
+    if (is_timed(settings) && !rates.costly)
         all = fmin(all, 1 + forage_settings_real(settings, "evolve-for") /
-                                generation_seconds(settings, probe->late));
-    double done = forage_settings_real(task, "generations_done"), left = fmax(all - done, 0);
-    double early = clamp((probe->early_generations - done) / fmax(left, 1), 0, 1), late = 1 - early;
-    *rates = (Rates){early * probe->early.game_seconds + late * probe->late.game_seconds,
-                     early * probe->early.genome_seconds + late * probe->late.genome_seconds,
-                     early * probe->early.genome_bytes + late * probe->late.genome_bytes};
-    return left;
+                                generation_seconds(settings, rates));
+    return fmax(all - forage_settings_real(task, "generations_done"), 0);
 }
 
 bool estimate_task(const Estimator *estimator, const json_t *task, Cost *cost,
                    forage_error *error) {
-    json_auto_t *settings = grid_run_settings(estimator->grid, task_run(task));
-    Probe probe;
+    const json_t *grid = estimator->grid, *run = task_run(task);
+    json_auto_t *settings = grid_run_settings(grid, run);
     Rates rates;
-    if (!probe_for(estimator, settings, &probe, error)) return false;
-    double left = what_is_left(settings, task, &probe, &rates);
-    *cost = disk_for(settings, left,
-                     probe.costly ? raw_genome_bytes(estimator->grid, task_run(task))
-                                  : rates.genome_bytes);
-    *cost = with_record(*cost, estimator->grid, task_run(task), settings, left);
+    if (!rates_for(estimator, settings, &rates, error)) return false;
+    double left = generations_left(settings, task, rates);
+    double genome_bytes = rates.costly ? raw_genome_bytes(grid, run) : rates.genome_bytes;
+    *cost = with_record(disk_for(settings, left, genome_bytes), grid, run, settings, left);
     cost->core_seconds =
-        probe.costly ? NAN : EMPTY_RUN_SECONDS + left * generation_seconds(settings, rates);
+        rates.costly ? NAN : EMPTY_RUN_SECONDS + left * generation_seconds(settings, rates);
     return true;
 }
