@@ -1,4 +1,4 @@
-"""The search on a model. docs/surrogate.md has the figures.
+"""The search on a model. docs/results.md has the figures.
 
 PEERS_PYTHON names an interpreter that has NumPy, pycma, SciPy, Optuna and spotpy, if python3 does
 not.

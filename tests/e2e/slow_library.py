@@ -29,8 +29,9 @@ def as_user(home, script, **popen):
 def home(tmp_path_factory):
     """Holds the example's source, and in .local an installation that has been moved."""
     home = tmp_path_factory.mktemp("home")
-    tool("cmake", "--install", BUILD, "--prefix", home / "elsewhere")
-    (home / "elsewhere").rename(home / ".local")
+    (home / "build").symlink_to(BUILD.resolve())
+    as_user(home / "elsewhere", example("sh", "--install"), cwd=home)
+    (home / "elsewhere/.local").rename(home / ".local")
     (home / "cartpole.c").write_text(example("c", "cartpole"))
     (home / "ant.c").write_text(example("c", "forage_replay"))
     return home
