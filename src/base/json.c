@@ -40,14 +40,26 @@ json_t *json_read_if_present(const char *folder, const char *name) {
     return value;
 }
 
+static bool needs_all_digits(json_t *value) {
+    if (json_is_real(value)) {
+        ShortText brief;
+        snprintf(brief.text, sizeof brief.text, "%.15g", json_real_value(value));
+        return strtod(brief.text, NULL) != json_real_value(value);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++)
+        if (needs_all_digits(json_array_get(value, i))) return true;
+    for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+        if (needs_all_digits(json_object_iter_value(at))) return true;
+    return false;
+}
+
 /* Jansson's 17 digits would turn a user's 0.03 into 0.029999999999999999. */
 static char *dump(const json_t *value, size_t flags) {
-    AUTO_FREE char *brief = json_dumps(value, flags | JSON_REAL_PRECISION(15));
-    json_auto_t *read_back = brief ? json_loads(brief, JSON_DECODE_ANY, NULL) : NULL;
-    if (json_equal(read_back, value)) return formatted("%s", brief);
-    char *exact = json_dumps(value, flags);
-    if (!exact) fatal("out of memory while writing JSON");
-    return exact;
+    json_auto_t *walkable = json_pack("O", value); /* Jansson walks no const object */
+    if (!needs_all_digits(walkable)) flags |= JSON_REAL_PRECISION(15);
+    char *text = json_dumps(value, flags);
+    if (!text) fatal("out of memory while writing JSON");
+    return text;
 }
 
 bool json_write(const char *folder, const char *name, const json_t *value, Publishing how,
@@ -83,6 +95,14 @@ json_t *json_label(const char *text) {
 const char *json_text_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+size_t json_place_of(json_t *places, const char *key) {
+    const json_t *known = json_object_get(places, key);
+    if (known) return (size_t)json_integer_value(known);
+    size_t place = json_object_size(places);
+    json_object_set_new_nocheck(places, key, json_integer((json_int_t)place));
+    return place;
 }
 
 unsigned json_hash(const json_t *value) {

@@ -40,6 +40,9 @@ static inline json_int_t json_integer_at(const json_t *object, const char *key) 
 /* "" if there is none. */
 const char *json_text_at(const json_t *object, const char *key);
 
+/* For an object that numbers its keys from 0, in the order in which they are first asked for. */
+size_t json_place_of(json_t *places, const char *key);
+
 /* A short digest for a name. */
 unsigned json_hash(const json_t *value);
 

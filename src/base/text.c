@@ -20,15 +20,6 @@ bool parse_number(const char *text, size_t length, double *value) {
     return end == copy + length && isfinite(*value);
 }
 
-ShortText number_text(double value) {
-    ShortText out;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(out.text, sizeof out.text, "%.*g", precision, value);
-        if (strtod(out.text, NULL) == value) break;
-    }
-    return out;
-}
-
 /* The power of ten of its first digit. */
 static int magnitude(double value) {
     ShortText text;
