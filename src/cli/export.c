@@ -20,6 +20,8 @@ static const forage_setting options[] = {
      MAX_GENERATION},
     {"json", FORAGE_SWITCH, NULL,
      "evaluations, a population or a front as one JSON object a line, with typed genes"},
+    {"packed", FORAGE_SWITCH, NULL,
+     "a history, evaluations or a summary in binary, for the Python package"},
     {0}};
 
 static void print_history_rows(void *context, const Statistics *rows, size_t count) {
@@ -64,11 +66,18 @@ static bool export_table(const Invocation *invocation, forage_error *error) {
     bool as_json = context_has(&invocation->context, "json");
     if (as_json && (kind == HISTORY || kind == SUMMARY))
         return bad_input(error, "--json goes with export DIR population, front or evaluations");
-    if (kind == EVALUATIONS) return export_evaluations(folder, as_json, error);
-    if (kind == SUMMARY) return export_summary(folder, error);
-    if (kind == HISTORY) return export_history(folder, error);
-    return kind == FRONT ? export_front(&invocation->context, folder, error)
-                         : export_population(&invocation->context, folder, error);
+    bool is_packed = context_has(&invocation->context, "packed");
+    if (is_packed && (as_json || kind == POPULATION || kind == FRONT))
+        return bad_input(error, "--packed goes with export DIR history, evaluations or summary, "
+                                "and not with --json");
+    if (is_packed) csv_begin_packing();
+    bool done = kind == EVALUATIONS ? export_evaluations(folder, as_json, error)
+                : kind == SUMMARY   ? export_summary(folder, error)
+                : kind == HISTORY   ? export_history(folder, error)
+                : kind == FRONT     ? export_front(&invocation->context, folder, error)
+                                    : export_population(&invocation->context, folder, error);
+    if (is_packed) csv_end_packing();
+    return done;
 }
 
 const Command export_command = {

@@ -10,7 +10,6 @@
 #include "status/status.h"
 #include "status/whole_rows.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -25,22 +24,37 @@ typedef struct {
     json_t *run; /* the one in hand */
     forage_genome shape;
     int64_t end; /* rows that came after the header's survey may have other outputs */
-    size_t *gene_at;
-    const double **value_at;
+    /* For each column, the number from 1 of the run's gene or the row's output; 0 for none. */
+    size_t *gene_at, *output_at;
+    char *names; /* of those outputs: most rows have the same as the one before */
+    size_t names_size;
 } Export;
 
-static size_t place_of(json_t *places, const char *name) {
-    if (!json_object_get(places, name))
-        json_object_set_new_nocheck(places, name,
-                                    json_integer((json_int_t)json_object_size(places)));
-    return (size_t)json_integer_at(places, name);
+/* Whether they differ from the last row's. */
+static bool take_names(Export *export, const Outputs *outputs) {
+    size_t size = outputs->names_size;
+    if (size == export->names_size && (!size || !memcmp(export->names, outputs->names, size)))
+        return false;
+    export->names = reallocate(export->names, size + 1, 1);
+    if (size) memcpy(export->names, outputs->names, size);
+    export->names_size = size;
+    return true;
+}
+
+static void place_outputs(Export *export, const Outputs *outputs) {
+    if (!take_names(export, outputs)) return;
+    memset(export->output_at, 0, json_object_size(export->outputs) * sizeof(size_t));
+    const char *name = outputs->names;
+    for (size_t i = 0; i < outputs->count; i++, name += strlen(name) + 1)
+        export->output_at[json_integer_at(export->outputs, name)] = i + 1;
 }
 
 static bool survey_row(void *context, const Evaluation *row) {
     Export *export = context;
     const char *name = row->result.outputs.names;
-    for (size_t i = 0; i < row->result.outputs.count; i++, name += strlen(name) + 1)
-        place_of(export->outputs, name);
+    if (take_names(export, &row->result.outputs))
+        for (size_t i = 0; i < row->result.outputs.count; i++, name += strlen(name) + 1)
+            json_place_of(export->outputs, name);
     export->end = row->id + 1;
     return true;
 }
@@ -56,7 +70,7 @@ static void add_headings(json_t *headings, json_t *names, const char *prefix) {
             heading = formatted("%s%s", prefix, shorter);
             taken = json_object_get(headings, heading) || json_object_get(names, heading);
         }
-        place_of(headings, heading);
+        json_place_of(headings, heading);
         free(heading);
     }
 }
@@ -70,23 +84,19 @@ static void print_header(const Export *export) {
         name = json_string_value(item);
         AUTO_FREE char *heading =
             formatted("%s%s", name_index(fixed_columns, name) < 0 ? "" : "run_", name);
-        place_of(headings, heading);
+        json_place_of(headings, heading);
     }
-    for (i = 0; fixed_columns[i]; i++) place_of(headings, fixed_columns[i]);
+    for (i = 0; fixed_columns[i]; i++) json_place_of(headings, fixed_columns[i]);
     add_headings(headings, export->genes, "params_");
     add_headings(headings, export->outputs, "output_");
     json_object_foreach (headings, name, item)
         csv_text(name, csv_end((size_t)json_integer_value(item), json_object_size(headings)));
 }
 
-/* An empty cell is one that the call did not return. */
-static void print_output(const double *value, char end) {
-    if (value && isnan(*value)) fputs("nan", stdout);
-    csv_number(value ? *value : NAN, end);
-}
-
 static void print_fixed(const Evaluation *row) {
-    printf("%" PRId64 ",%" PRId64 ",%s,", row->id, row->generation, purpose_names[row->purpose]);
+    csv_number((double)row->id, ',');
+    csv_number((double)row->generation, ',');
+    csv_text(purpose_names[row->purpose], ',');
     csv_number(row->purpose == PURPOSE_REUSED ? NAN : (double)call_seed(&row->call), ',');
     csv_text(status_names[row->result.status], ',');
     csv_text(row_reason(row), ',');
@@ -107,13 +117,14 @@ static bool print_row(void *context, const Evaluation *row) {
         char end = csv_end(i, genes + outputs);
         if (export->gene_at[i] && row->call.genome)
             csv_gene(&export->shape, row->call.genome, export->gene_at[i] - 1, end);
-        else putchar(end);
+        else csv_number(NAN, end);
     }
-    memset((void *)export->value_at, 0, outputs * sizeof *export->value_at);
-    const char *name = row->result.outputs.names;
-    for (i = 0; i < row->result.outputs.count; i++, name += strlen(name) + 1)
-        export->value_at[json_integer_at(export->outputs, name)] = &row->result.outputs.values[i];
-    for (i = 0; i < outputs; i++) print_output(export->value_at[i], csv_end(i, outputs));
+    place_outputs(export, &row->result.outputs);
+    for (i = 0; i < outputs; i++) {
+        size_t own = export->output_at[i];
+        if (own) csv_result(row->result.outputs.values[own - 1], csv_end(i, outputs));
+        else csv_number(NAN, csv_end(i, outputs));
+    }
     export->rows++;
     return !ferror(stdout);
 }
@@ -150,14 +161,13 @@ static bool print_row_json(void *context, const Evaluation *row) {
     return !ferror(stdout);
 }
 
-/* gene_at has, for each column, its gene's number from 1, or 0 if this run has no such gene. */
 static void place_genes(Export *export) {
     free(export->gene_at);
     export->gene_at =
         allocate(json_object_size(export->genes) + export->shape.length, sizeof(size_t));
     for (size_t gene = 0; gene < export->shape.length; gene++) {
         AUTO_FREE char *name = gene_name(&export->shape, gene);
-        export->gene_at[place_of(export->genes, name)] = gene + 1;
+        export->gene_at[json_place_of(export->genes, name)] = gene + 1;
     }
 }
 
@@ -193,7 +203,8 @@ static bool visit_runs(Export *export, const char *folder, json_t *runs, RowVisi
 
 static bool print_table(Export *export, const char *folder, json_t *runs, forage_error *error) {
     if (!visit_runs(export, folder, runs, survey_row, error)) return false;
-    export->value_at = allocate(json_object_size(export->outputs), sizeof *export->value_at);
+    export->output_at = allocate(json_object_size(export->outputs), sizeof(size_t));
+    export->names_size = 0;
     print_header(export);
     return visit_runs(export, folder, runs, print_row, error);
 }
@@ -210,6 +221,7 @@ bool export_evaluations(const char *folder, bool as_json, forage_error *error) {
                "release 1.2",
                folder);
     free(export.gene_at);
-    free((void *)export.value_at);
+    free(export.output_at);
+    free(export.names);
     return done;
 }

@@ -48,12 +48,16 @@ def check(status: int, said: str) -> None:
     raise Error(f"forage ended with status {status}\n{said[-1000:]}".rstrip())
 
 
-def ask(*words: object) -> str:
+def ask(*words: object) -> bytes:
     """The output of a command that only reads."""
-    result = subprocess.run([program(), *map(str, words)], stdin=subprocess.DEVNULL,
-                            capture_output=True, encoding="utf-8", errors="replace")
-    check(result.returncode, result.stderr)
-    sys.stderr.write(result.stderr)
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
+        # With one pipe only, Python reads a large output in one piece.
+        result = subprocess.run([program(), *map(str, words)], stdin=subprocess.DEVNULL,
+                                stdout=subprocess.PIPE, stderr=errors)
+        errors.seek(0)
+        said = errors.read()
+    check(result.returncode, said)
+    sys.stderr.write(said)
     return result.stdout
 
 

@@ -65,7 +65,7 @@ class Population:
 
     @classmethod
     def _exported(cls, status: Json, *words: object) -> Population:
-        members = [json.loads(line) for line in ask("export", "--json", *words).split("\n")[:-1]]
+        members = [json.loads(line) for line in ask("export", "--json", *words).splitlines()]
         layout = layout_of(status)
         places = [{json.dumps(each): place for place, each in enumerate(gene.get("choices", ()))}
                   for gene in layout]

@@ -14,9 +14,10 @@ from numpy.typing import NDArray
 from ._program import BadInput, ask
 
 FOR_SPREADSHEETS = re.compile(r"^'(?=\s*[-=+@]|'|\d{16,}$)")  # as csv.c marks text
+TEXT_BITS = 0x7ffc << 48
 
 
-def column(cells: tuple[str, ...], choices: Collection[str] | None) -> NDArray[Any]:
+def column(cells: list[str], choices: Collection[str] | None) -> NDArray[Any]:
     """A choice that could be taken for something else is in JSON's quotes."""
     for kind in () if choices is not None else (int, float):
         try:
@@ -28,13 +29,33 @@ def column(cells: tuple[str, ...], choices: Collection[str] | None) -> NDArray[A
     return np.array([quoted.get(text, text) for text in texts], dtype=str)
 
 
+def spelt(number: float) -> str:
+    return "" if number != number else repr(number).removesuffix(".0")
+
+
+def unpacked(bits: NDArray[np.uint64], words: list[str],
+             choices: Collection[str] | None) -> NDArray[Any]:
+    if choices is None and not (bits & TEXT_BITS == TEXT_BITS).any():
+        numbers = bits.view(float)
+        is_whole = (numbers == np.floor(numbers)).all() and (abs(numbers) < 2**53).all()
+        return numbers.astype(int) if is_whole else numbers
+    distinct, places = np.unique(bits, return_inverse=True)
+    return column([words[each - TEXT_BITS] if each & TEXT_BITS == TEXT_BITS else spelt(number)
+                   for each, number in zip(distinct.tolist(), distinct.view(float).tolist())],
+                  choices)[places]
+
+
 def table(*words: object, texts: Mapping[str, Collection[str]] = {}) -> np.recarray[Any, Any]:
-    """What `forage export` prints. A column is of numbers if it can be, unless it is among
-    `texts`, which has the choices of any that is a gene."""
-    names, *rows = csv.reader(io.StringIO(ask("export", *words)))
-    names = [FOR_SPREADSHEETS.sub("", name) for name in names]
-    columns = [column(cells, texts.get(name))
-               for name, cells in zip(names, zip(*rows) if rows else [()] * len(names))]
+    """What `forage export` prints, packed as cli/csv.h describes. A column is of numbers if it can
+    be, unless it is among `texts`, which has the choices of any that is a gene."""
+    packed = ask("export", "--packed", *words)
+    count, width = np.frombuffer(packed[-16:], np.uint64).tolist()
+    cells = np.frombuffer(packed, np.uint64, count).reshape(-1, width)
+    distinct = packed[cells.nbytes:-16].decode(errors="replace").split("\0")
+    names = [FOR_SPREADSHEETS.sub("", distinct[each - TEXT_BITS]) for each in cells[0].tolist()]
+    columns = [unpacked(bits.copy(), distinct, texts.get(name))
+               for name, bits in zip(names, cells[1:].T)]
+    del packed, cells
     return np.rec.fromarrays(columns, [(name, each.dtype) for name, each in zip(names, columns)])
 
 
