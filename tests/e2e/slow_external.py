@@ -8,26 +8,26 @@ import pytest
 from harness import FORAGE, assert_same_run, dataset, forage, messages, start, status, wait_until
 from simulators import BOWL, BRIEF, WAYS, assert_all_end, lines_of, project, working_in, write
 
-# Of every 200 games that come for the first time, one hangs and four crash.
+# Every twentieth game that comes for the first time crashes, or hangs if there is a file "hang".
 FLAKY = """
     import os, time
-    FAULTS = {20: lambda: time.sleep(1000), 60: os.abort, 100: lambda: os._exit(0),
-              140: lambda: 1 / 0, 180: lambda: os.kill(os.getppid(), 9)}
+    def hang(): time.sleep(1000)
+    CRASHES = [os.abort, lambda: os.kill(os.getppid(), 9) or hang(), lambda: os._exit(0),
+               lambda: 1 / 0]
     def play(genes, seed):
         mark = f"seen/{genes}{seed}"
         if os.path.isdir("seen") and not os.path.exists(mark):
             os.mkdir(mark)
             with open("count", "ab", 0) as count:
                 count.write(b"\\n")
-                FAULTS.get(count.tell() % 200, int)()
+                if count.tell() % 20 == 0:
+                    (hang if os.path.exists("hang") else CRASHES[count.tell() // 20 % 4])()
         return -genes["x"] ** 2 - genes["y"] ** 2 + seed % 1000 / 7000
     """
 FLAKY_COMMAND = """
-    if mkdir "seen/$*"; then
-        case $(($(flock count sh -c 'echo >>count; wc -l <count') % 200)) in
-        20) sleep 1000 ;;
-        60 | 100 | 140 | 180) echo 99; kill -KILL $$ ;;
-        esac
+    if mkdir "seen/$*" && [ $(($(flock count sh -c 'echo >>count; wc -l <count') % 20)) = 0 ]; then
+        [ ! -e hang ] || sleep 1000
+        echo 99; kill -KILL $$
     fi
     echo "$1"
     """
@@ -36,17 +36,19 @@ FLAKY_COMMAND = """
 @pytest.mark.parametrize("way, ranks",
                          [("python", 0), ("python", 3), ("worker", 0), ("command", 3)])
 def test_crashes_and_hangs_change_no_bit(way, ranks):
-    """A game that a busy machine delays past the timeout is only one more fault."""
+    """The crashes have no timeout, which on a busy machine could forestall them."""
     project(FLAKY)
     write("sim.sh", FLAKY_COMMAND)
     simulator = WAYS[way] if way != "command" else "--in-place --command 'sh sim.sh {y} {x} {seed}'"
-    flags = f"{simulator} --genes genes.json --population 30 --games 2 --generations 4"
-    forage("run", flags, "--out calm")
+    flags = f"{simulator} --genes genes.json --population 30 --games 2"
+    forage("run", flags, "--generations 2 --out calm")
     Path("seen").mkdir()
-    said = forage("run", flags, "--timeout 0.5 --retries 10 --threads 2 --out rough",
-                  ranks=ranks).stderr
-    assert len(lines_of("count")) > 220 and said.count("played again") >= 6
-    assert "within --timeout" in said and "signal 9" in said
+    rough = f"run {flags} --retries 10 --threads 2 --out rough"
+    said = forage(rough, "--generations 1", ranks=ranks).stderr
+    assert said.count("played again") == len(lines_of("count")) // 20 >= 5 and "signal 9" in said
+    Path("hang").touch()
+    said = forage(rough, "--generations 2 --timeout 0.5", ranks=ranks).stderr
+    assert said.count("with success: it gave no result within --timeout") >= 2
     assert_same_run("calm", "rough")
 
 
