@@ -63,6 +63,7 @@ typedef struct {
     int slot;       /* among those of all ranks */
     const char *host;
     uint64_t genome_key; /* where the record has this in place of the genome; otherwise 0 */
+    bool is_retry; /* of a game that failed, or to test a slot; only the log and summary know */
 } Evaluation;
 
 #endif

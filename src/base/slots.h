@@ -33,6 +33,8 @@ typedef struct {
 
     /* Call this with each result as it comes, in the calls' order. */
     void (*report)(void *context, const Result *result);
+    /* Call this before and after a long chore of the slot's own, which is no game's time. */
+    void (*note_chore)(void *context, bool begins);
     void *context;
 } Bundle;
 

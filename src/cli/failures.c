@@ -31,7 +31,8 @@ static void print_stderr(const char *text, const char *reason, int width) {
 static void print_failure(const json_t *failure, const char *label, int width) {
     const json_t *example = json_object_get(failure, "example"),
                  *genes = json_object_get(example, "genes");
-    AUTO_FREE char *count = formatted("%lld x ", json_integer_at(failure, "count"));
+    AUTO_FREE char *count = formatted("%lld x ", json_integer_at(failure, "count") -
+                                                     json_integer_at(failure, "retries"));
     print_line(label, width, count, json_text_at(failure, "reason"));
     AUTO_FREE char *lead = formatted("  such as evaluation %lld: ", json_integer_at(example, "id"));
     AUTO_FREE char *named = genes ? json_line(genes) : NULL;
@@ -43,11 +44,14 @@ void print_failures(const json_t *status, int label_width) {
     if (!json_integer_at(status, "evaluations")) return;
     const json_t *failures = json_object_get(status, "failures");
     size_t reasons = json_array_size(failures);
-    json_int_t failed = 0;
-    for (size_t i = 0; i < reasons; i++)
+    json_int_t failed = 0, retries = 0;
+    for (size_t i = 0; i < reasons; i++) {
         failed += json_integer_at(json_array_get(failures, i), "count");
+        retries += json_integer_at(json_array_get(failures, i), "retries");
+    }
     printf("%-*s %lld", label_width, "evaluations", json_integer_at(status, "evaluations"));
     if (failed) printf(", of which %lld failed", failed);
+    if (retries) printf(", %lld of them in retries", retries);
     if (json_object_get(status, "evaluations_kept"))
         printf("; %lld are kept", json_integer_at(status, "evaluations_kept"));
     putchar('\n');

@@ -1,5 +1,7 @@
 #include "simulator/attempt.h"
 
+#include "base/stop.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -14,12 +16,34 @@ double runner_clock(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+bool runner_is_stopped(const Runner *runner) { return forage_batch_stopped(runner->bundle->batch); }
+
+void runner_note_chore(const Runner *runner, bool begins) {
+    runner->bundle->note_chore(runner->bundle->context, begins);
+}
+
+void runner_exchange(Runner *runner, int milliseconds) {
+    Child *child = &runner->child;
+    child_exchange(child, milliseconds);
+    runner->may_be_signalled = stop_reason() > STOP_NONE;
+    if (!child->running || !child->ending.has_survivors) return;
+    runner->ended = runner_clock();
+    runner_note_chore(runner, true);
+    while (child->running) child_exchange(child, POLL_MILLISECONDS);
+    runner_note_chore(runner, false);
+}
+
+void runner_close_child(Runner *runner) {
+    runner_note_chore(runner, true);
+    child_close(&runner->child);
+    runner_note_chore(runner, false);
+}
+
 /* Slurm signals the simulator along with forage, and perhaps a moment sooner. */
 static void await_stop(const Runner *runner, int signal) {
     bool stops_jobs = signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
     double deadline = runner_clock() + STOP_SECONDS;
-    while (stops_jobs && !forage_batch_stopped(runner->batch) && runner_clock() < deadline)
-        usleep(5000);
+    while (stops_jobs && !runner_is_stopped(runner) && runner_clock() < deadline) usleep(5000);
 }
 
 CallStatus explain_ending(Runner *runner) {

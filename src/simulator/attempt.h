@@ -2,6 +2,7 @@
 #ifndef SIMULATOR_ATTEMPT_H
 #define SIMULATOR_ATTEMPT_H
 
+#include "base/slots.h"
 #include "simulator/child.h"
 #include "simulator/simulator.h"
 
@@ -20,7 +21,7 @@ typedef struct {
 /* One thread's way to the simulator. Zero all but the simulator to begin. */
 typedef struct {
     const Simulator *simulator;
-    const forage_batch *batch; /* the one being played */
+    const Bundle *bundle; /* the one being played */
 
     /* Of the last attempt. */
     Reply reply;         /* after CALL_OK */
@@ -33,12 +34,20 @@ typedef struct {
     double started;  /* when the lasting process was */
     bool has_played; /* whether that has been given a game */
     double checked;  /* when the simulator's files last were */
-    bool was_overdue;
+    bool was_overdue, was_stopped;
+    bool may_be_signalled; /* the job was, when the simulator was last heard */
     Exchange python;
 } Runner;
 
 /* Seconds on a clock that never goes back. */
 double runner_clock(void);
+
+bool runner_is_stopped(const Runner *runner);
+void runner_note_chore(const Runner *runner, bool begins);
+
+/* As child_exchange and child_close. The wait for processes to end is no game's time. */
+void runner_exchange(Runner *runner, int milliseconds);
+void runner_close_child(Runner *runner);
 
 /* These end an attempt, and fill in the runner's reply or its error. */
 #define end_as(attempt, runner, ...)                                                               \

@@ -109,6 +109,7 @@ bool child_open(Child *child, const Berth *berth, forage_error *error) {
 void child_start(Child *child, const Bytes *words) {
     send_words(child, NULL, words);
     child->running = true;
+    child->ending = (Ending){0};
 }
 
 bool child_has_begun(const Child *child) {
@@ -144,6 +145,8 @@ static void take_ending(Child *child) {
         child->ending = (Ending){W_EXITCODE(0, SIGKILL)};
         return;
     }
+    child->running = child->ending.has_survivors;
+    if (child->running) return;
     int status = child->ending.status;
     child->signalled =
         WIFSIGNALED(status) && (WTERMSIG(status) == SIGUSR1 || WTERMSIG(status) == SIGUSR2);

@@ -76,12 +76,13 @@ static CallStatus await_end(Runner *runner) {
     Child *child = &runner->child;
     while (child->running) {
         bool late = runner_clock() > runner->began + runner->simulator->timeout;
-        child_exchange(child, late ? 0 : POLL_MILLISECONDS);
+        bool is_stopped = runner_is_stopped(runner);
+        runner_exchange(runner, late || is_stopped ? 0 : POLL_MILLISECONDS);
         if (child->said.size > 2 * (size_t)LONGEST_PRINTOUT) {
             bytes_keep_last(&child->said, LONGEST_PRINTOUT);
             drop_first_line(&child->said);
         }
-        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
+        if (is_stopped && child->running) return CALL_STOPPED;
         if (late && child->running) return time_out(runner);
     }
     return read_result(runner);
@@ -99,7 +100,7 @@ static CallStatus open_keeper(Runner *runner) {
     if (!workplace_open_child(runner)) return CALL_UNSTARTED;
     child_end_input(&runner->child);
     while (!child_has_begun(&runner->child)) {
-        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
+        if (runner_is_stopped(runner)) return CALL_STOPPED;
         usleep(500);
     }
     return CALL_OK;

@@ -70,7 +70,7 @@ static void warn_descendants(void) {
     free(family.processes);
 }
 
-static bool any_child_lives(void) {
+bool any_child_lives(void) {
     pid_t ended;
     while ((ended = waitpid(-1, NULL, WNOHANG)) > 0) continue;
     return ended == 0;

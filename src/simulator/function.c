@@ -126,7 +126,7 @@ static const char *take_message(Runner *runner, FrameHead *header) {
 static void let_replies_gather(Runner *runner) {
     enum { FEWEST_GAMES = 16, MICROSECONDS_A_GAME = 2 };
     if (runner->simulator->batch || runner->python.awaited < FEWEST_GAMES) return;
-    child_exchange(&runner->child, 0);
+    runner_exchange(runner, 0);
     usleep((unsigned)runner->python.awaited * MICROSECONDS_A_GAME);
 }
 

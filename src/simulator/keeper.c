@@ -78,6 +78,8 @@ static bool serve_request(const char *folder, int signals) {
     Ending ending = {0, chdir(folder) ? errno : 0};
     pid_t process = ending.start_error ? 0 : start(text, size, &ending);
     if (!ending.start_error && !await(process, signals, &ending)) return false;
+    if (any_child_lives())
+        send(KEEPER_SOCKET, &(Ending){.has_survivors = true}, sizeof ending, MSG_NOSIGNAL);
     end_descendants();
     return send(KEEPER_SOCKET, &ending, sizeof ending, MSG_NOSIGNAL) > 0;
 }

@@ -25,10 +25,12 @@ typedef struct {
  * So a keeper that gets USR1 or USR2 closes the socket at once, and exits with this. */
 enum { KEEPER_SIGNALLED = 3 };
 
-/* The answer, sent when the simulator and all its descendants are gone. */
+/* The answer, sent when the simulator and all its descendants are gone. Where those outlive it, a
+ * first one comes as it exits. */
 typedef struct {
     int status;      /* as from wait */
     int start_error; /* an errno, if it could not be started */
+    int has_survivors;
 } Ending;
 
 /* Does not return in a process that was started as a keeper, or as a task's prolog. */

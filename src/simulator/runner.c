@@ -1,6 +1,5 @@
 #include "simulator/runner.h"
 
-#include "base/stop.h"
 #include "simulator/command.h"
 #include "simulator/function.h"
 #include "simulator/sources.h"
@@ -39,11 +38,11 @@ static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) 
     if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == CALL_OK))
         attempt = CALL_UNFIT, sound = false;
     /* After a signal even a result is void: the simulator may have cut its game short. */
-    bool may_stand = attempt == CALL_OK && stop_reason() <= STOP_NONE;
-    if (!may_stand && forage_batch_stopped(runner->batch)) attempt = CALL_STOPPED, sound = false;
+    bool may_stand = attempt == CALL_OK && !runner->may_be_signalled;
+    if (!may_stand && runner_is_stopped(runner)) attempt = CALL_STOPPED, sound = false;
     if (attempt == CALL_OK && !child->signalled) return CALL_OK;
     runner->python.awaited = 0;
-    if (!sound) child_close(child);
+    if (!sound) runner_close_child(runner);
     return attempt;
 }
 
@@ -71,10 +70,11 @@ CallStatus runner_attempt(Runner *runner, const Call *calls, size_t count) {
     return attempt_past_signals(runner, calls, 1);
 }
 
-void runner_begin(Runner *runner, const forage_batch *batch, bool fresh) {
-    if (!runner->batch) sources_watch(runner->simulator);
-    runner->batch = batch;
-    if (runner->python.awaited || (fresh && runner->has_played)) child_close(&runner->child);
+void runner_begin(Runner *runner, const Bundle *bundle) {
+    if (!runner->bundle) sources_watch(runner->simulator);
+    runner->bundle = bundle;
+    runner->was_stopped = false;
+    if (runner->python.awaited || (bundle->fresh && runner->has_played)) runner_close_child(runner);
     runner->python.awaited = runner->python.alone = 0;
 }
 

@@ -4,8 +4,8 @@
 
 #include "simulator/attempt.h"
 
-/* Before a bundle. With `fresh`, no process that has played is used again. */
-void runner_begin(Runner *runner, const forage_batch *batch, bool fresh);
+/* Before a bundle. If that is `fresh`, no process that has played is used again. */
+void runner_begin(Runner *runner, const Bundle *bundle);
 
 /* Attempts calls[0]. If that is CALL_OK, the next call must be for the rest of the games, some of
  * which are under way already. */

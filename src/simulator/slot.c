@@ -66,7 +66,7 @@ static bool is_kept(const Runner *runner, Keep keep, CallStatus attempt) {
 }
 
 static void play_calls(Runner *runner, const Bundle *bundle) {
-    runner_begin(runner, bundle->batch, bundle->fresh);
+    runner_begin(runner, bundle);
     double offset = calendar_offset();
     for (size_t i = 0; i < bundle->count; i++) {
         CallStatus attempt = runner_attempt(runner, bundle->calls + i, bundle->count - i);

@@ -31,10 +31,11 @@ bool start_lasting(Runner *runner) {
 CallStatus await_more(Runner *runner, double deadline, int milliseconds) {
     Child *child = &runner->child;
     if (!child->running) return explain_ending(runner);
-    if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
+    if (runner->was_stopped) return CALL_STOPPED;
+    runner->was_stopped = runner_is_stopped(runner); /* a last look, for an answer on its way */
     size_t before = child->said.size;
     double overdue = runner_clock() - deadline;
-    child_exchange(child, overdue > 0 ? 0 : milliseconds);
+    runner_exchange(runner, overdue > 0 || runner->was_stopped ? 0 : milliseconds);
     /* It may be this thread that was held up, with the answer waiting. */
     bool has_news = !child->running || (child->said.size != before && !runner->was_overdue);
     runner->was_overdue = overdue > 0;

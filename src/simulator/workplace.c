@@ -16,7 +16,7 @@ static CallStatus take_seat(Runner *runner) {
     const Solver *solver = runner->simulator->solver;
     int place;
     while ((place = seat_take(&runner->child.socket, solver->seats)) < 0) {
-        if (forage_batch_stopped(runner->batch)) return CALL_STOPPED;
+        if (runner_is_stopped(runner)) return CALL_STOPPED;
         usleep(POLL_MILLISECONDS * 100);
     }
     runner->workplace->seat = seat_at(cores_of_node(), solver->gpus, solver->size, place);

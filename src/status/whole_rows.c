@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <forage/toolkit.h>
 #include <stdlib.h>
 
 /* A game counts towards the generation in which it ended, or one beside that. */
@@ -18,6 +19,7 @@ typedef struct {
     RowVisitor *visit;
     void *context;
     Shelf shelves[WINDOW];
+    int64_t missing;
 } Lookup;
 
 static void clear(Shelf *shelf) {
@@ -52,6 +54,7 @@ static bool complete(void *context, const Evaluation *row) {
     Evaluation whole = *row;
     for (size_t i = 0; i < WINDOW && !whole.call.genome; i++)
         whole.call.genome = find_in(lookup, row->generation + offsets[i], row->genome_key);
+    lookup->missing += !whole.call.genome;
     return lookup->visit(lookup->context, &whole);
 }
 
@@ -60,5 +63,10 @@ bool visit_whole_rows(const Archive *archive, int64_t first_id, RowVisitor *visi
     Lookup lookup = {archive, visit, context};
     bool read = record_visit_all(archive, first_id, complete, &lookup, error);
     for (size_t i = 0; i < WINDOW; i++) clear(&lookup.shelves[i]);
+    if (read && lookup.missing)
+        notice(
+            "%s: %lld evaluations have no genes. Those of long genomes' quickest games are stored "
+            "only in populations, and no population that was kept has these",
+            archive->folder, (long long)lookup.missing);
     return read;
 }

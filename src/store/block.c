@@ -13,11 +13,12 @@ typedef struct {
     uint64_t label, number, company, genome_key;
     double started, seconds;
     int32_t slot;
-    uint8_t purpose, status, is_blamed, ignores_seed;
+    uint8_t purpose, status, flags, ignores_seed;
     uint32_t output_count, names_size, host_size, reason_size, errors_size, size;
 } RowHead;
 
 enum { WORD = 8 };
+enum { IS_BLAMED = 1, IS_RETRY = 2 };
 
 static void make_room(Draft *draft, size_t more) {
     if (!draft->size) draft->size = sizeof(BlockHead);
@@ -61,7 +62,7 @@ void draft_add_row(Draft *draft, const Evaluation *row, int64_t id, size_t genom
                     .slot = row->slot,
                     .purpose = (uint8_t)row->purpose,
                     .status = (uint8_t)result->status,
-                    .is_blamed = row->is_blamed,
+                    .flags = (uint8_t)(row->is_blamed * IS_BLAMED | row->is_retry * IS_RETRY),
                     .ignores_seed = result->ignores_seed,
                     .output_count = (uint32_t)outputs->count,
                     .names_size = has_names ? (uint32_t)outputs->names_size : 0,
@@ -154,7 +155,8 @@ bool block_visit(const BlockHead *block, int64_t first_id, RowVisitor *visit, vo
                                      .reason = reason,
                                      .errors = take_text(&at, head->errors_size, ""),
                                      .kept = ""},
-                          .is_blamed = head->is_blamed,
+                          .is_blamed = head->flags & IS_BLAMED,
+                          .is_retry = head->flags & IS_RETRY,
                           .slot = head->slot,
                           .host = host,
                           .genome_key = head->genome_key};

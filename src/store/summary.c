@@ -35,12 +35,17 @@ static json_t *failure_for(Summary *summary, const Evaluation *row) {
     return failure;
 }
 
+static void add_to(json_t *failure, const char *key, int more) {
+    json_object_set_new(failure, key, json_integer(json_integer_at(failure, key) + more));
+}
+
 bool summary_add(void *context, const Evaluation *row) {
     Summary *summary = context;
     summary->rows++;
     if (row->result.status == CALL_OK) return true;
-    json_t *count = json_object_get(failure_for(summary, row), "count");
-    json_integer_set(count, json_integer_value(count) + 1);
+    json_t *failure = failure_for(summary, row);
+    add_to(failure, "count", 1);
+    add_to(failure, "retries", row->is_retry);
     return true;
 }
 

@@ -11,8 +11,9 @@ typedef struct {
     RowForm form;
     RecordPlace end;
     int64_t rows; /* that were kept */
-    /* For each reason in the order in which they came: {"key", "reason", "count", "example": {"id",
-     * "status", "host", "stderr", "genome": [numbers]}}. NULL if there are none. */
+    /* For each reason in the order in which they came: {"key", "reason", "count", "retries",
+     * "example": {"id", "status", "host", "stderr", "genome": [numbers]}}. The count includes the
+     * retries. NULL if there are none. */
     json_t *failures;
 } Summary;
 

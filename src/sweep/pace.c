@@ -26,8 +26,11 @@ static double seconds_spent(const json_t *owner) {
 }
 
 void pace_add(Pace *pace, const json_t *status, const json_t *entry) {
-    for (size_t i = 0; i < forage_settings_count(status, "failures"); i++)
-        pace->failed_games += json_integer_at(settings_item(status, "failures", i), "count");
+    for (size_t i = 0; i < forage_settings_count(status, "failures"); i++) {
+        const json_t *failure = settings_item(status, "failures", i);
+        pace->failed_games +=
+            json_integer_at(failure, "count") - json_integer_at(failure, "retries");
+    }
     if (status_is(entry, "dropped")) return;
     const json_t *live = json_object_get(status, "live"), *newest = live ? live : status;
     double seconds = seconds_spent(newest);

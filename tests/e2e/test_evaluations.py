@@ -5,6 +5,7 @@ import json
 import os
 import re
 import resource
+import time
 from pathlib import Path
 
 import h5py
@@ -12,7 +13,7 @@ import numpy as np
 import pytest
 
 from harness import checkpoints, dataset, forage, start, status, wait_until
-from simulators import BOWL, PLANE, lines_of, project
+from simulators import BOWL, BRIEF, PLANE, lines_of, project, write
 
 RUN = "run --python sim.py:play --genes genes.json --search ga --population 8 --threads 2 --out a"
 FIXED = "id generation purpose seed status reason started seconds host".split()
@@ -93,10 +94,11 @@ def test_status_counts_failures_by_reason(moody):
     assert state["evaluations"] == len(rows)
     assert {failure["example"]["status"]: failure["count"] for failure in state["failures"]} == {
         name: sum(row["status"] == name for row in rows) for name in ("failed", "invalid")}
+    games = {(row["genes"]["x"], row["seed"]) for row in rows if row["status"] == "failed"}
+    assert f" {len(games)} x ValueError: =diverged at 0." in forage("status", moody).stdout.replace(
+        "sim.py:play: ", "")
     (example,) = [each["example"] for each in state["failures"] if "diverged" in each["reason"]]
     assert example["genes"] == rows[example["id"]]["genes"] and "giving up" in example["stderr"]
-    assert "x ValueError: =diverged at 0." in forage("status", moody).stdout.replace(
-        "sim.py:play: ", "")
 
 
 def test_a_run_that_was_killed_before_its_first_checkpoint_has_its_rows():
@@ -114,14 +116,33 @@ def test_a_run_that_was_killed_before_its_first_checkpoint_has_its_rows():
     wait_until(lambda: Path("a/record.bin").exists() and len(table("a")) == 3)
     run.kill()
     run.communicate()
-    with open("a/record.bin", "ab") as log:
-        log.write(b"a torn tail" * 20)
+    sound = Path("a/record.bin").read_bytes()
+    second = 80 + int.from_bytes(sound[8:16], "little")  # after the block that names the genes
+    Path("a/record.bin").write_bytes(sound[:second] + b"rubbish" + sound[second:])
+    damaged = forage("export a evaluations")
+    assert f"damaged at byte {second}" in damaged.stderr and damaged.stdout.count("\n") == 4
+    Path("a/record.bin").write_bytes(sound + b"a torn tail" * 20)
+    assert not forage("status a").stderr
     before = table("a")
     assert [row["x"] for row in before] == [row["score"] for row in before]
     assert status("a")["evaluations"] == 3 and not checkpoints("a")
     Path("go").touch()
     forage("resume a")
     assert table("a")[:3] == before and dataset("a", "evaluations/id")[0] == 0
+
+
+def test_a_game_that_ended_before_a_stop_is_recorded_though_its_children_linger():
+    project(BOWL)
+    write("sim.sh", """
+        trap '' TERM; sleep 1000 & trap - TERM
+        (trap 'touch ended' TERM; touch ready; sleep 1000 & wait) &
+        until [ -e ready ]; do sleep 0.01; done; echo 7
+        """)
+    with start("run --in-place --command 'sh sim.sh'", BRIEF, "--threads 1 --out a") as run:
+        wait_until(Path("ended").exists)
+        time.sleep(2)  # of the three that children get
+        run.terminate()
+    assert [row["score"] for row in table("a")][:1] == ["7"]
 
 
 def test_a_sweep_is_one_table():

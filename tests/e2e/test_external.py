@@ -126,11 +126,13 @@ def test_a_forked_copy_of_python_leaves_with_its_status_and_never_answers():
 
 
 def test_a_workers_late_extra_result_is_not_retried_away():
-    """The second line for a game comes only once the next has been asked for."""
+    """The second line for a game comes only once the next has been asked for. The wait for the
+    worker to end is no game's time, and so draws no notice."""
     project(BOWL)
     write("late.sh", """
+        trap '' TERM
         read -r game; echo 1
-        read -r game; printf '2\\n3\\n'; read -r game
+        read -r game; printf '2\\n3\\n'; sleep 1000
         """)
     assert "just one" in refusal("score 0,0 --worker 'sh late.sh' --genes genes.json --games 2",
                                  "--threads 1")

@@ -173,3 +173,7 @@ def test_quick_games_of_a_long_genome_are_stored_once_and_paid_for_once():
     whole = [row for row in rows if row["genes"]]
     assert len(whole) >= len(rows) - 3, "a generation's worst may give its place to the best so far"
     assert all(row["genes"]["w"][0] == row["outputs"]["score"] for row in whole)
+    forage("prune a --keep-every 2")
+    pruned = forage("export a evaluations --json")
+    bare = sum(not json.loads(line)["genes"] for line in pruned.stdout.splitlines())
+    assert bare > 30 and f" {bare} evaluations have no genes" in pruned.stderr

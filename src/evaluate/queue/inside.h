@@ -30,7 +30,8 @@ typedef struct {
     bool is_named;     /* the log knows that its game is overdue */
     bool is_cancelled;
     bool has_failed_probe; /* so the next is played by a fresh process */
-    double since;          /* when its present game began */
+    double since;          /* when its present game began, as if it had had no chores */
+    double chore_since;    /* 0 unless it is busy with something other than that game */
     Readout readout;
 } Desk;
 

@@ -85,11 +85,12 @@ static void blame(Queue *queue, Ticket *ticket) {
 static void observe(const Queue *queue, int slot, const Ticket *ticket, const Result *result,
                     bool is_blamed) {
     const Bookkeeping *books = &queue->bookkeeping;
+    bool is_retry = ticket->complaint || ticket->job.line == LINE_PROBE;
     if (books->observe)
         books->observe(books->context,
                        &(Evaluation){0, books->generation, ticket->job.purpose, ticket->job.call,
                                      ticket->company, *result, is_blamed, slot,
-                                     staff_host(queue->staff, slot)},
+                                     staff_host(queue->staff, slot), .is_retry = is_retry},
                        ticket->job.is_kept);
 }
 
@@ -198,13 +199,8 @@ static void take_end(Queue *queue, const News *news) {
     queue->may_dispatch = true;
 }
 
-void take_in(void *context, const News *news) {
-    Queue *queue = context;
+static void take_result(Queue *queue, const News *news) {
     Desk *desk = &queue->desks[news->slot];
-    if (news->is_end) {
-        take_end(queue, news);
-        return;
-    }
     Ticket *ticket = tickets_take(&desk->tickets);
     Result result = news->result;
     if (!ticket) return;
@@ -217,4 +213,13 @@ void take_in(void *context, const News *news) {
     desk->since = desk->is_warm ? desk->since + result.seconds : clock_seconds();
     desk->is_warm = result.status <= CALL_INVALID;
     desk->is_named = desk->has_evidence = false;
+}
+
+void take_in(void *context, const News *news) {
+    Queue *queue = context;
+    Desk *desk = &queue->desks[news->slot];
+    if (news->kind == NEWS_RESULT) take_result(queue, news);
+    if (news->kind == NEWS_ERRAND_ENDS) take_end(queue, news);
+    if (news->kind == NEWS_CHORE_ENDS) desk->since += clock_seconds() - desk->chore_since;
+    desk->chore_since = news->kind == NEWS_CHORE_BEGINS ? clock_seconds() : 0;
 }

@@ -15,7 +15,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double LOOK_SECONDS = 0.02, LAST_NEWS_SECONDS = 0.2, LAST_CANCELLED_SECONDS = 2;
+static const double LOOK_SECONDS = 0.02, LAST_CANCELLED_SECONDS = 2;
+/* At a halt a simulator's slots all answer, perhaps with a game that had just ended, and closing
+ * would wait for them anyway. A C game may never ask whether to stop. */
+static const double LAST_NEWS_SECONDS = 10, LAST_NEWS_OF_C_GAMES_SECONDS = 0.2;
 
 static double timeout_of(const forage_game *game, const forage_world *world) {
     double seconds = game->slots && game->slots->timeout ? game->slots->timeout(world) : 0;
@@ -188,7 +191,8 @@ void queue_halt(Queue *queue) {
     count_time(queue, now, 0, 0);
     queue->has_halted = true;
     for (size_t slot = 0; slot < queue->slots; slot++) cancel_errand(queue, slot, now);
-    while (queue->busy && !job_loss() && clock_seconds() < now + LAST_NEWS_SECONDS)
+    double end = now + (queue->game->slots ? LAST_NEWS_SECONDS : LAST_NEWS_OF_C_GAMES_SECONDS);
+    while (queue->busy && !job_loss() && clock_seconds() < end)
         staff_listen(queue->staff, LOOK_SECONDS, take_in, queue);
 }
 

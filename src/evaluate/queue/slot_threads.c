@@ -90,6 +90,10 @@ static void report(void *context, const Result *result) {
     post(slot, news);
 }
 
+static void note_chore(void *slot, bool begins) {
+    post(slot, (News){.kind = begins ? NEWS_CHORE_BEGINS : NEWS_CHORE_ENDS});
+}
+
 static void open_state(SlotThread *slot) {
     const forage_game *game = slot->all->game;
     if (game->slots) slot->state = game->slots->open(slot->all->world, slot->number);
@@ -109,8 +113,8 @@ static void run_errand(SlotThread *slot) {
                           .control = control,
                           .rivals = errand.rivals,
                           .rival_count = errand.rival_count};
-    Bundle bundle = {errand.calls, errand.count, errand.fresh, errand.keep,
-                     errand.cases, &batch,       report,       slot};
+    Bundle bundle = {errand.calls, errand.count, errand.fresh, errand.keep, errand.cases,
+                     &batch,       report,       note_chore,   slot};
     control->stopped = control->failed = false;
     if (!slot->state) open_state(slot);
     if (all->game->slots) all->game->slots->play(slot->state, &bundle);
@@ -120,7 +124,7 @@ static void run_errand(SlotThread *slot) {
                           .result = {CALL_UNFIT, .reason = control->error.message,
                                      .errors = control->explanation, .kept = ""}});
     atomic_store(&slot->is_playing, false);
-    post(slot, (News){.is_end = true, .stop_reason = stop_reason()});
+    post(slot, (News){.kind = NEWS_ERRAND_ENDS, .stop_reason = stop_reason()});
     sem_post(&all->has_news);
 }
 

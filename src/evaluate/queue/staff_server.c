@@ -14,7 +14,7 @@ static const double WATCH_SECONDS = 0.02;
 static int errands_ended(const Parcel *news) {
     int ended = 0;
     for (const uint8_t *at = news->bytes; at < news->bytes + news->size;)
-        ended += news_read(&at).is_end;
+        ended += news_read(&at).kind == NEWS_ERRAND_ENDS;
     return ended;
 }
 

@@ -14,6 +14,7 @@ static const double LONGEST_GRACE_SECONDS = 20, FIRST_GAME_SECONDS = 3;
 double seconds_in_game(const Queue *queue, const Desk *desk, double now) {
     double start_up = queue->durations.start_up;
     if (isnan(start_up)) start_up = queue->game->slots ? GUESSED_START_SECONDS : 0;
+    if (desk->chore_since > 0) now = desk->chore_since;
     bool is_playing = desk->is_busy && desk->tickets.first && !desk->is_cancelled;
     return is_playing ? fmax(now - desk->since - (desk->is_warm ? 0 : start_up), 0) : 0;
 }

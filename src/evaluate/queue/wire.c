@@ -59,7 +59,7 @@ int errand_slot(const Parcel *parcel) { return ((const Errand *)parcel->bytes)->
 void news_add(Parcel *parcel, const News *news) {
     const Result *result = &news->result;
     put(parcel, news, sizeof *news);
-    if (news->is_end) return;
+    if (news->kind != NEWS_RESULT) return;
     put(parcel, result->outputs.values, result->outputs.count * sizeof(double));
     put(parcel, result->outputs.names, result->outputs.names_size);
     put_text(parcel, result->reason);
@@ -70,7 +70,7 @@ void news_add(Parcel *parcel, const News *news) {
 News news_read(const uint8_t **at) {
     News news = *(const News *)take(at, sizeof news);
     Result *result = &news.result;
-    if (news.is_end) return news;
+    if (news.kind != NEWS_RESULT) return news;
     result->outputs.values = take(at, result->outputs.count * sizeof(double));
     result->outputs.names = take(at, result->outputs.names_size);
     result->reason = take_text(at);

@@ -43,10 +43,11 @@ void errand_pack(Parcel *parcel, const Errand *errand, size_t genome_bytes);
 Errand errand_unpack(const Parcel *parcel, size_t genome_bytes);
 int errand_slot(const Parcel *parcel);
 
-/* A result, or else the end of an errand. */
+typedef enum { NEWS_RESULT, NEWS_CHORE_BEGINS, NEWS_CHORE_ENDS, NEWS_ERRAND_ENDS } NewsKind;
+
 typedef struct {
     int slot;
-    bool is_end;
+    NewsKind kind;
     int stop_reason;     /* of the slot's rank, at the end */
     forage_status fault; /* for CALL_UNFIT */
     Result result;       /* its outputs have no names if those are the slot's last */
