@@ -110,7 +110,8 @@ static Trials spread_out(const Trials *all, size_t most) {
         for (size_t i = 0; i < all->count; i++) {
             double distance = 0;
             for (size_t gene = 0; gene < all->genes; gene++)
-                distance += gene_gap(all, gene, newest[gene], trial_places(all, i)[gene]);
+                distance +=
+                    place_gap(all->axes[gene].is_choice, newest[gene], trial_places(all, i)[gene]);
             if (distance == 0) *mean += (all->values[i] - *mean) / ++repeats;
             if (distance < room[i]) room[i] = distance;
             if (room[i] > room[next]) next = i;

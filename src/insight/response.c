@@ -1,12 +1,14 @@
 #include "insight/response.h"
 
+#include "base/wide.h"
+
 #include <forage/maths.h>
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CLIMBING_STEPS = 32, TERM_NUMBERS = 3 };
+enum { CLIMBING_STEPS = 32, TERM_NUMBERS = sizeof(Term) / sizeof(double) };
 
 /* Of every number that is fitted. They keep the matrix far enough from singular. */
 static const double LEAST_LOG = -19, MOST_LOG = 5;
@@ -22,33 +24,21 @@ typedef struct {
     double noise;   /* as a share of the process's own variance */
     double *factor; /* the upper triangle U, where U'U is the kernel matrix with the noise */
     double misfit;  /* values' * inverse of that matrix * values */
+    double *by_gene, *joint; /* as find_kinships takes and gives them */
 } ResponseFit;
 
-/* The rational quadratic kernel: smooth, yet at ease with several scales at once. */
-static double kinship(double distance) { return 1 / (1 + distance); }
-
-static double distance(const Response *response, const double *a, const double *b) {
-    double sum = 0;
-    for (size_t gene = 0; gene < response->trials->genes; gene++)
-        sum += response->terms[gene].weight * gene_gap(response->trials, gene, a[gene], b[gene]);
-    return sum;
-}
-
-static double own_kinship(const Term *term, double gap) {
-    return term->own_size * kinship(term->own_weight * gap);
-}
-
-static double kernel(const Response *response, const double *a, const double *b) {
-    double sum = kinship(distance(response, a, b));
-    for (size_t gene = 0; gene < response->trials->genes; gene++)
-        sum +=
-            own_kinship(&response->terms[gene], gene_gap(response->trials, gene, a[gene], b[gene]));
-    return sum;
-}
-
-static void subtract(double *restrict from, double times, const double *restrict row,
-                     size_t count) {
-    for (size_t i = 0; i < count; i++) from[i] -= times * row[i];
+/* from -= times[k * step] * rows[k * stride], for each k below `depth` in turn. Several at once
+ * save loading and storing `from` for each. */
+WIDE static void subtract(double *restrict from, size_t count, const double *times, size_t step,
+                          const double *rows, size_t stride, size_t depth) {
+    enum { AT_ONCE = 4 };
+    size_t k = 0;
+    for (; k + AT_ONCE <= depth; k += AT_ONCE)
+        for (size_t i = 0; i < count; i++)
+            for (size_t row = k; row < k + AT_ONCE; row++)
+                from[i] -= times[row * step] * rows[row * stride + i];
+    for (; k < depth; k++)
+        for (size_t i = 0; i < count; i++) from[i] -= times[k * step] * rows[k * stride + i];
 }
 
 /* Sets the factor, the pulls and the misfit. Returns the logarithm of the likelihood, but for a
@@ -60,15 +50,13 @@ static double solve(ResponseFit *fit) {
     fit->misfit = 0;
     for (size_t i = 0; i < n; i++) {
         double *row = fit->factor + i * n;
-        for (size_t j = i; j < n; j++)
-            row[j] = kernel(&fit->response, trial_places(trials, i), trial_places(trials, j));
+        find_kinships(&fit->response, fit->by_gene, i, row, fit->joint + i * n);
         row[i] += fit->noise;
-        for (const double *above = fit->factor; above < row; above += n)
-            subtract(row + i, above[i], above + i, n - i);
+        subtract(row + i, n - i, fit->factor + i, n, fit->factor + i, n, i);
         double pivot = sqrt(row[i]);
         for (size_t j = i; j < n; j++) row[j] /= pivot;
         pulls[i] /= pivot;
-        subtract(pulls + i + 1, pulls[i], row + i + 1, n - i - 1);
+        for (size_t j = i + 1; j < n; j++) pulls[j] -= pulls[i] * row[j];
         fit->misfit += pulls[i] * pulls[i];
         volume += forage_log(pivot);
     }
@@ -83,14 +71,16 @@ static double solve(ResponseFit *fit) {
 static double *invert(const ResponseFit *fit) {
     size_t n = fit->response.trials->count;
     double *inverse = allocate(n * n, sizeof *inverse);
+    AUTO_FREE double *ratios = allocate(n, sizeof *ratios);
     for (size_t i = n; i-- > 0;) {
         const double *factor = fit->factor + i * n;
         double *row = inverse + i * n;
-        for (size_t k = i + 1; k < n; k++)
-            subtract(row + i + 1, factor[k] / factor[i], inverse + k * n + i + 1, n - i - 1);
+        size_t next = i + 1;
+        for (size_t k = next; k < n; k++) ratios[k] = factor[k] / factor[i];
+        if (next < n) subtract(row + next, n - next, ratios + next, 1, row + n + next, n, n - next);
         row[i] = 1 / (factor[i] * factor[i]);
-        for (size_t k = i + 1; k < n; k++) {
-            row[i] -= factor[k] / factor[i] * row[k];
+        for (size_t k = next; k < n; k++) {
+            row[i] -= ratios[k] * row[k];
             inverse[k * n + i] = row[k];
         }
     }
@@ -102,22 +92,15 @@ static void find_slopes(const ResponseFit *fit, double *slopes) {
     const Trials *trials = fit->response.trials;
     const double *pulls = fit->response.pulls;
     size_t n = trials->count;
-    AUTO_FREE double *inverse = invert(fit);
-    memset(slopes, 0, (trials->genes * TERM_NUMBERS + 1) * sizeof *slopes);
+    AUTO_FREE double *wants = invert(fit);
+    AUTO_FREE Term *terms = allocate(trials->genes, sizeof *terms);
     for (size_t i = 0; i < n; i++)
-        for (size_t j = i; j < n; j++) {
-            const double *a = trial_places(trials, i), *b = trial_places(trials, j);
-            double want = pulls[i] * pulls[j] * (double)n / fit->misfit - inverse[i * n + j];
-            double kin = kinship(distance(&fit->response, a, b)), *slope = slopes;
-            for (size_t gene = 0; gene < trials->genes; gene++, slope += TERM_NUMBERS) {
-                double gap = gene_gap(trials, gene, a[gene], b[gene]);
-                double own = kinship(fit->response.terms[gene].own_weight * gap);
-                slope[0] -= want * kin * kin * gap;
-                slope[1] -= want * own * own * gap;
-                slope[2] += want * own * (i == j ? 0.5 : 1);
-            }
-            if (i == j) *slope += want;
-        }
+        for (size_t j = i; j < n; j++)
+            wants[i * n + j] = pulls[i] * pulls[j] * (double)n / fit->misfit - wants[i * n + j];
+    find_term_slopes(&fit->response, wants, fit->joint, terms);
+    slopes = mempcpy(slopes, terms, trials->genes * sizeof *terms);
+    *slopes = 0;
+    for (size_t i = 0; i < n; i++) *slopes += wants[i * n + i];
 }
 
 static void take_logs(ResponseFit *fit, const double *logs) {
@@ -166,9 +149,13 @@ static void drop_idle_genes(ResponseFit *fit) {
 static Response fit_from(const Trials *trials, double first_weights) {
     size_t n = trials->count;
     AUTO_FREE double *factor = allocate(n * n, sizeof *factor);
+    AUTO_FREE double *joint = allocate(n * n, sizeof *joint);
+    AUTO_FREE double *by_gene = places_by_gene(trials);
     ResponseFit fit = {
         {trials, allocate(trials->genes, sizeof(Term)), allocate(n, sizeof(double)), 1},
-        .factor = factor};
+        .factor = factor,
+        .by_gene = by_gene,
+        .joint = joint};
     climb(&fit, first_weights);
     drop_idle_genes(&fit);
     solve(&fit);
@@ -192,30 +179,4 @@ Response response_fit(const Trials *trials) {
 void response_free(Response *response) {
     free(response->terms);
     free(response->pulls);
-}
-
-/* Jansen's estimate: half the mean square of the change when one gene alone is drawn anew. */
-void response_effects(const Response *response, const Trials *pairs, double *effects) {
-    const Trials *trials = response->trials;
-    AUTO_FREE double *changes = allocate(trials->genes, sizeof *changes);
-    memset(effects, 0, trials->genes * sizeof *effects);
-    for (size_t pair = 0; pair + 1 < pairs->count; pair += 2) {
-        const double *from = trial_places(pairs, pair), *to = trial_places(pairs, pair + 1);
-        memset(changes, 0, trials->genes * sizeof *changes);
-        for (size_t i = 0; i < trials->count; i++) {
-            const double *trial = trial_places(trials, i);
-            double before = distance(response, from, trial);
-            for (size_t gene = 0; gene < trials->genes; gene++) {
-                const Term *term = &response->terms[gene];
-                double old_gap = gene_gap(trials, gene, from[gene], trial[gene]);
-                double new_gap = gene_gap(trials, gene, to[gene], trial[gene]);
-                double joint =
-                    kinship(before + term->weight * (new_gap - old_gap)) - kinship(before);
-                double own = own_kinship(term, new_gap) - own_kinship(term, old_gap);
-                changes[gene] += response->pulls[i] * (joint + own);
-            }
-        }
-        for (size_t gene = 0; gene < trials->genes; gene++)
-            effects[gene] += changes[gene] * changes[gene] / (double)pairs->count;
-    }
 }

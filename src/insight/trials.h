@@ -23,8 +23,8 @@ static inline double *trial_places(const Trials *trials, size_t trial) {
 }
 
 /* The square of how far apart two places of a gene are. */
-static inline double gene_gap(const Trials *trials, size_t gene, double a, double b) {
-    return trials->axes[gene].is_choice ? (a != b) / 4.0 : (a - b) * (a - b);
+static inline double place_gap(bool is_choice, double a, double b) {
+    return is_choice ? (a != b ? 0.25 : 0) : (a - b) * (a - b);
 }
 
 #endif

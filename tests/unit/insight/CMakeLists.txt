@@ -1,4 +1,4 @@
 forage_unit_test(insight_answers)
-foreach(name importance load response trend)
+foreach(name importance kinship load response trend)
   target_sources(insight_answers PRIVATE ${PROJECT_SOURCE_DIR}/src/insight/${name}.c)
 endforeach()
