@@ -17,7 +17,8 @@ FRUGAL = f"""#!/bin/bash
 [[ $1 != sweep ]] || set -- "$@" --repeats 2
 case $* in
 *--cores-per-game*) set -- "$@" --budget 4 --noise no ;;
-*--python* | *--command* | *--worker* | *--reuse* | *--replay*) ;;
+*--command* | *--reuse*) set -- "$@" --budget 16 ;;
+*--python* | *--replay*) ;;
 resume*--evolve-for*) set -- "$@" --evolve-for 0.02 ;;
 run*--evolve-for*) set -- "$@" --evolve-for 0.01 --games 2 ;;
 sweep*--budget*) set -- "$@" --budget 1e3 --games 2 ;;
@@ -39,9 +40,9 @@ STAND_INS = {
     "genes.json": '{"x": {"min": 0, "max": 1}}',
 }
 
-# A job ends before the next line runs, and fails that script if it fails.
+# A job ends before the next line runs. slow_sites.py tests the search for a way to start MPI.
 PRELUDE = """set -euxo pipefail
-export PATH=$PWD/build:$PATH FORAGE=$PWD/build/forage OMP_NUM_THREADS=1 course=.
+export PATH=$PWD/build:$PATH FORAGE=$PWD/build/forage OMP_NUM_THREADS=1 SLURM_MPI_TYPE=pmix course=.
 sbatch() { command sbatch --wait "$@" || { cat forage-*.out; return 1; }; }
 """
 
