@@ -34,12 +34,28 @@ json_t *default_settings(const Context *context) {
     return defaults;
 }
 
+/* What kind of text a flag takes, where its name tells. */
+static const char *text_kind(const char *name) {
+    static const char *const kinds[][2] = {
+        {"python", " FUNCTION"}, {"command", " WORDS"},  {"worker", " WORDS"},
+        {"workdir", " DIR"},     {"case", " DIR"},       {"replay", " DIR"},
+        {"branch-from", " DIR"}, {"out", " PATH"},       {"reuse", " PATH"},
+        {"template", " FILE"},   {"result", " FILE"},    {"config", " FILE"},
+        {"outcome", " FILE"},    {"objective", " NAME"}, {"constraint", " NAME"},
+        {"equality", " NAME"},   {"residuals", " NAME"}};
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        if (!strcmp(kinds[i][0], name)) return kinds[i][1];
+    return " TEXT";
+}
+
 char *flag_usage(const Flag *flag) {
     static const char *const values[] = {
-        [FORAGE_INTEGER] = " N", [FORAGE_REAL] = " X",        [FORAGE_CHOICE] = " NAME",
-        [FORAGE_FILE] = " FILE", [FORAGE_GENOME] = " GENOME", [FORAGE_TEXT] = " TEXT",
-        [FORAGE_SWITCH] = "",    [FORAGE_DURATION] = " TIME", [FORAGE_BYTES] = " SIZE"};
-    return formatted("--%s%s", flag->row->name, values[flag->row->type]);
+        [FORAGE_INTEGER] = " N",     [FORAGE_REAL] = " X",        [FORAGE_CHOICE] = " NAME",
+        [FORAGE_FILE] = " FILE",     [FORAGE_GENOME] = " GENOME", [FORAGE_SWITCH] = "",
+        [FORAGE_DURATION] = " TIME", [FORAGE_BYTES] = " SIZE"};
+    const forage_setting *row = flag->row;
+    return formatted("--%s%s", row->name,
+                     row->type == FORAGE_TEXT ? text_kind(row->name) : values[row->type]);
 }
 
 char *flag_choices(const Flag *flag, Games games, const char *separator) {
@@ -114,7 +130,8 @@ static void print_entry(const char *term, const char *text) {
 
 void print_overview(const Invocation *invocation) {
     const char *program = program_name(invocation);
-    printf("%s evolves agents and optimises simulators, on threads and MPI ranks.\n\n"
+    printf("%s searches for the genome, a value for each gene, that scores best in a game.\n"
+           "For a simulator, the genes are its parameters and each evaluation is one game.\n\n"
            "Usage: %s COMMAND [FLAGS]\n\nCommands:\n",
            program, program);
     for (size_t i = 0; commands[i]; i++) print_entry(commands[i]->name, commands[i]->summary);

@@ -14,7 +14,7 @@ static const struct {
 } tasks[] = {
     {"Your simulator",
      "Genes are its parameters, a genome is a value for each, and a game is one evaluation. Give "
-     "--genes, and one of the first three.",
+     "--genes, and one of --python, --command and --worker.",
      {"python", "command", "worker", "genes", "timeout", "retries", "batch", "workdir"}},
     {"Input decks, folders and parallel solvers",
      NULL,

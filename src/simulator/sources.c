@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+/* Of a larger file, such as a mesh, only the start and the size count, so that a check is quick. */
 enum { PIECE_BYTES = 1 << 20, MOST_PIECES = 64 };
 
 /* A file that is not code is taken for an input once a game has left it alone. */

@@ -13,7 +13,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_RUNS_LISTED = 10000 };
+enum { MOST_RUNS_LISTED = 10000 }; /* so that the page stays at a few megabytes */
 
 static void make_text(json_t *object, const char *key) {
     json_object_set_new(object, key, settings_as_text(json_object_get(object, key)));
