@@ -49,13 +49,23 @@ static bool close_after(int file, bool succeeded) {
     return succeeded;
 }
 
+/* Holes stay holes. */
+static bool copy_data(int original, int copy) {
+    off_t at = 0;
+    while ((at = lseek(original, at, SEEK_DATA)) >= 0) {
+        off_t end = lseek(original, at, SEEK_HOLE);
+        ssize_t sent = end < 0 || lseek(copy, at, SEEK_SET) < 0
+                           ? -1
+                           : TEMP_FAILURE_RETRY(sendfile(copy, original, &at, (size_t)(end - at)));
+        if (sent <= 0) return sent == 0;
+    }
+    return errno == ENXIO && !ftruncate(copy, lseek(original, 0, SEEK_END));
+}
+
 bool copy_file(const char *from, int parent, const char *name, mode_t mode) {
-    enum { CHUNK_BYTES = 1 << 30 };
     int original = open(from, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     int copy = original < 0 ? -1 : create(parent, name, mode);
-    ssize_t sent = copy < 0 ? -1 : 1;
-    while (sent > 0) sent = TEMP_FAILURE_RETRY(sendfile(copy, original, NULL, CHUNK_BYTES));
-    return close_after(original, close_after(copy, sent == 0));
+    return close_after(original, close_after(copy, copy >= 0 && copy_data(original, copy)));
 }
 
 bool put_file(const char *path, const void *bytes, size_t size, mode_t mode) {

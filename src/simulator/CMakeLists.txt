@@ -13,5 +13,6 @@ forage_module(external attempt.c child.c command.c external.c function.c gene_co
   ${CMAKE_CURRENT_BINARY_DIR}/worker_text.c)
 target_sources(forage_external PRIVATE again.c case.c chatter.c descendants.c environment.c kept.c
   labelled.c launchers.c printed.c seats.c solver.c template.c workplace.c
-  folder/changes.c folder/copy.c folder/listing.c folder/scratch.c folder/source.c)
+  folder/changes.c folder/copy.c folder/listing.c folder/scratch.c folder/shared.c
+  folder/source.c folder/surroundings.c)
 target_link_libraries(forage_external PRIVATE Threads::Threads)

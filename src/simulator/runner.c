@@ -24,7 +24,7 @@ static CallStatus ask(Runner *runner, const Call *calls, size_t count, bool *sou
     return simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
 }
 
-static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) {
+static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count, bool *is_void) {
     Child *child = &runner->child;
     child->signalled = false;
     if (!runner->python.awaited) bytes_keep_last(&child->last_errors, 0);
@@ -35,8 +35,10 @@ static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) 
     if (attempt == CALL_OK) attempt = ask(runner, calls, count, &sound);
     if (runner->ended == 0) runner->ended = runner_clock();
     if (runner->began == 0) runner->began = runner->ended;
-    if (!workplace_inspect(runner, attempt) || !is_unchanged(runner, is_new, attempt == CALL_OK))
-        attempt = CALL_UNFIT, sound = false;
+    if (!workplace_inspect(runner, attempt, is_void) ||
+        !is_unchanged(runner, is_new, attempt == CALL_OK && !*is_void))
+        attempt = CALL_UNFIT, sound = *is_void = false;
+    if (*is_void) attempt = CALL_FAILED, sound = false;
     /* After a signal even a result is void: the simulator may have cut its game short. */
     bool may_stand = attempt == CALL_OK && !runner->may_be_signalled;
     if (!may_stand && runner_is_stopped(runner)) attempt = CALL_STOPPED, sound = false;
@@ -49,10 +51,11 @@ static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count) 
 /* forage lets the first games of a turn run on after USR1, so that the turn makes progress. */
 static CallStatus attempt_past_signals(Runner *runner, const Call *calls, size_t count) {
     enum { MOST_SIGNALS = 3 };
-    for (int signals = 0;; signals++) {
-        CallStatus attempt = attempt_once(runner, calls, count);
-        if (attempt == CALL_STOPPED || !runner->child.signalled) return attempt;
-        if (signals == MOST_SIGNALS)
+    for (int signals = 0;;) {
+        bool is_void = false;
+        CallStatus attempt = attempt_once(runner, calls, count, &is_void);
+        if (attempt == CALL_STOPPED || !(is_void || runner->child.signalled)) return attempt;
+        if (!is_void && signals++ == MOST_SIGNALS)
             return end_as(CALL_FAILED, runner, "it kept getting USR1 or USR2");
     }
 }

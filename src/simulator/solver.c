@@ -6,7 +6,6 @@
 #include "simulator/folder/scratch.h"
 #include "simulator/launchers.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 
 static bool check_flags(const Solver *solver, const Simulator *simulator, bool in_place,
@@ -126,8 +125,9 @@ static bool prepare(Solver *solver, const Simulator *simulator, forage_error *er
         return false;
     adapt_words(solver, simulator);
     if (solver->has_folders)
-        solver->source = source_new(
-            (Original){solver->files.folder, !solver->names.folder, solver->files.paths});
+        solver->source = source_new((Original){solver->files.folder,
+                                               solver->names.folder ? SHARE_LINKED : SHARE_ALL,
+                                               solver->files.paths});
     return check_uses(solver, simulator, error);
 }
 
@@ -166,10 +166,5 @@ char *solver_make_folder(Solver *solver, const CoreSeat *seat, forage_error *err
     pthread_mutex_lock(&solver->mutex);
     bool has_scratch = make_scratch(solver, seat, error);
     pthread_mutex_unlock(&solver->mutex);
-    if (!has_scratch) return NULL;
-    AUTO_FREE char *folder = formatted("%s/%d", solver->scratch, solver->folders++);
-    if (!mkdir(folder, S_IRWXU)) return formatted("%s", folder);
-    forage_error_set(error, FORAGE_FAILED, "cannot make %s: %s; set TMPDIR", folder,
-                     strerror(errno));
-    return NULL;
+    return has_scratch ? scratch_make_part(solver->scratch, error) : NULL;
 }

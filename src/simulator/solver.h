@@ -28,7 +28,7 @@ typedef struct Solver {
     int seats; /* that this rank has */
     struct timespec began;
 
-    atomic_int folders, failures[1021];
+    atomic_int failures[1021];
     pthread_mutex_t mutex;
     char *scratch;
     int scratch_hold;

@@ -69,6 +69,7 @@ static bool set_up(Workplace *place, const Simulator *simulator, forage_error *e
         if (!(place->own = solver_make_folder(solver, &place->seat, error))) return false;
         place->genome_path = formatted("%s/genes/genome.json", place->own);
         place->copy.root = formatted("%s/copy", place->own);
+        place->copy.scratch = solver->scratch;
     }
     if (!place->folder)
         place->folder = solver->has_folders
@@ -105,27 +106,49 @@ static CallStatus fill_templates(Runner *runner, const Call *call) {
     return CALL_OK;
 }
 
+/* The folder of the run, or of its sweep, that holds `cases`. */
+static char *store_of(const char *cases) {
+    AUTO_FREE char *run = formatted("%.*s", (int)(strrchr(cases, '/') - cases), cases);
+    AUTO_FREE char *sweep = formatted("%s/../..", run);
+    return realpath(is_sweep(sweep) ? sweep : run, NULL);
+}
+
+static bool refresh_copy(Runner *runner) {
+    Workplace *place = runner->workplace;
+    const Bundle *bundle = runner->bundle;
+    if (!place->store && *bundle->cases) place->copy.store = place->store = store_of(bundle->cases);
+    place->copy.batch = bundle->batch;
+    runner_note_chore(runner, true);
+    bool is_fresh = source_refresh(runner->simulator->solver->source, &place->copy, &runner->error);
+    runner_note_chore(runner, false);
+    return is_fresh;
+}
+
 CallStatus workplace_lay_out(Runner *runner, const Call *call) {
     CallStatus attempt = runner->workplace->has_seat ? CALL_OK : take_seat(runner);
     if (attempt != CALL_OK) return attempt;
     Workplace *place = runner->workplace;
-    Source *source = runner->simulator->solver->source;
     place->is_laid_out = false;
     if (!place->environment.entries && !set_up(place, runner->simulator, &runner->error))
         return not_begun(runner);
-    if (!source) return CALL_OK;
+    if (!runner->simulator->solver->source) return CALL_OK;
     bytes_keep_last(&runner->child.all_errors, 0);
-    if (!source_refresh(source, &place->copy, &runner->error)) return not_begun(runner);
+    if (!refresh_copy(runner)) return not_begun(runner);
     attempt = fill_templates(runner, call);
     place->is_laid_out = attempt == CALL_OK;
     return attempt;
 }
 
-bool workplace_inspect(Runner *runner, CallStatus attempt) {
+bool workplace_inspect(Runner *runner, CallStatus attempt, bool *is_void) {
     const Workplace *place = runner->workplace;
     if (attempt == CALL_OK) chatter_end();
-    return !place->is_laid_out ||
-           source_check(runner->simulator->solver->source, &place->copy, &runner->error);
+    if (!place->is_laid_out) return true;
+    runner_note_chore(runner, true);
+    bool is_sound =
+        source_check(runner->simulator->solver->source, &place->copy, is_void, &runner->error);
+    runner_note_chore(runner, false);
+    if (!is_sound) bytes_keep_last(&runner->child.last_errors, 0); /* they would mislead */
+    return is_sound;
 }
 
 bool workplace_open_child(Runner *runner) {
@@ -146,6 +169,7 @@ void workplace_free(Runner *runner) {
     if (place->has_seat) seat_leave(place->seat.place);
     forget_seat(place);
     free(place->own);
+    free(place->store);
     free(place->folder);
     free(place->genome_path);
     free(place->copy.root);

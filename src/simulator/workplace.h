@@ -12,7 +12,7 @@ typedef struct Workplace {
     Environment environment; /* empty until all is set up */
     char *own;               /* the slot's folder on this node, if it needs one */
     char *folder;            /* in which games run */
-    char *genome_path;
+    char *genome_path, *store;
     Copy copy;
     bool is_laid_out; /* for the latest game */
 } Workplace;
@@ -27,8 +27,9 @@ void workplace_resume(Runner *runner);
 /* Before each attempt. CALL_OK means that the game may begin. */
 CallStatus workplace_lay_out(Runner *runner, const Call *call);
 
-/* After it. False, with the runner's error, if the games have not been kept apart. */
-bool workplace_inspect(Runner *runner, CallStatus attempt);
+/* After it. False, with the runner's error, if the games have not been kept apart. A game is
+ * void if it lacked something, which the next will have. */
+bool workplace_inspect(Runner *runner, CallStatus attempt, bool *is_void);
 
 /* Starts the runner's keeper there. */
 bool workplace_open_child(Runner *runner);

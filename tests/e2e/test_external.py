@@ -132,7 +132,7 @@ def test_a_workers_late_extra_result_is_not_retried_away():
     write("late.sh", """
         trap '' TERM
         read -r game; echo 1
-        read -r game; printf '2\\n3\\n'; sleep 1000
+        read -r game; sleep 0.3; printf '2\\n3\\n'; sleep 1000
         """)
     assert "just one" in refusal("score 0,0 --worker 'sh late.sh' --genes genes.json --games 2",
                                  "--threads 1")

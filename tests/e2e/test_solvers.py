@@ -65,11 +65,56 @@ def test_a_change_to_something_linked_stops_the_run_and_a_case_is_the_cure(file)
     write("sim.sh", f"wc -c {file}; [ -z $3 ] || echo >>{file}; echo $1")
     forage("run --command 'sh sim.sh {x} {y}'", BRIEF, "--out ../reads")
     writes = "run --quiet --command 'sh sim.sh {x} {y} write' " + BRIEF
+    size = Path(file).stat().st_size
     said = messages(forage(writes, "--out ../a", code=2).stderr)[-1]
     assert f"work/{file} has changed" in said and "--case" in said
-    size = Path(file).stat().st_size
     forage(writes, "--generations 0 --case . --out ../a")
     assert Path(file).stat().st_size == size
+
+
+def test_a_large_file_that_a_case_links_to_is_safe_too():
+    make_large("mesh.bin")
+    write("case/sim.sh", "echo >mesh; echo $1")
+    Path("case/mesh").symlink_to("../mesh.bin")
+    assert "in place of the link" in refusal("run --quiet --command 'sh sim.sh {x}' --case case",
+                                             BRIEF, "--out a")
+    assert Path("mesh.bin").stat().st_size == 9 << 20
+
+
+def test_large_things_are_copied_once_and_only_for_games_that_use_them():
+    """A game that finds one missing would give another score."""
+    for folder in ("build", "data"):
+        for number in range(201):
+            write(f"{folder}/{number}", "1")
+    write("factor", "1")
+    with open("unused.bin", "wb") as file:
+        file.truncate(1 << 43)  # more than any TMPDIR holds
+    write("sim.sh", """
+        [ "$(cat build/7 build/../data/7 build/../factor)" = 111 ] || exec echo 99
+        realpath build >>$LOG; rm unused.bin; echo $1
+        """)
+    forage("run --command 'sh sim.sh {x}' --retries 0 --threads 2", BRIEF,
+           "--generations 0 --out ../a")
+    assert_fitness_is_x("../a")
+    (copy,) = set(lines_of("../log"))
+    assert copy != os.path.realpath("build")
+    assert "would fill TMPDIR" in refusal("run --quiet --command 'head -c1 unused.bin'", BRIEF,
+                                          "--out ../b")
+
+
+@pytest.mark.parametrize("words", ["run", "sweep --repeats 2"])
+def test_no_path_upwards_leads_to_the_store_or_another_game(words):
+    write("../runs/table", "7")
+    Path("../shortcut").symlink_to("runs")
+    Path("../same").symlink_to("work")
+    write("sim.sh", """
+        set -e; [ "$(cat ../runs/table ../shortcut/table)" = 77 ]
+        [ -z "$(find ../runs/a/ ../shortcut/a/ ../tmp/*/ -mindepth 1)" ]
+        touch ../runs/a/stray ../same/stray; echo $1
+        """)
+    forage(words, "--command 'sh sim.sh {x}' --retries 0", BRIEF, "--generations 0",
+           "--out ../runs/a")
+    assert all("cases" in path.parts for path in Path("..").rglob("stray"))
 
 
 def test_what_others_change_stops_nothing_and_reaches_the_next_game():

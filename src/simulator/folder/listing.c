@@ -79,6 +79,11 @@ static char *alias_target(const Original *original, const char *link) {
     return target;
 }
 
+static void share(Entry *entry) {
+    entry->kind = ENTRY_LINK;
+    entry->is_large = true;
+}
+
 /* Folders and files are still to be weighed. A program that the user has linked stays so, since it
  * may look for its libraries beside itself. */
 static bool describe(const Original *original, Entry *entry) {
@@ -95,6 +100,7 @@ static bool describe(const Original *original, Entry *entry) {
     entry->mode = status.st_mode & ACCESSPERMS;
     entry->size = entry->kind == ENTRY_FILE ? status.st_size : 0;
     entry->time = time_for_copy(&status);
+    if (is_link && entry->size > LARGEST_FILE && original->sharing) share(entry);
     return true;
 }
 
@@ -142,10 +148,10 @@ static bool read_folder(const Original *original, Entry *folder, int depth, bool
 static bool weigh_folder(const Original *original, Entry *folder, int depth, Room *room) {
     /* What forage is writing, or has kept of other games, is there but empty. */
     if (is_running(folder->path) || holds(folder->path, AGAIN_FILE)) return true;
-    bool must = !original->links_large || is_kept_free(original, folder->path, true);
+    bool must = original->sharing != SHARE_ALL || is_kept_free(original, folder->path, true);
     if (must) return read_folder(original, folder, depth, true, room);
     if (is_forages_own(folder->path) || is_mount(folder->path)) {
-        folder->kind = ENTRY_LINK;
+        share(folder);
         return true;
     }
     long long offered = room->entries < MOST_IN_FOLDER ? room->entries : MOST_IN_FOLDER;
@@ -155,7 +161,7 @@ static bool weigh_folder(const Original *original, Entry *folder, int depth, Roo
         return true;
     }
     free_entries(folder);
-    folder->kind = ENTRY_LINK;
+    share(folder);
     if (depth > 1) room->entries -= WEIGHT_OF_LINKED_FOLDER;
     return depth <= DEEPEST_LINKED_FOLDER;
 }
@@ -169,7 +175,7 @@ static bool read_folder(const Original *original, Entry *folder, int depth, bool
     qsort(folder->entries, folder->count, sizeof(Entry), by_claim);
     for (Entry *entry = folder->entries; entry < folder->entries + folder->count; entry++) {
         bool is_large = entry->size > LARGEST_FILE || entry->size > room->bytes;
-        if (is_large && original->links_large) entry->kind = ENTRY_LINK;
+        if (is_large && original->sharing == SHARE_ALL) share(entry);
         else room->bytes -= entry->size;
         bool fits = entry->kind != ENTRY_FOLDER || weigh_folder(original, entry, depth + 1, room);
         if (!must && (!fits || room->entries < 0)) return false;
@@ -182,6 +188,25 @@ bool listing_read(const Original *original, Entry *listing, forage_error *error)
     *listing = (Entry){ENTRY_FOLDER, formatted("%s", original->path), .mode = S_IRWXU};
     return read_folder(original, listing, 0, true, &(Room){MOST_IN_ALL, MOST_BYTES}) ||
            failure(error, "cannot read the folder %s: %s", original->path, strerror(errno));
+}
+
+void listing_read_large(const Original *original, const Entry *large, Entry *listing) {
+    Original whole = {original->path, SHARE_NOTHING, original->kept_free};
+    *listing = (Entry){ENTRY_FOLDER, formatted("%s", large->path), .mode = S_IRWXU};
+    listing->name = strrchr(listing->path, '/') + 1;
+    if (describe(&whole, listing) && listing->kind == ENTRY_FOLDER)
+        weigh_folder(&whole, listing, 0, &(Room){0});
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */
+bool listing_visit_links(const Entry *listing, LinkVisitor *visit, void *context) {
+    for (size_t i = 0; i < listing->count; i++) {
+        const Entry *entry = &listing->entries[i];
+        if (entry->kind == ENTRY_LINK ? !visit(context, entry)
+                                      : !listing_visit_links(entry, visit, context))
+            return false;
+    }
+    return true;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a path */

@@ -10,7 +10,7 @@ typedef enum {
     ENTRY_FOLDER,
     ENTRY_FILE,
     ENTRY_ALIAS, /* a symbolic link of the user's that stays within the folder */
-    ENTRY_LINK   /* to the original */
+    ENTRY_LINK   /* to the original, or if it `is_large` to a copy that games share */
 } EntryKind;
 
 typedef struct Entry {
@@ -24,19 +24,29 @@ typedef struct Entry {
     struct timespec time;
     struct Entry *entries; /* a folder's, in the order of their names */
     size_t count;
+    bool is_large;
 } Entry;
 
+/* Of the large things: those that the user has linked, or all. */
+typedef enum { SHARE_NOTHING, SHARE_LINKED, SHARE_ALL } Sharing;
+
 typedef struct {
-    const char *path;       /* as realpath gives it */
-    bool links_large;       /* otherwise all is copied */
+    const char *path; /* as realpath gives it */
+    Sharing sharing;
     char *const *kept_free; /* NULL-terminated paths within it, for files of each game's own */
 } Original;
 
 /* Free the listing whether or not this succeeds. */
 bool listing_read(const Original *original, Entry *listing, forage_error *error);
+/* The same for all of a large entry, with nothing shared. */
+void listing_read_large(const Original *original, const Entry *large, Entry *listing);
 void listing_free(Entry *listing);
 
 const Entry *listing_find(const Entry *folder, const char *name);
+
+/* Calls `visit` with each link, until it returns false. */
+typedef bool LinkVisitor(void *context, const Entry *link);
+bool listing_visit_links(const Entry *listing, LinkVisitor *visit, void *context);
 
 /* A run or a sweep, which forage itself may be writing. */
 bool is_forages_own(const char *folder);

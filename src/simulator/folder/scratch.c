@@ -61,6 +61,14 @@ char *scratch_make(int *hold, forage_error *error) {
     return formatted("%s", path);
 }
 
+char *scratch_make_part(const char *scratch, forage_error *error) {
+    AUTO_FREE char *path = formatted("%s/XXXXXX", scratch);
+    if (mkdtemp(path)) return formatted("%s", path);
+    forage_error_set(error, FORAGE_FAILED, "cannot make a folder in %s: %s; set TMPDIR", scratch,
+                     strerror(errno));
+    return NULL;
+}
+
 int scratch_hold(const char *path) { return lock(path, LOCK_SH); }
 
 void scratch_remove(const char *path) {

@@ -9,6 +9,9 @@
  * removes those that were left on this host when all their processes were killed at once. */
 char *scratch_make(int *hold, forage_error *error);
 
+/* A new folder in it, with a name that no other game can come upon. The caller frees the path. */
+char *scratch_make_part(const char *scratch, forage_error *error);
+
 int scratch_hold(const char *path);
 
 /* Waits until nobody holds it. */

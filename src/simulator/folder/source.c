@@ -1,7 +1,9 @@
 #include "simulator/folder/source.h"
 
 #include "base/stop.h"
+#include "base/tree.h"
 #include "simulator/folder/changes.h"
+#include "simulator/folder/shared.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -26,6 +28,7 @@ static void pace_spend(ChoreTimer *pace, double start) {
 typedef struct {
     Entry entries; /* first, so that a copy's pointer to it is one to this */
     int users;
+    bool is_prepared; /* under the watch's mutex */
 } Listing;
 
 typedef struct {
@@ -36,17 +39,21 @@ typedef struct {
 
 struct Source {
     Original original;
-    pthread_mutex_t listing_mutex, watch_mutex;
+    pthread_mutex_t listing_mutex, watch_mutex; /* the second is for all from `shared` on */
     Listing *listing;
     ChoreTimer listing_pace;
+    Shared shared;
+    ChoreTimer shared_pace;
     Watched *watched;
     size_t watched_count;
-    _Atomic(char *) changed;
+    bool has_changed;
+    forage_error change;
 };
 
 Source *source_new(Original original) {
     Source *source = allocate(1, sizeof *source);
     *source = (Source){original, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+    source->shared.original = &source->original;
     return source;
 }
 
@@ -61,7 +68,7 @@ void source_free(Source *source) {
     drop(source->listing);
     for (size_t i = 0; i < source->watched_count; i++) free(source->watched[i].path);
     free(source->watched);
-    free(source->changed);
+    shared_free(&source->shared);
     free(source);
 }
 
@@ -96,7 +103,14 @@ bool source_refresh(Source *source, Copy *copy, forage_error *error) {
         copy->listing = &source->listing->entries;
     }
     pthread_mutex_unlock(&source->listing_mutex);
-    return listed && copy_refresh(copy, error);
+    if (!listed) return false;
+    pthread_mutex_lock(&source->watch_mutex);
+    Listing *listing = (Listing *)copy->listing;
+    bool is_prepared = listing->is_prepared =
+        listing->is_prepared || shared_prepare(&source->shared, copy, error);
+    copy->shared = source->shared.root;
+    pthread_mutex_unlock(&source->watch_mutex);
+    return is_prepared && copy_refresh(copy, error);
 }
 
 typedef struct {
@@ -104,36 +118,53 @@ typedef struct {
     const Copy *copy;
 } Look;
 
-static void look_at(const char *path, void *context) {
-    const Look *look = context;
-    Source *source = look->source;
-    pthread_mutex_lock(&source->watch_mutex);
+static Watched *watch(Source *source, const char *path, struct timespec since) {
     size_t place = 0;
     while (place < source->watched_count && strcmp(source->watched[place].path, path) != 0) place++;
     if (place == source->watched_count) {
         source->watched = reallocate(source->watched, ++source->watched_count, sizeof(Watched));
-        source->watched[place] = (Watched){formatted("%s", path), look->copy->begun};
+        source->watched[place] = (Watched){formatted("%s", path), since};
     }
-    double start = clock_seconds();
     Watched *watched = &source->watched[place];
-    bool looks_inside = start >= watched->pace.next;
-    if (!source->changed) source->changed = find_change(path, watched->since, looks_inside);
-    if (looks_inside) pace_spend(&watched->pace, start);
-    pthread_mutex_unlock(&source->watch_mutex);
+    if (is_later(watched->since, since)) watched->since = since;
+    return watched;
 }
 
-bool source_check(Source *source, const Copy *copy, forage_error *error) {
-    copy_list_followed(copy, look_at, &(Look){source, copy});
-    const char *changed = source->changed;
-    if (!changed) return true;
-    if (source->original.links_large)
-        return bad_input(error,
-                         "%s has changed, and all games share it through a link. If a game "
-                         "writes there, give --case DIR: each gets its own copy of all that is "
-                         "in DIR",
-                         changed);
-    return bad_input(error,
-                     "%s has changed, and all games share it through a link in the --case. If a "
-                     "game writes there, put a copy in place of the link",
-                     changed);
+static bool check_original(Source *source, Watched *watched) {
+    double start = clock_seconds();
+    bool looks_inside = start >= watched->pace.next;
+    AUTO_FREE char *changed = find_change(watched->path, watched->since, looks_inside);
+    if (looks_inside) pace_spend(&watched->pace, start);
+    return !changed ||
+           bad_input(&source->change,
+                     "%s has changed, and all games share it. If a game writes there, %s", changed,
+                     shared_cure(&source->original));
+}
+
+static bool check_shared(Source *source, const char *path) {
+    double start = clock_seconds();
+    bool looks_inside = start >= source->shared_pace.next;
+    bool is_same = shared_check(&source->shared, path, looks_inside, &source->change);
+    if (looks_inside) pace_spend(&source->shared_pace, start);
+    return is_same;
+}
+
+static bool check_link(void *context, const Entry *link) {
+    const Look *look = context;
+    Source *source = look->source;
+    return !copy_has_followed(look->copy, link) ||
+           ((!link->is_large || check_shared(source, link->path)) &&
+            check_original(source, watch(source, link->path, look->copy->begun)));
+}
+
+bool source_check(Source *source, const Copy *copy, bool *was_lacking, forage_error *error) {
+    pthread_mutex_lock(&source->watch_mutex);
+    bool is_sound = shared_complete(&source->shared, copy, was_lacking, error);
+    if (is_sound && !source->has_changed)
+        source->has_changed =
+            !listing_visit_links(copy->listing, check_link, &(Look){source, copy});
+    if (source->has_changed) *error = source->change;
+    is_sound &= !source->has_changed;
+    pthread_mutex_unlock(&source->watch_mutex);
+    return is_sound;
 }

@@ -1,5 +1,5 @@
 /* The folder that games get copies of, as all of a process's slots share it: its latest listing,
- * and a watch on the large things that games reach through links. */
+ * the one copy of its large things, and a watch on all that games reach through links. */
 #ifndef SIMULATOR_FOLDER_SOURCE_H
 #define SIMULATOR_FOLDER_SOURCE_H
 
@@ -17,7 +17,8 @@ bool source_refresh(Source *source, Copy *copy, forage_error *error);
 /* When the copy is no longer needed. */
 void source_release(Source *source, Copy *copy);
 
-/* After a game: fails if something has changed that games reach through a link. */
-bool source_check(Source *source, const Copy *copy, forage_error *error);
+/* After a game: fails if something has changed that games reach through a link. A game that
+ * `was_lacking` something large is void, and can now be played again. */
+bool source_check(Source *source, const Copy *copy, bool *was_lacking, forage_error *error);
 
 #endif
