@@ -98,8 +98,10 @@ char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *err
     return NULL;
 }
 
-static bool is_utf8(const char *bytes, size_t size) {
-    json_auto_t *valid = json_stringn(bytes, size);
+bool is_utf8(const char *bytes, size_t size) {
+    unsigned char bits = 0;
+    for (size_t i = 0; i < size; i++) bits |= (unsigned char)bytes[i];
+    json_auto_t *valid = bits & 0x80 ? json_stringn(bytes, size) : json_null();
     return valid != NULL;
 }
 
@@ -130,8 +132,11 @@ char *read_text_file(const char *path, size_t limit, forage_error *error) {
             path);
         return NULL;
     }
-    char *text = strncmp(bytes, "\xef\xbb\xbf", 3) ? bytes : bytes + 3;
-    return check_utf8(path, text, error) ? formatted("%s", text) : NULL;
+    if (!strncmp(bytes, "\xef\xbb\xbf", 3)) memmove(bytes, bytes + 3, size - 2);
+    if (!check_utf8(path, bytes, error)) return NULL;
+    char *text = bytes;
+    bytes = NULL;
+    return text;
 }
 
 char *temporary_path(const char *path) {

@@ -26,6 +26,7 @@ char *read_bytes(const char *path, size_t limit, size_t *size, forage_error *err
 
 /* The same without a byte-order mark. It must be UTF-8, but for what its comments hold. */
 char *read_text_file(const char *path, size_t limit, forage_error *error);
+bool is_utf8(const char *bytes, size_t size);
 
 /* A hidden name beside `path` that no other thread, process or host uses. The caller frees it. */
 char *temporary_path(const char *path);

@@ -17,7 +17,7 @@ json_t *json_read_object(const char *path, forage_error *error) {
     for (char *line = text; *(line += strspn(line, " \t\r\n")); line += strcspn(line, "\r\n"))
         if (*line == '#') memset(line, ' ', strcspn(line, "\r\n"));
     json_error_t problem;
-    json_auto_t *value = json_loads(text, JSON_REJECT_DUPLICATES, &problem);
+    json_auto_t *value = json_parse(text, &problem);
     if (json_is_object(value)) return json_incref(value);
     if (value) forage_error_set(error, FORAGE_BAD_INPUT, "%s must hold one JSON object", path);
     else
@@ -40,6 +40,7 @@ json_t *json_read_if_present(const char *folder, const char *name) {
     return value;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion)
 static bool needs_all_digits(json_t *value) {
     if (json_is_real(value)) {
         ShortText brief;

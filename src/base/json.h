@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* As json_loads with JSON_REJECT_DUPLICATES, but quick with long strings. `problem` is optional. */
+json_t *json_parse(const char *text, json_error_t *problem);
+
 /* The object in a file. Lines that start with # are comments. */
 json_t *json_read_object(const char *path, forage_error *error);
 

@@ -29,7 +29,7 @@ static void play(const Context *context, json_t *settings) {
 json_t *await_order(Games games, const Team *team) {
     for (;;) {
         AUTO_FREE char *text = team_broadcast(team, NULL);
-        json_auto_t *order = json_loads(text, 0, NULL);
+        json_auto_t *order = json_parse(text, NULL);
         if (!order) fatal("out of memory while reading the root's order");
         Context context = {games, team, json_object_get(order, "options")};
         context_start_clock(&context);

@@ -87,7 +87,7 @@ static json_t *read_json(CheckpointReader *reader, Dataset name) {
     AUTO_CLOSE hid_t type = H5Dget_type(dataset(reader, name));
     if (H5Tget_class(type) != H5T_STRING || H5Tis_variable_str(type)) return NULL;
     AUTO_FREE char *text = allocate(H5Tget_size(type) + 1, 1);
-    return hdf_read_records(dataset(reader, name), type, 0, 1, 1, text) ? json_loads(text, 0, NULL)
+    return hdf_read_records(dataset(reader, name), type, 0, 1, 1, text) ? json_parse(text, NULL)
                                                                         : NULL;
 }
 

@@ -1,5 +1,5 @@
 forage_unit_test(test_numbers)
-forage_unit_test(test_number_text)
+forage_unit_test(test_spelling)
 forage_unit_test(test_parsing)
 forage_unit_test(test_genes)
 forage_unit_test(test_selection search)
