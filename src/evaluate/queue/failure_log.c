@@ -5,14 +5,15 @@
 #include "base/text.h"
 #include "genome/genome.h"
 
+#include <forage/toolkit.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { FREE_REPORTS = 20, LONGEST_GENES_SHOWN = 1500 };
+enum { FREE_REPORTS = 20, FREE_REPORTS_A_REASON = 3, LONGEST_GENES_SHOWN = 1500 };
 static const double REPORT_SECONDS = 10;
 
-static bool may_report(Throttle *throttle) {
-    bool may = throttle->given < FREE_REPORTS || clock_seconds() >= throttle->next;
+static bool may_report(Throttle *throttle, bool is_news) {
+    bool may = (is_news && throttle->given < FREE_REPORTS) || clock_seconds() >= throttle->next;
     if (may) throttle->next = clock_seconds() + REPORT_SECONDS;
     throttle->given += may;
     throttle->held_back += !may;
@@ -63,18 +64,19 @@ void remember_failure(FailureLog *log, const Call *call, const Result *result) {
 }
 
 void log_cured(FailureLog *log, const char *complaint) {
-    if (may_report(&log->cured))
+    if (may_report(&log->cured, true))
         notice("a game was played again, with success: %.*s", (int)strcspn(complaint, "\n"),
                complaint);
 }
 
-void log_blamed(FailureLog *log, const char *complaint) {
-    if (may_report(&log->blamed))
+void log_blamed(FailureLog *log, const char *complaint, uint64_t reason) {
+    size_t earlier = log->blamed_for[reason % COUNT_OF(log->blamed_for)]++;
+    if (may_report(&log->blamed, earlier < FREE_REPORTS_A_REASON))
         fprintf(stderr, "forage: a game failed for good, so its genome is invalid: %s", complaint);
 }
 
 void log_overdue(FailureLog *log, const Call *call, double seconds, double usual_seconds) {
-    if (!may_report(&log->overdue)) return;
+    if (!may_report(&log->overdue, true)) return;
     AUTO_FREE char *game = game_line(log, call);
     fprintf(stderr,
             "forage: a game has run for %s, where the others take %s; if it hangs, --timeout "

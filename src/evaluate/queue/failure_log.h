@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const forage_genome *shape;
     Throttle cured, blamed, overdue;
+    size_t blamed_for[251]; /* by reason; a few may share a count */
     char *hosts_named;
     double outage_named;              /* when that one began */
     char *last_reason, *last_details; /* for the error, should the run end */
@@ -29,7 +30,7 @@ void remember_failure(FailureLog *log, const Call *call, const Result *result);
 
 /* These two take what describe_failure gave. */
 void log_cured(FailureLog *log, const char *complaint);
-void log_blamed(FailureLog *log, const char *complaint);
+void log_blamed(FailureLog *log, const char *complaint, uint64_t reason);
 
 void log_overdue(FailureLog *log, const Call *call, double seconds, double usual_seconds);
 void log_outage(FailureLog *log, double since, double longest_wait);

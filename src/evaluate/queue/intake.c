@@ -78,7 +78,8 @@ static void answer(Queue *queue, Ticket *ticket) {
 
 static void blame(Queue *queue, Ticket *ticket) {
     for (size_t i = 0; i < queue->width; i++) ticket->tally[i] = NAN;
-    if (ticket->job.line != LINE_RULES) log_blamed(&queue->log, ticket->complaint);
+    if (ticket->job.line != LINE_RULES)
+        log_blamed(&queue->log, ticket->complaint, ticket->failures.reason);
     answer(queue, ticket);
 }
 
