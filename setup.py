@@ -18,7 +18,7 @@ VERSION = re.findall(r"project\(forage VERSION (\S+)", (ROOT / "CMakeLists.txt")
 # Not a part of build_py, whose failures an editable install turns into warnings.
 class BuildProgram(build_ext):  # type: ignore
     def run(self) -> None:
-        build = Path(self.get_finalized_command("build").build_temp, "cmake")
+        build = Path(self.get_finalized_command("build").build_base)
         cores = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(len(os.sched_getaffinity(0)))
         subprocess.run(["cmake", "-S", ROOT, "-B", build, "-DFORAGE_TESTS=OFF",
                         *shlex.split(os.environ.get("CMAKE_ARGS", ""))], check=True)
@@ -35,8 +35,8 @@ class Compiled(setuptools.Distribution):  # type: ignore
         return True  # so that the wheel is named for this platform
 
 
-# Away from the checkout, whose build/ is CMake's.
-with tempfile.TemporaryDirectory() as scratch:
+# Not build/, which is the checkout's own, but beside it: a compiler cache then serves both.
+with tempfile.TemporaryDirectory(prefix="build-", dir=ROOT) as scratch:
     setuptools.setup(
         version=VERSION,
         distclass=Compiled,

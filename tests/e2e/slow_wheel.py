@@ -13,13 +13,15 @@ OFFLINE = ["--no-build-isolation", "--no-index", "--disable-pip-version-check"]
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a git checkout")
-def test_the_wheel_runs_a_function_and_the_main_job():
+def test_the_wheel_runs_a_function_and_the_main_job(tmp_path):
     environment = {name: value for name, value in os.environ.items()
                    if not name.startswith(("FORAGE", "PYTHON"))}
     tool(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "env")
     pip = ["env/bin/python", "-m", "pip"]
-    tool(*pip, "wheel", *OFFLINE, "--no-deps", f"git+{ROOT.as_uri()}",
-         env={**environment, "CMAKE_ARGS": "-DFORAGE_CUDA=OFF -DCMAKE_C_FLAGS_RELEASE=-Og"})
+    # With the main build's flags and relative paths, CI's compiler cache has every object.
+    cached = {"TMPDIR": str(tmp_path), "CCACHE_BASEDIR": str(tmp_path),
+              "FORAGE_WERROR": os.environ.get("FORAGE_WERROR", "OFF")}
+    tool(*pip, "wheel", *OFFLINE, "--no-deps", f"git+{ROOT.as_uri()}", env=environment | cached)
     (wheel,) = Path().glob("forage-*-linux_*.whl")
     tool(*pip, "install", *OFFLINE, wheel, env=environment)
     assert_main_job_done(tool("env/bin/forage", "run", env=environment))

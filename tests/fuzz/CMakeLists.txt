@@ -1,3 +1,6 @@
+add_library(replay_corpus OBJECT replay.c)
+target_link_libraries(replay_corpus PRIVATE forage_options)
+
 # forage_fuzz_target(NAME MODULE...): a libFuzzer program under FORAGE_FUZZ (see scripts/fuzz.sh),
 # and otherwise a test that replays corpus/NAME, where each finding is kept.
 function(forage_fuzz_target name)
@@ -7,7 +10,7 @@ function(forage_fuzz_target name)
   if(FORAGE_FUZZ)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   else()
-    target_sources(fuzz_${name} PRIVATE replay.c)
+    target_link_libraries(fuzz_${name} PRIVATE replay_corpus)
     file(GLOB corpus CONFIGURE_DEPENDS corpus/${name}/*)
     add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${corpus})
   endif()

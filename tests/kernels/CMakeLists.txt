@@ -11,9 +11,14 @@ function(forage_kernel_test game)
   list(TRANSFORM arg_VECTOR PREPEND ${PROJECT_SOURCE_DIR}/src/games/${game}/)
   set(sources ${CMAKE_CURRENT_SOURCE_DIR}/${name}.c ${base} ${arg_PLAIN})
 
-  add_executable(${name} ${sources})
+  # Left out of the compile commands, or clang-tidy would check these files twice.
+  add_library(${name}_parts OBJECT ${base} ${arg_PLAIN})
+  set_target_properties(${name}_parts PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(${name}_parts PUBLIC forage_options Random123)
+
+  add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(${name} PRIVATE forage_options Random123)
+  target_link_libraries(${name} PRIVATE ${name}_parts)
   forage_link_kernels(${name} ${game})
   target_link_options(${name} PRIVATE LINKER:--as-needed)
 

@@ -12,6 +12,10 @@ function(forage_unit_test name)
   forage_link_modules(${name} base genome ${ARGN})
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+  # Only the slow unwinder sees far enough into HDF5 and Open MPI to tell their leaks from ours.
+  if(FORAGE_SANITIZE AND ("store" IN_LIST ARGN OR "parallel" IN_LIST ARGN))
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0)
+  endif()
 endfunction()
 
 add_subdirectory(core)
