@@ -78,8 +78,10 @@ def solve(bench: Bench, problem: Problem, flags: str) -> Result:
     if not problem.reference:
         best = json.loads(timed([program, "status", "--json", "run"]).output)["best"]
         return Result([[best["mean"]]], wall, cpu)
-    front = csv.DictReader(timed([program, "export", "run", "front"]).output.splitlines())
-    return Result([[float(line[name]) for name in names] for line in front], wall, cpu)
+    # The peers give only their last population, so forage's front of all genomes would flatter it.
+    last = csv.DictReader(timed([program, "export", "run", "population"]).output.splitlines())
+    return Result([[float(line[name]) for name in names] for line in last
+                   if not float(line.get("violation", 0))], wall, cpu)
 
 
 def peer_results(peer: str, problem: Problem) -> list[Result]:
