@@ -1,5 +1,6 @@
 #include "simulator/runner.h"
 
+#include "base/stop.h"
 #include "simulator/command.h"
 #include "simulator/function.h"
 #include "simulator/sources.h"
@@ -24,8 +25,18 @@ static CallStatus ask(Runner *runner, const Call *calls, size_t count, bool *sou
     return simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
 }
 
+/* After a signal even a result is void, if the simulator may have got it too. Of USR1 and USR2 its
+ * keeper can tell, as it leaves. */
+static bool may_be_cut_short(Runner *runner) {
+    if (!runner->may_be_signalled) return false;
+    runner->python.awaited = 0;
+    runner_close_child(runner);
+    return stop_exit_status() || runner->child.signalled;
+}
+
 static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count, bool *is_void) {
     Child *child = &runner->child;
+    if (!runner->python.awaited && runner_is_stopped(runner)) return CALL_STOPPED;
     child->signalled = false;
     if (!runner->python.awaited) bytes_keep_last(&child->last_errors, 0);
     runner->ignores_seed = false;
@@ -39,9 +50,8 @@ static CallStatus attempt_once(Runner *runner, const Call *calls, size_t count, 
         !is_unchanged(runner, is_new, attempt == CALL_OK && !*is_void))
         attempt = CALL_UNFIT, sound = *is_void = false;
     if (*is_void) attempt = CALL_FAILED, sound = false;
-    /* After a signal even a result is void: the simulator may have cut its game short. */
-    bool may_stand = attempt == CALL_OK && !runner->may_be_signalled;
-    if (!may_stand && runner_is_stopped(runner)) attempt = CALL_STOPPED, sound = false;
+    if (runner_is_stopped(runner) && (attempt != CALL_OK || may_be_cut_short(runner)))
+        attempt = CALL_STOPPED, sound = false;
     if (attempt == CALL_OK && !child->signalled) return CALL_OK;
     runner->python.awaited = 0;
     if (!sound) runner_close_child(runner);

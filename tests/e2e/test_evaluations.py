@@ -135,7 +135,7 @@ def test_the_log_shows_a_few_failures_of_each_reason():
     project(BOWL)
     write("sim.sh", "case $1 in -0.[0-8]*) exit 3 ;; 0.[0-4]*) exit 4 ;; esac; echo 1")
     said = forage("run --command 'sh sim.sh {x}' --retries 0 --keep-cases none", BRIEF,
-                  "--population 40 --generations 0 --out a").stderr
+                  "--population 20 --generations 0 --out a").stderr
     assert min(said.count("with status 3"), said.count("with status 4")) >= 3
     assert "more games failed for good" in said
 
