@@ -248,7 +248,7 @@ static json_t *record_of_miss(const Assessment *assessment, void *genome) {
     return miss;
 }
 
-/* What a result of each kind has besides. False if cut short. */
+/* Adds what the kind of result needs besides its score. False if cut short. */
 static bool complete_record(const Assessment *assessment, const Population *nearest,
                             json_t *record) {
     const Problem *problem = &assessment->setup->problem;
@@ -276,7 +276,9 @@ json_t *crown_champion(const Assessment *assessment, const Population *best,
     Population nearest = population_best(is_exact ? best : finalists, 1);
     json_auto_t *record = is_exact ? crown_best(assessment, best, repeats)
                                    : crown_by_finals(assessment, finalists, best->size);
-    if (!is_exact && setup->problem.goal.objectives == 1) /* the finals know better */
+    /* If none is feasible, the finals' winner is the nearest miss: training's leader may be luck.
+     */
+    if (!is_exact && setup->problem.goal.objectives == 1)
         population_copy(&nearest, 0, finalists, population_leader(finalists));
     if (setup->world.costly && best->size)
         json_object_set_new(record, "noise", json_string(is_exact ? "no" : "yes"));

@@ -57,7 +57,7 @@ typedef struct {
     int64_t generation;
     Purpose purpose;
     Call call;
-    uint64_t company; /* tells apart games with a bot or with rivals; otherwise 0 */
+    uint64_t company; /* a hash of the game's bot and rivals; 0 if it has none */
     Result result;
     bool is_blamed; /* it failed, and with this its genome was found to be the cause */
     int slot;       /* among those of all ranks */

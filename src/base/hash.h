@@ -1,4 +1,5 @@
-/* The hash for tables and for telling data apart. It keeps no secrets. */
+/* A 64-bit hash, for tables and for telling data apart: SplitMix64's mixer, chained over the words.
+ * It is not cryptographic. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 

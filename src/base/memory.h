@@ -9,8 +9,7 @@ double memory_limit_bytes(void);
 
 enum { CACHE_LINE = 64 };
 
-/* Asks for the first lines of some bytes. Together they cost one wait, and the CPU finds the rest.
- */
+/* Prefetches the first cache lines of some bytes. The CPU's own prefetcher finds the rest. */
 static inline void prefetch(const void *bytes, size_t size) {
     for (size_t at = 0; at < min_size(size, 2048); at += CACHE_LINE)
         __builtin_prefetch((const char *)bytes + at);

@@ -93,8 +93,8 @@ static void leave(Loop *loop) {
     if (atomic_fetch_sub(&loop->inside, 1) == 1) sem_post(wake_up);
 }
 
-/* On a core that it shares, it gives way between loops, where nobody waits for it. Otherwise it
- * would lose the core in the middle of one. */
+/* On a shared core, a thread yields between loops, when nobody is waiting for it. Otherwise it
+ * would be preempted in the middle of one. */
 static void work_for_ever(PoolThread *thread) {
     for (;;) {
         spin_then_sleep(&thread->wake_up, give_way);
@@ -120,7 +120,7 @@ static void *lead_team(void *context) {
     return NULL;
 }
 
-/* Thread 0 is hired last, since OpenMP places it on the calling thread's core. */
+/* Thread 0 is used last, since OpenMP places it on the calling thread's core. */
 static PoolThread *new_team(int size) {
     NewTeam request = {allocate((size_t)size, sizeof(PoolThread)), size};
     sem_init(&request.started, 0, 0);

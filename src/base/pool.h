@@ -1,5 +1,5 @@
-/* The process's threads, for hire. OpenMP starts and places them, but they wait in forage's own
- * way: its barriers spin for milliseconds, and wait for threads that have yet to get a core. */
+/* The process's pool of threads. OpenMP starts and places them, but they wait in forage's own way:
+ * OpenMP's barriers spin for milliseconds, and wait for threads that have yet to get a core. */
 #ifndef BASE_POOL_H
 #define BASE_POOL_H
 
@@ -17,7 +17,7 @@ typedef struct {
     LoopBody *body;
     void *context;
     size_t count;
-    sem_t *wake_up; /* posted once, when the last hired thread has left */
+    sem_t *wake_up; /* posted once, when the last of the pool's threads has left the loop */
     PoolThread *hired;
     _Alignas(64) atomic_size_t next; /* on a cache line of its own */
     atomic_int inside;

@@ -32,7 +32,7 @@ void rngs_open(forage_stream stream, uint64_t first, uint64_t step, forage_rng *
 /* The same as `count` calls of forage_rng_normal. */
 void rng_normals(forage_rng *rng, double *draws, size_t count);
 
-/* A sum of four uniforms, with deviation 1: the GA's nudge. */
+/* A sum of four uniforms, with deviation 1: a cheap bell curve for the GA's mutations. */
 double rng_bell(forage_rng *rng);
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-static uint64_t mix(uint64_t key, char c) { return (key ^ (uint8_t)c) * 0x100000001b3; } /* FNV */
+/* A step of the FNV hash. */
+static uint64_t mix(uint64_t key, char c) { return (key ^ (uint8_t)c) * 0x100000001b3; }
 
 static bool follows(const char *reason, const char *at, const char *words) {
     size_t length = strlen(words);

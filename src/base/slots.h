@@ -7,7 +7,8 @@
 
 #include <forage/game.h>
 
-/* For the first failures of each reason, a process keeps some more than the root will want. */
+/* Which games' folders a slot keeps. Each process counts failures by itself, so under
+ * KEEP_FIRST_FAILURES the root gets more than it wants, and removes the rest. */
 typedef enum { KEEP_NOTHING, KEEP_FIRST_FAILURES, KEEP_IF_FAILED, KEEP_ALWAYS } Keep;
 
 /* In a folder that was kept: the script that plays its game again. */
@@ -33,7 +34,8 @@ typedef struct {
 
     /* Call this with each result as it comes, in the calls' order. */
     void (*report)(void *context, const Result *result);
-    /* Call this before and after a long chore of the slot's own, which is no game's time. */
+    /* Call this before and after long work that is not the game's, so that it is not timed as that.
+     */
     void (*note_chore)(void *context, bool begins);
     void *context;
 } Bundle;

@@ -45,7 +45,8 @@ static sighandler_t handler_of(int signal_number) {
     return action.sa_handler;
 }
 
-/* UCX, under many MPIs, takes HUP as it is loaded. This gives back what nohup had set. */
+/* UCX, which many MPIs use, installs a handler for HUP as it is loaded. This restores what nohup
+ * had set. */
 extern void ucs_debug_disable_signal(int signal_number) __attribute__((weak));
 
 static bool is_under_nohup(void) {

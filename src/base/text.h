@@ -28,11 +28,11 @@ char *shell_path(const char *path);
 /* Turns each byte outside ASCII into ?. */
 void mask_beyond_ascii(char *text, size_t length);
 
-/* Of the string in JSON's quotes that starts at `quote`; 1 if its line does not close it. */
+/* The length of the JSON string that starts at `quote`; 1 if its line does not close it. */
 size_t quoted_length(const char *quote);
 /* How much of the line comes before a # outside such quotes. */
 size_t before_comment(const char *line);
-/* Of the CR, LF or both at the end of a line; 0 at the end of the text. */
+/* The length of the CR, LF or both at the end of a line; 0 at the end of the text. */
 static inline size_t line_ending_length(const char *end) {
     return end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0';
 }

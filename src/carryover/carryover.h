@@ -1,6 +1,6 @@
-/* What a turn takes over from the last and leaves to the next, besides the checkpoints: the games
- * played since those, and the means to tell that the rules are still the same. A run stores no
- * code, so playing some games again is how it learns that they have changed. */
+/* What a turn inherits from the last and leaves to the next, besides the checkpoints: the games
+ * played since those, and the means to check that the game still scores as it did. A run stores no
+ * code, so that check plays some games again. */
 #ifndef CARRYOVER_CARRYOVER_H
 #define CARRYOVER_CARRYOVER_H
 
@@ -35,7 +35,8 @@ typedef struct {
     bool (*has_saved_games)(const void *self);
     /* Whether the games of a turn that fails are kept. */
     bool outlasts_failure;
-    /* Optional: a last word on each generation, and then with the champion's record. */
+    /* Optional: may fail the run. It is called after each generation, and then with the champion's
+     * record. */
     bool (*review)(void *self, const json_t *champion, forage_error *error);
 } Carryover;
 

@@ -109,7 +109,7 @@ bool digests_check_sweep(const Context *context, json_t *settings, const char *f
         return true;
     }
     Setup setup;
-    forage_error ignored; /* the run will say */
+    forage_error ignored; /* the run itself will report it */
     if (!setup_open(context, settings, NULL, &setup, &ignored)) return true;
     json_auto_t *now = digests_of(&setup, false);
     setup_close(&setup);

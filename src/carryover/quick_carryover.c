@@ -10,7 +10,7 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* Less than a planned stop waits for a check. */
+/* A check counts as long after this, which is less than a planned stop waits for one. */
 static const double LONG_CHECK_SECONDS = 15;
 
 typedef struct {
@@ -47,8 +47,8 @@ static void close_sums(void *self, bool undo) {
     free(self);
 }
 
-/* Where no checkpoint vouches for the unfinished games, some of them are played again. One
- * that is allowed to differ vouches for nothing: an earlier turn may have played its check. */
+/* Checks the witnesses. If there are none yet, or a change is allowed, they say nothing about the
+ * unfinished games, so some of those are played again too. */
 static RulesVerdict question_all(const QuickCarryover *sums) {
     const Evolution *evolution = sums->handover->evolution;
     bool change_is_allowed = context_has(sums->handover->context, "allow-algorithm-change");
@@ -80,8 +80,8 @@ static bool accept_change(void *self, forage_error *error) {
     return true;
 }
 
-/* The game may be edited before the next turn, so that one plays a whole check of its own. It only
- * goes on with one that is too long for a turn, or else the run would never get past it. */
+/* The game may be edited before the next turn, which therefore starts its check afresh. Only a long
+ * check is saved and continued, or short turns would never get past it. */
 static bool save(void *self, double seconds, forage_error *error) {
     QuickCarryover *sums = self;
     const char *folder = sums->handover->archive->folder;

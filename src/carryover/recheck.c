@@ -10,7 +10,7 @@
 
 /* Single precision may round otherwise on another CPU. */
 static const double ROUND_OFF = 1e-5, ROUND_OFF_NEAR_ZERO = 1e-6;
-static const double QUICK_SECONDS = 0.2; /* for all the games, which then come first */
+static const double QUICK_SECONDS = 0.2; /* a check this short is played before any other game */
 enum { GAMES_BEFORE_HURRY = 10, SLOTS_A_GAME = 8 };
 
 Recheck recheck_new(const Setup *setup, Evaluator *evaluator, Noise noise, json_t *unchecked) {
@@ -46,9 +46,10 @@ static size_t best_place(const Recheck *recheck, const Evaluation *row) {
     return OF_BEST;
 }
 
-/* The best is one, since a good player meets the most rules. */
+/* The best is always played again, since a good player exercises the most rules. */
 void recheck_consider(Recheck *recheck, const Evaluation *row, const double *tally) {
-    /* Noise that showed only at the run's end has left no other trace. */
+    /* Finals are played only under noise, which may have been found too late for any checkpoint to
+     * say. */
     if (row->purpose == PURPOSE_FINAL && recheck->noise == NOISE_UNKNOWN)
         recheck->noise = NOISE_YES;
     if (row->result.status != CALL_OK || row->purpose != PURPOSE_SEARCH || row->company) return;

@@ -47,7 +47,7 @@ typedef struct {
 
 typedef void PulseFunction(void *context, size_t games_done, size_t games_in_all);
 
-/* Starts zeroed, which does nothing. */
+/* A callback for every PULSE_SECONDS of waiting. One that is zeroed does nothing. */
 typedef struct {
     PulseFunction *function;
     void *context;

@@ -9,7 +9,7 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* Rivals are new in every generation, which is noise as far as a genome can tell. */
+/* Self-play counts as noise: the rivals change, so a genome's score does too. */
 Evolution evolution_new(const Setup *setup, int threads) {
     void *search = setup->search->open(setup->settings, &setup->problem, &setup->founders);
     Rivals rivals = rivals_new(setup);
@@ -96,7 +96,8 @@ static void make_players(void *context, size_t wanted) {
     births->seconds += clock_seconds() - start;
 }
 
-/* Fresh memory is slow to touch, and the first generation has nothing to store meanwhile. */
+/* Touches the population's memory beside the first generation's games, when there is no checkpoint
+ * to compress yet. Page faults would otherwise delay the second. */
 static void reserve_population(void *context, size_t index, int slot) {
     (void)index, (void)slot;
     Evolution *evolution = context;
@@ -135,7 +136,8 @@ static bool play_quick_games(Evolution *evolution, const SideTasks *side_tasks) 
     return true;
 }
 
-/* Under --generations that depends on their size, which a search may change. */
+/* The games that the whole run may play. Under --generations this assumes that the population keeps
+ * its present size. */
 static double most_games(const Evolution *evolution) {
     const Length *length = &evolution->length;
     const Study *study = &evolution->study;
@@ -144,7 +146,8 @@ static double most_games(const Evolution *evolution) {
     return ((double)study->told + left * (double)study_players(study)) * (double)study->asked.games;
 }
 
-/* A length that nobody chose may grow, and may leave games unfinished, to keep every slot busy. */
+/* Limits the games that are out at once by the run's length. A default length sets no limit, and
+ * instead grows to keep every slot busy. */
 static void suit_allocation(Evolution *evolution) {
     const Setup *setup = evolution->setup;
     Queue *queue = evaluator_queue(evolution->evaluator);

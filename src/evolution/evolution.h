@@ -15,8 +15,8 @@ typedef struct {
     Evaluator *evaluator;
     int threads;
     Length length;
-    Reached reached;        /* its seconds are for the caller to keep */
-    double seconds_in_hand; /* as are these: those of the generation in hand, so far */
+    Reached reached;        /* the caller keeps its `seconds` up to date */
+    double seconds_in_hand; /* spent so far on the unfinished generation; also the caller's */
     Population population, players;
     void *search; /* what the setup's search opened */
     Study study;
@@ -30,7 +30,7 @@ typedef struct {
     double seconds[TIME_USES];
     double spread_seconds; /* of those, the time in loops that threads share */
 
-    /* For quick games. The second are of the generation in hand. */
+    /* For quick games: of the newest generation, and of the one being played. */
     Witnesses witnesses, next_witnesses;
 
     /* For slow ones. */
@@ -40,7 +40,7 @@ typedef struct {
     Stretch stretch;
     Usage earlier_usage; /* of the turns before this */
     int64_t rules_since; /* the first row of the record that was played under today's rules */
-    int64_t sealed_rows; /* about as many as there were at the checkpoint that it went on from */
+    int64_t sealed_rows; /* roughly, the record's rows at the checkpoint that this turn resumed */
     bool predates_order; /* it was begun by a release that had only the fixed order */
 } Evolution;
 
@@ -61,7 +61,7 @@ void evolution_count_next_games(Evolution *evolution);
 
 bool evolution_is_over(const Evolution *evolution);
 
-/* Ends it where it stands, with the record of crown_champion; NULL if cut short. */
+/* Chooses and scores the champion, as crown_champion does; NULL if cut short. */
 json_t *evolution_crown(Evolution *evolution);
 
 #endif

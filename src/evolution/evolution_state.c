@@ -28,7 +28,8 @@ static json_t *leader_json(const Evolution *evolution) {
                      "stderr", "provisional", true);
 }
 
-/* Until a generation has ended, by the games' own time. */
+/* In fixed order, from the generations so far. Before the first, or by arrival, from the mean time
+ * of a game. */
 static double seconds_left(const Evolution *evolution, const Usage *usage) {
     const Reached *reached = &evolution->reached;
     double played = (double)reached->training_games;
@@ -156,7 +157,8 @@ static bool restore_foothold(Evolution *evolution, const Archive *archive, int64
     return read;
 }
 
-/* Only a file's last generation has the games that were out. */
+/* The last generation up to that one at which a checkpoint file ends. Slow games can resume only
+ * there, since the genomes that were still being played are stored only once a file. */
 static int64_t end_of_a_file(const Archive *archive, int64_t generation) {
     if (generation >= archive->newest.last_generation) return generation;
     size_t file = archive->count;

@@ -5,11 +5,12 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* The order changes once waiting has cost that share of the slots' time for that long. With games
- * quicker than the last figure, the root is what they wait for, and no order would help. */
+/* --order auto changes to arrival once slots have idled for COSTLY_WAITING of a window. Below
+ * QUICKEST_GAME_SECONDS they are waiting for the root, and no order would help. */
 static const double COSTLY_WAITING = 1.0 / 3, WINDOW_SECONDS = 10, QUICKEST_GAME_SECONDS = 1e-3;
 
-/* A genome that repeats one in play takes no slot, so hunger alone would never stop the asking. */
+/* A duplicate of a game that is being played takes no slot. Without a limit, a converged search
+ * would be asked for ever to fill the idle ones. */
 enum { MOST_GAMES_OUT_A_SLOT = 4 };
 
 static void submit_games(Study *study, Queue *queue) {
@@ -92,7 +93,7 @@ bool feed_generation(Feed *feed, Study *study, const Population *population, Eva
          submit_games(study, queue)) {
         if (study->order.is_by_arrival) queue_limit(queue, feed->width);
         if (advance(feed, study, population, queue) || take_answers(study, queue)) continue;
-        if (queue_dispatch(queue)) continue; /* which may have left slots hungry */
+        if (queue_dispatch(queue)) continue; /* slots may still be free */
         do_side_tasks(side_tasks, 1);
         side_tasks = NULL;
         is_going = await_news(study, evaluator);
@@ -101,7 +102,8 @@ bool feed_generation(Feed *feed, Study *study, const Population *population, Eva
     return is_going;
 }
 
-/* Every game that reaches the record must count, unless a script says which did. */
+/* Games that are still out are cancelled, but one that ends anyway is in the record, and so must
+ * count. A replay or a resume instead waits for exactly those that counted before. */
 bool feed_finish(Study *study, Evaluator *evaluator) {
     Queue *queue = evaluator_queue(evaluator);
     submit_games(study, queue);

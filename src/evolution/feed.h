@@ -15,7 +15,7 @@ typedef struct {
     double most_games; /* that the search may be asked for, in all; INFINITY for any number */
     size_t width;      /* the most slots to use, by arrival */
 
-    Usage at_window; /* when the present look at the waiting began */
+    Usage at_window; /* when the present window for measuring idle slots began */
     double window_began;
     double asking_seconds;
 } Feed;

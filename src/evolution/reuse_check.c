@@ -58,7 +58,7 @@ static const ReusedRow *row_of(const Checker *checker, size_t member) {
     return &checker->reused->rows[checker->reused->first_rows[member]];
 }
 
-/* The very game that gave its result, if that is known. */
+/* The member's game with the seed that gave its result, if that is known. */
 static Game game_of(const Checker *checker, size_t member) {
     const ReusedRow *row = row_of(checker, member);
     Game game = {member, row->has_call
@@ -152,7 +152,8 @@ static bool are_this_simulators(const Setup *setup, json_t *digests) {
     return json_object_size(digests) > 0;
 }
 
-/* A run's front can be most of its results, and is not to be paid for twice. */
+/* By member: whether its result came from a run of this very simulator, by the digests of its
+ * files. Those need no check, which matters since a front can be most of a run's results. */
 static bool *find_current(const Setup *setup) {
     const Reused *reused = &setup->reused;
     const Goal *goal = &setup->problem.goal;

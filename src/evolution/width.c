@@ -5,7 +5,8 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-enum { LESSONS = 20 }; /* how often a search should get to use what it has learnt */
+/* a run should last for this many rounds of its slots, so that the search can learn from results */
+enum { LESSONS = 20 };
 
 double planned_games(const Setup *setup) {
     Length length = length_of(setup->settings);

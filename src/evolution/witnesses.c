@@ -31,7 +31,7 @@ Arrays witnesses_arrays(const Witnesses *witnesses) {
                      {"tallies", ARRAY_REALS, count * witnesses->width, witnesses->tallies}}};
 }
 
-/* The leader is one, since a good player meets the most rules. */
+/* The leader is always among them, since a good player exercises the most rules. */
 void witnesses_choose(Witnesses *witnesses, const Population *players, const double *tallies) {
     size_t bytes = witnesses->genome_bytes, width = witnesses->width;
     for (size_t i = 0; i < witnesses->count; i++) {
@@ -41,8 +41,8 @@ void witnesses_choose(Witnesses *witnesses, const Population *players, const dou
     }
 }
 
-/* So few genomes have their games added up in another order than a whole generation's. A score that
- * was not finite proves nothing: a simulator may have failed. */
+/* Up to round-off, since a small batch adds up its games in another order than a whole generation.
+ * A score that was not finite proves nothing: a simulator may have failed. */
 static bool agree(const Witnesses *witnesses, double games, const double *before,
                   const double *now) {
     for (size_t i = 0; i < witnesses->count * witnesses->width; i++) {
@@ -53,9 +53,9 @@ static bool agree(const Witnesses *witnesses, double games, const double *before
     return true;
 }
 
-/* Only playing again tells changed rules from a game that ignores its seed. That may take a third
- * time, since an earlier turn may have begun the first before an edit. What the evaluator only
- * remembers tells of that turn's rules, and so decides nothing. */
+/* A different score means changed rules only if a second replay repeats it; otherwise the game
+ * ignores its seed. A replay that the evaluator restored from an earlier turn may predate an edit,
+ * and so does not count. */
 static RulesVerdict question(const Witnesses *witnesses, Evaluator *evaluator, forage_batch batch,
                              unsigned attempt) {
     size_t values = witnesses->count * witnesses->width, known = 0;

@@ -1,4 +1,5 @@
-/* A few genomes of the newest generation with what they scored, to check the rules by. */
+/* Witnesses are a few genomes of the newest generation, stored with their scores. A later turn
+ * plays them again, to see whether the rules (whatever decides a game's score) have changed. */
 #ifndef EVOLUTION_WITNESSES_H
 #define EVOLUTION_WITNESSES_H
 

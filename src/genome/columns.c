@@ -10,8 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* Those of Optuna, Ray Tune, MLflow, W&B and scikit-learn. They win a tie with none, since a gene
- * may be called `value`. */
+/* The prefixes of Optuna, Ray Tune, MLflow, W&B and scikit-learn. In a tie a prefix wins over none,
+ * since a gene may share its name with a tool's own column, such as `value`. */
 static const char *const prefixes[] = {"params_", "config/", "params.", "config.", "param_", ""};
 
 static char *folded(const char *name) {

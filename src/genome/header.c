@@ -44,7 +44,8 @@ static size_t numbers_among(const Cells *cells, const Holding *holds) {
     return numbers;
 }
 
-/* Whole genes could count up by themselves, unless an index stands before them. */
+/* Whether the row is 0, 1, 2 ..., as pandas names columns. A genome of whole numbers could be just
+ * that, so there it counts only after an index column. */
 static bool is_numbered(const forage_genome *shape, const Cells *cells) {
     bool may_count_up = shape->digits ? shape->length <= (size_t)shape->digits
                                       : shape->genes->type != FORAGE_GENE_REAL;
@@ -68,8 +69,8 @@ const char *header_read(Header header, Columns *columns, Cells *cells) {
     return rest;
 }
 
-/* Words alone, above as many cells that hold numbers. A list of names and values is no table, nor
- * is a line of choices a header. */
+/* Whether the line heads a table whose columns are not the genes: it has only words, above a row of
+ * as many cells with numbers. Such a table must be refused, and not read by position. */
 static bool heads_other_things(const char *line, const Cells *names, const Cells *below,
                                Columns *columns) {
     if (columns->shape->digits || names->count < min_size(columns->shape->length, 2) ||
@@ -85,7 +86,7 @@ static bool heads_other_things(const char *line, const Cells *names, const Cells
            !parse_exactly(columns->shape, text, ALL_GENES, genome, &ignored);
 }
 
-/* Above 0 if it is a header, and the more the likelier. NumPy writes its header as a comment. */
+/* How likely the line is to be the header; 0 if it is not. NumPy writes its header as a comment. */
 static size_t merit(Header *header, bool is_first, bool in_comment, Columns *columns) {
     AUTO_CELLS names = {0};
     AUTO_CELLS below = {0};

@@ -135,7 +135,7 @@ void cases_drop_best(Cases *cases) {
     if (!cases || readlink(cases->best, name, sizeof name - 1) <= 0) return;
     unlink(cases->best);
     AUTO_FREE char *path = formatted("%s/%s", cases->folder, name);
-    /* What `score` kept before is no worse for a later one. */
+    /* A folder that `score` kept has a prefix, and stays. */
     if (cases->wanted != KEEP_ALWAYS && !*cases->prefix && !name[strspn(name, "0123456789")])
         remove_case(cases, path);
 }

@@ -46,8 +46,8 @@ static double bytes_for(const Keeping *keeping, double generations) {
            need.quick_rows / (double)keeping->rows_every;
 }
 
-/* A run that may end sooner is taken to go on for as long again, and must then leave half the room
- * for what comes after. So it thins step by step, and only as it really fills the room. */
+/* The generations to plan for. A run that may stop early is assumed to go on for as long again as
+ * it has, so that it thins only as it really fills the disk. */
 static double horizon_of(Outlook outlook) {
     return fmin(outlook.left, fmax(outlook.certain, outlook.done));
 }
@@ -61,7 +61,7 @@ static void thin_populations(Keeping *keeping, Outlook outlook, double room) {
     DiskNeed need = need_for(keeping, horizon_of(outlook));
     need.rest += need.quick_rows / (double)keeping->rows_every;
     int64_t every = keep_every_for(need, room);
-    /* Where the rest alone looks too much, fewer populations help only up to a point. */
+    /* No interval is enough, so populations are given an eighth of the room. */
     if (!every) every = keep_every_for((DiskNeed){need.populations}, room / 8);
     if (every <= keeping->every) return;
     keeping->every = every;
@@ -94,7 +94,7 @@ bool keeping_review(Keeping *keeping, double used, DiskNeed each, Outlook outloo
     DiskNeed promised = need_for(keeping, first && chosen ? outlook.certain : 0);
     if (!check_disk(keeping->folder, used, promised, keeping->record, error)) return false;
     if (!chosen && is_short(keeping, outlook, room)) thin_populations(keeping, outlook, room);
-    /* A row cannot be rebuilt, so no forecast alone costs one: half the room must be gone. */
+    /* Rows cannot be rebuilt, so they are thinned only once half the space is really used. */
     if (used > room && is_short(keeping, outlook, room))
         thin_rows(keeping, horizon_of(outlook), room);
     keeping->reviewed = true;

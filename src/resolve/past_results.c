@@ -81,7 +81,7 @@ static json_t *outputs_of_member(const json_t *settings, const Population *popul
     return members;
 }
 
-/* A member that lives on is one result. */
+/* A member that survives for several generations gives only one row. */
 static void write_population(Writer *writer, const Population *population, json_t *seen) {
     for (size_t i = 0; i < population->size; i++) {
         const void *genome = population_genome(population, i);

@@ -18,7 +18,8 @@ json_t *run_beside(const char *path);
  * given in no other way. Otherwise NULL. The caller frees it. */
 char *run_of_front(Games games, const char *argument);
 
-/* A game that takes a genome in a setting of its own gets it bare. */
+/* Whether a run's genome comes with the description of its genes (GENES_MARK). A game's own setting
+ * gets it without. */
 typedef enum { BARE, WITH_GENES } Marking;
 
 /* The text of a GENOME that is not a built-in name: a run's best or a generation's leader, a file's

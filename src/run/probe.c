@@ -15,13 +15,14 @@ static const double LEAST_JOB_SECONDS = 1.5; /* a GPU takes about half a second 
 static const double LEAST_GAIN = 1.5;        /* the CPUs gain as a population converges */
 static const double SAMPLE_SECONDS = 0.02, SLOW_SECONDS = 0.25;
 enum { GROWTH = 4, TRIES = 2, MOST_GENOMES = 512, FEWEST_GENERATIONS = 16 };
-/* More would be sharing GPUs, and each that starts on one takes its time and memory. */
+/* With more ranks on a node, they would share GPUs, and each would cost start-up time and memory
+ * there. So auto does not try. */
 enum { MOST_RANKS_A_NODE = 8 };
 
 typedef struct {
     double (*clock)(void);
     double least, most; /* seconds of a sample: enough to time, and too long to go on */
-    double enough;      /* for the whole batch: any less is as good */
+    double enough;      /* timing stops once the whole batch is seen to take less than this */
 } Stopwatch;
 
 /* The first try may also open a workspace. NaN if it was stopped or has failed. */

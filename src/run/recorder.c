@@ -17,7 +17,8 @@
 static const double FIRST_SEAL_SECONDS = 2, REVIEW_SECONDS = 1;
 /* Resuming verifies the whole newest file, and should take under a second. */
 static const double LARGEST_FILE_BYTES = 250e6, EMPTY_FILE_BYTES = 20e3, EMPTY_RECORD_BYTES = 20e3;
-/* `status` reads all of the log. A seal holds it twice for a moment, so it must leave room. */
+/* The record's log is sealed when it gets this large, since `status` reads all of it, and a seal
+ * briefly needs disk for two copies. */
 static const double LARGEST_LOG_BYTES = 64e6, LOG_SHARE_OF_ROOM = 0.25, SMALL_LOG_BYTES = 100e3;
 
 struct Recorder {
@@ -92,7 +93,8 @@ SideTasks recorder_side_tasks(Recorder *recorder) {
                        recorder};
 }
 
-/* The side tasks' time was counted as playing. */
+/* Compression ran beside the games, so its time was counted as theirs. This moves it to the
+ * store's. */
 static void book_side_tasks(Recorder *recorder) {
     Evolution *evolution = recorder->evolution;
     int threads = threads_available(evolution->threads);
@@ -159,8 +161,9 @@ static bool review_disk(Recorder *recorder, double now, forage_error *error) {
                           outlook_at(evolution, rate), error);
 }
 
-/* With the search's state, a population that was not kept is rebuilt from the one before it, and
- * otherwise from the end of the file before. It is kept where it adds little to what was saved. */
+/* A population that was not kept is rebuilt by playing on from a stored state of the search. Every
+ * file ends with one. Storing it with each kept population too shortens the rebuild, and is done if
+ * it costs at most a quarter of the space that thinning saves. */
 static void begin_file(Recorder *recorder) {
     const Evolution *evolution = recorder->evolution;
     const Population *population = &evolution->population;

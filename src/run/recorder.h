@@ -1,4 +1,6 @@
-/* Decides what of an evolution goes to its checkpoints, and when. */
+/* Decides what of an evolution goes to its checkpoints, and when. Generations are added to an open
+ * file. To seal that is to close it and give it its final name: only then can a later turn resume
+ * from it. */
 #ifndef RUN_RECORDER_H
 #define RUN_RECORDER_H
 
@@ -22,7 +24,7 @@ SideTasks recorder_side_tasks(Recorder *recorder);
  * fails; if the turn is refused at its start for want of room, it only fails. */
 bool recorder_add(Recorder *recorder, forage_error *error);
 
-/* While it is held, time alone makes no seal due. */
+/* While held, no seal falls due merely because --checkpoint-seconds have passed. */
 void recorder_hold(Recorder *recorder, bool is_held);
 bool recorder_seal_is_due(const Recorder *recorder);
 

@@ -102,7 +102,8 @@ static const json_t *settings_before(const Run *run) {
 
 typedef enum { WORK_NONE, WORK_PASSED, WORK_LEFT } Work;
 
-/* A length that a run has passed changes nothing. One that it stands at ends it there. */
+/* Whether the settings ask for more generations, or for another scoring of the champion. A length
+ * that the run is already beyond asks for nothing, since generations are never taken back. */
 static Work work_left(const Run *run) {
     const Evolution *evolution = &run->evolution;
     if (!evolution_is_over(evolution)) return WORK_LEFT;
@@ -115,7 +116,8 @@ static Work work_left(const Run *run) {
     return passed && !ending(&before, &evolution->reached) ? WORK_PASSED : WORK_LEFT;
 }
 
-/* A run that is over, and only needs its champion, keeps the length that it got there by. */
+/* If only the champion is left to find, the settings keep the length that ended the run, even if
+ * this command gives another. */
 static void keep_length(const Run *run) {
     const json_t *before = settings_before(run);
     Length length = length_of(before);
@@ -176,7 +178,7 @@ static bool write_settings(const Run *run, const json_t *settings, forage_error 
     return json_write(run->folder, SETTINGS_FILE, settings, REPLACE_EXISTING, error);
 }
 
-/* The first thing that a turn changes. */
+/* Marks the run as unfinished, and stores its settings. A turn writes nothing before this. */
 static bool reopen(Run *run, forage_error *error) {
     if (!archive_set_aside(&run->archive, error) ||
         (run->champion &&
@@ -206,7 +208,8 @@ static void undo_reopening(const Run *run) {
     }
 }
 
-/* A timed run's settings become those of the straight run that it equals. */
+/* Writes the champion. Under --evolve-for, the settings first get the --generations that were
+ * reached, so that they can repeat the run. */
 static bool finish(const Run *run, const json_t *champion, forage_error *error) {
     json_auto_t *settings = json_copy(run->setup.settings);
     json_t *time = json_object_get(run->setup.settings, "evolve-for");
@@ -258,8 +261,8 @@ static bool take_turn(Run *run, bool has_work, Outcome *outcome, forage_error *e
     return done;
 }
 
-/* Even a finished run is asked about its rules, or the same command would give a result that an
- * edited game no longer has. A game with a version says so itself. */
+/* Even a finished run checks that the game still scores as it did, or the command would print a
+ * result that an edited game no longer gives. A game with a version needs no such games. */
 static bool carry_out(Run *run, Outcome *outcome, forage_error *error) {
     Work left = work_left(run);
     bool has_work = left == WORK_LEFT;
@@ -290,7 +293,9 @@ bool run_in_folder(const Context *context, const char *folder, json_t *given, Ou
     Run run = {.context = context, .folder = folder};
     bool done =
         open_folder(&run, given, error) && restore(&run, error) && carry_out(&run, outcome, error);
-    forage_error lost; /* which would be the cause: the new owner clears away half-written files */
+    /* A lost lease is the real cause of any error, as the new owner deletes our half-written files.
+     */
+    forage_error lost;
     if (!done && run.lease && !lease_check(run.lease, &lost)) *error = lost;
     else if (run.is_reopened || (!done && run.archive.count && error->status == FORAGE_FAILED))
         stopped_note(folder, done ? NULL : error);

@@ -125,7 +125,8 @@ void turn_close(Turn *turn, bool undo) {
     free(turn);
 }
 
-/* A failure keeps the generations before it, and any games that took real time. */
+/* Saves the work after evolving or crowning. If the game has failed, that is the finished
+ * generations, and for slow games also the single ones since. */
 static bool end_stage(Turn *turn, forage_error *error) {
     progress_clear(&turn->progress);
     if (turn->has_failed) *error = turn->error;
@@ -163,7 +164,7 @@ static void show(Turn *turn, double now, bool *warned) {
            turn->folder);
 }
 
-/* See stretch_length. */
+/* Reports and stores a default length that has grown to suit the workers (see width.h). */
 static bool follow_length(Turn *turn, forage_error *error) {
     const Evolution *evolution = turn->evolution;
     if (evolution->length.budget == turn->budget) return true;
@@ -178,7 +179,7 @@ static bool follow_length(Turn *turn, forage_error *error) {
                       error);
 }
 
-/* A planned stop that comes before the turn's first game is left to the evaluator, which plays one.
+/* Even after a planned stop, a turn plays one game, or a series of short turns might never advance.
  */
 static bool may_step(const Turn *turn) {
     return !stop_reason() ||
@@ -207,19 +208,21 @@ bool turn_evolve(Turn *turn, forage_error *error) {
         evolution->seconds_in_hand = 0;
         turn->step_began = now;
         if (turn->has_failed) break;
-        /* The review plays games, and so may seal: by then the file must have the generation. */
+        /* The review may play games and seal meanwhile, so the generation is added first. */
         if (!follow_check(turn, error) || !follow_length(turn, error) ||
             !recorder_add(turn->recorder, error) || !review(turn, NULL, error))
             return false;
         show(turn, now, &warned);
     }
     halt_games(turn);
-    /* Nothing is sealed on the word of a check that the finals will see through. */
+    /* While the check of the rules is undecided, the last generation stays unsealed. turn_crown
+     * waits for the verdict. */
     return (turn->check_is_pending && evolution_is_over(evolution) && !turn->has_failed) ||
            end_stage(turn, error);
 }
 
-/* The pulse leaves the check alone while this waits for it. */
+/* Waits for the check of the rules, and drops the champion unless that passes. The flag is cleared
+ * first, so that the periodic callback does not follow the same check. */
 static bool await_check(Turn *turn, json_t **champion, forage_error *error) {
     if (!turn->check_is_pending || !*champion) return true;
     turn->check_is_pending = false;

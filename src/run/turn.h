@@ -1,5 +1,5 @@
-/* One process's work on a run, until the run is over or the process must stop. Whatever it played
- * is saved, down to single games, so that any number of short turns gets there too. */
+/* A turn is one process's work on a run, until the run is over or the process must stop. Whatever
+ * it played is saved, down to single games, so that a run also finishes in many short turns. */
 #ifndef RUN_TURN_H
 #define RUN_TURN_H
 
@@ -15,9 +15,9 @@ void turn_close(Turn *turn, bool undo);
 
 /* These three fail only on an error. After a stop they succeed, with the work saved. */
 
-/* Refuses to go on if the game no longer scores as it did, unless that is allowed; games that were
- * played under other rules are then not used again. A check that is pending is seen through by the
- * next two. `is_edited` says that the change is known already. */
+/* Refuses to go on if the game no longer scores as it did, unless --allow-algorithm-change is
+ * given; earlier games are then not used again. If the check is still playing on return,
+ * turn_evolve and turn_crown finish it. `is_edited` says that the change is known already. */
 bool turn_check_rules(Turn *turn, bool is_edited, RulesVerdict *verdict, forage_error *error);
 bool turn_evolve(Turn *turn, forage_error *error);
 /* For an evolution that is over. *champion stays NULL if stopped. */

@@ -1,4 +1,4 @@
-/* Somebody to play. */
+/* A player for `score`, `watch` or a tournament. */
 #ifndef SETUP_CONTESTANT_H
 #define SETUP_CONTESTANT_H
 

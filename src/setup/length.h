@@ -11,9 +11,9 @@ enum { MAX_GENERATION = 999999999 };
 /* Whether a setting says only how long a run goes on, and so may change when it continues. */
 bool is_length_setting(const char *name);
 
-/* An object with just the one of those that the settings have. */
+/* An object with just the length setting that `settings` have. */
 json_t *length_setting(const json_t *settings);
-/* Puts any that `from` has in its place. */
+/* Replaces the length setting by that of `from`, if it has one. */
 void replace_length(json_t *settings, const json_t *from);
 
 /* The run gets no further than this; -1 if its budget does not cover one generation. It ends sooner
@@ -37,7 +37,8 @@ typedef struct {
     bool target_confirmed;
 } Reached;
 
-/* From and into a checkpoint's progress or a status, which lack only the generation. */
+/* To and from JSON, as a checkpoint's progress and a status hold it. The generation is kept apart.
+ */
 Reached reached_from(const json_t *progress, int64_t generation);
 json_t *reached_json(const Reached *reached);
 

@@ -142,7 +142,8 @@ json_t *world_identity(const forage_game *game, const json_t *settings) {
     return world;
 }
 
-/* How a simulator's games are looked after is no part of what they mean. */
+/* Leaves out the settings that say how a simulator is run, and not what it computes. They may
+ * change between turns. */
 static json_t *identity_across_turns(const json_t *settings) {
     json_t *identity = run_identity(settings);
     if (name_index(orders, json_text_at(settings, "order")) >= 0)

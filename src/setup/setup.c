@@ -50,7 +50,7 @@ static bool check_names(Games games, const Setup *setup, forage_error *error) {
                      json_object_iter_key(json_object_iter_next(length, first)));
 }
 
-/* Twice over: the game reads checked values, and what it suggests is checked in turn. */
+/* Checks the settings twice: before the game reads them, and again with what it has suggested. */
 static bool complete_settings(const forage_game *game, json_t *settings, forage_error *error) {
     if (!settings_complete(general_settings, settings, error) ||
         !settings_complete(game->settings, settings, error))
@@ -219,7 +219,7 @@ static void close_own(Setup *setup) {
 }
 
 void setup_close(Setup *setup) {
-    if (threads_left_behind()) return; /* one may be using the world, and the process is ending */
+    if (threads_left_behind()) return; /* a stuck thread may be using the world */
     if (setup->on_gpu) close_own(setup->on_gpu);
     free(setup->on_gpu);
     close_own(setup);

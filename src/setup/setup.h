@@ -15,14 +15,15 @@ typedef struct Setup {
     Problem problem;
     const Search *search;
     SearchPlan plan;
-    Population founders, branch; /* the first may be part of the second */
+    Population founders, branch; /* the founders may point into the branch's population */
     Reused reused;
     bool notation_is_given; /* and so is not to be guessed */
     char *remarks;          /* lines for a run that begins, on what became of earlier work */
     bool length_is_default;
     uint64_t seed;
     size_t population, games; /* of generation 0 */
-    struct Setup *on_gpu;     /* if not NULL, this twin's world plays in place of the one above */
+    /* if not NULL, a copy opened on the GPU, whose world plays in place of this one */
+    struct Setup *on_gpu;
 } Setup;
 
 static inline forage_backend setup_backend(const Setup *setup) {

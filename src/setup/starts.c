@@ -54,7 +54,8 @@ static bool add_start(forage_input start, Setup *setup, forage_error *error) {
     return read;
 }
 
-/* The others are drawn as ever, since a guess should not narrow the search. */
+/* Only one genome is made from the defaults. The rest stay random, so that a guess does not narrow
+ * the search. */
 static void start_at_defaults(Setup *setup) {
     const forage_genome *shape = &setup->problem.shape;
     setup->founders = population_new(setup->population, genome_bytes(shape));

@@ -101,7 +101,7 @@ static void add_result(json_t *status, json_t *champion, const json_t *progress)
     json_t *settings = json_object_get(status, "settings");
     if (!champion) {
         json_object_set(status, "best", json_object_get(progress, "leader"));
-        if (status_is(status, "stopped")) /* where release 1.1 noted it */
+        if (status_is(status, "stopped")) /* release 1.1 kept this in the checkpoint */
             json_object_set(status, "stopped_by", json_object_get(progress, "stopped_by"));
         return;
     }

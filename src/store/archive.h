@@ -61,7 +61,7 @@ bool archive_read_population(const Archive *archive, int64_t generation, Populat
  * the last of that file; -1 in a gap. */
 int64_t archive_nearest_kept(const Archive *archive, int64_t generation);
 
-/* A generation from which a run can go on. */
+/* A foothold is a stored generation from which a run can go on. */
 typedef struct {
     int64_t generation; /* -1 for the run's start, and then the rest is empty */
     Population population;

@@ -14,7 +14,8 @@ enum { MAX_RANK = 3 };
 void hdf_lock(void);
 void hdf_unlock(void);
 
-/* Why a call failed since the lock was taken, if that was not the file's content; else NULL. */
+/* The cause of any call that failed since the lock was taken, if it lay with the system and not
+ * with the file's content; else NULL. */
 const char *hdf_obstacle(void);
 
 /* Closes any kind of identifier when it leaves its scope, which must end before the unlock. */

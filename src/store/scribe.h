@@ -1,4 +1,5 @@
-/* Takes rows and steps at the speed of a copy, for a thread of its own to append to the log. */
+/* The scribe takes rows and steps for the cost of a copy, and appends them to the log on a thread
+ * of its own. */
 #ifndef STORE_SCRIBE_H
 #define STORE_SCRIBE_H
 

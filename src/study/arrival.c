@@ -35,7 +35,7 @@ static void judge_member(const Study *study, size_t place) {
     goal_judge(goal, sums, asked->width, asked->games, &member);
 }
 
-/* A game that ran out of time says nothing about chance. */
+/* A game that timed out is no evidence of noise. */
 static bool games_agree(const Study *study, const Roll *roll, size_t place) {
     bool agree = true;
     for (size_t game = 0; game < roll->games && !roll->returns[place].has_timeout; game++)
@@ -44,7 +44,8 @@ static bool games_agree(const Study *study, const Roll *roll, size_t place) {
     return agree;
 }
 
-/* An invalid genome serves until there is a valid one: it may be the seed that spoils them all. */
+/* Remembers a genome to play again in the test for noise. An invalid one serves until there is a
+ * valid one, since the seed may be what makes them all invalid. */
 static void note_model(Study *study, size_t place) {
     const Population *asked = &study->asked.members;
     Population *models = &study->models;
@@ -99,7 +100,7 @@ void arrive(Study *study, int64_t step) {
     order_take(&study->order, step);
 }
 
-/* Those that a script has let arrive are still listed. */
+/* The list may still hold genomes that have arrived by the script; they are skipped. */
 bool arrive_next(Study *study) {
     while (study->complete_used < study->complete_count) {
         int64_t id = study->complete[study->complete_used++];

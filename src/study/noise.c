@@ -9,8 +9,8 @@
  * not given the seed has only itself to disagree with. */
 enum { REPEATS = 30, REPEATS_FOR_TARGET = 34, REPEATS_WITHOUT_SEED = 3, GAMES_A_REPEAT = 10 };
 
-/* They come in a few lots, as the run doubles in length: one in every generation would make each
- * wait for a game more than its cores can hold. */
+/* Repeats are asked for in a few lots, each time that the run doubles in length. One extra game in
+ * every generation would cost a whole round where the population just fills the cores. */
 int64_t repeats_due(const NoiseJudge *judge, int64_t games) {
     int64_t due = games > 0;
     for (int64_t mark = 32; mark <= games; mark *= 2)

@@ -22,7 +22,7 @@ static inline bool noise_is_open(const NoiseJudge *judge) {
     return judge->given == NOISE_UNKNOWN && !judge->has_differed;
 }
 
-/* What is known, if nothing is taken on trust. */
+/* Noisy if a repeat has differed; otherwise what --noise gave, which may be NOISE_UNKNOWN. */
 static inline Noise noise_known(const NoiseJudge *judge) {
     return judge->has_differed ? NOISE_YES : judge->given;
 }

@@ -1,6 +1,7 @@
 /* The order in which results reach the search. It is fixed until the run changes to arrival. From
  * then on it is a list of steps, which is all that a resume or a replay needs besides the settings.
- * A step is the id of a genome whose games have all come in, or one of those below. */
+ * A step is the id of a genome whose games have all come in, or one of the constants below. The
+ * script is the recorded steps that this process has yet to repeat. */
 #ifndef STUDY_ORDER_H
 #define STUDY_ORDER_H
 

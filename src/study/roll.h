@@ -1,4 +1,5 @@
-/* Genomes that are out to be played, by rising id, with their games as those come in. */
+/* A roll lists genomes that are out to be played, by rising id, with their games as those come in.
+ */
 #ifndef STUDY_ROLL_H
 #define STUDY_ROLL_H
 

@@ -51,7 +51,8 @@ size_t study_players(const Study *study) {
     return study->search->players(study->searcher, &round);
 }
 
-/* The leader may be free of a noise that others have, so the models take turns. */
+/* Repeats alternate between the leader and a recent genome, since noise may be absent at the
+ * optimum and present elsewhere. */
 static void ask_for_repeats(Study *study) {
     NoiseJudge *judge = &study->judge;
     if (!noise_is_open(judge) || !study->models.size) return;
@@ -65,8 +66,8 @@ static void ask_for_repeats(Study *study) {
     noise_calibrate(judge, &study->models, 0);
 }
 
-/* Without noise every batch plays the same games, so a genome that comes again is a call that the
- * record has. */
+/* Without noise every batch uses the same seeds, so a genome that is asked for again is answered
+ * from the record. */
 void study_ask(Study *study, const Population *population) {
     Roll *asked = &study->asked;
     size_t count = study_players(study), first = roll_extend(asked, count);

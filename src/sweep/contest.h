@@ -16,7 +16,7 @@ bool is_parted_by_default_lengths(const json_t *grid);
  * and appends those to `ranked`, best first. Returns the contest's own record. */
 json_t *judge_contest(const json_t *groups, bool is_only_contest, json_t *ranked);
 
-/* Times a score, higher is better. */
+/* 1, or -1 where lower is better: a score times this is higher for the better run. */
 double score_sign(const json_t *settings);
 
 #endif

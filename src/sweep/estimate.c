@@ -12,7 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Whatever its length: its files, and the time to open and seal them. */
+/* What a run costs whatever its length: its files, and the time to open and seal them. */
 static const double EMPTY_RUN_BYTES = 18e3, EMPTY_RUN_SECONDS = 0.005;
 
 /* A record's datasets, and a row of them but for its genome. */
@@ -73,7 +73,7 @@ static double raw_genome_bytes(const json_t *grid, const json_t *run) {
     return forage_settings_real(grid_group(grid, run), "genome_bytes") + sizeof(double);
 }
 
-/* Rows outlast populations, as the history does. */
+/* Adds the record's size. It counts as history, since --keep-every does not thin it. */
 static Cost with_record(Cost cost, const json_t *grid, const json_t *run, const json_t *settings,
                         double generations) {
     if (!json_object_get(grid_group(grid, run), "recorded")) return cost;

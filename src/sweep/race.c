@@ -95,8 +95,8 @@ static double cost_of_repeat(const Race *race) {
     return cost;
 }
 
-/* What a round leaves unspent goes to the later ones. A field that was slow to show a difference
- * has overspent, and makes up for that, but keeps half of what was planned. */
+/* Drops the last candidates until the next round fits its budget. What earlier rounds left unspent
+ * adds to that. What they overspent is taken off, but never more than half. */
 static void drop_to_fit_allowance(Race *race, const Standing *standings, size_t count,
                                   size_t next) {
     double planned = planned_cost(race, race->round, race->repeats);

@@ -1,5 +1,5 @@
-/* Which combinations of a race go on. It depends only on the scores of finished runs, taken repeat
- * by repeat, so every process comes to the same answer, and no start is held against anyone. */
+/* Which combinations of a race go on. That depends only on the scores of finished runs, taken
+ * repeat by repeat, so every process comes to the same answer, whichever runs started first. */
 #ifndef SWEEP_RACE_H
 #define SWEEP_RACE_H
 

@@ -124,8 +124,8 @@ static void add_run(SummaryTable *table, const json_t *run) {
                               json_pack("{ss sO}", "run", name, "problem", problem));
 }
 
-/* An extension's row takes the place of the earlier one bit by bit: it appears with its first
- * score, and the earlier row goes with its last. */
+/* When a sweep is made longer, the new length's row appears with its first score, and the old
+ * length's row stays until every run has a newer one. */
 static void show_standing_scores(const SummaryTable *table) {
     const char *key, *seed;
     json_t *row, *entry;

@@ -63,7 +63,7 @@ json_t *shared_settings(const json_t *groups) {
     return shared;
 }
 
-/* How many kinds of group there are, to one who sees only those settings. */
+/* How many distinct groups there are, judged by those settings alone. */
 static size_t count_kinds(const json_t *groups, json_t *names) {
     json_auto_t *kinds = json_object();
     for (size_t i = 0; i < json_array_size(groups); i++) {
@@ -75,8 +75,8 @@ static size_t count_kinds(const json_t *groups, json_t *names) {
     return json_object_size(kinds);
 }
 
-/* Causes go before what may follow from them: what was chosen, then all but the search's settings,
- * whose defaults depend on the game's, and the length last. */
+/* Which settings to name first. Causes come before their consequences: those that the user chose,
+ * then the game's, then the search's (whose defaults depend on the game's), and last the length. */
 static int precedence(const char *name, const json_t *chosen) {
     return json_object_get(chosen, name) ? 0
            : is_length_setting(name)     ? 3

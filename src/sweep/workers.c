@@ -73,7 +73,7 @@ static void work_through_tasks(void *context, size_t worker, int slot) {
     (void)slot;
     RankWork *part = context;
     for (bool first = true; !stop_reason() && !atomic_load(&part->giving_up); first = false) {
-        /* The first runs are dealt out, so that no rank takes two while another has none. */
+        /* Each worker's first run is fixed, so that no rank takes two while another has none. */
         size_t ticket = first ? part->group + worker * part->groups
                               : part->groups * part->workers +
                                     min_size(team_take_ticket(), json_array_size(part->tasks));

@@ -8,7 +8,7 @@
 #include <forage/toolkit.h>
 #include <math.h>
 
-/* Quick games go out in bundles that take about this long, since a word with a slot costs more. */
+/* Very quick games go out in bundles that take about this long, to spread the cost of a message. */
 static const double BUNDLE_SECONDS = 5e-3;
 static const double FREE_STARTING_SECONDS = 5;
 enum { LARGEST_BUNDLE = 1024, LARGEST_BUNDLE_BYTES = 1 << 20 };

@@ -12,9 +12,10 @@ enum {
     MOST_PATIENCE = 1024,
     MOST_REASONS = 256,
     TRIALS_A_SLOT = 4,
-    BLAMED_UNTIL_KNOWN = 2,   /* then a reason gets one retry */
-    BLAMED_UNTIL_TRUSTED = 8, /* and then that needs no fresh process */
-    BLAMED_FOR_A_CURE = 32    /* retries that cure more seldom than that are not worth it */
+    /* after so many genomes were blamed for a reason, it gets one retry */
+    BLAMED_UNTIL_KNOWN = 2,
+    BLAMED_UNTIL_TRUSTED = 8, /* and after so many, that retry needs no fresh process */
+    BLAMED_FOR_A_CURE = 32    /* retries help if they cure one game for so many that are blamed */
 };
 
 static const double OUTAGE_SECONDS = 30, FIRST_REST_SECONDS = 0.1;
@@ -113,8 +114,9 @@ bool health_wants_probe(const Health *health, int slot) {
     return own->is_down || (health->has_example && own->streak >= own->patience);
 }
 
-/* The slower its failures, the fewer it takes: 128 miss a twentieth of the space once in 700, and
- * 64 once in 27. Slots that are there anyway try several genomes each. */
+/* When to give up on a simulator that has never succeeded. If one genome in twenty works, 128
+ * random ones all miss once in 700, and 64 once in 27, so fewer are tried only where failures are
+ * slow. */
 static bool has_failed_enough(const Health *health, double now) {
     static const struct {
         size_t failures;

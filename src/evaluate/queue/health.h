@@ -3,9 +3,11 @@
  *
  * A genome is blamed when its game fails, then a game that was begun later succeeds, and then it
  * fails again on that game's slot. No outage and no bad node can do that. A probe is a game played
- * only for such evidence: one that has succeeded before, or until there is one, a random genome.
+ * only for such evidence: the example (a game that has succeeded before), or until there is one, a
+ * trial of a random genome.
  *
- * Time here is `errand`, the count of errands that have been sent, or `now`, in seconds. */
+ * An errand is one message of games to a slot. Errands are numbered as they are sent, and those
+ * numbers say here which of two events came first. */
 #ifndef EVALUATE_QUEUE_HEALTH_H
 #define EVALUATE_QUEUE_HEALTH_H
 
@@ -13,8 +15,8 @@
 
 typedef struct {
     uint64_t proven_by;    /* its last errand that had a success */
-    uint64_t streak_began; /* when the first of its present failures was heard of */
-    int streak, patience;  /* after that many in a row, it must play a probe */
+    uint64_t streak_began; /* the newest errand when its present run of failures began */
+    int streak, patience;  /* failures in a row; at `patience` it must play a probe */
     bool is_down;          /* it then plays only probes, and rests between them */
     double rest, rests_until;
 } SlotHealth;
@@ -31,7 +33,7 @@ typedef struct {
     size_t reason_count;
     bool has_example;           /* of a game that succeeds, from this turn or an earlier one */
     uint64_t proven_by;         /* the last errand that had a success; 0 if none has */
-    size_t failures, unstarted; /* before that */
+    size_t failures, unstarted; /* attempts that failed, and that could not start */
     double began, all_down_since, outage_seconds;
 } Health;
 
@@ -39,7 +41,7 @@ typedef struct {
 typedef struct {
     int count;
     uint64_t heard_at; /* the last */
-    uint64_t reason;   /* the last one's */
+    uint64_t reason;   /* the reason_key of the last */
     bool is_timeout;
 } Failures;
 

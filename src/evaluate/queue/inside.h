@@ -12,7 +12,7 @@
 
 /* What the cache holds for a call. */
 typedef struct {
-    Ticket *playing; /* while one is */
+    Ticket *playing; /* the ticket that is playing it, if any */
     CallStatus status;
     bool is_known, ignores_seed;
     bool has_timed_out; /* in an earlier turn, which ended before its genome was blamed */
@@ -24,7 +24,7 @@ typedef struct {
     bool is_busy;
     Line line;
     Tickets tickets;   /* those of its errand that it has yet to report */
-    uint64_t errand;   /* that one's number */
+    uint64_t errand;   /* that errand's number */
     bool has_evidence; /* for that errand's first game: see health_judge */
     bool is_warm;      /* its process has played, so the next game starts at once */
     bool is_named;     /* the log knows that its game is overdue */
@@ -39,8 +39,8 @@ typedef struct {
 typedef struct {
     size_t count;
     double total, shortest, longest;
-    double start_up; /* the longest wait for a process, or NaN */
-    double starting; /* all those waits */
+    double start_up; /* the longest time that a process took to start, or NaN */
+    double starting; /* the sum of those times */
 } Durations;
 
 struct Queue {
@@ -55,10 +55,10 @@ struct Queue {
 
     TicketPool pool;
     Tickets waiting, spare;
-    Tickets suspects; /* that wait for evidence; the oldest first */
+    Tickets suspects; /* failed games that wait for a success elsewhere; the oldest first */
     Tickets answered[LINES];
     Ticket *handed_out;
-    bool may_dispatch; /* something has changed since the last time */
+    bool may_dispatch; /* something has changed since the last dispatch */
 
     Cache cache;
     size_t played_since_ageing;
@@ -66,7 +66,7 @@ struct Queue {
     size_t residuals; /* as many as the turn's valid games have returned */
     bool knows_residuals;
     Health health;
-    Ticket *example;        /* of a game that succeeds */
+    Ticket *example;        /* a game known to succeed, to test slots with */
     double example_seconds; /* that it took; INFINITY if its result was not finite */
     double timeout;         /* INFINITY if there is none */
     forage_stream trial_stream;

@@ -24,8 +24,9 @@ static void note_start_up(Queue *queue, double seconds) {
     queue->durations.starting += seconds;
 }
 
-/* The first game serves, unless it was invalid or came near the timeout. The quickest would not do:
- * it may return before it needs what an outage takes away. */
+/* Chooses the game that slots are tested with: the first that succeeds, unless it was invalid or
+ * came near the timeout. The quickest would not do, as it may return before it needs the licence or
+ * server that is down. */
 void consider_example(Queue *queue, const Call *call, const Result *result) {
     double seconds = result->status == CALL_OK ? result->seconds : INFINITY;
     if (queue->example &&

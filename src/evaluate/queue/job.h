@@ -6,7 +6,7 @@
 
 typedef struct Queue Queue;
 
-/* Each caller has a line of its own, and collects only its own answers. */
+/* Each user of the queue has its own line, and collects only that line's answers. */
 typedef enum { LINE_SEARCH, LINE_REQUEST, LINE_RULES, LINE_PROBE, LINES } Line;
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     size_t rival_count;
     bool is_anew;  /* it is played even if its result is known */
     bool is_spare; /* it waits for a slot that has nothing else to do */
-    bool is_kept;  /* its folder is, whatever becomes of it */
+    bool is_kept;  /* its folder is kept, whatever its result */
 } Job;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     bool ignores_seed;
 } Answer;
 
-/* What the rows that follow say of themselves, and where folders are kept. */
+/* What to write in the record's next rows, and which games' folders to keep. */
 typedef struct {
     int64_t generation;
     Keep keep;

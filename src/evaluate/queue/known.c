@@ -19,7 +19,8 @@ bool answer_if_known(Queue *queue, Ticket *ticket) {
         tickets_add(&twin->twins, ticket);
     } else {
         known->playing = ticket;
-        /* Or else a turn that is shorter than two timeouts would never get past it. */
+        /* An earlier turn's timeout counts, or turns shorter than two timeouts would never get past
+         * this game. */
         if (known->has_timed_out && queue->example && queue->health.retries) {
             ticket->failures = (Failures){1, .is_timeout = true};
             ticket->failed_seconds = queue->timeout;

@@ -16,8 +16,8 @@
 #include <unistd.h>
 
 static const double LOOK_SECONDS = 0.02, LAST_CANCELLED_SECONDS = 2;
-/* At a halt a simulator's slots all answer, perhaps with a game that had just ended, and closing
- * would wait for them anyway. A C game may never ask whether to stop. */
+/* How long a halt waits for the slots' last reports, which may hold a game that had just ended. A
+ * simulator's slots always answer; a C game may never check for a stop. */
 static const double LAST_NEWS_SECONDS = 10, LAST_NEWS_OF_C_GAMES_SECONDS = 0.2;
 
 static double timeout_of(const forage_game *game, const forage_world *world) {
@@ -90,7 +90,7 @@ void queue_submit(Queue *queue, const Job *job) {
     queue->may_dispatch = true;
 }
 
-/* Under a stop, games begin only for the sake of the turn's first. */
+/* After a stop, games start only if the turn has yet to finish one. */
 bool queue_dispatch(Queue *queue) {
     uint64_t before = queue->errands;
     if (queue->may_dispatch && !queue->has_halted && !queue->has_failed && !stop_exit_status())

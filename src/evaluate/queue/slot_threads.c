@@ -16,7 +16,7 @@
 static const double STUCK_SECONDS = 0.25;
 
 typedef struct {
-    _Alignas(64) Control control; /* first, so that it leads back here */
+    _Alignas(64) Control control; /* first, so that its address is this struct's */
     SlotThreads *all;
     int number;
     bool has_thread;

@@ -1,4 +1,4 @@
-/* A job while the queue has it. A ticket is in one list at a time. */
+/* A ticket is a job while the queue has it. It is in one list at a time. */
 #ifndef EVALUATE_QUEUE_TICKETS_H
 #define EVALUATE_QUEUE_TICKETS_H
 

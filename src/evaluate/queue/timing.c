@@ -8,7 +8,8 @@
 static const double GUESSED_START_SECONDS = 1.5;
 /* A busy node can add a second to the quickest game. */
 static const double LEAST_OVERDUE_SECONDS = 3, OVERDUE_MEANS = 10;
-/* Less than a job's warning of its end; and what any first game gets, however short the turn. */
+/* How long a planned stop may wait for a turn's first game: at most the first, which is less than a
+ * Slurm job's warning of its end, and at least the second. */
 static const double LONGEST_GRACE_SECONDS = 20, FIRST_GAME_SECONDS = 3;
 
 double seconds_in_game(const Queue *queue, const Desk *desk, double now) {

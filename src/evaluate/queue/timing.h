@@ -1,5 +1,5 @@
-/* The queue's eye on the clock: how the slots' time is spent, games that are overdue, and how long
- * a stop may wait. */
+/* The queue's timing: how the slots' time is spent, games that are overdue, and how long a stop may
+ * wait. */
 #ifndef EVALUATE_QUEUE_TIMING_H
 #define EVALUATE_QUEUE_TIMING_H
 

@@ -27,7 +27,7 @@ typedef struct {
 void parcel_swap(Parcel *a, Parcel *b);
 void parcel_copy(Parcel *to, const void *bytes, size_t size);
 
-/* A bundle, for one of a rank's slots. */
+/* An errand is a bundle of calls, addressed to one of a rank's slots. */
 typedef struct {
     int slot, bot;
     bool fresh;
