@@ -137,7 +137,7 @@ def test_a_games_failure_on_any_rank_is_told_once(launch, failing):
 
 
 CREWS = "run --population 24 --games 4 --generations 12 --threads 1 --quiet --out"
-WHOLE = {"SLEEPY_WHOLE": "1", "SLEEPY_BATCHES": "1"}
+WHOLE = {"SLEEPY_WHOLE": "1", "SLEEPY_BATCHES": "1", "FORAGE_CREW_RANKS": "3"}
 
 
 @pytest.mark.parametrize("end", ["stop", "failure"])
@@ -157,6 +157,30 @@ def test_a_crew_that_splits_games_ends_cleanly_on_its_last_rank(launch, end):
     for folder in ("a", "straight"):
         forage(CREWS, folder, length, program=SLEEPY, env={**os.environ, **WHOLE})
     assert_same_run("a", "straight")
+
+
+def test_a_crew_deals_round_a_member_that_is_held_up_and_keeps_its_games_at_a_stop(launch):
+    flags = "run --population 200 --games 8 --generations 1 --threads 1 --quiet --out"
+    one_crew = {**WHOLE, "FORAGE_CREW_RANKS": "6"}
+    forage(flags, "straight", program=SLEEPY, env={**os.environ, **WHOLE})
+    in_all = len(events("end"))
+    os.remove("log")
+    run = launch(flags, "a", ranks=6, SLEEPY_MS="2", **one_crew)
+    wait_until(lambda: len(events("end")) > 1700)  # the second generation's games are split
+    held = process_of(3)
+    os.kill(held, signal.SIGSTOP)
+    wait_until(lambda: len(events("end")) > 2900)
+    Path("hang").touch()
+    os.kill(held, signal.SIGCONT)
+    wait_until(lambda: events("hang"))
+    os.kill(process_of(2), signal.SIGINT)
+    assert ends(run)[0] == 128 + signal.SIGINT
+    assert {rank for _, rank in events("end")} == {2, 3, 4, 5}
+    os.remove("hang")
+    os.remove("log")
+    forage(flags, "a", program=SLEEPY, env={**os.environ, **WHOLE})
+    assert_same_run("a", "straight")
+    assert len(events("end")) < in_all - 2400
 
 
 @pytest.mark.parametrize("frozen", [0, 2])

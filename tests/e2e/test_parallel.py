@@ -27,8 +27,11 @@ def test_ranks_and_threads(plain, ranks, threads):
     assert_same_run("a", expected)
 
 
-@pytest.mark.parametrize("flags", ["--games 900", "--games 3 --island-size 7 --survival plus"])
-def test_crews_play_a_population_that_is_sent_as_it_is_bred(flags):
+@pytest.mark.parametrize("flags, crew", [("--games 900", "3"), ("--games 9", None),
+                                         ("--games 3 --island-size 7 --survival plus", "6")])
+def test_ranks_and_crews_play_a_population_that_is_sent_as_it_is_bred(flags, crew, monkeypatch):
+    if crew:
+        monkeypatch.setenv("FORAGE_CREW_RANKS", crew)
     flags += " --population 701 --generations 4 --final-games 100 --threads 1"
     forage("run", flags, "--out alone")
     forage("run", flags, "--out a", ranks=6)

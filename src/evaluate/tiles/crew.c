@@ -6,96 +6,129 @@
 #include <stdlib.h>
 #include <string.h>
 
-int crew_size(int ranks) {
-    int size = 1;
-    while (size < LARGEST_CREW && 4 * size * size <= ranks) size *= 2;
-    return size;
-}
+struct CrewShare {
+    Share *whole;     /* held */
+    uint8_t *rivals;  /* and after them the genomes */
+    double *by_piece; /* if games are split: all the share's cells, for each piece */
+    size_t pieces, dealt, ended;
+    Report report;
+    double next_pulse;
+    CrewShare *older; /* among the finished */
+};
 
 void crew_free(Crew *crew) {
-    if (crew->speeds) speeds_close(crew->speeds);
-    free(crew->whole);
-    free(crew->firsts);
+    for (CrewShare *share; (share = crew->finished); free(share)) {
+        crew->finished = share->older;
+        free(share->whole);
+        free(share->rivals);
+        free(share->by_piece);
+    }
 }
 
-/* `part` counts games, or tiles from the whole share's first. */
-static Share share_of(const Link *link, const Share *whole, int member, Span part, Goods *goods) {
-    Share share = *whole;
-    share.rank += member;
-    share.boss = whole->rank;
-    share.crew = 1;
+/* Its games, or its tiles from the share's first. */
+static Span span_of(const CrewShare *share, size_t piece) {
+    const Share *whole = share->whole;
+    size_t all = whole->splits_games ? whole->tiling.games : span_size(whole->tiles);
+    return (Span){all * piece / share->pieces, all * (piece + 1) / share->pieces};
+}
+
+static void deal(const Link *link, Crew *crew, int member) {
+    CrewShare *share = crew->members[member].share = crew->undealt;
+    const Share *whole = share->whole;
+    Span span = span_of(share, crew->members[member].piece = share->dealt++);
+    if (share->dealt == share->pieces) crew->undealt = NULL;
+    Share piece = *whole;
+    piece.boss = whole->rank;
+    piece.rank += 1 + member;
+    piece.members = 0;
     if (whole->splits_games) {
-        share.tiling = tiling_by_genome(whole->tiling.genomes, span_size(part));
-        share.first_game += part.first;
-        return share;
+        piece.tiling = tiling_by_genome(whole->tiling.genomes, span_size(span));
+        piece.first_game += span.first;
+    } else {
+        piece.tiles = (Span){whole->tiles.first + span.first, whole->tiles.first + span.end};
     }
-    share.tiles = (Span){whole->tiles.first + part.first, whole->tiles.first + part.end};
-    size_t skipped = genomes_of_tiles(&share.tiling, share.tiles).first -
-                     genomes_of_tiles(&share.tiling, whole->tiles).first;
-    goods->genomes += skipped * link->genome_bytes;
-    if (!whole->is_blank) goods->cells += part.first * tile_doubles(&share.tiling, link->width);
-    return share;
+    size_t skipped = whole->rival_count + genomes_of_tiles(&piece.tiling, piece.tiles).first -
+                     genomes_of_tiles(&whole->tiling, whole->tiles).first;
+    share_send(link, &piece,
+               (Goods){NULL, share->rivals, share->rivals + skipped * link->genome_bytes}, true);
 }
 
-bool crew_divide(const Link *link, Crew *crew, const Share *whole, Goods *goods, Share *own) {
-    if (!crew->speeds) crew->speeds = speeds_open(NULL, whole->crew, false);
-    crew->start = clock_seconds();
-    crew->next_pulse = crew->start + PULSE_SECONDS / 2;
-    crew->report = (Report){.state = SHARE_DONE};
-    const size_t *sizes = speeds_divide(
-        crew->speeds, whole->splits_games ? whole->tiling.games : span_size(whole->tiles), false);
-    for (int member = 0; member < whole->crew; member++) {
-        size_t first = member ? crew->parts[member - 1].end : 0;
-        crew->parts[member] = (Span){first, first + sizes[member]};
-        crew->playing += sizes[member] > 0;
-        if (!member || !sizes[member]) continue;
-        Goods sent = *goods;
-        Share share = share_of(link, whole, member, crew->parts[member], &sent);
-        share_send(link, &share, sent, true);
-    }
-    crew->whole = share_hold(link, whole, *goods);
-    if (whole->splits_games) crew->firsts = share_hold(link, whole, *goods);
+void crew_take(const Link *link, Crew *crew, const Share *whole, Goods goods) {
+    size_t genomes = whole->rival_count + span_size(genomes_of_tiles(&whole->tiling, whole->tiles));
+    size_t pieces = (size_t)whole->members;
+    CrewShare *share = crew->undealt = allocate(1, sizeof *share);
+    *share = (CrewShare){
+        share_hold(link, whole, goods),
+        memcpy(reallocate(NULL, genomes, link->genome_bytes), goods.rivals,
+               genomes * link->genome_bytes),
+        whole->splits_games ? allocate(pieces, share_cell_bytes(whole, link->width)) : NULL,
+        whole->splits_games ? pieces : min_size(pieces, span_size(whole->tiles)),
+        .report = {SHARE_DONE, whole->tiles},
+        .next_pulse = clock_seconds() + PULSE_SECONDS / 2};
+    crew->has_asked = false;
+    for (int member = 0; member < whole->members && crew->undealt; member++)
+        if (!crew->members[member].share) deal(link, crew, member);
     messages_flush(link->mailbox);
-    if (sizes[0]) *own = share_of(link, whole, 0, crew->parts[0], goods);
-    return sizes[0] > 0;
+    crew_free(crew);
 }
 
-/* A cell holds its first games, so until split games are all done, only the first part counts. */
-static void tell_root(const Link *link, Crew *crew, ShareState state) {
-    Report report = crew->report;
-    report.seconds = clock_seconds() - crew->start;
+/* A cell holds a genome's first games, so nothing counts after a piece that is unfinished. */
+static void add_up_pieces(const Link *link, const CrewShare *share) {
+    size_t stride = CELL_TALLY + link->width, doubles = span_size(share->whole->tiles) * stride;
+    double *sums = memset(cells_held(share->whole), 0, doubles * sizeof *sums);
+    for (size_t piece = 0; piece < share->pieces; piece++) {
+        const double *cells = share->by_piece + piece * doubles;
+        double earlier = (double)span_of(share, piece).first;
+        for (size_t cell = 0; cell < doubles; cell += stride) {
+            if (sums[cell + CELL_GAMES] != earlier) continue;
+            for (size_t i = cell; i < cell + stride; i++) sums[i] += cells[i];
+        }
+    }
+}
+
+static void tell_root(const Link *link, CrewShare *share, ShareState state) {
+    if (share->by_piece) add_up_pieces(link, share);
+    Report report = share->report;
     report.state = state;
-    report.stop_reason = stop_reason();
-    report_send(link, crew->firsts && state != SHARE_DONE ? crew->firsts : crew->whole, report);
+    report_send(link, share->whole, report);
+    share->next_pulse = clock_seconds() + PULSE_SECONDS / 2;
 }
 
-void crew_gather(const Link *link, Crew *crew, int rank, const Report *report,
-                 const double *cells) {
-    Share *whole = crew->whole;
-    int member = rank - whole->rank;
-    Span part = crew->parts[member];
-    size_t doubles = tile_doubles(&whole->tiling, link->width);
-    if (!whole->splits_games)
-        memcpy(cells_held(whole) + part.first * doubles, cells,
-               span_size(part) * doubles * sizeof *cells);
-    else if (report->state == SHARE_DONE)
-        add_cells(cells_held(whole), cells, span_size(whole->tiles) * doubles);
-    if (whole->splits_games && !part.first)
-        memcpy(cells_held(crew->firsts), cells, share_cell_bytes(whole, link->width));
+static void keep_cells(const Link *link, CrewShare *share, size_t piece, const Report *report) {
+    size_t doubles = tile_doubles(&share->whole->tiling, link->width);
+    size_t tiles = span_size(report->tiles);
+    memcpy(share->by_piece ? share->by_piece + piece * tiles * doubles
+                           : cells_held(share->whole) + span_of(share, piece).first * doubles,
+           cells_reported(report), tiles * doubles * sizeof(double));
+}
+
+/* The question goes before the crew's last report, so the root never takes it for one of a later
+ * request. */
+static void occupy(const Link *link, Crew *crew, int member) {
+    crew->members[member].share = NULL;
+    if (crew->undealt) {
+        deal(link, crew, member);
+    } else if (!crew->has_asked) {
+        crew->has_asked = true;
+        message_send(link->mailbox, 0, TAG_MORE, NULL, 0);
+    }
+}
+
+void crew_gather(const Link *link, Crew *crew, int member, const Report *report) {
+    CrewShare *share = crew->members[member].share;
+    keep_cells(link, share, crew->members[member].piece, report);
     stop_request(report->stop_reason);
     if (report->state != SHARE_PLAYING) {
-        crew->playing--;
-        speeds_note(crew->speeds, member, 0, report->seconds);
-        crew->report.thread_seconds += report->thread_seconds;
-        if (report->state == SHARE_CUT_SHORT) crew->report.state = SHARE_CUT_SHORT;
+        occupy(link, crew, member);
+        share->ended++;
+        share->report.thread_seconds += report->thread_seconds;
+        if (report->state == SHARE_CUT_SHORT) share->report.state = SHARE_CUT_SHORT;
     }
-    if (!crew->playing) {
-        tell_root(link, crew, crew->report.state);
-        free(whole);
-        free(crew->firsts);
-        crew->whole = crew->firsts = NULL;
-    } else if (report->state == SHARE_CUT_SHORT || clock_seconds() >= crew->next_pulse) {
-        crew->next_pulse = clock_seconds() + PULSE_SECONDS / 2;
-        tell_root(link, crew, SHARE_PLAYING);
+    if (share->ended == share->pieces) {
+        tell_root(link, share, share->report.state);
+        share->older = crew->finished;
+        crew->finished = share;
+    } else if (report->state == SHARE_CUT_SHORT || clock_seconds() >= share->next_pulse) {
+        tell_root(link, share, SHARE_PLAYING);
     }
 }

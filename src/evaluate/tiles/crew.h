@@ -1,38 +1,39 @@
-/* With many ranks, the root's time would go on messages. So neighbouring ranks form a crew, and the
- * root gives one share to the first of them, who divides it and gathers the reports.
+/* With many ranks, the root's time would go on messages. So neighbouring ranks form a crew, whose
+ * leader takes a share from the root, cuts it into a piece for each member, and gathers the
+ * results.
+ *
+ * A piece goes to whichever member is free, and the leader asks for the next share as soon as one
+ * has nothing to do. So no member waits for a slower one. The leader plays nothing itself, since
+ * all of them would wait while it did.
  *
  * Where it may, it divides the games rather than the genomes. Every member then plays a long run of
- * genomes, as kernels like, and all have equal work however the genomes differ. */
+ * genomes, as kernels like, and the root gets one result for each genome. */
 #ifndef EVALUATE_TILES_CREW_H
 #define EVALUATE_TILES_CREW_H
 
+#include "evaluate/tiles/rosters.h"
 #include "evaluate/tiles/shares.h"
-#include "evaluate/tiles/speeds.h"
 
-enum { LARGEST_CREW = 32 };
+typedef struct CrewShare CrewShare;
 
-/* In a team of that many ranks. A power of two, so that crews seldom straddle nodes. */
-int crew_size(int ranks);
-
-/* The first rank's side. Start with zeros. */
+/* The leader's side. Start with zeros. */
 typedef struct {
-    Speeds *speeds;
-    Share *whole;  /* held, while any member is playing */
-    Share *firsts; /* if games are split: the same, with the cells of the first part alone */
-    Span parts[LARGEST_CREW];
-    int playing;
-    Report report;
-    double start, next_pulse;
+    CrewShare *undealt;  /* the share with pieces left, if any */
+    CrewShare *finished; /* kept until a flush, since their genomes were lent to messages */
+    bool has_asked;      /* for a share after the newest */
+    struct {
+        CrewShare *share; /* NULL if it is free */
+        size_t piece;
+    } members[LARGEST_CREW];
 } Crew;
 
+/* After a flush of the mailbox. */
 void crew_free(Crew *crew);
 
-/* Sends the others their parts. If this rank has one too, returns true and makes `goods` that
- * part's. */
-bool crew_divide(const Link *link, Crew *crew, const Share *whole, Goods *goods, Share *own);
+void crew_take(const Link *link, Crew *crew, const Share *share, Goods goods);
 
-/* Takes in a member's report, this rank's own included. The root hears of the whole share when all
- * are in, and until then about once a second. */
-void crew_gather(const Link *link, Crew *crew, int rank, const Report *report, const double *cells);
+/* Takes in the report of the member at that place in the crew, from 0. The root hears of a share
+ * when all its pieces have ended, and until then about once a second. */
+void crew_gather(const Link *link, Crew *crew, int member, const Report *report);
 
 #endif

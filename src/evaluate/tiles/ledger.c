@@ -56,8 +56,6 @@ WIDE static void add_doubles(double *restrict sums, const double *more, size_t c
     for (size_t i = 0; i < count; i++) sums[i] += more[i];
 }
 
-void add_cells(double *sums, const double *cells, size_t count) { add_doubles(sums, cells, count); }
-
 static void copy_tallies(double *rows, size_t stride, const double *cells, size_t count,
                          size_t width) {
     for (size_t i = 0; i < count; i++, rows += stride, cells += CELL_TALLY + width)
@@ -72,8 +70,8 @@ void ledger_add_up(const Ledger *ledger, bool in_blocks, double *rows) {
          first += step, tile += tiling->columns) {
         size_t count = min_size(step, tiling->genomes - first);
         for (size_t column = kept; column < tiling->columns; column++)
-            add_cells(ledger_tile(ledger, tile), ledger_tile(ledger, tile + column),
-                      count * (CELL_TALLY + width));
+            add_doubles(ledger_tile(ledger, tile), ledger_tile(ledger, tile + column),
+                        count * (CELL_TALLY + width));
         for (size_t column = 0; column < kept; column++)
             copy_tallies(rows + (first * kept + column) * width, kept * width,
                          ledger_tile(ledger, tile + column), count, width);

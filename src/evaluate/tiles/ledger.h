@@ -36,9 +36,6 @@ static inline void copy_tally(void *to, const void *from, size_t width) {
     else memcpy(to, from, width * sizeof(double));
 }
 
-/* Adds `count` doubles of cells, for other games of the same genomes. */
-void add_cells(double *sums, const double *cells, size_t count);
-
 /* The games done in `count` doubles of cells. */
 size_t games_in_cells(const double *cells, size_t count, size_t width);
 bool tile_is_done(const Ledger *ledger, size_t tile);

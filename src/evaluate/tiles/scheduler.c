@@ -2,7 +2,9 @@
 
 #include "base/batch.h"
 #include "base/stop.h"
-#include "evaluate/tiles/crew.h"
+#include "evaluate/tiles/rosters.h"
+#include "evaluate/tiles/shares.h"
+#include "evaluate/tiles/speeds.h"
 #include "genome/genome.h"
 
 #include <forage/toolkit.h>
@@ -10,33 +12,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* On demand, a share should take about the first, and a crew's at least the second. */
-static const double SHARE_SECONDS = 0.05, LEAST_CREW_SECONDS = 5e-4;
-/* What the root spends on one worker's shares of a request, ten times over. */
-static const double ANSWERING_SECONDS = 1e-4;
 static const double HALT_SECONDS = 0.4;
-/* With that many, the root's share is worth less than its being free to store and to answer. */
-enum { RANKS_TO_SPARE_ROOT = 48 };
-
-typedef struct {
-    int threads;
-    int party;   /* its crew's number; the root is alone in the first */
-    Span *tiles; /* by seat; empty where nothing is being played */
-    double wait; /* from the request's start until its share was sent */
-} Rank;
 
 struct Scheduler {
     Link link;
     Workers *workers;
-    size_t other_threads;
     int size;
-    Rank *ranks;
-    Party *parties;
+    int *threads;  /* by rank */
+    double *waits; /* likewise: from the request's start until its share was sent */
+    size_t other_threads;
+    Crews crews;
+    double busy_seconds; /* for which it last left them unanswered, to breed and do side tasks */
     Speeds *speeds;
     double communication_seconds;
     Control failure; /* on another rank */
 
     Assignment plan;
+    bool on_demand;
     bool is_opening; /* the first shares are going out, and a flush will follow */
     double start;
     size_t next_tile, tiles_timed;
@@ -45,118 +37,114 @@ struct Scheduler {
     double thread_seconds, news;
 };
 
-static void form_crews(Scheduler *scheduler) {
-    Party *parties = scheduler->parties = allocate((size_t)scheduler->size, sizeof *parties);
-    int count = 0;
-    for (int rank = 0; rank < scheduler->size; rank++) {
-        int threads = scheduler->ranks[rank].threads;
-        if (rank <= 1 || rank % crew_size(scheduler->size) == 0 ||
-            threads != parties[count - 1].threads)
-            parties[count++].threads = threads;
-        parties[scheduler->ranks[rank].party = count - 1].ranks++;
-    }
-    scheduler->speeds = speeds_open(parties, count, scheduler->size >= RANKS_TO_SPARE_ROOT);
-}
-
 Scheduler *scheduler_open(const Team *team, const forage_game *game, const forage_world *world,
                           int threads) {
+    int size = team_size(team), *all = team_gather(team, threads_to_play(world, threads));
     Scheduler *scheduler = allocate(1, sizeof *scheduler);
     *scheduler =
         (Scheduler){{team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
                     workers_open(game, world, threads),
-                    .size = team_size(team),
-                    .ranks = allocate((size_t)team_size(team), sizeof(Rank))};
-    AUTO_FREE int *all = team_gather(team, threads_to_play(world, threads));
-    for (int rank = 0; rank < scheduler->size; rank++) {
-        scheduler->ranks[rank] =
-            (Rank){all[rank], .tiles = allocate((size_t)all[rank], sizeof(Span))};
-        if (rank) scheduler->other_threads += (size_t)all[rank];
-    }
-    form_crews(scheduler);
+                    size,
+                    all,
+                    allocate((size_t)size, sizeof(double)),
+                    .crews = crews_form(all, size),
+                    .speeds = speeds_open(all, size)};
+    for (int rank = 1; rank < size; rank++) scheduler->other_threads += (size_t)all[rank];
     return scheduler;
 }
 
-size_t scheduler_crew_size(const Scheduler *scheduler) {
-    return (size_t)crew_size(scheduler->size);
-}
-
 size_t scheduler_workers(const Scheduler *scheduler) {
-    return (size_t)threads_available(scheduler->ranks[0].threads) + scheduler->other_threads;
+    return (size_t)threads_available(scheduler->threads[0]) + scheduler->other_threads;
 }
 
-bool scheduler_can_even_out(const Scheduler *scheduler, double seconds) {
-    if (scheduler->size < RANKS_TO_SPARE_ROOT) return false;
-    double workers = (double)scheduler_workers(scheduler);
-    return seconds / workers > workers * ANSWERING_SECONDS;
+size_t scheduler_crew_size(const Scheduler *scheduler) { return scheduler->crews.most_members; }
+
+/* Only the first shares are timed, since the rest go out while games are being played. */
+static void send_share(Scheduler *scheduler, const Share *share, Goods goods) {
+    double start = scheduler->is_opening ? clock_seconds() : 0;
+    share_send(&scheduler->link, share, goods, scheduler->is_opening);
+    if (!scheduler->is_opening) return;
+    scheduler->waits[share->rank] = start - scheduler->start;
+    scheduler->communication_seconds += clock_seconds() - start;
 }
 
-bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds) {
-    enum { LEAST_SHARES = 8 };
-    return scheduler->size >= RANKS_TO_SPARE_ROOT &&
-           seconds / (double)scheduler_workers(scheduler) >= LEAST_SHARES * LEAST_CREW_SECONDS;
-}
-
-static void give(Scheduler *scheduler, int rank, int seat, Span tiles, Party party,
-                 double seconds) {
+/* The next `count` tiles. The caller has said in `share` who is to play them, and in what time. */
+static void give(Scheduler *scheduler, size_t count, Share share) {
     const Assignment *plan = &scheduler->plan;
     const forage_batch *batch = plan->batch;
-    Share share = {plan->ledger->tiling, tiles,      batch->stream,      batch->first_game,
-                   batch->rival_count,   batch->bot, plan->least_group,  seat,
-                   party.threads,        seconds,    plan->spared,       plan->is_blank,
-                   plan->splits_games,   rank,       .crew = party.ranks};
+    Span tiles = {scheduler->next_tile, scheduler->next_tile + count};
+    share.tiling = plan->ledger->tiling;
+    share.tiles = tiles;
+    share.stream = batch->stream;
+    share.first_game = batch->first_game;
+    share.rival_count = batch->rival_count;
+    share.bot = batch->bot;
+    share.least_group = plan->least_group;
+    share.spared = plan->spared;
+    share.is_blank = plan->is_blank;
+    share.splits_games = plan->splits_games;
     Span needed = genomes_of_tiles(&share.tiling, tiles);
     const uint8_t *genomes =
         (const uint8_t *)batch->genomes + needed.first * scheduler->link.genome_bytes;
     double *cells = ledger_tile(plan->ledger, tiles.first);
-    scheduler->ranks[rank].tiles[seat] = tiles;
+    scheduler->next_tile = tiles.end;
     await_genomes(plan->supply, needed.end);
-    if (rank) {
-        double start = clock_seconds();
+    if (share.rank) {
         scheduler->playing_elsewhere++;
-        scheduler->ranks[rank].wait = start - scheduler->start;
-        share_send(&scheduler->link, &share, (Goods){cells, batch->rivals, genomes},
-                   scheduler->is_opening);
-        scheduler->communication_seconds += clock_seconds() - start;
+        send_share(scheduler, &share, (Goods){cells, batch->rivals, genomes});
     } else {
         scheduler->playing_here++;
-        scheduler->threads_here = party.threads;
+        scheduler->threads_here = share.threads;
         workers_begin(scheduler->workers, &share, genomes, batch->rivals, cells,
-                      plan->on_demand ? NULL : plan->side_tasks);
+                      scheduler->on_demand ? NULL : plan->side_tasks);
     }
 }
 
-/* Games play best in whole groups of genomes, but the last shares must be small to end together. A
- * first share of unknown length is one group. */
-static double least_for_crew(const Scheduler *scheduler, double threads, double tile_seconds) {
-    const Assignment *plan = &scheduler->plan;
-    double group = (double)plan->least_group * threads / crew_size(scheduler->size);
-    double even =
-        (double)tile_count(&plan->ledger->tiling) * threads / (double)scheduler_workers(scheduler);
-    double least =
-        isinf(tile_seconds) ? group : fmax(group / 4, LEAST_CREW_SECONDS * threads / tile_seconds);
-    return clamp(least, 1, fmax(even / 2, 1));
+static size_t tiles_left(const Scheduler *scheduler) {
+    return tile_count(&scheduler->plan.ledger->tiling) - scheduler->next_tile;
 }
 
-/* To one thread, or to the rank's whole crew if that splits the games. Shares are about as long as
- * is worth a message, and shrink toward the end. */
-static void give_on_demand(Scheduler *scheduler, int rank, int seat) {
+static double tile_seconds(const Scheduler *scheduler) {
     const Assignment *plan = &scheduler->plan;
-    size_t all = tile_count(&plan->ledger->tiling), *next = &scheduler->next_tile;
-    while (*next < all && tile_is_done(plan->ledger, *next)) ++*next;
-    if (*next == all) return;
-    Party party =
-        plan->splits_games ? scheduler->parties[scheduler->ranks[rank].party] : (Party){1, 1};
-    double threads = party.ranks * party.threads;
-    double tile_seconds = scheduler->tiles_timed
-                              ? scheduler->thread_seconds / (double)scheduler->tiles_timed
-                              : plan->seconds / (double)all;
-    double fair = ceil((double)(all - *next) * threads / 2 / (double)scheduler_workers(scheduler));
-    double least = plan->splits_games ? least_for_crew(scheduler, threads, tile_seconds) : 1;
-    double count = fmax(fmin(SHARE_SECONDS * threads / tile_seconds, fair), least);
-    Span tiles = {*next, min_size(*next + (size_t)count, all)};
-    *next = tiles.end;
-    give(scheduler, rank, seat, tiles, party,
-         plan->splits_games ? count * tile_seconds / threads : INFINITY);
+    return scheduler->tiles_timed ? scheduler->thread_seconds / (double)scheduler->tiles_timed
+                                  : plan->seconds / (double)tile_count(&plan->ledger->tiling);
+}
+
+/* Shares shrink toward the end, so that all threads end together. */
+static void give_to_thread(Scheduler *scheduler, int rank, int seat) {
+    while (tiles_left(scheduler) && tile_is_done(scheduler->plan.ledger, scheduler->next_tile))
+        scheduler->next_tile++;
+    if (!tiles_left(scheduler)) return;
+    double fair = ceil((double)tiles_left(scheduler) / 2 / (double)scheduler_workers(scheduler));
+    give(scheduler, (size_t)clamp(SHARE_SECONDS / tile_seconds(scheduler), 1, fair),
+         (Share){.rank = rank, .seat = seat, .threads = 1, .seconds = INFINITY});
+}
+
+static bool has_side_tasks(const Assignment *plan) {
+    return plan->side_tasks && plan->side_tasks->count;
+}
+
+static void give_to_crew(Scheduler *scheduler, const Roster *crew) {
+    if (!tiles_left(scheduler)) return;
+    const Assignment *plan = &scheduler->plan;
+    Backlog backlog = {tile_count(&plan->ledger->tiling),
+                       tiles_left(scheduler),
+                       tile_seconds(scheduler),
+                       plan->least_group,
+                       plan->splits_games,
+                       scheduler->is_opening && has_side_tasks(plan) ? scheduler->busy_seconds : 0};
+    size_t count = crew_share_tiles(&scheduler->crews, crew, backlog);
+    give(scheduler, count,
+         (Share){.rank = crew->leader,
+                 .members = crew->members,
+                 .seconds = (double)count * backlog.tile_seconds / (double)crew->players});
+}
+
+static void give_more(Scheduler *scheduler, int rank, int seat) {
+    if (scheduler->cut_short || stop_reason()) return;
+    scheduler->plan.spared = false;
+    if (scheduler->plan.by_thread) give_to_thread(scheduler, rank, seat);
+    else give_to_crew(scheduler, crew_led_by(&scheduler->crews, rank));
 }
 
 static void end_opening(Scheduler *scheduler) {
@@ -173,49 +161,42 @@ static void give_to_every_thread(Scheduler *scheduler) {
     for (int seat = 0, seated = 1; seated; seat++) {
         seated = 0;
         for (int rank = first_rank; rank < scheduler->size; rank++) {
-            if (seat >= scheduler->ranks[rank].threads) continue;
-            give_on_demand(scheduler, rank, seat);
+            if (seat >= scheduler->threads[rank]) continue;
+            give_to_thread(scheduler, rank, seat);
             seated++;
         }
     }
 }
 
 static void give_to_every_crew(Scheduler *scheduler) {
-    for (int rank = 1, party = 1; rank < scheduler->size; rank += scheduler->parties[party++].ranks)
-        give_on_demand(scheduler, rank, 0);
+    for (size_t i = 0; i < scheduler->crews.count; i++)
+        give_to_crew(scheduler, &scheduler->crews.rosters[i]);
 }
 
 static void begin_on_demand(Scheduler *scheduler) {
-    (scheduler->plan.splits_games ? give_to_every_crew : give_to_every_thread)(scheduler);
+    (scheduler->plan.by_thread ? give_to_every_thread : give_to_every_crew)(scheduler);
     end_opening(scheduler);
     workers_do_side_tasks(scheduler->workers, scheduler->plan.side_tasks);
+    if (has_side_tasks(&scheduler->plan))
+        scheduler->busy_seconds = clock_seconds() - scheduler->start;
 }
 
 /* The root's share is the last, so that the others start first. */
-static void give_to_others(Scheduler *scheduler, double seconds) {
-    const Assignment *plan = &scheduler->plan;
-    const size_t *sizes =
-        speeds_divide(scheduler->speeds, tile_count(&plan->ledger->tiling), plan->splits_games);
-    for (int rank = 1, party = 1; rank < scheduler->size;
-         rank += scheduler->parties[party++].ranks) {
-        Span tiles = {scheduler->next_tile, scheduler->next_tile + sizes[party]};
-        if (sizes[party]) give(scheduler, rank, 0, tiles, scheduler->parties[party], seconds);
-        scheduler->next_tile = tiles.end;
-    }
-}
-
 static void give_one_each(Scheduler *scheduler) {
     const Assignment *plan = &scheduler->plan;
-    int threads = threads_available(scheduler->ranks[0].threads);
+    int threads = threads_available(scheduler->threads[0]);
     double seconds = plan->seconds / (double)((size_t)threads + scheduler->other_threads);
-    if (scheduler->size > 1) give_to_others(scheduler, seconds);
+    const size_t *sizes =
+        scheduler->size > 1 ? speeds_divide(scheduler->speeds, tiles_left(scheduler)) : NULL;
+    for (int rank = 1; rank < scheduler->size; rank++)
+        if (sizes[rank]) give(scheduler, sizes[rank], (Share){.rank = rank, .seconds = seconds});
     end_opening(scheduler);
-    if (scheduler->size > 1) scheduler->ranks[0].wait = clock_seconds() - scheduler->start;
-    Span rest = {scheduler->next_tile, tile_count(&plan->ledger->tiling)};
-    scheduler->next_tile = rest.end;
-    size_t items = span_size(rest) + (plan->side_tasks ? plan->side_tasks->count : 0);
-    if (span_size(rest))
-        give(scheduler, 0, 0, rest, (Party){1, (int)min_size((size_t)threads, items)}, seconds);
+    if (scheduler->size > 1) scheduler->waits[0] = clock_seconds() - scheduler->start;
+    size_t rest = tiles_left(scheduler),
+           items = rest + (plan->side_tasks ? plan->side_tasks->count : 0);
+    if (rest)
+        give(scheduler, rest,
+             (Share){.threads = (int)min_size((size_t)threads, items), .seconds = seconds});
     else workers_do_side_tasks(scheduler->workers, plan->side_tasks);
 }
 
@@ -227,40 +208,28 @@ void scheduler_begin(Scheduler *scheduler, const Assignment *plan) {
     scheduler->is_opening = true;
     scheduler->threads_here = 0;
     if (scheduler->size > 1) scheduler->start = clock_seconds();
-    if (plan->on_demand) begin_on_demand(scheduler);
+    scheduler->on_demand = plan->by_thread || scheduler->crews.count;
+    if (scheduler->on_demand) begin_on_demand(scheduler);
     else give_one_each(scheduler);
 }
 
-/* What a crew spends on dividing and gathering does not grow with its share, so it counts as
- * waiting. */
-static void note_speed(Scheduler *scheduler, const Rank *from, const Report *report) {
-    Party party = scheduler->parties[from->party];
-    double busy =
-        party.ranks > 1 ? report->thread_seconds / (party.ranks * party.threads) : report->seconds;
-    speeds_note(scheduler->speeds, from->party, from->wait + report->seconds - busy, busy);
-}
-
+/* A crew has asked for its next share already. */
 static void note_end(Scheduler *scheduler, int rank, const Report *report) {
-    Rank *from = &scheduler->ranks[rank];
-    bool on_demand = scheduler->plan.on_demand;
     --*(rank ? &scheduler->playing_elsewhere : &scheduler->playing_here);
     scheduler->cut_short |= report->state == SHARE_CUT_SHORT;
     scheduler->thread_seconds += report->thread_seconds;
-    scheduler->tiles_timed += span_size(from->tiles[report->seat]);
-    if (!on_demand) note_speed(scheduler, from, report);
-    from->tiles[report->seat] = (Span){0, 0};
-    if (!on_demand || scheduler->cut_short || !may_begin_more(scheduler->plan.spared)) return;
-    if (scheduler->plan.spared == SPARE_FIRST_GAMES) scheduler->plan.spared = SPARE_NOTHING;
-    give_on_demand(scheduler, rank, report->seat);
+    scheduler->tiles_timed += span_size(report->tiles);
+    if (!scheduler->on_demand)
+        speeds_note(scheduler->speeds, rank, scheduler->waits[rank], report->seconds);
+    else if (scheduler->plan.by_thread) give_more(scheduler, rank, report->seat);
 }
 
 static bool collect_here(Scheduler *scheduler) {
     bool any = false;
-    int seats = scheduler->plan.on_demand ? scheduler->ranks[0].threads : 1;
-    for (Report report = {0}; report.seat < seats && scheduler->playing_here; report.seat++) {
-        report.state = workers_collect(scheduler->workers, report.seat, &report.seconds);
+    int seats = scheduler->on_demand ? scheduler->threads[0] : 1;
+    for (int seat = 0; seat < seats && scheduler->playing_here; seat++) {
+        Report report = workers_collect(scheduler->workers, seat);
         if (report.state == SHARE_NONE || report.state == SHARE_PLAYING) continue;
-        report.thread_seconds = report.seconds * scheduler->threads_here;
         note_end(scheduler, 0, &report);
         any = true;
     }
@@ -273,11 +242,11 @@ static bool collect_elsewhere(Scheduler *scheduler, bool keep) {
     if (!scheduler->playing_elsewhere || !message_receive(scheduler->link.mailbox, &message))
         return false;
     if (message.tag == TAG_FAILURE) memcpy(&scheduler->failure, message.bytes, message.size);
+    if (message.tag == TAG_MORE) give_more(scheduler, message.rank, 0);
     if (message.tag != TAG_REPORT) return true;
     const Report *report = message.bytes;
-    Span tiles = scheduler->ranks[message.rank].tiles[report->seat];
     if (keep)
-        memcpy(ledger_tile(scheduler->plan.ledger, tiles.first), cells_reported(report),
+        memcpy(ledger_tile(scheduler->plan.ledger, report->tiles.first), cells_reported(report),
                message.size - sizeof *report);
     stop_request(report->stop_reason);
     if (report->state != SHARE_PLAYING) note_end(scheduler, message.rank, report);
@@ -286,13 +255,15 @@ static bool collect_elsewhere(Scheduler *scheduler, bool keep) {
 
 bool scheduler_wait(Scheduler *scheduler) {
     bool news = collect_here(scheduler);
-    news |= collect_elsewhere(scheduler, true);
+    for (size_t heard = 0;
+         heard <= 2 * scheduler->crews.count && collect_elsewhere(scheduler, true); heard++)
+        news = true;
     if (!scheduler->playing_here && !scheduler->playing_elsewhere) return true;
     double now = clock_seconds();
     if (news || scheduler->news == 0) {
         scheduler->news = now;
     } else if (scheduler->playing_here) {
-        bool must_answer = scheduler->playing_elsewhere && scheduler->plan.on_demand;
+        bool must_answer = scheduler->playing_elsewhere && scheduler->on_demand;
         workers_wait(scheduler->workers,
                      must_answer ? nap_seconds(now - scheduler->news) : WATCH_SECONDS);
     } else {
@@ -303,7 +274,7 @@ bool scheduler_wait(Scheduler *scheduler) {
 }
 
 void scheduler_update_ledger(Scheduler *scheduler) {
-    for (int seat = 0; seat < scheduler->ranks[0].threads; seat++)
+    for (int seat = 0; seat < scheduler->threads[0]; seat++)
         workers_copy_cells(scheduler->workers, seat);
 }
 
@@ -331,17 +302,16 @@ void scheduler_close(Scheduler *scheduler) {
     tell_others(scheduler, TAG_DISMISS);
     if (scheduler->size > 1) messages_flush(scheduler->link.mailbox);
     workers_close(scheduler->workers);
-    for (int rank = 0; rank < scheduler->size; rank++) free(scheduler->ranks[rank].tiles);
-    free(scheduler->ranks);
-    free(scheduler->parties);
+    free(scheduler->threads);
+    free(scheduler->waits);
+    free(scheduler->crews.rosters);
     speeds_close(scheduler->speeds);
     free(scheduler);
 }
 
 bool scheduler_is_done(const Scheduler *scheduler, double *thread_seconds) {
     *thread_seconds = scheduler->thread_seconds;
-    return !scheduler->cut_short &&
-           scheduler->next_tile == tile_count(&scheduler->plan.ledger->tiling);
+    return !scheduler->cut_short && !tiles_left(scheduler);
 }
 
 const Control *scheduler_failure(const Scheduler *scheduler) {

@@ -1,6 +1,7 @@
 /* The root's side of a request: deals a ledger's tiles to the ranks, itself among them, and takes
- * in their results. A short request goes out as one share for each crew of ranks, sized by its
- * speed. A long one goes out on demand, to threads or whole crews as those fall free. */
+ * in their results. Among a few ranks, each gets one share, sized by its speed. Among many, some
+ * are always late, so crews of them get shares on demand. Slow tiles go on demand to single
+ * threads. */
 #ifndef EVALUATE_TILES_SCHEDULER_H
 #define EVALUATE_TILES_SCHEDULER_H
 
@@ -16,10 +17,10 @@ typedef struct {
     const SideTasks *side_tasks;
     double seconds;     /* that one thread should need for it; infinite if nobody knows */
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
-    bool on_demand;
-    bool splits_games; /* within a crew */
-    bool is_blank;     /* the ledger is */
-    Sparing spared;    /* from a planned stop */
+    bool by_thread;     /* each thread gets shares of its own */
+    bool splits_games;  /* within a crew */
+    bool is_blank;      /* the ledger is */
+    Sparing spared;     /* from a planned stop */
 } Assignment;
 
 /* Collective, with tiler_serve. */
@@ -29,15 +30,8 @@ void scheduler_close(Scheduler *scheduler);
 
 /* The threads of all ranks that can play just now. */
 size_t scheduler_workers(const Scheduler *scheduler);
-
-/* The most ranks in a crew. */
+/* The most members of a crew; 0 without crews. */
 size_t scheduler_crew_size(const Scheduler *scheduler);
-
-/* Whether even quick games, that take one thread so long in all, are better given out on demand:
- * among many ranks some are always late, if only the root can answer them all. */
-bool scheduler_can_even_out(const Scheduler *scheduler, double seconds);
-/* The same for crews that split their games, of which there are far fewer to answer. */
-bool scheduler_can_even_out_crews(const Scheduler *scheduler, double seconds);
 
 /* Returns with the genomes made and the side tasks done. */
 void scheduler_begin(Scheduler *scheduler, const Assignment *plan);

@@ -11,22 +11,18 @@
 typedef struct {
     Link link;
     Workers *workers;
-    int threads, playing;
+    int rank, threads, playing;
     Share **shares; /* held, by seat */
-    Crew crew;      /* if this rank is the first of one */
+    Crew crew;      /* if this rank leads one */
     double next_pulse;
-    bool has_told_of_failure;
+    bool is_halted, has_told_of_failure;
 } ShareServer;
 
-static void report(ShareServer *server, int seat, ShareState state, double seconds) {
-    Share *share = server->shares[seat];
-    Report news = {seconds, seconds * share->threads, seat, stop_reason(), state};
-    if (share->boss == share->rank)
-        crew_gather(&server->link, &server->crew, share->rank, &news, cells_held(share));
-    else report_send(&server->link, share, news);
-    if (state == SHARE_PLAYING) return;
-    free(share);
-    server->shares[seat] = NULL;
+static void report(ShareServer *server, Report news) {
+    report_send(&server->link, server->shares[news.seat], news);
+    if (news.state == SHARE_PLAYING) return;
+    free(server->shares[news.seat]);
+    server->shares[news.seat] = NULL;
     server->playing--;
 }
 
@@ -35,47 +31,54 @@ static void tell_of_failure(ShareServer *server, const Share *share) {
     const Control *failure = workers_failure(server->workers);
     if (!failure || server->has_told_of_failure) return;
     server->has_told_of_failure = true;
-    message_send(server->link.mailbox, share->boss == share->rank ? 0 : share->boss, TAG_FAILURE,
-                 &(Part){failure, sizeof *failure}, 1);
+    message_send(server->link.mailbox, share->boss, TAG_FAILURE, &(Part){failure, sizeof *failure},
+                 1);
 }
 
 /* True if any share has ended. */
-static bool report_shares(ShareServer *server, bool halted) {
+static bool report_shares(ShareServer *server) {
     int before = server->playing;
     bool pulse = clock_seconds() >= server->next_pulse;
     if (pulse) server->next_pulse = clock_seconds() + PULSE_SECONDS;
     for (int seat = 0; seat < server->threads; seat++) {
         if (!server->shares[seat]) continue;
-        double seconds = 0;
-        ShareState state = workers_collect(server->workers, seat, &seconds);
+        Report news = workers_collect(server->workers, seat);
         tell_of_failure(server, server->shares[seat]);
-        if (state == SHARE_PLAYING) {
-            if (!pulse && !halted) continue;
+        if (news.state == SHARE_PLAYING) {
+            if (!pulse && !server->is_halted) continue;
             workers_copy_cells(server->workers, seat);
-            if (halted) state = SHARE_CUT_SHORT;
+            if (server->is_halted) news.state = SHARE_CUT_SHORT;
         }
-        report(server, seat, state, seconds);
+        report(server, news);
     }
     return server->playing < before;
 }
 
 static void begin(ShareServer *server, const Message *message) {
     Goods goods;
-    const Share *given = share_unpack(&server->link, message, &goods);
-    Share own = *given;
-    if (given->crew > 1 && !crew_divide(&server->link, &server->crew, given, &goods, &own)) return;
+    Share own = *share_unpack(&server->link, message, &goods);
+    if (own.members) {
+        crew_take(&server->link, &server->crew, &own, goods);
+        return;
+    }
+    if (!own.threads) own.threads = server->threads;
     if (!server->playing++) server->next_pulse = clock_seconds() + PULSE_SECONDS;
     Share *share = server->shares[own.seat] = share_hold(&server->link, &own, goods);
-    workers_begin(server->workers, share, goods.genomes, goods.rivals, cells_held(share), NULL);
+    /* A leader may deal on after the halt, when the seat can still hold a game that is stuck. */
+    if (server->is_halted) report(server, (Report){SHARE_CUT_SHORT, own.tiles, own.seat});
+    else
+        workers_begin(server->workers, share, goods.genomes, goods.rivals, cells_held(share), NULL);
 }
 
 static void take_in(ShareServer *server, const Message *message) {
     const Link *link = &server->link;
     if (message->tag == TAG_SHARE) begin(server, message);
-    if (message->tag == TAG_HALT) workers_halt(server->workers);
+    if (message->tag == TAG_HALT) {
+        server->is_halted = true;
+        workers_halt(server->workers);
+    }
     if (message->tag == TAG_REPORT)
-        crew_gather(link, &server->crew, message->rank, message->bytes,
-                    cells_reported(message->bytes));
+        crew_gather(link, &server->crew, message->rank - server->rank - 1, message->bytes);
     if (message->tag == TAG_FAILURE)
         message_send(link->mailbox, 0, TAG_FAILURE, &(Part){message->bytes, message->size}, 1);
 }
@@ -96,11 +99,10 @@ static void serve(ShareServer *server) {
         bool received = message_receive(server->link.mailbox, &message);
         if (received && message.tag == TAG_DISMISS) break;
         if (received) take_in(server, &message);
-        bool halted = received && message.tag == TAG_HALT;
-        if ((server->playing && report_shares(server, halted)) || received) {
+        bool has_ended = server->playing && report_shares(server);
+        if (has_ended || received) {
             /* A simulated rank has one share at a time, and no other way to free its buffers. */
-            if (IS_SIMULATED && !server->playing && !server->crew.playing)
-                messages_flush(server->link.mailbox);
+            if (IS_SIMULATED && has_ended) messages_flush(server->link.mailbox);
             news = 0;
             continue;
         }
@@ -121,6 +123,7 @@ void tiler_serve(const Team *team, const forage_game *game, const forage_world *
     ShareServer server = {
         {team_mailbox(team), genome_bytes(&world->genome), tally_width(game, world)},
         workers_open(game, world, threads),
+        team_rank(team),
         threads,
         .shares = shares};
     serve(&server);

@@ -1,5 +1,7 @@
 #include "evaluate/tiles/shares.h"
 
+#include "base/stop.h"
+
 #include <forage/toolkit.h>
 #include <string.h>
 
@@ -32,6 +34,7 @@ Share *share_hold(const Link *link, const Share *share, Goods goods) {
 }
 
 void report_send(const Link *link, Share *held, Report report) {
+    report.stop_reason = stop_reason();
     const Part parts[] = {{&report, sizeof report},
                           {cells_held(held), share_cell_bytes(held, link->width)}};
     message_send(link->mailbox, held->boss, TAG_REPORT, parts, COUNT_OF(parts));

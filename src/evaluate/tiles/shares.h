@@ -3,6 +3,7 @@
 #define EVALUATE_TILES_SHARES_H
 
 #include "evaluate/tiles/protocol.h"
+#include "evaluate/tiles/workers.h"
 #include "parallel/messages.h"
 
 typedef struct {
@@ -12,8 +13,8 @@ typedef struct {
 
 /* What a share is played on, from its first genome and tile. */
 typedef struct {
-    const double *cells; /* not read if the share is blank */
-    const uint8_t *rivals, *genomes;
+    const double *cells;             /* not read if the share is blank */
+    const uint8_t *rivals, *genomes; /* once unpacked, the second follow the first */
 } Goods;
 
 /* If `is_lent`, the genomes must stay in place until the messages are flushed. */

@@ -131,26 +131,28 @@ static void take_stock(Tiler *tiler) {
 }
 
 /* A batched game that has not been timed is taken for a quick one. */
-static bool suits_demand(const Tiler *tiler, const Tiling *tiling, double seconds,
-                         bool is_partly_played) {
+static bool suits_single_threads(const Tiler *tiler, const Tiling *tiling, double seconds,
+                                 bool is_partly_played) {
     if (tiler->is_alone) return false;
     if (is_partly_played) return true;
     if (isinf(seconds)) return !tiler->game->play_batch;
     return seconds / (double)tile_count(tiling) > SLOW_TILE_SECONDS;
 }
 
-/* Whether a crew's members can divide the games of a share of that many genomes among them. */
-static bool suits_split_games(const Tiler *tiler, double game_seconds, double genomes) {
+/* Whether a crew's members can divide the games of a group of genomes among them. Half a batch of
+ * games loses less than genomes of unequal cost do. */
+static bool suits_split_games(const Tiler *tiler, double game_seconds) {
     size_t crew = scheduler_crew_size(tiler->scheduler);
-    size_t games = tiler->batch.game_count / crew;
+    size_t games = crew ? tiler->batch.game_count / crew : 0;
     double seconds = (double)games * game_seconds;
-    return crew > 1 && games >= max_size(tiler->world->batch_games, 1) &&
-           seconds >= LEAST_SPLIT_CELL_SECONDS && genomes * seconds <= LONGEST_SPLIT_SECONDS;
+    return games >= max_size(tiler->world->batch_games / 2, 1) &&
+           seconds >= LEAST_SPLIT_CELL_SECONDS &&
+           (double)max_size(tiler->world->batch_genomes, 1) * seconds <= LONGEST_SPLIT_SECONDS;
 }
 
-/* One cell for each genome is the least that the root can send and take in. */
-static bool suits_whole_genomes(const Tiler *tiler, bool splits_games) {
-    size_t sharing = splits_games ? scheduler_crew_size(tiler->scheduler) : 1;
+/* One cell for each genome is the least that the root can send and take in. `sharing` ranks play
+ * each genome. */
+static bool suits_whole_genomes(const Tiler *tiler, size_t sharing) {
     return !tiler->is_alone && tiler->world->whole_scores && !tiler->block_games &&
            tiler->batch.genome_count * sharing >=
                GENOMES_TO_SHARE * scheduler_workers(tiler->scheduler);
@@ -158,30 +160,24 @@ static bool suits_whole_genomes(const Tiler *tiler, bool splits_games) {
 
 typedef struct {
     Tiling tiling;
-    bool on_demand, by_genome, splits_games;
+    bool by_thread, by_genome, splits_games;
 } Division;
 
-/* Crews that split their games come first: their members have equal work however the genomes
- * differ, and the root has few to answer. */
 static Division choose_division(const Tiler *tiler, double seconds, bool is_partly_played) {
-    const Scheduler *scheduler = tiler->scheduler;
     size_t genomes = tiler->batch.genome_count, games = tiler->batch.game_count;
     double game_seconds = isinf(seconds) ? QUICKEST_GAME_SECONDS : tiler->seconds_per_game;
-    double at_least = game_seconds * (double)(genomes * games);
     Tiling by_genome = tiling_by_genome(genomes, games);
-    if (!is_partly_played && scheduler_can_even_out_crews(scheduler, seconds) &&
-        suits_split_games(tiler, game_seconds, (double)max_size(tiler->world->batch_genomes, 1)) &&
-        suits_whole_genomes(tiler, true))
-        return (Division){by_genome, .on_demand = true, .by_genome = true, .splits_games = true};
+    if (!is_partly_played && suits_split_games(tiler, game_seconds) &&
+        suits_whole_genomes(tiler, scheduler_crew_size(tiler->scheduler)))
+        return (Division){by_genome, .by_genome = true, .splits_games = true};
     Tiling tiling = plan_tiles(tiler, seconds, tiler->block_games);
-    if (suits_demand(tiler, &tiling, seconds, is_partly_played)) return (Division){tiling, true};
-    if (scheduler_can_even_out(scheduler, at_least))
-        return (Division){plan_tiles(tiler, at_least, tiler->block_games), true};
-    double each =
-        (double)(genomes * scheduler_crew_size(scheduler)) / (double)scheduler_workers(scheduler);
-    bool splits_games = suits_split_games(tiler, tiler->seconds_per_game, each);
-    if (!suits_whole_genomes(tiler, splits_games)) return (Division){tiling};
-    return (Division){by_genome, .by_genome = true, .splits_games = splits_games};
+    if (suits_single_threads(tiler, &tiling, seconds, is_partly_played))
+        return (Division){tiling, .by_thread = true};
+    if (suits_whole_genomes(tiler, 1)) return (Division){by_genome, .by_genome = true};
+    /* The most tiles for each of many ranks would swamp the root, if the games prove quick. */
+    if (isinf(seconds) && scheduler_crew_size(tiler->scheduler))
+        tiling = plan_tiles(tiler, game_seconds * (double)(genomes * games), tiler->block_games);
+    return (Division){tiling};
 }
 
 typedef struct {
@@ -246,7 +242,7 @@ static bool play(Tiler *tiler, const Ledger *begun, const Request *request) {
     tiler->is_begun = true;
     scheduler_begin(tiler->scheduler, &(Assignment){&tiler->batch, request->supply, &tiler->ledger,
                                                     request->side_tasks, seconds, least_group,
-                                                    division.on_demand, division.splits_games,
+                                                    division.by_thread, division.splits_games,
                                                     !begun->cells, sparing(tiler, tiler->attempt)});
     if (!see_through(tiler, &seconds)) {
         count_games(tiler);

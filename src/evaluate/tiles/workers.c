@@ -243,17 +243,20 @@ void workers_copy_cells(Workers *workers, int seat_number) {
     for (int i = 0; i < seat->share.threads; i++) pthread_mutex_unlock(&first[i].lock);
 }
 
-ShareState workers_collect(Workers *workers, int seat_number, double *seconds) {
+Report workers_collect(Workers *workers, int seat_number) {
     SeatedShare *seat = &workers->seats[seat_number];
-    if (!seat->is_taken) return SHARE_NONE;
+    if (!seat->is_taken) return (Report){SHARE_NONE};
+    Report report = {SHARE_PLAYING, seat->share.tiles, seat_number};
     if (seat->callers_cells) {
-        if (!loop_is_over(&seat->loop)) return SHARE_PLAYING;
+        if (!loop_is_over(&seat->loop)) return report;
         loop_end(&seat->loop);
         workers_copy_cells(workers, seat_number);
         seat->end = clock_seconds();
     }
     seat->is_taken = false;
-    *seconds = seat->end - seat->start;
     note_slow_games(workers, &seat->share);
-    return atomic_load(&seat->cut_short) ? SHARE_CUT_SHORT : SHARE_DONE;
+    report.state = atomic_load(&seat->cut_short) ? SHARE_CUT_SHORT : SHARE_DONE;
+    report.seconds = seat->end - seat->start;
+    report.thread_seconds = report.seconds * seat->share.threads;
+    return report;
 }

@@ -18,13 +18,13 @@ typedef struct {
     size_t rival_count;
     int bot;
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
-    int seat, threads;  /* it takes that many slots from `seat` on, and has them to itself */
+    int seat, threads;  /* it has that many slots from `seat` on; 0 threads are all of a rank's */
     double seconds;     /* how long it should take; infinite if nobody knows */
     Sparing spared;     /* from a planned stop */
     bool is_blank;      /* none of its games has been played */
     bool splits_games;  /* among the crew, whose members then all play every genome */
     int rank, boss;     /* that plays it, and that hears of it */
-    int crew;           /* the ranks that play it, from `rank` on, each with those threads */
+    int members;        /* above 0: `rank` leads a crew of that many, who play it */
 } Share;
 
 static inline size_t share_cell_bytes(const Share *share, size_t width) {
@@ -32,6 +32,13 @@ static inline size_t share_cell_bytes(const Share *share, size_t width) {
 }
 
 typedef enum { SHARE_NONE, SHARE_PLAYING, SHARE_CUT_SHORT, SHARE_DONE } ShareState;
+
+typedef struct {
+    ShareState state;
+    Span tiles;
+    int seat, stop_reason;
+    double seconds, thread_seconds; /* once it has ended */
+} Report;
 
 /* One thread feeds a GPU. The others still do side tasks. */
 static inline int threads_to_play(const forage_world *world, int threads) {
@@ -52,7 +59,7 @@ void workers_do_side_tasks(const Workers *workers, const SideTasks *side_tasks);
 
 /* A share that has ended is reported once, with the time it took, and its cells are then up to
  * date. */
-ShareState workers_collect(Workers *workers, int seat_number, double *seconds);
+Report workers_collect(Workers *workers, int seat_number);
 /* Brings the cells of a share that is still playing up to date. */
 void workers_copy_cells(Workers *workers, int seat_number);
 /* Sleeps until a share ends, or for that long at most. */

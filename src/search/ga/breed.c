@@ -11,7 +11,7 @@
 
 enum { TASK_BYTES = 32 << 10 }; /* of children, which then stay in the cache until they are done */
 
-enum { MOST_STEPS = 5 }; /* of a generation, since the caches cool between them */
+enum { MOST_STEPS = 12 }; /* of a generation, since the caches cool between them */
 
 typedef struct Island {
     size_t first; /* its place in the population */

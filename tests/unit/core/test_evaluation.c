@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include "evaluate/evaluator.h"
+#include "evaluate/tiles/rosters.h"
 #include "evaluate/tiles/speeds.h"
 #include "evaluate/tiles/tiles.h"
 
@@ -59,25 +60,68 @@ static void one_genomes_games_fill_whole_batches(void **state) {
     assert_int_equal(tiling_for(&world, 1, 100000, 0, 96, 2).tile_games % 512, 0);
 }
 
-static void crews_that_start_late_learn_to_end_with_the_rest(void **state) {
+static void ranks_that_start_late_learn_to_end_with_the_rest(void **state) {
     (void)state;
-    enum { CREWS = 4, TILES = 4000 };
-    const Party parties[CREWS] = {{8, 1}, {8, 1}, {8, 1}, {4, 1}};
-    const double waits[CREWS] = {0, 30, 60, 90}, speeds_a_rank[CREWS] = {1, 1, 0.5, 1};
-    for (int share_tiles = 0; share_tiles < 2; share_tiles++) {
-        Speeds *speeds = speeds_open(parties, CREWS, false);
-        for (int round = 0; round < 60; round++) {
-            const size_t *tiles = speeds_divide(speeds, TILES, share_tiles);
-            assert_int_equal(tiles[0] + tiles[1] + tiles[2] + tiles[3], TILES);
-            for (int i = 0; i < CREWS; i++) {
-                double seconds = (double)tiles[i] / parties[i].ranks / speeds_a_rank[i];
-                speeds_note(speeds, i, waits[i], seconds);
-                if (i && !share_tiles) assert_int_equal(tiles[i] % (size_t)parties[i].ranks, 0);
-                if (round == 59) assert_near(waits[i] + seconds, (TILES + 840) / 24.0, 3);
-            }
+    enum { RANKS = 4, TILES = 4000 };
+    const int threads[RANKS] = {8, 8, 8, 4};
+    const double waits[RANKS] = {0, 30, 60, 90}, speeds_a_thread[RANKS] = {1, 1, 0.5, 1};
+    Speeds *speeds = speeds_open(threads, RANKS);
+    for (int round = 0; round < 60; round++) {
+        const size_t *tiles = speeds_divide(speeds, TILES);
+        assert_int_equal(tiles[0] + tiles[1] + tiles[2] + tiles[3], TILES);
+        for (int i = 0; i < RANKS; i++) {
+            double seconds = (double)tiles[i] / threads[i] / speeds_a_thread[i];
+            speeds_note(speeds, i, waits[i], seconds);
+            if (round == 59) assert_near(waits[i] + seconds, (TILES + 840) / 24.0, 3);
         }
-        speeds_close(speeds);
     }
+    speeds_close(speeds);
+}
+
+static void among_many_ranks_all_but_the_root_are_in_one_crew(void **state) {
+    (void)state;
+    enum { MOST_RANKS = 1100 };
+    int threads[MOST_RANKS];
+    for (int rank = 0; rank < MOST_RANKS; rank++) threads[rank] = 2;
+    for (int ranks = 48; ranks <= MOST_RANKS; ranks++) {
+        Crews crews = crews_form(threads, ranks);
+        int next = 1;
+        for (const Roster *crew = crews.rosters; crew < crews.rosters + crews.count; crew++) {
+            assert_ptr_equal(crew_led_by(&crews, next), crew);
+            assert_in_range(crew->members, 30, LARGEST_CREW);
+            next += 1 + crew->members;
+        }
+        assert_int_equal(next, ranks);
+        assert_int_equal(crews.players, 2 * ((size_t)ranks - 1 - crews.count));
+        free(crews.rosters);
+    }
+}
+
+/* Each share goes to the crew that falls free first. One crew is a fifth slower than was thought.
+ */
+static void crews_end_together_after_few_shares(void **state) {
+    (void)state;
+    enum { RANKS = 1024, CREWS = 32, GENOMES = 9000 };
+    int threads[RANKS];
+    for (int rank = 0; rank < RANKS; rank++) threads[rank] = 1;
+    Crews crews = crews_form(threads, RANKS);
+    Backlog backlog = {GENOMES, GENOMES, 0.015 * RANKS / GENOMES, 50, true};
+    double ends[CREWS] = {0}, last = 0;
+    size_t shares = 0;
+    for (; backlog.left; shares++) {
+        size_t first = 0;
+        for (size_t i = 0; i < CREWS; i++) first = ends[i] < ends[first] ? i : first;
+        const Roster *crew = &crews.rosters[first];
+        size_t tiles = crew_share_tiles(&crews, crew, backlog);
+        assert_in_range(tiles, 1, backlog.left);
+        backlog.left -= tiles;
+        ends[first] +=
+            (double)tiles * backlog.tile_seconds / (double)crew->players * (first ? 1 : 1.25);
+        last = fmax(last, ends[first]);
+    }
+    assert_true(last < 0.015 / 0.92);
+    assert_true(shares <= 8 * CREWS);
+    free(crews.rosters);
 }
 
 static double play_noisily(const forage_world *world, const void *genome, forage_rng *rng) {
@@ -123,7 +167,9 @@ int main(void) {
         cmocka_unit_test(tiles_cover_everything_once_and_occupy_every_worker),
         cmocka_unit_test(real_sums_are_cut_alike_for_any_workers_and_back_end),
         cmocka_unit_test(one_genomes_games_fill_whole_batches),
-        cmocka_unit_test(crews_that_start_late_learn_to_end_with_the_rest),
+        cmocka_unit_test(ranks_that_start_late_learn_to_end_with_the_rest),
+        cmocka_unit_test(among_many_ranks_all_but_the_root_are_in_one_crew),
+        cmocka_unit_test(crews_end_together_after_few_shares),
         cmocka_unit_test(threads_change_no_bit_of_a_real_sum)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
