@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds for SimGrid, and checks that 64 and 256 ranks give the bits of one. No other test has so
-# many ranks that crews are large, or that the root leaves all games to the others.
+# many ranks that crews form by themselves, at their full size.
 set -euo pipefail
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=$root/build-simgrid-test

@@ -6,6 +6,7 @@
 #include "evaluate/tiles/tiles.h"
 
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
