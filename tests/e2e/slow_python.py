@@ -172,7 +172,7 @@ def test_errors_are_exceptions(capsys):
 def test_a_changed_function_is_refused_and_the_folder_keeps_its_own(monkeypatch):
     monkeypatch.setenv("FORAGE_OUTAGE_SECONDS", "0")
     forage.run(lambda genes, seed: genes["x"], PLANE, "a", **BRIEF)
-    with pytest.raises(forage.BadInput):
+    with pytest.raises(forage.BadInput, match="the function has changed"):
         forage.run(lambda genes, seed: genes["y"], PLANE, "a", **BRIEF)
     with pytest.raises(forage.BadInput, match="the function has changed"):  # where no game has been
         forage.run(lambda genes, seed: 9 if genes["x"] == 0.5 else genes["x"], PLANE, "a", **BRIEF)

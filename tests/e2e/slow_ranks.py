@@ -67,16 +67,22 @@ def assert_sealed_and_released():
 def test_slow_games_go_to_whichever_thread_is_free(launch):
     forage(RUN, "--out straight", program=SLEEPY)
     os.remove("log")
+    Path("hold").touch()
     run = launch(RUN, "--out a", ranks=3, SLEEPY_MS="10")
+    wait_until(lambda: len(events("start")) == 6)  # however late a rank is
+    os.remove("hold")
     assert ends(run)[0] == 0
     assert_same_run("a", "straight")
     assert len({rank for _, rank in events("end")}) == 3
 
 
 def test_a_rank_that_is_held_up_holds_up_only_its_own_games(launch):
+    Path("hold").touch()
     run = launch("run --population 200 --games 1 --threads 2 --out a", ranks=3, SLEEPY_MS="30")
+    wait_until(lambda: len(events("start")) == 6)
     held = process_of(2)
     os.kill(held, signal.SIGSTOP)
+    os.remove("hold")
     wait_until(lambda: len(events("end")) >= 190)
     os.kill(held, signal.SIGCONT)
     os.kill(held, signal.SIGUSR1)

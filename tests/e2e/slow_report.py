@@ -161,7 +161,8 @@ def test_out_never_touches_the_files_of_a_run_or_a_sweep():
     unmade = first.replace("0.h5", "9.h5")
     for path in [*files, f"door/{first}", "door/../champion.json", "s/../r/best.txt", "r/live.json",
                  f"door/{unmade}", f"moved/checkpoints/{unmade}"]:
-        refusal("report r --out", Path(path))
+        cause = {"notes": "is not a page", "link.html": "an ordinary file"}.get(str(path))
+        assert (cause or "among a run's or a sweep's") in refusal("report r --out", Path(path))
     for path in ("r/mine.html", "r/mine.html", "page", "page"):
         forage("report r --out", path)
     assert {path: path.read_bytes() for path in files} == files

@@ -85,7 +85,7 @@ def test_a_file_that_the_simulator_writes_is_not_part_of_it():
 def test_the_runs_of_a_sweep_have_one_simulator():
     project("def play(genes): return typo")
     sweep = f"sweep --quiet {PYTHON} --threads 1 --retries 0 --out a --repeats"
-    forage(sweep, "1", code=1)
+    assert "name 'typo' is not defined" in forage(sweep, "1", code=1).stderr
     write("sim.py", "def play(genes): return genes['x']  # old")
     forage(sweep, "1")
     edit("sim.py", "old", "new")

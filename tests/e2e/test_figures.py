@@ -35,7 +35,8 @@ def test_a_run_without_a_valid_genome_fails():
     assert "no genome had a finite score" in result.stderr
     assert status("a", program=built("hill"))["best"] is None and not Path("a/best.txt").exists()
     forage("status --check a", program=built("hill"), code=1)
-    forage("sweep", SMALL, "--cliff -20 --out b", program=built("hill"), code=1)
+    swept = forage("sweep", SMALL, "--cliff -20 --out b", program=built("hill"), code=1)
+    assert "no run of b has a champion" in swept.stderr
 
 
 def test_a_genome_that_fails_on_fresh_games_is_no_champion():

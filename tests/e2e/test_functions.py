@@ -163,7 +163,7 @@ def test_quick_games_of_a_long_genome_are_stored_once_and_paid_for_once():
         """, {"w": {"count": 1000, "min": -1, "max": 1}})
     Path("stop").touch()
     flags = "--batch 20 --population 40 --generations 2 --threads 1 --out a"
-    forage(RUN, flags, code=2)
+    assert "no 'score'" in forage(RUN, flags, code=2).stderr
     forage(RUN, flags)
     assert 120 <= len(lines_of("calls")) < 140
     keys = dataset("a", "evaluations/genome_key")

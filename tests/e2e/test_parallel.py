@@ -82,9 +82,11 @@ def test_scores_do_not_depend_on_ranks():
     assert (alone["mean"], alone["stderr"]) == (shared["mean"], shared["stderr"])
 
 
-@pytest.mark.parametrize("words", ["run --populaton 3", "resume absent", "run --out /dev/null/a"])
-def test_an_error_is_printed_once_and_no_rank_hangs(words):
-    assert refusal(words, ranks=3)
+@pytest.mark.parametrize("words, cause", [("run --populaton 3", "did you mean --population"),
+                                          ("resume absent", "no folder"),
+                                          ("run --out /dev/null/a", "cannot make the folder")])
+def test_an_error_is_printed_once_and_no_rank_hangs(words, cause):
+    assert cause in refusal(words, ranks=3)
 
 
 def test_tasks_without_mpi_do_not_run_as_copies():

@@ -305,7 +305,8 @@ def test_kept_folders_stay_within_max_disk_and_leave_room_for_the_best():
 
 def test_a_mended_command_can_use_the_folder_that_holds_its_failures():
     write("sim.sh", "if mkdir $LOG; then echo oops >&2; exit 1; fi; echo '{\"other\": 1}'")
-    forage("run --command 'sh sim.sh'", BRIEF, "--threads 1 --out a", code=2)
+    refused = forage("run --command 'sh sim.sh'", BRIEF, "--threads 1 --out a", code=2)
+    assert "no 'score'" in refused.stderr
     assert "oops" in next(Path("a/cases").glob("*/forage-stderr.txt")).read_text()
     forage("run --command 'echo {x}'", BRIEF, "--out a")
     assert len(os.listdir("a/cases")) == 2

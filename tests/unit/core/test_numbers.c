@@ -1,10 +1,12 @@
 #include "support.h"
 
 #include "base/checksum.h"
+#include "base/hash.h"
 #include "base/random.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void assert_within_units(double value, double truth, double units) {
@@ -110,12 +112,38 @@ static void the_normal_draw_is_normal(void **state) {
     assert_near(chi_square, BINS - 1, 4 * sqrt(2 * BINS));
 }
 
+static int compare_hashes(const void *a, const void *b) { return memcmp(a, b, sizeof(uint64_t)); }
+
+/* The cache takes equal hashes for equal calls. Genomes of round numbers differ in few bits, which
+ * is where checksums collide. The lengths cover the short loop and the chains. */
+static void near_genomes_have_unlike_hashes(void **state) {
+    (void)state;
+    enum { VALUES = 3, VARIED = 11, GENOMES = 177147 /* VALUES ^ VARIED */, LONGEST = 67 };
+    static const size_t lengths[] = {VARIED, LONGEST};
+    static const uint64_t stored[] = {0x857024417a00a07f, 0x4d8ea3aa0a7bbd0a};
+    AUTO_FREE uint64_t *hashes = allocate(GENOMES, sizeof *hashes);
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        double genome[LONGEST] = {0}, flipped = 0;
+        for (size_t number = 0; number < GENOMES; number++) {
+            for (size_t gene = 0, rest = number; gene < VARIED; gene++, rest /= VALUES)
+                genome[gene * (lengths[i] / VARIED)] = (double)(rest % VALUES) - 1;
+            hashes[number] = hash_bytes(0, genome, lengths[i] * sizeof *genome);
+            if (number) flipped += __builtin_popcountll(hashes[number] ^ hashes[number - 1]);
+        }
+        assert_int_equal(hashes[0], stored[i]); /* records hold these */
+        assert_near(flipped / (GENOMES - 1), 32, 0.05);
+        qsort(hashes, GENOMES, sizeof *hashes, compare_hashes);
+        for (size_t j = 1; j < GENOMES; j++) assert_true(hashes[j] != hashes[j - 1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(functions_agree_with_libm),
                                        cmocka_unit_test(functions_keep_their_bits),
                                        cmocka_unit_test(generators_give_the_published_values),
                                        cmocka_unit_test(each_part_of_the_key_changes_the_stream),
                                        cmocka_unit_test(draws_have_their_distributions),
-                                       cmocka_unit_test(the_normal_draw_is_normal)};
+                                       cmocka_unit_test(the_normal_draw_is_normal),
+                                       cmocka_unit_test(near_genomes_have_unlike_hashes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

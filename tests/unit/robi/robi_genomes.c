@@ -69,11 +69,12 @@ static void expect_alleles(const char *settings, RobiSituation situation, const 
     close_world(&world);
 }
 
+static const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
+static const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+static const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
+
 static void test_alleles(void **state) {
     (void)state;
-    const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
-    const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
-    const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
     expect_alleles("{}", corner, "24");
     expect_alleles("{}", middle, "6");
     expect_alleles(
@@ -90,9 +91,6 @@ static void test_alleles(void **state) {
 
 static void test_alleles_follow_the_rules(void **state) {
     (void)state;
-    const RobiSituation corner = {ROBI_WALL, ROBI_EMPTY, ROBI_WALL, ROBI_LITTER, ROBI_EMPTY};
-    const RobiSituation middle = {ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
-    const RobiSituation corridor = {ROBI_WALL, ROBI_WALL, ROBI_EMPTY, ROBI_EMPTY, ROBI_LITTER};
     expect_alleles("{\"start\": \"random\", \"litter-max\": 1}", middle, "6");
     expect_alleles("{\"memory\": 2}", middle, "123456");
     expect_alleles("{\"walls\": 0.1}", corridor, "3456");
