@@ -18,7 +18,7 @@ typedef struct {
     bool takes_seed; /* the function has a parameter for it */
 } Exchange;
 
-/* One thread's way to the simulator. Zero all but the simulator to begin. */
+/* A runner is one thread's connection to the simulator. It starts zeroed, but for `simulator`. */
 typedef struct {
     const Simulator *simulator;
     const Bundle *bundle; /* the one being played */
@@ -35,7 +35,7 @@ typedef struct {
     bool has_played; /* whether that has been given a game */
     double checked;  /* when the simulator's files last were */
     bool was_overdue, was_stopped;
-    bool may_be_signalled; /* the job was, when the simulator was last heard */
+    bool may_be_signalled; /* the job had been signalled when the simulator last answered */
     Exchange python;
 } Runner;
 

@@ -88,7 +88,7 @@ static CallStatus await_end(Runner *runner) {
     return read_result(runner);
 }
 
-/* Many solvers tell of their troubles on stdout. */
+/* Quotes stdout in a failure's report, since many solvers print their errors there. */
 static void quote_output(Child *child) {
     size_t size = min_size(child->said.size, KEPT_ERROR_BYTES / 4);
     if (!child->last_errors.size && size)

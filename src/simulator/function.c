@@ -21,7 +21,7 @@ typedef struct {
 } FrameHead;
 enum { SAYS_VALUES, SAYS_NAMES, SAYS_FAILED, SAYS_UNFIT };
 
-/* The working folder leaves the path, as a signal.py there would take the place of Python's. */
+/* The working folder is taken off sys.path, or a signal.py there would hide Python's own. */
 void python_words(Bytes *words) {
     const char *named = getenv("FORAGE_PYTHON");
     const char *const all[] = {
@@ -83,8 +83,8 @@ static CallStatus start_python(Runner *runner) {
     }
 }
 
-/* Several games go at once, since a quick one takes less time than a word with forage. They go in
- * pieces, so that what waits for the pipe stays small. */
+/* Sends several games ahead, since a quick one takes less time than a round trip to forage. They go
+ * in pieces, so that little is buffered for the pipe. */
 static CallStatus send_games(Runner *runner, const Call *calls, size_t count) {
     const Simulator *simulator = runner->simulator;
     Child *child = &runner->child;

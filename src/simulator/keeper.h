@@ -7,7 +7,8 @@
 #include <sched.h>
 #include <stdbool.h>
 
-/* Its whole command line, so that whoever kills all that mentions forage leaves it to clean up. */
+/* A keeper's whole command line. It lacks the word "forage", so that it survives `pkill -f forage`
+ * and can clean up. */
 #define KEEPER_NAME "simulator-keeper"
 
 /* First comes a Charge, and then requests: a size_t, then that many bytes of words, each with its

@@ -12,7 +12,7 @@
 
 char *visible_gpus(void) {
     const char *named = getenv("CUDA_VISIBLE_DEVICES");
-    /* Slurm has words for none, and CUDA stops at a number below 0. */
+    /* Slurm writes a word where there is no GPU, and CUDA ends the list at a negative number. */
     if (named) return formatted("%s", *named == '-' || !strcmp(named, "NoDevFiles") ? "" : named);
     glob_t devices = {0};
     glob("/dev/nvidia[0-9]*", 0, NULL, &devices);

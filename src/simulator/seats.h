@@ -1,6 +1,6 @@
 /* A seat is the part of a node that one slot's games get: a number, cores and GPUs. The ranks of a
- * node divide the seats without a word, and a process hands its own out to the slots of all runs.
- */
+ * node each work out the same division, with no message. A process lends its seats to the slots of
+ * all its runs. */
 #ifndef SIMULATOR_SEATS_H
 #define SIMULATOR_SEATS_H
 
@@ -38,7 +38,8 @@ void seats_spread(const NodeShare *node, const char *gpus, SeatSize size, int *s
 CoreSeat seat_at(const NodeShare *node, const char *gpus, SeatSize size, int place);
 
 /* Takes one of the first `count` places for the slot whose keeper has that socket, and returns it;
- * -1 while all are in use. A slot that rests there loses it, and its keeper is sent away. */
+ * -1 while all are in use. It may take the place of a slot that is between games, whose keeper is
+ * then ended. */
 int seat_take(const int *socket, int count);
 /* Between games, when the slot leaves its keeper alone. */
 void seat_rest(int place);

@@ -63,8 +63,9 @@ static CallStatus await_line(Runner *runner, size_t *length) {
     return attempt;
 }
 
-/* A result too many gives genomes each other's scores, and may show only some games later. So it
- * ends the run: a retry would hide it. Other words after a result cost only that attempt. */
+/* A surplus result would shift each later score to the wrong genome, and may show only some games
+ * later. So it ends the run: a retry would hide it. Other text after a result fails only that
+ * attempt. */
 static CallStatus check_in_step(Runner *runner) {
     Child *child = &runner->child;
     size_t extra = line_length(&child->said);

@@ -8,7 +8,8 @@
 
 typedef enum { ENCODE_TIGHTLY, ENCODE_QUICKLY } Effort;
 
-/* The chunk as it lies in the file. `period` is the bytes of a row. The caller frees it. */
+/* The chunk's bytes as the file stores them. `period` is the bytes of a row. The caller frees it.
+ */
 uint8_t *encode_chunk(const uint8_t *bytes, size_t size, size_t period, Effort effort,
                       size_t *length);
 

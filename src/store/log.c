@@ -64,7 +64,7 @@ static bool read_block(Log *log) {
     return true;
 }
 
-/* It spares nearly every place in the log a checksum. */
+/* A cheap test, so that the search past damage need not compute a checksum at every offset. */
 static bool may_begin_rows(const uint8_t *bytes, size_t room) {
     BlockHead head;
     memcpy(&head, bytes, sizeof head);

@@ -27,7 +27,8 @@ static herr_t copy_object(hid_t from, const char *name, const H5L_info_t *link, 
     return H5Ocopy(from, name, copying->file->id, name, H5P_DEFAULT, H5P_DEFAULT);
 }
 
-/* As it lies, so that a file keeps its format and whatever this release does not know of. */
+/* Copies without decoding, so that a file keeps its format and anything that this release does not
+ * know. */
 static void copy_all_but(const char *const *left_out, CheckpointReader *reader,
                          CheckpointWriter *writer) {
     hdf_lock();

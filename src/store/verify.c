@@ -25,7 +25,7 @@ static bool has_checksums(hid_t storage) {
                                          NULL) == H5Z_FILTER_FLETCHER32;
 }
 
-/* Chunks are checked as they lie, which is many times faster than inflating them. */
+/* Chunks are checked while still compressed, which is many times faster than inflating them. */
 static bool verify_dataset(hid_t data) {
     Extent extent = hdf_extent(data);
     AUTO_CLOSE hid_t storage = H5Dget_create_plist(data);

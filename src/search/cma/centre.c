@@ -1,5 +1,6 @@
-/* Where the best genome is thought to be. Near a bound that may not be the mean, which can rest on
- * the fold between the best value and its mirror image. There the better samples tell more. */
+/* Where the best genome is thought to be. Samples beyond a bound are reflected, so the mean can
+ * settle on the bound, midway between the best value and its mirror image. There the better samples
+ * are a truer guide than the mean. */
 #include "search/cma/strategy.h"
 
 #include <forage/toolkit.h>

@@ -20,9 +20,9 @@ static double start_step(const Strategy *strategy) {
                                     : fmin(0.25, 1.5 / sqrt((double)strategy->space.count));
 }
 
-/* Wide enough to try an integer's neighbours, and no wider than the bounds can tell apart. Very
- * wide samples find distant peaks, but their folds draw the mean to the bounds, so the starts take
- * turns. */
+/* Keeps each deviation wide enough to try an integer's neighbours, and no wider than the bounds
+ * make useful. Very wide samples find distant peaks, but being reflected at the bounds they pull
+ * the mean there, so restarts alternate between the two. */
 static void limit_deviations(const Strategy *strategy) {
     const Gaussian *gaussian = &strategy->gaussian;
     double least = fmin(0.2, (strategy->rates.parents + 1) / (double)gaussian->size);
@@ -180,8 +180,8 @@ double strategy_step(const Strategy *strategy) {
     return sum / (double)strategy->space.count;
 }
 
-/* Noise hides the way. More samples see through it, and so do longer steps, which go half the way
- * back to their first size, by ratio. */
+/* For when noise hides the slope: averages more samples, and moves the step size half the way back
+ * to its first value, on a log scale. */
 static void grow(Strategy *strategy) {
     double widening = sqrt(fmax(1, start_step(strategy) / strategy_step(strategy)));
     for (size_t i = 0; i < strategy->space.count; i++) strategy->gaussian.deviations[i] *= widening;

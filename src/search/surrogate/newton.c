@@ -93,8 +93,8 @@ void newton_expand(Newton *newton) {
     memcpy(newton->values + model->constraints, newton->point, newton->size * sizeof(double));
 }
 
-/* Across a limit that binds, the curvature may be negative and does not matter. A steep valley
- * along the limit hides it. */
+/* Adds curvature across each active constraint. The model's may be negative there, which is
+ * harmless, but would break the factorisation. */
 static void stiffen(Newton *newton) {
     double steepness = 4 * largest_entry(&newton->curvature);
     for (size_t i = 0; i < newton->functions; i++) {

@@ -10,8 +10,8 @@
 static const double MOST_PICKS = 12;     /* samples to choose from, at full skill */
 static const double CHANGED_SHARE = 0.6; /* of the samples, that try another option */
 
-/* Many games in flight sample the ground densely, so each can be choosier. And nobody knows which
- * scale will be right when they end. */
+/* With many games in flight the samples lie densely, so each can be picked from more candidates.
+ * Their scales vary too, since the right one may have changed by the time that they end. */
 static const double STALE_PICKS = 8;
 static const double STALE_SPREAD = 0.7;
 
@@ -108,8 +108,8 @@ static bool pick_step(const Proposal *p) {
     return true;
 }
 
-/* A climb sees little of the ground, too little to tell which genes matter. So once an easy problem
- * has had the games to be solved, every fourth goes anywhere for a while. */
+/* A converging search samples too little of the space to tell which genes matter. So once an easy
+ * problem would have been solved, every fourth game is for a while a scout, drawn anywhere. */
 static bool is_scout(const Embedding *chart, size_t number) {
     enum { FEWEST_BEFORE = 120, BEFORE_PER_GENE = 20, SCOUTS_PER_GENE = 8, EVERY = 4 };
     size_t first = max_size(FEWEST_BEFORE, BEFORE_PER_GENE * chart->size);

@@ -17,7 +17,7 @@ static char *link_target(const Copy *copy, const Entry *entry) {
     return copy->shared ? formatted("%s%s", copy->shared, entry->path) : formatted("%s", COPY_GAP);
 }
 
-/* A game can set the time of a change back, but not the time at which it did so. */
+/* A game can set a file's mtime back, but not its ctime. */
 bool copy_is_intact(const Copy *copy, const Entry *entry, const struct stat *status) {
     if (entry->kind == ENTRY_FOLDER) return S_ISDIR(status->st_mode);
     AUTO_FREE char *target = entry->kind == ENTRY_LINK ? link_target(copy, entry) : NULL;

@@ -1,6 +1,7 @@
-/* The one copy of the large things that all of a process's games link to, so that none can write to
- * the user's own. Most are never used, such as .git or earlier runs. So all but the smaller files
- * are gaps until a game has looked for them, and that game is then played again. */
+/* One copy of the large files and folders, which all of a process's games link to, so that none can
+ * write to the user's own. Most are never used, such as .git or earlier runs. So all but the
+ * smaller files start as gaps: links that lead nowhere. Once a game has followed one, it is filled,
+ * and that game is played again. */
 #ifndef SIMULATOR_FOLDER_SHARED_H
 #define SIMULATOR_FOLDER_SHARED_H
 

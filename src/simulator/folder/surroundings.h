@@ -1,6 +1,6 @@
-/* What a path that leads out of a copy finds. The folders above the original are the copy's own,
- * and hold links to the user's things, so ../data reads. The folders on the way to the run's store
- * and to other games are its own too, and those two are empty. */
+/* What a game sees above its copy of the folder. Each parent folder is a private one, holding links
+ * to the user's things, so that ../data can be read. The run's own folder and the other games'
+ * folders appear there as empty. */
 #ifndef SIMULATOR_FOLDER_SURROUNDINGS_H
 #define SIMULATOR_FOLDER_SURROUNDINGS_H
 
