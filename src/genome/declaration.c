@@ -22,6 +22,10 @@ char *choice_text(const json_t *value) {
 /* A spreadsheet or a data frame turns 16 into 16.0, which serves unless both are choices. */
 double row_value(const forage_gene *row, const json_t *value) {
     if (row->type != FORAGE_GENE_CHOICE) return json_measure_value(value);
+    /* Most values are spelt as their choice is, which spares parsing each one before it. */
+    AUTO_FREE char *text = value ? choice_text(value) : NULL;
+    for (size_t place = 0; text && row->choices[place]; place++)
+        if (!strcmp(row->choices[place], text)) return (double)place;
     double alike = NAN;
     for (size_t place = 0; value && row->choices[place]; place++) {
         json_auto_t *choice = choice_json(row->choices[place]);
