@@ -14,7 +14,10 @@
 #include <string.h>
 
 /* An early first seal gives `status` something to show, and finds a bad file system at once. */
-static const double FIRST_SEAL_SECONDS = 2, REVIEW_SECONDS = 1;
+static const double FIRST_SEAL_SECONDS = 2, SEAL_SECONDS = 60, REVIEW_SECONDS = 1;
+/* The record keeps slow games safe without a seal, and readers open every file. So a long run seals
+ * ever more seldom, and a week leaves 560 files and not 10,000. */
+static const double SEAL_SHARE_OF_RUN = 0.01;
 /* Resuming verifies the whole newest file, and should take under a second. */
 static const double LARGEST_FILE_BYTES = 250e6, EMPTY_FILE_BYTES = 20e3, EMPTY_RECORD_BYTES = 20e3;
 /* The record's log is sealed when it gets this large, since `status` reads all of it, and a seal
@@ -28,7 +31,7 @@ struct Recorder {
     Evolution *evolution;
     Progress *progress;
     Keeping keeping;
-    double checkpoint_seconds, sealed_bytes, largest_log;
+    double sealed_bytes, largest_log;
     int64_t file_number, sealed;
     double start, next_seal, next_review;
     int64_t started_at;        /* the generation before this turn's first */
@@ -40,10 +43,17 @@ struct Recorder {
     bool keeps_state; /* with each population of this file */
 };
 
+static double seconds_between_seals(const Context *context, const Evolution *evolution) {
+    if (json_object_get(context->options, "checkpoint-seconds"))
+        return forage_settings_real(context->options, "checkpoint-seconds");
+    return fmax(SEAL_SECONDS,
+                evolution->record ? SEAL_SHARE_OF_RUN * evolution->reached.seconds : 0);
+}
+
 Recorder *recorder_new(const Context *context, const Archive *archive, const Lease *lease,
                        Evolution *evolution, Progress *progress) {
     double now = clock_seconds();
-    double interval = forage_settings_real(context->options, "checkpoint-seconds");
+    double interval = seconds_between_seals(context, evolution);
     Recorder *recorder = allocate(1, sizeof *recorder);
     *recorder = (Recorder){
         .context = context,
@@ -54,7 +64,6 @@ Recorder *recorder_new(const Context *context, const Archive *archive, const Lea
         .keeping =
             keeping_new(archive->folder, context->options,
                         json_object_get(archive->newest.progress, "keeping"), archive->bytes),
-        .checkpoint_seconds = interval,
         .sealed_bytes = archive->bytes,
         .file_number = archive->newest.file_number + 1,
         .sealed = archive->newest.last_generation,
@@ -150,10 +159,10 @@ static bool review_disk(Recorder *recorder, double now, forage_error *error) {
     RecordBytes rows = recorded(recorder);
     recorder->largest_log = clamp(LOG_SHARE_OF_ROOM * (room_left(recorder) + rows.log),
                                   SMALL_LOG_BYTES, LARGEST_LOG_BYTES);
+    double interval = seconds_between_seals(recorder->context, evolution);
     DiskNeed each = {population,
                      checkpoint_statistics_bytes(recorder->writer) +
-                         seal / fmax(rate * recorder->checkpoint_seconds, 1) +
-                         rows.lasting / generations,
+                         seal / fmax(rate * interval, 1) + rows.lasting / generations,
                      rows.quick / generations};
     recorder->next_review = now + REVIEW_SECONDS;
     progress_clear(recorder->progress);
@@ -269,7 +278,8 @@ bool recorder_seal(Recorder *recorder, forage_error *error) {
         recorder->sealed_bytes += file_bytes(path);
         recorder->sealed = recorder->evolution->reached.generation;
     }
-    recorder->next_seal = clock_seconds() + recorder->checkpoint_seconds;
+    recorder->next_seal =
+        clock_seconds() + seconds_between_seals(recorder->context, recorder->evolution);
     recorder->evolution->seconds[TIME_STORE] += clock_seconds() - start;
     return true;
 }

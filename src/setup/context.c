@@ -16,7 +16,9 @@ const forage_setting compute_options[] = {
 
 const forage_setting running_options[] = {
     {"max-time", FORAGE_DURATION, NULL, "save and stop after this long", 0, 1e9},
-    {"checkpoint-seconds", FORAGE_DURATION, "60", "time between checkpoints", 0, 1e9},
+    {"checkpoint-seconds", FORAGE_DURATION, NULL,
+     "time between checkpoints (default 60, or for slow games 1% of the run so far if longer)", 0,
+     1e9},
     {"keep-every", FORAGE_INTEGER, NULL, "keep the population of every Nth generation only", 1,
      1e9},
     {"max-disk", FORAGE_BYTES, NULL, "the most that a run or sweep may store (default 50G)", 0,
