@@ -22,6 +22,7 @@ class Timing:
     wall: float
     peak_bytes: int
     output: str
+    cpu: float  # of the process and of those that it waited for
 
 
 @dataclass
@@ -54,7 +55,8 @@ def timed(words: list[str]) -> Timing:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         raise SystemExit(f"bench: {' '.join(words)} failed")
-    return Timing(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+    return Timing(time.perf_counter() - start, usage.ru_maxrss * 1024, output,
+                  usage.ru_utime + usage.ru_stime)
 
 
 def reported_rate(timing: Timing) -> float:
