@@ -7,6 +7,7 @@
 #include "genome/genome.h"
 #include "setup/folder.h"
 #include "setup/reused.h"
+#include "setup/trial_fields.h"
 #include "status/evaluations.h"
 #include "status/status.h"
 #include "status/whole_rows.h"
@@ -42,13 +43,33 @@ static void add_output(json_t *members, const char *name, size_t length, double 
     json_object_set_new(members, key, json_measure(value));
 }
 
+/* Adds NAME[0], NAME[1] ... as one list, and returns how many they are. */
+static size_t add_array(json_t *members, const char **name, const double *values, size_t most) {
+    const char *first = *name, *bracket = strrchr(first, '[');
+    if (!bracket || strcmp(bracket, "[0]") != 0) return 0;
+    size_t stem = (size_t)(bracket - first), count = 0;
+    json_t *list = json_array();
+    for (char index[32]; count < most; *name += strlen(*name) + 1) {
+        snprintf(index, sizeof index, "[%zu]", count);
+        if (strncmp(*name, first, stem) != 0 || strcmp(*name + stem, index) != 0) break;
+        json_array_append_new(list, json_measure(values[count++]));
+    }
+    AUTO_FREE char *key = formatted("output_%.*s" ARRAY_MARK, (int)stem, first);
+    json_object_set_new(members, key, list);
+    return count;
+}
+
 static bool write_row(void *context, const Evaluation *row) {
     if (row->company || !row->call.genome) return true;
     const Outputs *outputs = &row->result.outputs;
     json_t *members = json_object();
     const char *name = outputs->names;
-    for (size_t i = 0; i < outputs->count; i++, name += strlen(name) + 1)
+    for (size_t i = 0, taken; i < outputs->count; i += taken) {
+        if ((taken = add_array(members, &name, outputs->values + i, outputs->count - i))) continue;
         add_output(members, name, strlen(name), outputs->values[i]);
+        name += strlen(name) + 1;
+        taken = 1;
+    }
     if (row->purpose != PURPOSE_REUSED)
         json_object_set_new(members, CALL_KEY,
                             json_sprintf(CALL_FORMAT, (unsigned long long)row->call.stream.seed,

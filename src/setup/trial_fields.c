@@ -5,6 +5,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -32,13 +33,26 @@ static const char *state_of(json_t *fields) {
     return json_text_at(fields, key ? key : key_in_any_case(fields, "state"));
 }
 
+static void add_elements(json_t *numbers, const char *key, const json_t *list) {
+    const char *mark = strrchr(key, *ARRAY_MARK);
+    if (!mark || strcmp(mark, ARRAY_MARK) != 0) return;
+    size_t stem = (size_t)(mark - key), i;
+    AUTO_FREE char *name = memcpy(allocate(stem + sizeof(ShortText), 1), key, stem);
+    json_t *element;
+    json_array_foreach (list, i, element) {
+        snprintf(name + stem, sizeof(ShortText), "[%zu]", i);
+        if (json_is_number(element)) json_object_set_nocheck(numbers, name, element);
+    }
+}
+
 static json_t *numbers_among(json_t *fields) {
     json_t *numbers = json_object(), *value;
     const char *key;
     json_object_foreach (fields, key, value) {
-        if (!json_is_number(value)) continue;
         size_t i = 0;
         while (i < COUNT_OF(prefixes) && strncmp(key, prefixes[i], strlen(prefixes[i])) != 0) i++;
+        if (i < COUNT_OF(prefixes)) add_elements(numbers, key + strlen(prefixes[i]), value);
+        if (!json_is_number(value)) continue;
         if (i < COUNT_OF(prefixes)) json_object_set(numbers, key + strlen(prefixes[i]), value);
         else if (name_index(bookkeeping, key) < 0 && !json_object_get(numbers, key))
             json_object_set(numbers, key, value);

@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* A list under NAME and this stands for NAME[0], NAME[1] ..., in half the text. */
+#define ARRAY_MARK "[]"
+
 /* The numbers that the trial returned, by name, with each objective and constraint under its own.
  * NULL, with the cause, if it failed or lacks one of those. */
 json_t *trial_outputs(json_t *fields, const Goal *goal, forage_error *why_not);
