@@ -25,8 +25,13 @@ def show(label: str, sizes: Iterable[int], measure: Callable[[int], Timing]) -> 
         f"{timings[-1].peak_bytes / 1e6:.0f} MB")
 
 
+def quietly(*words: str) -> Timing:
+    """Without the notices of what was reused."""
+    return timed(["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *words])
+
+
 def python(code: str) -> Timing:
-    return timed([sys.executable, "-B", "-c", code])
+    return quietly(sys.executable, "-B", "-c", code)
 
 
 def genes(count: int, **more: object) -> str:
@@ -40,7 +45,8 @@ def genes(count: int, **more: object) -> str:
 def run(bench: Bench, flags: str, out: str = "run", size: int = 1) -> Timing:
     shutil.rmtree(out, ignore_errors=True)
     os.environ["BENCH_SIZE"] = str(size)
-    return bench.forage(f"run --quiet --threads 1 --out {out} {flags}")
+    return quietly(str(bench.build / "forage"),
+                   *f"run --quiet --threads 1 --out {out} {flags}".split())
 
 
 def into_file(bench: Bench, words: str, path: str) -> Timing:
