@@ -111,6 +111,19 @@ def test_evaluations_have_every_number_and_each_games_own_time():
     assert run.order == "fixed" and 0 < run.busy <= 1
 
 
+def test_a_run_tells_what_the_program_prints():
+    genes = {"x": {"min": 0, "max": 1}, "y": {"min": 0, "max": 1}, "n": {"choices": [1, 2]},
+             "m": {"choices": [0.5, "auto"], "when": {"n": [1]}}}
+    run = forage.run(lambda genes: 9 * genes["x"] + genes["y"] if genes["y"] < 0.9 else np.nan,
+                     genes, "a", search="ga", population=80, generations=0, threads=1, quiet=True)
+    Path("rows.csv").write_text(program("export a evaluations").stdout)
+    printed = pandas.read_csv("rows.csv", float_precision="round_trip")
+    pandas.testing.assert_frame_equal(pandas.DataFrame(run.evaluations),
+                                      printed.fillna({"reason": "", "m": ""}))
+    assert "importance" not in program("status --json --brief a").stdout
+    assert run.importance["x"] > 0.9 and run.status == status("a")
+
+
 def test_points_and_results_come_as_python_has_them():
     def play(genes):
         return -genes["x"] ** 2

@@ -1,6 +1,7 @@
 """What a run or a sweep has stored. Nothing here plays a game, unless `rebuild` asks for that."""
 from __future__ import annotations
 
+import contextlib
 import json
 import math
 import os
@@ -114,13 +115,25 @@ class Population:
         return f"<forage.Population of {len(self)}>"
 
 
+def status_of(folder: AnyPath, *flags: str) -> Json:
+    return dict(json.loads(ask("status", "--json", *flags, Path(folder).absolute())))
+
+
 class Folder:
-    """`status` is `forage status --json`, as of when this object was made."""
+    """A run or a sweep, as of when this object was made. Tables and importance are read when they
+    are first asked for."""
 
     def __init__(self, folder: AnyPath, status: Json | None = None) -> None:
         self.folder = Path(folder).absolute()
-        self.status: Json = status or json.loads(ask("status", "--json", self.folder))
-        self.state: str = self.status["state"]
+        self._status: Json = status or status_of(folder, "--brief")
+        self.state: str = self._status["state"]
+
+    @cached_property
+    def status(self) -> Json:
+        """All of `forage status --json`."""
+        with contextlib.suppress(Error):  # the folder may have gone since
+            return {**status_of(self.folder), **self._status}
+        return self._status
 
     @cached_property
     def history(self) -> np.recarray[Any, Any]:
@@ -132,7 +145,7 @@ class Folder:
         """A row for each call of the simulator: `id`, `generation`, `purpose`, `seed`, `status`,
         `reason`, `started`, `seconds` and `host`, then each gene and each number that it returned.
         """
-        words = {gene["name"]: gene["choices"] for gene in self.status.get("gene_types", ())
+        words = {gene["name"]: gene["choices"] for gene in self._status.get("gene_types", ())
                  if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}}
         return table(self.folder, "evaluations", texts={**words, "reason": (), "host": ()})
 
@@ -149,22 +162,22 @@ class Run(Folder):
     @property
     def settings(self) -> dict[str, Any]:
         """By the names of the flags, such as "mutation-rate"."""
-        return dict(self.status["settings"])
+        return dict(self._status["settings"])
 
     @property
     def failures(self) -> list[Json]:
         """One for each `reason` for which games failed, with its `count` and an `example`."""
-        return list(self.status.get("failures", ()))
+        return list(self._status.get("failures", ()))
 
     @property
     def busy(self) -> float:
         """The share of the workers' time that went to a simulator's games; NaN if there is none."""
-        return number(self.status.get("busy"))
+        return number(self._status.get("busy"))
 
     @property
     def order(self) -> str:
         """How results reach the search: "fixed" or "arrival"."""
-        return str(self.status.get("order", "fixed"))
+        return str(self._status.get("order", "fixed"))
 
     @property
     def importance(self) -> dict[str, float]:
@@ -174,17 +187,17 @@ class Run(Folder):
     @property
     def best_errors(self) -> dict[str, float]:
         """Under `residuals`: the standard error of each of the champion's genes."""
-        return numbers(self.status.get("best_errors"), math.inf)
+        return numbers(self._status.get("best_errors"), math.inf)
 
     @cached_property
     def best(self) -> Best:
         """Raises Error if there is none, with the reason."""
-        best = self.status.get("best")
+        best = self._status.get("best")
         if not best:
-            raise Error(f"{self.folder} has no champion: " + self.status.get("no_champion", (
-                "see its front" if "front" in self.status else "no generation is saved yet")))
-        layout = layout_of(self.status)
-        values = self.status.get("best_genes") or {layout[0]["name"]: [*map(int, best["genome"])]}
+            raise Error(f"{self.folder} has no champion: " + self._status.get("no_champion", (
+                "see its front" if "front" in self._status else "no generation is saved yet")))
+        layout = layout_of(self._status)
+        values = self._status.get("best_genes") or {layout[0]["name"]: [*map(int, best["genome"])]}
         genes = {gene["name"]: as_played(gene, values[gene["name"]]) for gene in layout}
         return Best(genes, number(best.get("mean")), number(best.get("stderr")),
                     best.get("games", 0), best.get("provisional", False))
@@ -192,23 +205,23 @@ class Run(Folder):
     @cached_property
     def front(self) -> Population:
         """With several objectives: the genomes that no other beats in all of them."""
-        return Population._exported(self.status, self.folder, "front")
+        return Population._exported(self._status, self.folder, "front")
 
     def population(self, generation: int = -1, *, rebuild: bool = False) -> Population:
         """Negative numbers count from the newest. With `rebuild`, a generation that was not kept is
         played again, even by a simulator."""
         if generation < 0:
-            generation += self.status["generation"] + 1
+            generation += self._status["generation"] + 1
         earlier = [path for path in self.folder.glob("checkpoints/gen-*.h5")
                    if int(path.stem[len("gen-"):]) <= generation]
         # Far quicker than the export, where the stored arrays are all that there is to know.
-        if earlier and find_spec("h5py") and not {"objectives", "constraints"} & set(self.status):
+        if earlier and find_spec("h5py") and not {"objectives", "constraints"} & set(self._status):
             import h5py  # type: ignore
             with h5py.File(max(earlier), "r", locking=False) as file:
                 for row in np.flatnonzero(file["generation"][...] == generation):
-                    return Population(layout_of(self.status), file["genomes"][row],
+                    return Population(layout_of(self._status), file["genomes"][row],
                                       file["fitness"][row])
-        return Population._exported(self.status, self.folder, "population", "--generation",
+        return Population._exported(self._status, self.folder, "population", "--generation",
                                     generation, *["--rebuild"] * rebuild)
 
 
@@ -218,7 +231,7 @@ class Sweep(Folder):
     @property
     def groups(self) -> list[Json]:
         """One for each combination, best first, with its `settings`, `mean` and `interval`."""
-        return list(self.status["groups"])
+        return list(self._status["groups"])
 
     @cached_property
     def summary(self) -> np.recarray[Any, Any]:
@@ -235,5 +248,5 @@ class Sweep(Folder):
 
 def load(folder: AnyPath) -> Any:
     """The Run or Sweep in that folder, finished or not."""
-    status = json.loads(ask("status", "--json", Path(folder).absolute()))
+    status = status_of(folder, "--brief")
     return (Sweep if "groups" in status else Run)(folder, status)
