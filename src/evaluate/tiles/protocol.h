@@ -11,9 +11,6 @@ enum {
     TAG_FAILURE  /* back: the Control of a game that failed */
 };
 
-/* A share that goes out on demand should take no longer. */
-#define SHARE_SECONDS 0.05
-
 /* How often a rank looks up while nobody waits for its answer. Each look interrupts its games. */
 #define WATCH_SECONDS 0.02
 

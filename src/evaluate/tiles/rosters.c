@@ -1,7 +1,5 @@
 #include "evaluate/tiles/rosters.h"
 
-#include "evaluate/tiles/protocol.h"
-
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +9,8 @@ enum { USUAL_CREW = LARGEST_CREW / 2, SMALLEST_CREW = 3 };
 /* From there on, the ranks that play nothing cost less than waiting for the slowest does. */
 enum { RANKS_FOR_CREWS = 48 };
 
+/* A member that slows down is late by a part of its piece, which others cannot make up for. */
+static const double MOST_SHARE_SECONDS = 0.015;
 /* The last shares take the first, or longer if the root needs the second for each crew. */
 static const double LEAST_SHARE_SECONDS = 6e-4, ANSWER_SECONDS = 2e-5;
 
@@ -45,7 +45,7 @@ const Roster *crew_led_by(const Crews *crews, int rank) {
 /* The tiles in each of `runs` equal runs. Kernels play best with whole groups of genomes, so less
  * is only for ending together. */
 static double run_length(const Crews *crews, const Roster *crew, double runs, Backlog backlog) {
-    enum { LEAST_ROUNDS = 3, SMALLEST_PART = 8 };
+    enum { LEAST_ROUNDS = 3, SMALLEST_PART = 16 };
     double portion = (double)crew->players / (double)crews->players / runs;
     double a_second = (double)crew->players / backlog.tile_seconds / runs;
     double even = (double)backlog.all * portion, group = (double)backlog.group;
@@ -55,7 +55,8 @@ static double run_length(const Crews *crews, const Roster *crew, double runs, Ba
     least = fmax(least, 1);
     double unanswered = backlog.root_busy_seconds * a_second;
     if (even < LEAST_ROUNDS * least || even < unanswered + least) return ceil(even);
-    double length = fmin((double)backlog.left * portion / 2, SHARE_SECONDS * a_second);
+    double length =
+        fmin((double)backlog.left * portion / 2, fmax(MOST_SHARE_SECONDS * a_second, group));
     length = fmax(length, fmax(least, unanswered));
     double half_group = floor(group / 2);
     if (half_group < 1 || length < 0.75 * half_group) return ceil(length);

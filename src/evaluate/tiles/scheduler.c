@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double SHARE_SECONDS = 0.05; /* at most, for a single thread */
 static const double HALT_SECONDS = 0.4;
 
 struct Scheduler {
