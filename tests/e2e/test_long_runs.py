@@ -172,6 +172,13 @@ def test_a_check_counts_only_for_the_turn_that_played_it(as_its_check_ends):
     assert "rules have changed" in refusal(turn, **edited("jackpot"))
 
 
+def test_a_planned_stop_lets_ranks_finish_a_check_that_is_dealt_on_demand():
+    forage("run --search ga --population 4 --games 12 --nap 0.004 --final-games 2 --generations 0",
+           "--out a", program=LOTTERY)
+    turn = "resume a --generations 3 --threads 1 --max-time 0 --outcome -"
+    assert "progressed" in forage(turn, program=LOTTERY, ranks=2).stdout
+
+
 def test_a_game_that_ignores_its_seed_still_resumes():
     forage("run", SMALL, "--out a", **edited("unseeded"))
     assert "cannot be repeated" in forage("resume a --generations 12", **edited("unseeded")).stderr

@@ -142,8 +142,8 @@ static void give_to_crew(Scheduler *scheduler, const Roster *crew) {
 }
 
 static void give_more(Scheduler *scheduler, int rank, int seat) {
-    if (scheduler->cut_short || stop_reason()) return;
-    scheduler->plan.spared = false;
+    if (scheduler->cut_short || !may_begin_more(scheduler->plan.spared)) return;
+    if (scheduler->plan.spared == SPARE_FIRST_GAMES) scheduler->plan.spared = SPARE_NOTHING;
     if (scheduler->plan.by_thread) give_to_thread(scheduler, rank, seat);
     else give_to_crew(scheduler, crew_led_by(&scheduler->crews, rank));
 }
