@@ -1,6 +1,8 @@
 #include "evolution/orders.h"
 
 #include "base/json.h"
+#include "base/settings.h"
+#include "setup/settings.h"
 
 #include <forage/toolkit.h>
 
@@ -12,8 +14,20 @@ void send_order(const Context *context, const char *kind, json_t *details) {
     free(team_broadcast(context->team, text));
 }
 
+/* Only the root reads what --reuse took, which may be many megabytes. */
+static json_t *settings_for_players(json_t *settings) {
+    json_t *copy = json_copy(settings), *inputs = json_copy(json_object_get(settings, INPUTS_KEY));
+    for (size_t i = 0; i < forage_settings_count(settings, REUSE_KEY); i++) {
+        AUTO_FREE char *key =
+            input_key(REUSE_KEY, json_string_value(settings_item(settings, REUSE_KEY, i)));
+        json_object_del(inputs, key);
+    }
+    json_object_set_new(copy, INPUTS_KEY, inputs);
+    return copy;
+}
+
 Evaluator *order_play(const Context *context, const Setup *setup, forage_error *error) {
-    send_order(context, "play", json_incref(setup->settings));
+    send_order(context, "play", settings_for_players(setup->settings));
     if (!team_agree(context->team, true, error)) return NULL;
     return evaluator_open(context->team, setup->game, &setup->world, context_threads(context));
 }

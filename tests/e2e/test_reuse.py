@@ -123,7 +123,7 @@ def test_a_run_goes_on_in_a_changed_space_without_its_source():
 def test_recorded_outputs_serve_a_new_goal():
     forage("run", simulator(), "--population 6 --generations 5 --noise no --out a")
     forage("run --reuse a --objective mass:min --constraint walls --population 6 --generations 0",
-           "--out b")
+           "--out b", ranks=2)
     assert status("b")["best"]["mean"] == min(x + y for x, y, _ in calls() if x <= 4 and y >= 0)
     assert {(float(row["walls"]) <= 0, float(row["x"]) <= 4 and float(row["y"]) >= 0)
             for row in rows("b") if row["purpose"] == "reused"} == {(True, True), (False, False)}
