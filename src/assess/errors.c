@@ -13,9 +13,8 @@
 
 enum { MOST_GENES = 500 };
 
-#define ASSUMPTIONS                                                                                \
-    "the residuals are independent and have one variance, and the model is right and nearly "      \
-    "linear within the errors"
+static const char ASSUMPTIONS[] = "the residuals are independent and have one variance, and the "
+                                  "model is right and nearly linear within the errors";
 
 typedef struct {
     const forage_genome *shape;
@@ -23,6 +22,7 @@ typedef struct {
     size_t *genes, count; /* those that are estimated */
     json_t *errors, *undetermined;
     const char *if_not_at_minimum;
+    bool is_noisy;
 } ErrorEstimate;
 
 size_t games_for_errors(const Setup *setup) {
@@ -118,10 +118,11 @@ static const char *doubt_about(const ErrorEstimate *fit, size_t i, const Matrix 
 }
 
 /* Errors describe a minimum. There, a step of Gauss and Newton moves no gene by more than its
- * error allows, or than rounding does. A `step` that is coarser than the error hides the answer. */
+ * error allows, or than rounding does. A `step` that is coarser than the error hides the answer.
+ * Under noise the residuals are one game's, whose own minimum lies up to an error away. */
 static bool is_at_minimum(const ErrorEstimate *fit, const Matrix *slopes, const Matrix *inverse,
                           const double *residuals, const double *errors) {
-    const double most_errors = 2;
+    const double most_errors = fit->is_noisy ? 3 : 2;
     AUTO_FREE double *gradient = allocate(fit->count, sizeof(double));
     for (size_t i = 0; i < fit->count; i++)
         gradient[i] = dot(matrix_row(slopes, i), residuals, slopes->columns);
@@ -167,23 +168,27 @@ static json_t *report(const ErrorEstimate *fit, const Matrix *slopes, const doub
     return correlations;
 }
 
+static bool give_up(const ErrorEstimate *fit, const char *reason) {
+    for (size_t i = 0; i < fit->count; i++) give_up_on(fit, fit->genes[i], reason);
+    return true;
+}
+
 /* False if cut short. */
 static bool estimate(const Assessment *assessment, ErrorEstimate *fit, const json_t *record,
                      json_t **correlations) {
-    const char *lack = forage_settings_is(record, "noise", "yes") ? "the simulator is noisy"
-                       : !games_for_errors(assessment->setup)     ? "there are too many genes"
-                                                                  : NULL;
     size_t residuals = 0;
     if (!fit->count) return true;
-    if (!lack && !count_residuals(assessment, fit->champion, &residuals)) return false;
-    if (!lack && residuals <= fit->count) lack = "there are too few residuals";
-    for (size_t i = 0; lack && i < fit->count; i++) give_up_on(fit, fit->genes[i], lack);
-    if (lack) return true;
+    if (!games_for_errors(assessment->setup)) return give_up(fit, "there are too many genes");
+    if (!count_residuals(assessment, fit->champion, &residuals)) return false;
+    if (residuals <= fit->count) return give_up(fit, "there are too few residuals");
     double squares = json_measure_at(record, "mean");
     AUTO_MATRIX Matrix slopes = {0};
+    bool are_smooth;
     if (!measure_slopes(assessment, fit->champion, fit->genes, fit->count,
-                        sqrt(squares / (double)residuals), &slopes))
+                        sqrt(squares / (double)residuals), &slopes, &are_smooth))
         return false;
+    if (fit->is_noisy && !are_smooth)
+        return give_up(fit, "the simulator is noisy even on one seed");
     drop_genes(fit, &slopes);
     if (fit->count)
         *correlations = report(fit, &slopes, champion_residuals(assessment, fit->champion),
@@ -203,14 +208,16 @@ bool add_errors(const Assessment *assessment, const double *champion, json_t *re
                          undetermined,
                          problem->goal.constraints
                              ? "the fit has not converged, or a constraint holds it back"
-                             : "the fit has not converged"};
+                             : "the fit has not converged",
+                         forage_settings_is(record, "noise", "yes")};
+    AUTO_FREE char *assumptions = formatted(
+        "%s%s%s", ASSUMPTIONS, fit.is_noisy ? "; the simulator's noise counts as scatter" : "",
+        problem->goal.constraints ? "; they take no account of the constraints" : "");
     choose_genes(&fit);
     if (!estimate(assessment, &fit, record, &correlations)) return false;
     json_object_set_new(record, "fit",
                         json_pack("{sO sO* sO ss}", "best_errors", errors, "best_correlations",
                                   correlations, "undetermined", undetermined, "errors_assume",
-                                  problem->goal.constraints ? ASSUMPTIONS
-                                      "; they take no account of the constraints"
-                                                            : ASSUMPTIONS));
+                                  assumptions));
     return true;
 }

@@ -113,14 +113,29 @@ static bool probe_all(const Probing *p, double scatter, Matrix *slopes) {
     return true;
 }
 
+/* They do not where noise is new in each call, or changes by leaps with the genes. */
+static bool sides_agree(const Probing *p, size_t residuals) {
+    const double most_apart = 0.1;
+    AUTO_MATRIX Matrix above = matrix_new(p->count, residuals);
+    AUTO_MATRIX Matrix below = matrix_new(p->count, residuals);
+    for (size_t i = 0; i < p->count; i++) {
+        double length = difference(p, i, CHAMPION, ABOVE, &above), *apart = matrix_row(&above, i);
+        difference(p, i, CHAMPION, BELOW, &below);
+        add_scaled(apart, -1, matrix_row(&below, i), residuals);
+        if (sqrt(dot(apart, apart, residuals)) > most_apart * length) return false;
+    }
+    return true;
+}
+
 bool measure_slopes(const Assessment *assessment, const double *champion, const size_t *genes,
-                    size_t count, double scatter, Matrix *slopes) {
+                    size_t count, double scatter, Matrix *slopes, bool *are_smooth) {
     size_t bytes = genome_bytes(&assessment->setup->problem.shape);
     Probing probing = {assessment, champion, genes, count,
                        population_new(1 + GAMES_FOR_A_SLOPE * count, bytes)};
     for (size_t i = 0; i < probing.probes.size; i++)
         memcpy(population_genome(&probing.probes, i), champion, bytes);
     bool played = probe_all(&probing, scatter, slopes);
+    *are_smooth = played && sides_agree(&probing, slopes->columns);
     population_free(&probing.probes);
     return played;
 }

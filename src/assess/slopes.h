@@ -14,9 +14,10 @@ bool count_residuals(const Assessment *assessment, const double *champion, size_
 const double *champion_residuals(const Assessment *assessment, const double *champion);
 
 /* Likewise after it, writes a row for each of the `genes`, which is NaN where a game failed.
- * `scatter` is the residuals' deviation. False if cut short. */
+ * `scatter` is the residuals' deviation. They `are_smooth` if each gene's are alike on both sides.
+ * False if cut short. */
 bool measure_slopes(const Assessment *assessment, const double *champion, const size_t *genes,
-                    size_t count, double scatter, Matrix *slopes);
+                    size_t count, double scatter, Matrix *slopes, bool *are_smooth);
 
 /* How wide the gene's range is, about that value. */
 double gene_width(const forage_gene *gene, double value);

@@ -18,6 +18,10 @@ def decay(g):
     return [scale * math.exp(-g["k"] * t) + g["c"] - y for t, y in zip(TIMES, SEEN)]
 def long(g):
     return {"r": [r * (1 + i % 3) for i in range(50) for r in decay(g)]}
+def shaky(g, seed):
+    return [r + random.gauss(0, 0.02) for r in decay(g)]
+def restless(g, seed):
+    return [r + chance.gauss(0, 0.02) for r in decay(g)]
 def cliff(g):
     return [1e10] * 60 if g["k"] < 0.3 else decay(g)
 def cut_short(g):
@@ -106,6 +110,18 @@ def test_errors_are_given_only_at_a_minimum_and_ignore_a_penalty(start, undeterm
     if not undetermined:
         assert [found["best_errors"][name] for name in "akc"] == pytest.approx(
             exact_fit(found["best_genes"])[1], rel=0.02)
+
+
+def test_a_noisy_fit_has_errors_only_if_its_noise_follows_the_seed():
+    forage(f"{simulator('shaky')} --residuals r --budget 120 --out a")
+    found = status("a")
+    move, errors, _ = exact_fit(found["best_genes"])
+    widening = np.hypot(0.05, 0.02) / 0.05
+    assert (abs(move) < errors).all() and "noise counts as scatter" in found["errors_assume"]
+    assert list(found["best_errors"].values()) == pytest.approx(widening * errors, rel=0.05)
+    forage(f"{simulator('restless')} --residuals r --budget 40 --out b")
+    assert status("b")["undetermined"] == dict.fromkeys(
+        "akc", "the simulator is noisy even on one seed")
 
 
 def test_residuals_that_change_in_number_end_the_run():
