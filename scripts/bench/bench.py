@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable
 
 from arrival import arrival
+from control import control
 from corners import corners
 from functions import functions
 from gpu import gpu
@@ -145,7 +146,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
                     commands, importance, functions, record, batch, lander, problems,
-                    solvers, evaluations, rugged, arrival, overhead,
+                    solvers, evaluations, rugged, control, arrival, overhead,
                     coco, coco_workers, tasks, fading)}
 
 
