@@ -21,6 +21,13 @@ size_t defaults_apart(const json_t *given, json_t *today, const json_t *stored) 
     return count;
 }
 
+bool setup_open_stored(const Context *context, json_t *given, json_t *stored, Setup *setup,
+                       forage_error *error) {
+    if (!setup_open(context, given, stored, setup, error)) return false;
+    search_keep_as_stored(setup->search, setup->settings, given, stored);
+    return true;
+}
+
 bool setup_open_earlier(const Context *context, const char *folder, json_t *given, json_t *stored,
                         Setup *setup) {
     forage_error ignored;

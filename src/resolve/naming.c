@@ -17,11 +17,12 @@ static bool holds_run(const Context *context, const char *folder, json_t *given,
     Setup setup;
     if (!read_settings_file(folder, &stored, &ignored) || !stored) return false;
     migrate_settings(context->games, stored);
-    json_auto_t *other = run_identity(stored);
-    size_t apart = defaults_apart(given, identity, other);
+    json_auto_t *other = run_identity(stored), *today = json_copy(identity);
+    search_keep_as_stored(search_of(stored), today, given, stored);
+    size_t apart = defaults_apart(given, today, other);
     if (apart == SIZE_MAX) return false;
     if (!setup_open_earlier(context, folder, given, stored, &setup) &&
-        (apart || !setup_open(context, given, stored, &setup, &ignored)))
+        (apart || !setup_open_stored(context, given, stored, &setup, &ignored)))
         return false;
     bool same = check_same_run(folder, stored, setup.settings, &ignored);
     /* Otherwise no default has changed, and the difference came from another command's flags. */

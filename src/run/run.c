@@ -59,7 +59,7 @@ static json_t *keeping_order(const Run *run, json_t *given) {
 
 static bool open_setup(Run *run, json_t *given, forage_error *error) {
     return setup_open_earlier(run->context, run->folder, given, run->stored, &run->setup) ||
-           setup_open(run->context, given, run->stored, &run->setup, error);
+           setup_open_stored(run->context, given, run->stored, &run->setup, error);
 }
 
 static bool is_same_run(const Run *run, const json_t *stored, forage_error *error) {

@@ -92,9 +92,9 @@ static const Search *default_search(const json_t *settings, const json_t *given,
 
 const Search *search_prepare(forage_settings *settings, const forage_settings *given,
                              const Problem *problem, SearchPlan *plan, forage_error *error) {
-    const Search *search = json_object_get(given, "search")
-                               ? named_search(given, problem, error)
-                               : default_search(settings, given, problem, error);
+    bool is_named = json_object_get(given, "search");
+    const Search *search = is_named ? named_search(given, problem, error)
+                                    : default_search(settings, given, problem, error);
     if (!search) return NULL;
     for (const char *name; (name = foreign_setting(search, settings));)
         json_object_del(settings, name);
@@ -103,6 +103,16 @@ const Search *search_prepare(forage_settings *settings, const forage_settings *g
     bool prepared = settings_complete(search_settings, settings, error) &&
                     search->prepare(settings, problem, plan, error) &&
                     settings_complete(search_settings, settings, error);
+    if (prepared && !is_named && search->suggest_as_default)
+        search->suggest_as_default(settings, problem);
     json_object_set_new(settings, "search", json_string(search->name));
     return prepared ? search : NULL;
+}
+
+void search_keep_as_stored(const Search *search, forage_settings *settings,
+                           const forage_settings *given, const forage_settings *stored) {
+    if (!search || !search->suggest_as_default || !stored || search_of(stored) != search) return;
+    for (const forage_setting *row = search->settings; row->name; row++)
+        if (!json_object_get(stored, row->name) && !json_object_get(given, row->name))
+            json_object_del(settings, row->name);
 }

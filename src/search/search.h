@@ -54,6 +54,9 @@ typedef struct {
     /* Suggests --population, any length and its own settings, then completes and checks those. */
     bool (*prepare)(forage_settings *settings, const Problem *problem, SearchPlan *plan,
                     forage_error *error);
+    /* Optional, after that and only if --search is not given. Stored settings name their search,
+     * so what is suggested here changes no run of an earlier release. */
+    void (*suggest_as_default)(forage_settings *settings, const Problem *problem);
     /* Optional: the fewest genomes that play in a later generation, if not --population. */
     size_t (*planned_players)(const forage_settings *settings);
 
@@ -107,6 +110,10 @@ const Search *search_of(const forage_settings *settings);
  * all fit, while the rest are the game's suggestions, which are dropped if they do not. */
 const Search *search_prepare(forage_settings *settings, const forage_settings *given,
                              const Problem *problem, SearchPlan *plan, forage_error *error);
+
+/* Takes back what it suggested as the default, if `stored` (optional) has it without that. */
+void search_keep_as_stored(const Search *search, forage_settings *settings,
+                           const forage_settings *given, const forage_settings *stored);
 
 /* The fewest genomes that play in each generation after the first. */
 size_t search_players(const forage_settings *settings);

@@ -1,4 +1,5 @@
 #include "sweep/expansion.h"
+#include "setup/study_settings.h"
 
 #include "base/json.h"
 #include "base/slots.h"
@@ -24,6 +25,7 @@ typedef struct {
     json_t *given, *axes;
     json_t *stored;   /* what setup_open may take inputs from */
     json_t *defaults; /* by game and preset */
+    json_t *groups;   /* as stored, if there are any */
     json_t *earlier;  /* the stored groups' settings, if an earlier release began the sweep */
     json_t *known;    /* the combinations by their settings, and each one's seeds */
     int64_t repeats;
@@ -133,16 +135,38 @@ static void take_in(const Expander *expander, const Setup *setup) {
             json_object_set_new(expansion->player_settings, row->name, json_true());
     expansion->memory_bytes = fmax(expansion->memory_bytes, setup_memory_bytes(setup));
     expansion->on_device |= setup->world.backend == FORAGE_CUDA;
+    bool is_narrow = setup->world.costly && !order_setting(setup, "arrival");
+    expansion->width =
+        fmax(expansion->width, is_narrow ? (double)(setup->population * setup->games) : INFINITY);
     if (setup->game->slots) note_slots(expansion, setup->game->slots->traits(&setup->world));
     add_runs(expander, setup);
+}
+
+static json_t *without_seed_and_length(const Setup *setup) {
+    json_t *settings = without_inputs(setup->settings);
+    json_auto_t *length = length_setting(settings);
+    json_object_del(settings, "seed");
+    json_object_del(settings, json_object_iter_key(json_object_iter(length)));
+    return settings;
+}
+
+/* A group that began without one of today's suggestions stays without. */
+static void keep_as_stored(const Expander *expander, const json_t *given, const Setup *setup) {
+    const char *name;
+    json_t *group;
+    json_object_foreach (setup->search->suggest_as_default ? expander->groups : NULL, name, group) {
+        json_auto_t *today = without_seed_and_length(setup);
+        const json_t *stored = json_object_get(group, "settings");
+        search_keep_as_stored(setup->search, today, given, stored);
+        if (!defaults_apart(given, today, stored))
+            search_keep_as_stored(setup->search, setup->settings, given, stored);
+    }
 }
 
 /* The settings of the group that the combination most nearly means; NULL if it can mean none. */
 static json_t *nearest_earlier(const Expander *expander, const json_t *given, const Setup *setup) {
     if (!expander->earlier) return NULL;
-    json_auto_t *today = without_inputs(setup->settings), *length = length_setting(today);
-    json_object_del(today, "seed");
-    json_object_del(today, json_object_iter_key(json_object_iter(length)));
+    json_auto_t *today = without_seed_and_length(setup);
     json_t *nearest = NULL, *group;
     size_t least = SIZE_MAX, i;
     json_array_foreach (expander->earlier, i, group) {
@@ -156,7 +180,10 @@ static bool open_combination(const Expander *expander, json_t *given, Setup *set
                              forage_error *error) {
     if (!setup_open(expander->context, given, expander->stored, setup, error)) return false;
     json_t *defaults = nearest_earlier(expander, given, setup);
-    if (!defaults) return true;
+    if (!defaults) {
+        keep_as_stored(expander, given, setup);
+        return true;
+    }
     setup_close(setup);
     return setup_open_with_defaults(expander->context, given, expander->stored, defaults, setup,
                                     error);
@@ -213,7 +240,9 @@ bool expand(const Context *context, const char *folder, json_t *given, const jso
     if (stored) migrate_settings(context->games, base);
     json_auto_t *defaults = json_object(), *known = json_object();
     json_auto_t *earlier = stored ? earlier_groups(context->games, folder, stored) : NULL;
-    Expander expander = {context, expansion, given, axes, base, defaults, earlier, known, repeats};
+    Expander expander = {
+        context, expansion, given,  axes, base, defaults, json_object_get(stored, "groups"),
+        earlier, known,     repeats};
     for (size_t number = 0; number < count; number++)
         if (!add_combination(&expander, number, error)) return false;
     return true;

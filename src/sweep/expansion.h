@@ -10,6 +10,7 @@ typedef struct {
     bool lists_lengths;
     double memory_bytes; /* of the largest run */
     bool on_device;      /* some run plays on a GPU */
+    double width;        /* the most games that a run has out at once; infinite if it fills any */
     /* For a simulator, as in SlotTraits; otherwise 0. */
     int slots_a_rank, ranks_a_slot;
 } Expansion;

@@ -187,6 +187,18 @@ static bool check_simulator(const Sweep *sweep, forage_error *error) {
     return digests_check_sweep(sweep->estimator.context, settings, sweep->estimator.folder, error);
 }
 
+/* A wider --population would fill them too, but a search learns far less from its games. */
+static void announce_idle_workers(const Context *context, const Expansion *expansion, size_t runs) {
+    int slots = context_threads(context);
+    if (expansion->slots_a_rank && expansion->slots_a_rank < slots) slots = expansion->slots_a_rank;
+    slots *= team_size(context->team) / (expansion->ranks_a_slot ? expansion->ranks_a_slot : 1);
+    double used = (double)runs * expansion->width;
+    if (runs && used < slots)
+        notice("these runs can use %.0f of the %d workers; more --repeats or --order arrival could "
+               "use more",
+               used, slots);
+}
+
 bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
     const Context *context = sweep->estimator.context;
     const char *folder = sweep->estimator.folder;
@@ -197,9 +209,11 @@ bool sweep_carry_out(Sweep *sweep, Outcome *outcome, forage_error *error) {
         return false;
     bool races = context_has(context, "race");
     size_t count = json_array_size(races ? sweep->runs : sweep->tasks);
-    if (!context_has(context, "quiet"))
+    if (!context_has(context, "quiet")) {
         notice("%s%s to do in %s", races && count ? "up to " : "",
                count_text((long long)count, "run").text, folder);
+        announce_idle_workers(context, &sweep->expansion, count);
+    }
     if (must_thin(&space))
         notice("every population would take about %s, and there is room for %s; the runs will "
                "store fewer",

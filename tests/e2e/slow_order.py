@@ -106,6 +106,23 @@ def test_a_budget_limits_the_games_in_flight_and_says_so():
     assert max(sum(start <= now < end for end, start in spans) for _, now in spans) <= 10
 
 
+def test_a_sweep_that_leaves_workers_idle_says_what_would_fill_them():
+    uneven(0)
+    sweep = words("--budget 4 --noise no --threads 6").replace("run", "sweep", 1)
+    assert "can use 4 of the 6 workers; more --repeats" in forage(sweep).stderr
+    assert "can use" not in forage(sweep, "--repeats 3").stderr
+
+
+def test_a_sweep_goes_on_where_only_its_wide_runs_climb_once():
+    uneven(0)
+    sweep = words("--population 4,64 --noise no").replace("run", "sweep", 1)
+    for last in (0, 1):
+        forage(sweep, f"--generations {last}")
+    runs = [status(folder)["settings"] for folder in Path("a/runs").iterdir()]
+    assert sorted((run["population"], "climb-once" in run, run["generations"]) for run in runs) == [
+        (4, False, 1), (64, True, 1)]
+
+
 def test_quick_games_have_only_the_fixed_order():
     assert "--order arrival is for simulators" in refusal("run --order arrival --out a")
 

@@ -95,6 +95,7 @@ PINS = {
     "--search cma --length 1 --population 3 --start-from 1,0,3,2": "feba8f47c22a7b08",
     "--search sep-cma --bumps 3 --first-step 0.01": "27f534e323b14e95",
     "--search sep-cma --noise 0.3": "3166f89b1dea5c45",
+    "--length 99 --noise 0.3": "f1f5735ab2ba06ba",
     "--search de --bumps 3 --population 10": "5fc7cef9739b5bc6",
     "--search de --noise 0.3 --length 19 --population 21 --constraint excess": "052daa79055862e2",
 }
@@ -112,6 +113,17 @@ def test_the_same_version_gives_the_same_run(flags):
 def test_the_default_suits_the_genome(flags, search):
     forage("run --generations 3", flags, "--out a", **RIDGE)
     assert status("a", **RIDGE)["settings"]["search"] == search
+
+
+@pytest.mark.parametrize("words", ["run", "run --out a", "sweep --repeats 2 --out a"])
+def test_a_run_that_began_without_keep_wide_goes_on_without(words):
+    """Naming the search gives the settings that release 1.1 stored by default."""
+    flags = "--length 99 --noise 0.3 --games 1 --population 4"
+    forage(words, flags, "--search sep-cma --generations 2", **RIDGE)
+    forage(words, flags, "--generations 3", **RIDGE)
+    runs = [status(path.parent, **RIDGE) for path in Path().glob("**/champion.json")]
+    assert len(runs) == 1 + ("sweep" in words)
+    assert all(run["generation"] == 3 and "keep-wide" not in run["settings"] for run in runs)
 
 
 def test_the_defaults_alone_find_the_top():

@@ -3,6 +3,7 @@
  * Each tell is a share of an update, and no sample waits. */
 #include "search/cma/strategy.h"
 
+#include "base/matrix.h"
 #include "search/origin.h"
 
 #include <forage/toolkit.h>
@@ -95,10 +96,11 @@ static void teach(Strategy *strategy, const Rates *rates, const Population *samp
     AUTO_FREE DrawWeights *verdicts = allocate(count, sizeof *verdicts);
     for (size_t k = 0; k < count; k++) {
         double *old = then + k * stride, *fresh = now + k * stride, better = fmax(weights[k], 0);
+        double pull = strategy_is_wide(strategy) ? weights[k] : better;
         find_draws(strategy, origin_of(samples, k), population_genome(samples, k), old, fresh);
         for (size_t i = 0; i < gaussian->size; i++) {
-            gaussian->step[i] += better * old[i];
-            move[i] += haste * better * (fresh[i] + share_of_old * (old[i] - fresh[i]));
+            gaussian->step[i] += pull * old[i];
+            move[i] += haste * pull * (fresh[i] + share_of_old * (old[i] - fresh[i]));
             drift[i] += (fresh[i] - old[i]) / (double)count;
         }
         verdicts[k] = (DrawWeights){.better = better, .worse = better - weights[k]};
@@ -106,7 +108,7 @@ static void teach(Strategy *strategy, const Rates *rates, const Population *samp
     for (size_t k = 0; k < count; k++)
         for (size_t i = 0; i < gaussian->size; i++) now[k * stride + i] -= drift[i];
     gaussian_learn(gaussian, rates, now, verdicts, count, then, threads);
-    gaussian_move(gaussian, move, threads);
+    gaussian_move(gaussian, move, 1, threads);
 }
 
 /* Errors in the shape add up while their effect is not yet seen, above all those of stretching
@@ -117,6 +119,16 @@ static Rates careful_rates(const Strategy *strategy, double share) {
     rates.correlations.against *= 0.7;
     if (strategy->gaussian.factor.size) rates.scales.from_all *= 0.15;
     return rates;
+}
+
+/* Tells that saw the same slope line up, which is no reason for longer steps. Under noise they
+ * hardly do, and to allow for it would keep narrowing the samples. */
+static double step_variance(const Strategy *strategy, const double *weights, size_t count,
+                            double lag) {
+    const Gaussian *gaussian = &strategy->gaussian;
+    return strategy_is_wide(strategy)
+               ? dot(gaussian->step, gaussian->step, gaussian->size) / (double)gaussian->size
+               : (1 + 0.65 * fmin(lag, 3)) * chance_variance(weights, count);
 }
 
 /* The factors here were tuned on a simulated clock, with 4 to 1,024 workers. */
@@ -131,13 +143,13 @@ bool strategy_learn_arrivals(Strategy *strategy, const Round *round, const Popul
     AUTO_FREE double *weights = weigh(strategy, samples);
     double haste = (double)samples->size / (double)size /
                    (noisy ? (double)span : (double)strategy->counts.span);
+    if (strategy_is_wide(strategy))
+        haste *= wide_haste((double)strategy->counts.updates / (double)span);
     teach(strategy, &rates, samples, weights, haste, round->threads);
     pacer_watch(&strategy->pacer, samples);
     rates = pacer_steer(&strategy->pacer, &strategy->gaussian, rates, share);
-
-    /* Tells that saw the same slope line up, which is no reason for longer steps. */
-    double overlap = 1 + 0.65 * fmin(lag, 3);
-    gaussian_adapt(&strategy->gaussian, &rates, overlap * chance_variance(weights, samples->size),
+    gaussian_adapt(&strategy->gaussian, &rates,
+                   step_variance(strategy, weights, samples->size, lag),
                    (size_t)++strategy->counts.updates, round->threads);
 
     return (size_t)strategy->counts.updates % span == 0;

@@ -16,6 +16,8 @@ enum { LONGEST_BY_DEFAULT = 100, LONGEST_IF_CONSTRAINED = 500, LONGEST = 4096 };
 static const forage_setting cma_settings[] = {
     {"first-step", FORAGE_REAL, NULL, "the first deviation, as a share of each gene's start range",
      1e-12, 1},
+    {"keep-wide", FORAGE_SWITCH, NULL,
+     "under noise, slow the mean down, and keep the samples wide"},
     {0}};
 
 static int full_suitability(const Problem *problem, forage_error *why_not) {
@@ -43,6 +45,11 @@ static bool prepare_sep(forage_settings *settings, const Problem *problem, Searc
     return settings_complete(cma_settings, settings, error);
 }
 
+static void suggest_keeping_wide(forage_settings *settings, const Problem *problem) {
+    (void)problem;
+    json_object_set_new(settings, "keep-wide", json_true());
+}
+
 static bool prepare_full(forage_settings *settings, const Problem *problem, SearchPlan *plan,
                          forage_error *error) {
     if (!prepare_sep(settings, problem, plan, error)) return false;
@@ -63,6 +70,7 @@ static void *open_strategy(const forage_settings *settings, const Problem *probl
                    .opening = {problem, founders, population},
                    .population = population,
                    .first_step = forage_settings_real(settings, "first-step"),
+                   .keeps_wide = json_is_true(json_object_get(settings, "keep-wide")),
                    .space = space,
                    .gaussian = gaussian_new(space.count, search_of(settings) == &cma_search),
                    .pacer = pacer_new(space.count, problem->costly),
@@ -224,4 +232,5 @@ const Search sep_cma_search = {.name = "sep-cma",
                                .summary = "CMA-ES for long genomes, which learns each gene's scale",
                                .suitability = sep_suitability,
                                .prepare = prepare_sep,
+                               .suggest_as_default = suggest_keeping_wide,
                                EITHER_CMA};

@@ -72,13 +72,13 @@ void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
     if (gaussian->factor.size) factor_gather(&gaussian->factor, weighted, draws, rows, threads);
 }
 
-void gaussian_move(const Gaussian *gaussian, const double *step, int threads) {
+void gaussian_move(const Gaussian *gaussian, const double *step, double share, int threads) {
     if (gaussian->factor.size) {
         factor_apply(&gaussian->factor, step, 1, gaussian->scratch, threads);
         step = gaussian->scratch;
     }
     for (size_t i = 0; i < gaussian->size; i++)
-        gaussian->mean[i] += gaussian->deviations[i] * step[i];
+        gaussian->mean[i] += share * gaussian->deviations[i] * step[i];
 }
 
 static double *extend_path(Gaussian *gaussian, int which, double rate, bool takes_step) {
@@ -148,6 +148,6 @@ void gaussian_adapt(Gaussian *gaussian, const Rates *rates, double chance_varian
 
 void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
                      int threads) {
-    gaussian_move(gaussian, gaussian->step, threads);
+    gaussian_move(gaussian, gaussian->step, 1, threads);
     gaussian_adapt(gaussian, rates, chance_variance, updates, threads);
 }

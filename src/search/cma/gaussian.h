@@ -40,8 +40,9 @@ void gaussian_learn(Gaussian *gaussian, const Rates *rates, const double *draws,
 void gaussian_update(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
                      int threads);
 
-/* Its two halves: the mean takes a step, given in terms of z, and then all else learns. */
-void gaussian_move(const Gaussian *gaussian, const double *step, int threads);
+/* Its two halves: the mean takes that share of a step, given in terms of z, and then all else
+ * learns. */
+void gaussian_move(const Gaussian *gaussian, const double *step, double share, int threads);
 void gaussian_adapt(Gaussian *gaussian, const Rates *rates, double chance_variance, size_t updates,
                     int threads);
 

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Until then --keep-wide waits, since the first step may be far too wide. */
+enum { NARROWING_UPDATES = 250 };
+
 typedef struct {
     const Strategy *strategy;
     int64_t batch;
@@ -107,13 +110,13 @@ static bool is_on_saddle(const Strategy *strategy, const double *weights) {
     return pairs_tie;
 }
 
-static void judge_rows(const Strategy *strategy, const double *weights) {
+static void judge_rows(const Strategy *strategy, const double *weights, bool is_wide) {
     bool on_saddle = is_on_saddle(strategy, weights);
     memset(strategy->verdicts, 0, row_count(strategy) * sizeof(DrawWeights));
     for (size_t member = 0; member < strategy->population; member++) {
         DrawWeights *verdict = &strategy->verdicts[member / PAIR];
         double weight = weights[member], better = weight > 0 ? weight : 0;
-        verdict->toward += member % PAIR && !on_saddle ? -better : better;
+        verdict->toward += (is_wide ? weight : better) * (member % PAIR && !on_saddle ? -1 : 1);
         verdict->better += better;
         verdict->worse += better - weight;
     }
@@ -127,20 +130,24 @@ bool strategy_learn(Strategy *strategy, const Round *round, const Population *pl
     if ((size_t)strategy->counts.waiting < span) return false;
 
     int threads = round->threads;
+    bool is_wide = strategy_is_wide(strategy) && strategy->counts.updates >= NARROWING_UPDATES;
     Population samples = population_part(&strategy->samples, 0, span * size);
     rates_set(&strategy->rates, strategy->space.count, samples.size, span > 1,
               strategy->bests.counts.noisy);
     AUTO_FREE double *weights = rates_weigh(&strategy->rates, &samples);
     for (size_t back = 0; back < span; back++) {
         draw_rows(strategy, round->generation - (int64_t)back, threads);
-        judge_rows(strategy, weights + (span - 1 - back) * size);
+        judge_rows(strategy, weights + (span - 1 - back) * size, is_wide);
         gaussian_learn(&strategy->gaussian, &strategy->rates, strategy->draws, strategy->verdicts,
                        row_count(strategy), strategy->rows, threads);
     }
-    gaussian_move(&strategy->gaussian, strategy->gaussian.step, threads);
+    gaussian_move(&strategy->gaussian, strategy->gaussian.step,
+                  is_wide ? wide_haste((double)strategy->counts.updates) : 1, threads);
     Rates rates = pacer_steer(&strategy->pacer, &strategy->gaussian, strategy->rates, 1);
-    gaussian_adapt(&strategy->gaussian, &rates, chance_variance(weights, span * size),
-                   (size_t)++strategy->counts.updates, threads);
+    /* Held against its own variance alone, a short step is no sign to narrow. */
+    double variance = is_wide ? 0 : chance_variance(weights, span * size);
+    gaussian_adapt(&strategy->gaussian, &rates, variance, (size_t)++strategy->counts.updates,
+                   threads);
     strategy->counts.waiting = 0;
     return true;
 }

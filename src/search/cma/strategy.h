@@ -8,6 +8,8 @@
 #include "search/reals/bests.h"
 #include "search/reals/space.h"
 
+#include <math.h>
+
 enum { PAIR = 2 }; /* the samples that one row of draws gives */
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     Opening opening;
     size_t population;
     double first_step; /* 0 unless it was given */
+    bool keeps_wide;
     Space space;
 
     Gaussian gaussian;
@@ -39,6 +42,16 @@ typedef struct {
 static inline double founder_step(const Strategy *strategy) {
     return strategy->first_step > 0 ? strategy->first_step : FOUNDER_STEP;
 }
+
+/* Noise keeps the mean jittering, and samples that narrow to still it end in the nearest dip of a
+ * net's score. Under --keep-wide the mean learns from the worse half too, and slows down instead.
+ */
+static inline bool strategy_is_wide(const Strategy *strategy) {
+    return strategy->keeps_wide && strategy->bests.counts.noisy;
+}
+
+/* The share of its step that the mean then takes, after that many whole updates. */
+static inline double wide_haste(double updates) { return 1 / sqrt(1 + updates / 100); }
 
 /* The fewest and the most generations that an update spans. */
 size_t least_span(size_t population);

@@ -139,12 +139,13 @@ const Model *modeller_fit(Modeller *modeller, bool noisy) {
     return modeller_model(modeller);
 }
 
-static bool is_among(const Population *population, size_t count, const void *genome) {
-    size_t i = 0;
-    while (i < count &&
-           memcmp(population_genome(population, i), genome, population->genome_bytes) != 0)
-        i++;
-    return i < count;
+/* The first gene tells most genomes apart, without a call. */
+static bool is_among(const Population *population, size_t count, const double *genome) {
+    for (size_t i = 0; i < count; i++) {
+        const double *other = population_genome(population, i);
+        if (*other == *genome && !memcmp(other, genome, population->genome_bytes)) return true;
+    }
+    return false;
 }
 
 bool is_new(const Modeller *modeller, const Round *round, const Population *players, size_t count,

@@ -21,7 +21,7 @@ enum { HYPERVOLUME, STEP_SIZE, RESTARTS, SKILL };
 typedef struct {
     const Problem *problem;
     size_t population;
-    bool has_model, has_climber;
+    bool climbs_once, has_model, has_climber;
     Modeller modeller;
     Climber climber;
     Plain plain;
@@ -34,6 +34,7 @@ static const forage_setting surrogate_settings[] = {
     {"reference-point", FORAGE_REAL, NULL,
      "where hypervolume is measured to: one for each objective", -1e300, 1e300,
      .repeats = FORAGE_MAX_MEASURES + 1},
+    {"climb-once", FORAGE_SWITCH, NULL, "the plain search goes on from the model's first top"},
     {0}};
 
 static int suitability(const Problem *problem, forage_error *why_not) {
@@ -77,13 +78,25 @@ static bool prepare(forage_settings *settings, const Problem *problem, SearchPla
     return prepared;
 }
 
+/* Wide generations would keep the model restarting for a hundred thousand games, of which CMA makes
+ * better use. */
+static void suggest_one_climb(forage_settings *settings, const Problem *problem) {
+    enum { WIDE_POPULATION = 64 };
+    if (problem->goal.objectives == 1 &&
+        forage_settings_integer(settings, "population") >= WIDE_POPULATION)
+        json_object_set_new(settings, "climb-once", json_true());
+}
+
 static void *open_surrogate(const forage_settings *settings, const Problem *problem,
                             const Population *founders) {
     Surrogate *search = allocate(1, sizeof *search);
     bool has_model = is_modelled(problem);
-    *search =
-        (Surrogate){problem, (size_t)forage_settings_integer(settings, "population"), has_model,
-                    has_model && problem->goal.objectives == 1, .has_faded = !has_model};
+    *search = (Surrogate){problem,
+                          (size_t)forage_settings_integer(settings, "population"),
+                          json_is_true(json_object_get(settings, "climb-once")),
+                          has_model,
+                          has_model && problem->goal.objectives == 1,
+                          .has_faded = !has_model};
     if (has_model) modeller_open(&search->modeller, problem, founders);
     if (search->has_climber)
         search->climber = climber_new(settings, problem, founders, &search->modeller);
@@ -138,12 +151,12 @@ static void tell_climber(Surrogate *search, const Round *round, const Population
     int64_t restarts = search->climber.counts.restarts;
     climber_tell(&search->climber, round, players);
     bool is_midway = search->climber.counts.restarts == restarts;
-    search->has_faded = has_own_results(players) && search->modeller.recipe.counts.fits >=
-                                                        most_fits(search) / (is_midway ? 1 : 2);
+    int64_t most = is_midway ? most_fits(search) : search->climbs_once ? 0 : most_fits(search) / 2;
+    search->has_faded = has_own_results(players) && search->modeller.recipe.counts.fits >= most;
     if (!search->has_faded) return;
     AUTO_FREE double *guess = allocate(1, players->genome_bytes);
     climber_guess(&search->climber, guess);
-    plain_begin(&search->plain, round, is_midway ? guess : NULL);
+    plain_begin(&search->plain, round, is_midway || search->climbs_once ? guess : NULL);
 }
 
 static void tell_screen(Surrogate *search, const Round *round, Population *players) {
@@ -221,6 +234,7 @@ const Search surrogate_search = {
     .note_count = ORIGIN_NOTES,
     .suitability = suitability,
     .prepare = prepare,
+    .suggest_as_default = suggest_one_climb,
     .open = open_surrogate,
     .close = close_surrogate,
     .state = state,

@@ -301,6 +301,52 @@ static void a_long_genome_settles(void **state) {
     }
 }
 
+/* A bowl with ripples that are new in each generation, as a net's luck is. */
+static void choppy(const forage_genome *shape, const void *genome, int64_t generation,
+                   double *values) {
+    bowl(shape, genome, generation, values);
+    forage_rng rng = {(uint64_t)generation};
+    for (size_t i = 0; i < shape->length; i++)
+        values[0] += forage_cos(4 * gene(shape, genome, i) + 7 * forage_rng_uniform(&rng));
+}
+
+static void flat(const forage_genome *shape, const void *genome, int64_t generation,
+                 double *values) {
+    (void)shape, (void)genome, (void)generation;
+    values[0] = 0;
+}
+
+typedef struct {
+    double step, height; /* of the mean's average, on the bowl */
+} Climb;
+
+static Climb noisy_climb(Judge *judge, size_t width, size_t games, const char *settings) {
+    const forage_gene genes[] = {{"x", -15, 15, .count = 30}};
+    Shuffle *shuffle =
+        shuffle_open(&sep_cma_search, (forage_genome){30, .genes = genes}, 1, 0, judge, settings);
+    const Trial *trial = shuffle->trial;
+    shuffle->round.noise = NOISE_YES;
+    if (width) shuffle_by_arrival(shuffle, width);
+    shuffle_run(shuffle, games, INFINITY);
+    double gauges[MAX_GAUGES], values[2] = {0};
+    trial->search->read_gauges(trial->self, &trial->population, gauges);
+    Population all = trial->search->finalists(trial->self, &shuffle->round, &trial->population);
+    bowl(&trial->problem.shape, population_genome(&all, 1), 0, values);
+    population_free(&all);
+    shuffle_close(shuffle);
+    return (Climb){gauges[0], values[0]};
+}
+
+static void noise_does_not_narrow_samples_that_are_kept_wide(void **state) {
+    (void)state;
+    const char *keep_wide = "'keep-wide':true";
+    Climb plain = noisy_climb(choppy, 0, 12000, ""),
+          wide = noisy_climb(choppy, 0, 12000, keep_wide);
+    assert_true(wide.step > 3 * plain.step && wide.height > plain.height);
+    assert_true(noisy_climb(flat, 64, 5000, keep_wide).step >
+                3 * noisy_climb(flat, 64, 5000, "").step);
+}
+
 static void product(const forage_genome *shape, const void *genome, int64_t generation,
                     double *values) {
     (void)generation;
@@ -346,6 +392,7 @@ int main(void) {
         cmocka_unit_test(a_corner_is_hit_exactly),
         cmocka_unit_test(a_long_genome_settles),
         cmocka_unit_test(cma_finds_a_top_near_a_bound),
+        cmocka_unit_test(noise_does_not_narrow_samples_that_are_kept_wide),
         cmocka_unit_test(cma_leaves_a_saddle)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

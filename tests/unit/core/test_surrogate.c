@@ -270,6 +270,24 @@ static void the_plain_search_takes_over_and_keeps_the_record(void **state) {
     }
 }
 
+static void a_wide_population_leaves_its_restarts_to_the_plain_search(void **state) {
+    (void)state;
+    enum { RESTARTS = 2, SKILL };
+    const char *const settings[] = {"'population':64", "'population':64,'search':'surrogate'"};
+    for (size_t is_named = 0; is_named < 2; is_named++) {
+        Trial *trial = trial_try(box, 1, 0, true, bowl, settings[is_named], &(forage_error){0});
+        double gauges[MAX_GAUGES] = {0};
+        while (gauges[RESTARTS] == 0) {
+            assert_true(!isnan(gauges[SKILL]) && trial->generation < 200);
+            trial_run(trial, 1);
+            trial->search->read_gauges(trial->self, &trial->population, gauges);
+        }
+        assert_int_equal(!isnan(gauges[SKILL]), is_named);
+        assert_near(trial_best(trial), 0, 1e-8);
+        trial_close(trial);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(roots_and_eigenvectors_give_their_matrix_back),
@@ -278,6 +296,7 @@ int main(void) {
         cmocka_unit_test(few_games_reach_the_top),
         cmocka_unit_test(scouts_see_the_far_ground_for_a_while),
         cmocka_unit_test(no_genome_is_proposed_twice_while_there_are_others),
-        cmocka_unit_test(the_plain_search_takes_over_and_keeps_the_record)};
+        cmocka_unit_test(the_plain_search_takes_over_and_keeps_the_record),
+        cmocka_unit_test(a_wide_population_leaves_its_restarts_to_the_plain_search)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
