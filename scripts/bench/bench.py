@@ -19,7 +19,7 @@ from modelled import coco, coco_workers, fading, tasks
 from policies import batch, lander
 from problems import problems
 from record import record
-from scaling import calibration, crowded, scaling, simulated, uneven
+from scaling import calibration, crowded, scaling, simulated, simulated_long, uneven
 from searches import evaluations, overhead, rugged
 from solvers import solvers
 from sweeps import forecast, race
@@ -142,7 +142,8 @@ def commands(bench: Bench) -> None:
 
 SECTIONS: dict[str, Callable[[Bench], None]] = {
     section.__name__: section
-    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, calibration, gpu,
+    for section in (robi, whole, adaptio, scaling, crowded, uneven, simulated, simulated_long,
+                    calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
                     commands, importance, functions, record, batch, lander, problems,

@@ -135,29 +135,33 @@ def require_same_champion(one: Run, many: Run) -> None:
         raise SystemExit(f"bench: {many.status['origin']['ranks']} ranks gave another champion")
 
 
+def efficiency_row(label: str, one: Run, many: Run) -> None:
+    ideal = one.loop_seconds * many.status["training_games"] / one.status["training_games"]
+    ranks = many.status["origin"]["ranks"]
+    row(f"{label}, {ranks} ranks", f"{ideal / ranks / many.loop_seconds:.1%}", *parts_of(many))
+
+
+def simulated_long(bench: Bench) -> None:
+    """Eight billion games of Robi on 1,024 simulated ranks; needs libsimgrid-dev"""
+    row("", "efficiency", "playing", "breeding", "communication", "store")
+    one, many = (simulate(bench, "forage", LONG_ROBI, ranks) for ranks in (1, NODES * CORES))
+    efficiency_row("9000 genomes x 110,000 games", one, many)
+    require_same_champion(one, many)
+
+
 def simulated(bench: Bench) -> None:
     """One rank a core on 16 simulated nodes, every population kept; needs libsimgrid-dev"""
     row("", "efficiency", "playing", "breeding", "communication", "store")
-    one, many = (simulate(bench, "forage", LONG_ROBI, ranks) for ranks in (1, NODES * CORES))
-    row(f"Robi, strong: 9000 genomes x 110,000 games on {NODES * CORES} ranks",
-        f"{one.loop_seconds / (NODES * CORES * many.loop_seconds):.1%}", *parts_of(many))
-    require_same_champion(one, many)
     for name, program, genomes, flags in (
-            ("Robi", "forage", 10000, "--games 10000 --generations 19"),
+            ("Robi", "forage", 9000, "--games 20000 --generations 7"),
             ("AdaptIO", "forage", 8192, f"{bench.adaptio} --games 60 --generations 9"),
             ("uneven", "uneven", 16384, "--games 1 --generations 4")):
-        for kind in ("strong", "weak"):
-            runs = {}
-            for ranks in (1, CORES, NODES * CORES):
-                size = genomes if kind == "strong" else round(genomes * ranks / (NODES * CORES))
-                # The headline is a twentieth of a second in all, which a few page faults can move.
-                is_headline = (name, kind, ranks) == ("Robi", "strong", NODES * CORES)
-                tried = [simulate(bench, program, f"{flags} --population {size}", ranks)
-                         for _ in range(bench.tries if is_headline else 1)]
-                run = runs[ranks] = middle(tried)
-                ideal = runs[1].loop_seconds / runs[1].status["training_games"] / ranks
-                ideal *= run.status["training_games"]
-                row(f"{name}, {kind}: {size} genomes on {ranks} ranks",
-                    " ".join(f"{ideal / each.loop_seconds:.1%}" for each in tried), *parts_of(run))
-                if kind == "strong":
-                    require_same_champion(runs[1], run)
+        whole = f"{flags} --population {genomes}"
+        one = simulate(bench, program, whole, 1)
+        for ranks in CORES, NODES * CORES:
+            many = simulate(bench, program, whole, ranks)
+            efficiency_row(f"{name}, {genomes} genomes", one, many)
+            require_same_champion(one, many)
+        part = f"{flags} --population {genomes // NODES}"
+        efficiency_row(f"{name}, {genomes // NODES} genomes",
+                       *(simulate(bench, program, part, ranks) for ranks in (1, CORES)))
