@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "status/status.h"
+#include "sweep/grid.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
@@ -25,7 +26,7 @@ static double seconds_spent(const json_t *owner) {
     return sum;
 }
 
-void pace_add(Pace *pace, const json_t *status, const json_t *entry) {
+void pace_add(Pace *pace, const json_t *settings, const json_t *status, const json_t *entry) {
     for (size_t i = 0; i < forage_settings_count(status, "failures"); i++) {
         const json_t *failure = settings_item(status, "failures", i);
         pace->failed_games +=
@@ -34,14 +35,15 @@ void pace_add(Pace *pace, const json_t *status, const json_t *entry) {
     if (status_is(entry, "dropped")) return;
     const json_t *live = json_object_get(status, "live"), *newest = live ? live : status;
     double seconds = seconds_spent(newest);
-    double time = forage_settings_real(json_object_get(status, "settings"), "evolve-for");
+    double time = forage_settings_real(settings, "evolve-for");
     double share = time > 0 ? seconds / time
                             : (json_measure_at(newest, "generation") + 1) /
                                   (json_measure_at(status, "last_generation") + 1);
     double done = status_is(entry, "finished") ? 1 : fmin(fmax(share, 0), 1);
     pace->seconds += done > 0 ? seconds : 0;
-    pace->work_done += done;
-    pace->work_left += 1 - done;
+    double work = time > 0 ? time : training_games_of(settings);
+    pace->work_done += done * work;
+    pace->work_left += (1 - done) * work;
 }
 
 double pace_seconds_left(const Pace *pace, json_int_t running) {

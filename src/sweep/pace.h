@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-/* Start from {0}. Work is counted in runs. */
+/* Start from {0}. Work is counted in training games, or under --evolve-for in seconds. */
 typedef struct {
     double seconds, work_done, work_left;
     json_int_t failed_games;
@@ -14,9 +14,9 @@ typedef struct {
 json_int_t games_so_far(const json_t *status);
 
 /* `entry` is the run's run_entry. */
-void pace_add(Pace *pace, const json_t *status, const json_t *entry);
+void pace_add(Pace *pace, const json_t *settings, const json_t *status, const json_t *entry);
 
-/* If runs go on taking as long, and as many go at once. NaN if that cannot be told yet. */
+/* If games go on taking as long, and as many runs go at once. NaN if that cannot be told yet. */
 double pace_seconds_left(const Pace *pace, json_int_t running);
 
 #endif

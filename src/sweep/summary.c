@@ -117,7 +117,7 @@ static void add_run(SummaryTable *table, const json_t *run) {
     table->dropped += dropped;
     table->running += status_is(entry, "running");
     table->training_games += games_so_far(status);
-    pace_add(&table->pace, status, entry);
+    pace_add(&table->pace, settings, status, entry);
     json_t *problem = json_object_get(status, "problem");
     if (problem)
         json_array_append_new(table->damaged,

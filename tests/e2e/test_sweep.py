@@ -11,6 +11,7 @@ import pytest
 
 from harness import (FORAGE, assert_same_run, checkpoints, dataset, forage, refusal, start, status,
                      wait_until)
+from simulators import project
 
 SHORT = "--games 8 --generations 5"
 GRID = SHORT + " --population 6,9 --mutation-rate 0.01,0.1 --repeats 2"
@@ -212,3 +213,23 @@ def test_more_final_games_rescore_the_same_runs():
         forage("sweep", SHORT, f"--population 6 --final-games {games} --out a")
         assert [status(run)["best"]["games"] for run in runs("a")] == [games]
     assert "no list" in refusal("sweep --final-games 50,70")
+
+
+def test_the_time_left_follows_the_games_of_the_runs_that_remain():
+    project("""
+        import os, time
+        def play(genes):
+            time.sleep(1000 * (len(os.listdir("a/runs")) - 1))  # in the second run
+            return genes["x"]
+        """)
+    flags = ("sweep --python sim.py:play --genes genes.json --search ga --population 40,4",
+             "--generations 0 --noise no --threads 1 --out a --shard")
+    forage(*flags, "0/2")
+    (large,) = runs("a")
+    with start(*flags, "1/2") as small:
+        try:
+            wait_until(lambda: status("a")["runs_running"])
+            assert status("a")["seconds_left"] == pytest.approx(
+                sum(status(large)["seconds"].values()) / 10)
+        finally:
+            small.kill()
