@@ -1,5 +1,6 @@
-/* A response's kernel, and the sums over it. Nearly all of a fit's time goes here, so
- * the loops are laid out for vectors: across trials or genes, whichever changes no sum's order. */
+/* The Gaussian process's kernel, whose value for two trials is here their kinship, and the sums
+ * over it. Nearly all of a fit's time goes here, so the loops are laid out for vectors: across
+ * trials or genes, whichever changes no sum's order. */
 #ifndef INSIGHT_KINSHIP_H
 #define INSIGHT_KINSHIP_H
 

@@ -1,5 +1,5 @@
-/* Reads a run's record as the run does: by its genes, objectives and constraints. It needs nothing
- * of the run's game. */
+/* A lens reads a run's record as the run does: by its genes, objectives and constraints. It needs
+ * nothing of the run's game. */
 #ifndef INSIGHT_LENS_H
 #define INSIGHT_LENS_H
 

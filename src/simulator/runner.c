@@ -25,8 +25,8 @@ static CallStatus ask(Runner *runner, const Call *calls, size_t count, bool *sou
     return simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
 }
 
-/* After a signal even a result is void, if the simulator may have got it too. Of USR1 and USR2 its
- * keeper can tell, as it leaves. */
+/* After a signal even a result is discarded, if the simulator may have got the signal too and cut
+ * its game short. For USR1 and USR2, its keeper's exit status tells. */
 static bool may_be_cut_short(Runner *runner) {
     if (!runner->may_be_signalled) return false;
     runner->python.awaited = 0;

@@ -1,7 +1,7 @@
 /* How much each ranked sample counts and how fast each part of the distribution learns. The
  * formulas are Akimoto and Hansen's, from "Diagonal acceleration for covariance matrix adaptation
- * evolution strategies" (2020). Mirrored samples allow more haste than theirs: c_mu is 1.5 times as
- * large, c_c twice, and d_sigma 0.7 times. */
+ * evolution strategies" (2020). Mirrored samples allow faster rates than theirs: c_mu is 1.5 times
+ * as large, c_c twice, and d_sigma 0.7 times. */
 #ifndef SEARCH_CMA_RATES_H
 #define SEARCH_CMA_RATES_H
 

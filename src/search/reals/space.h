@@ -1,4 +1,5 @@
-/* The genes that a search over numbers may change, as the axes of a space without walls. */
+/* The genes that a search over numbers may change, as the axes of an unbounded space. A point
+ * beyond a bound is reflected back, so each bound acts as a mirror. */
 #ifndef SEARCH_REALS_SPACE_H
 #define SEARCH_REALS_SPACE_H
 

@@ -1,4 +1,4 @@
-/* Keeps a model of the results up to date, and knows how far to believe it. */
+/* Keeps a model of the results up to date, and measures its skill: how far to believe it. */
 #ifndef SEARCH_SURROGATE_MODELLER_H
 #define SEARCH_SURROGATE_MODELLER_H
 
