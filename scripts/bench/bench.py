@@ -11,6 +11,7 @@ from typing import Callable
 from arrival import arrival
 from control import control
 from corners import corners
+from features import features
 from functions import functions
 from gpu import gpu
 from importance import importance
@@ -146,7 +147,7 @@ SECTIONS: dict[str, Callable[[Bench], None]] = {
                     calibration, gpu,
                     sweep, race, forecast, sizes, corners, growth,
                     workers, simulated_workers,
-                    commands, importance, functions, record, batch, lander, problems,
+                    commands, importance, functions, record, features, batch, lander, problems,
                     solvers, evaluations, rugged, control, arrival, overhead,
                     coco, coco_workers, tasks, fading)}
 
