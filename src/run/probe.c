@@ -178,7 +178,8 @@ static void store_population(Store *store, const Population *population) {
 }
 
 /* Evolves until the time or the generation says so, and returns the rates of that stretch. */
-static Rates evolve_until(Evolution *evolution, double deadline, int64_t last, Rates otherwise) {
+static GenomeCost evolve_until(Evolution *evolution, double deadline, int64_t last,
+                               GenomeCost otherwise) {
     Store store = {population_like(&evolution->population, MOST_GENOMES)};
     double start = cpu_seconds(), genomes = 0;
     double playing = -evolution->seconds[TIME_PLAYING];
@@ -195,19 +196,20 @@ static Rates evolve_until(Evolution *evolution, double deadline, int64_t last, R
     breeding += evolution->seconds[TIME_BREEDING];
     double each = (cpu_seconds() - start - store.seconds) / genomes,
            share = playing / (playing + breeding);
-    return (Rates){each * share / (double)evolution->setup->games,
-                   each * (1 - share) + store.seconds / store.genomes, store.bytes / store.genomes};
+    return (GenomeCost){each * share / (double)evolution->setup->games,
+                        each * (1 - share) + store.seconds / store.genomes,
+                        store.bytes / store.genomes};
 }
 
 /* The rates of the second half of the time, or of the last genomes that it could reach. */
-static Rates measure(Setup *setup, int64_t last, double seconds) {
+static GenomeCost measure(Setup *setup, int64_t last, double seconds) {
     Evolution evolution = evolution_new(setup, 1);
     evolution.evaluator = evaluator_open(team_alone(), setup->game, &setup->world, 1);
     Stopwatch watch = {cpu_seconds, seconds / FEWEST_GENERATIONS / GROWTH, SLOW_SECONDS};
     double generation_seconds = batch_seconds(evolution.evaluator, next_batch(&evolution), watch);
     double genomes = (double)evolution.players.size, start = cpu_seconds();
     double game_seconds = fmax(generation_seconds, 0) / genomes / (double)setup->games;
-    Rates rates = {game_seconds, 0, stored_bytes(&evolution.players) / genomes};
+    GenomeCost rates = {game_seconds, 0, stored_bytes(&evolution.players) / genomes};
     double affordable = seconds / FEWEST_GENERATIONS / (game_seconds * genomes);
     double full_speed = fmin((double)setup->games, fmax((double)setup->world.batch_games, 1));
     if (affordable * FEWEST_GENERATIONS / 2 >= full_speed) {
@@ -220,11 +222,11 @@ static Rates measure(Setup *setup, int64_t last, double seconds) {
     return rates;
 }
 
-bool probe_run(const Context *context, json_t *settings, double seconds, Rates *rates,
+bool probe_run(const Context *context, json_t *settings, double seconds, GenomeCost *rates,
                forage_error *error) {
     Setup setup;
     if (!open_miniature(context, settings, &setup, error)) return false;
-    *rates = setup.world.costly ? (Rates){.costly = true}
+    *rates = setup.world.costly ? (GenomeCost){.costly = true}
                                 : measure(&setup, last_generation(settings), seconds);
     setup_close(&setup);
     return true;

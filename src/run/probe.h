@@ -25,11 +25,11 @@ Evaluator *order_quickest_for(const Context *context, Setup *setup, Evolution *e
 typedef struct {
     double game_seconds, genome_seconds, genome_bytes;
     bool costly; /* then nothing was played, and the rest is 0 */
-} Rates;
+} GenomeCost;
 
 /* Evolves a miniature of the run for about that many seconds of CPU time. Random genomes
  * would not do: they can play three times as long as evolved ones, and take four times the disk. */
-bool probe_run(const Context *context, json_t *settings, double seconds, Rates *rates,
+bool probe_run(const Context *context, json_t *settings, double seconds, GenomeCost *rates,
                forage_error *error);
 
 #endif

@@ -39,8 +39,8 @@ static char *probe_key(json_t *settings, bool with_search) {
     return json_dumps(kept, JSON_COMPACT);
 }
 
-/* The JSON object serves as a table: each string in it holds the bytes of a Rates. */
-static bool rates_for(const Estimator *estimator, json_t *settings, Rates *rates,
+/* The JSON object serves as a table: each string in it holds the bytes of a GenomeCost. */
+static bool rates_for(const Estimator *estimator, json_t *settings, GenomeCost *rates,
                       forage_error *error) {
     json_t *measured = estimator->measured;
     AUTO_FREE char *own = probe_key(settings, true), *kind = probe_key(settings, false);
@@ -91,12 +91,12 @@ Cost most_disk(const json_t *grid, const json_t *run) {
                        settings, generations);
 }
 
-static double generation_seconds(const json_t *settings, Rates rates) {
+static double generation_seconds(const json_t *settings, GenomeCost rates) {
     double games = forage_settings_real(settings, "games") * GAMES_PER_TRAINING_GAME;
     return (double)search_players(settings) * (games * rates.game_seconds + rates.genome_seconds);
 }
 
-static double generations_left(const json_t *settings, const json_t *task, Rates rates) {
+static double generations_left(const json_t *settings, const json_t *task, GenomeCost rates) {
     double all = (double)last_generation(settings) + 1;
     if (is_timed(settings) && !rates.costly)
         all = fmin(all, 1 + forage_settings_real(settings, "evolve-for") /
@@ -108,7 +108,7 @@ bool estimate_task(const Estimator *estimator, const json_t *task, Cost *cost,
                    forage_error *error) {
     const json_t *grid = estimator->grid, *run = task_run(task);
     json_auto_t *settings = grid_run_settings(grid, run);
-    Rates rates;
+    GenomeCost rates;
     if (!rates_for(estimator, settings, &rates, error)) return false;
     double left = generations_left(settings, task, rates);
     double genome_bytes = rates.costly ? raw_genome_bytes(grid, run) : rates.genome_bytes;

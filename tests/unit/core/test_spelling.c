@@ -47,19 +47,20 @@ static void random_numbers_are_spelt_as_printf_does(void **state) {
     }
 }
 
-/* Each piece ends a long and a short string, as a value and as a key. Some make the text no JSON. */
+/* Each piece ends a long and a short string, as a value and as a key. Some make the text no JSON.
+ */
 static void long_strings_are_read_as_jansson_does(void **state) {
     (void)state;
-    static const char *const pieces[] = {"",     "\\n\\t\\r", "\\\\", "\\\"", "\\\\\\\":", "é",
-                                         "\\/", "\\u00e9",   "\\x",  "\\",   "\"",        "\n",
-                                         "\xff", "\\u0000"};
+    static const char *const pieces[] = {
+        "",        "\\n\\t\\r", "\\\\", "\\\"", "\\\\\\\":", "é",    "\\/",
+        "\\u00e9", "\\x",       "\\",   "\"",   "\n",        "\xff", "\\u0000"};
     int accepted = 0;
     for (size_t i = 0; i < COUNT_OF(pieces); i++)
         for (size_t j = 0; j < COUNT_OF(pieces); j++) {
-            AUTO_FREE char *text =
-                formatted("{\"a\": [\"%s\", 1, \"%05000d%s\"], \"%05000d%s\" : {\"b\": \"%05000d\"}, "
-                          "\"c\": \"d\"}",
-                          pieces[i], 1, pieces[j], 2, pieces[i], 3);
+            AUTO_FREE char *text = formatted(
+                "{\"a\": [\"%s\", 1, \"%05000d%s\"], \"%05000d%s\" : {\"b\": \"%05000d\"}, "
+                "\"c\": \"d\"}",
+                pieces[i], 1, pieces[j], 2, pieces[i], 3);
             json_error_t wanted_problem, problem;
             json_auto_t *wanted = json_loads(text, 0, &wanted_problem);
             json_auto_t *value = json_parse(text, &problem);
@@ -73,6 +74,6 @@ static void long_strings_are_read_as_jansson_does(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_edges_are_spelt_as_printf_does),
                                        cmocka_unit_test(random_numbers_are_spelt_as_printf_does),
-cmocka_unit_test(long_strings_are_read_as_jansson_does)};
+                                       cmocka_unit_test(long_strings_are_read_as_jansson_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
