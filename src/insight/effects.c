@@ -22,23 +22,24 @@ static const double DECIDING_SHARE = 0.25;
 typedef struct {
     const Lens *lens;
     size_t aims, genes[MOST_WEIGHED_GENES]; /* the second are the free ones */
-    Axis axes[MOST_WEIGHED_GENES];
+    TrialAxis axes[MOST_WEIGHED_GENES];
     Trials trials; /* its values are MOST_TRIALS for each aim */
     size_t rows_wanted;
     const json_t *errors; /* of a fit, by gene */
     bool decides_failure[MOST_WEIGHED_GENES];
 } TrialSample;
 
-static Axis axis_of(const forage_genome *shape, size_t place) {
-    if (shape->digits) return (Axis){(size_t)shape->digits, true};
+static TrialAxis axis_of(const forage_genome *shape, size_t place) {
+    if (shape->digits) return (TrialAxis){(size_t)shape->digits, true};
     const forage_gene *gene = &shape->genes[place];
     bool is_even =
         gene_unit(gene) > 0 && !gene->log && gene->max - gene->min < 1e6 * gene_unit(gene);
-    return (Axis){is_even ? (size_t)((gene->max - gene->min) / gene_unit(gene) + 1.5) : 0,
-                  gene->type == FORAGE_GENE_CHOICE || gene->type == FORAGE_GENE_PERMUTATION};
+    return (TrialAxis){is_even ? (size_t)((gene->max - gene->min) / gene_unit(gene) + 1.5) : 0,
+                       gene->type == FORAGE_GENE_CHOICE || gene->type == FORAGE_GENE_PERMUTATION};
 }
 
-static double place_of(const forage_genome *shape, const void *genome, size_t place, Axis axis) {
+static double place_of(const forage_genome *shape, const void *genome, size_t place,
+                       TrialAxis axis) {
     double value = gene_number(shape, genome, place);
     if (shape->digits) return value / (shape->digits - 1);
     const forage_gene *gene = &shape->genes[place];

@@ -120,7 +120,7 @@ static Trials spread_out(const Trials *all, size_t most) {
     return taken;
 }
 
-static double draw_place(Axis axis, forage_rng *rng) {
+static double draw_place(TrialAxis axis, forage_rng *rng) {
     double share = forage_rng_uniform(rng), levels = (double)axis.levels;
     return axis.levels > 1 ? floor(share * levels) / (levels - 1) : share;
 }

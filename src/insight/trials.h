@@ -8,14 +8,14 @@
 typedef struct {
     size_t levels;  /* how many evenly spaced places it has from 0 to 1; 0 for any number */
     bool is_choice; /* its places are equal or not, and never near */
-} Axis;
+} TrialAxis;
 
 /* It owns nothing. */
 typedef struct {
     size_t count, genes;
-    double *places;   /* a row for each trial; 0 to 1 is the range in which the search starts */
-    double *values;   /* higher is better; NaN for a failure */
-    const Axis *axes; /* by gene */
+    double *places; /* a row for each trial; 0 to 1 is the range in which the search starts */
+    double *values; /* higher is better; NaN for a failure */
+    const TrialAxis *axes; /* by gene */
 } Trials;
 
 static inline double *trial_places(const Trials *trials, size_t trial) {

@@ -53,7 +53,7 @@ static int connect_to(const char *host, int port, forage_error *error) {
 }
 
 /* A server that has gone is noticed when reading, after its last messages. */
-static void send_frame(const Client *client, Frame frame) {
+static void send_frame(const Client *client, ServerFrame frame) {
     (void)send(client->connection, frame.bytes, frame.size, MSG_NOSIGNAL);
     free(frame.bytes);
 }

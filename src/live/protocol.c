@@ -177,29 +177,29 @@ bool read_message(const uint8_t *bytes, size_t size, const char *name, int side,
 }
 
 /* Takes over the payload. The server counts characters as bytes, so it must get ASCII. */
-static Frame command_frame(const char *command, const char *name, json_t *payload) {
+static ServerFrame command_frame(const char *command, const char *name, json_t *payload) {
     json_auto_t *whole =
         json_pack("{ss ss so}", "command", command, "name", name, "payload", payload);
     size_t length = json_dumpb(whole, NULL, 0, JSON_ENSURE_ASCII);
-    Frame frame = {allocate(FRAME_HEADER + length, 1), FRAME_HEADER + length};
+    ServerFrame frame = {allocate(FRAME_HEADER + length, 1), FRAME_HEADER + length};
     for (int i = 0; i < FRAME_HEADER; i++) frame.bytes[i] = (uint8_t)(length >> 8 * i);
     json_dumpb(whole, (char *)frame.bytes + FRAME_HEADER, length, JSON_ENSURE_ASCII);
     return frame;
 }
 
-Frame name_frame(const char *name) { return command_frame("SetName", name, json_null()); }
+ServerFrame name_frame(const char *name) { return command_frame("SetName", name, json_null()); }
 
-Frame action_frame(const char *name, Cell step) {
+ServerFrame action_frame(const char *name, Cell step) {
     const char action[] = {"-0+"[step.x + 1], "-0+"[step.y + 1], '\0'};
     return command_frame("SetAction", name, json_string(action));
 }
 
-Frame reset_frame(void) {
+ServerFrame reset_frame(void) {
     return command_frame(
         "GameControl", "master",
         json_pack("{ss s{sn sn}}", "type", "reset", "data", "mapPath", "updateMapPath"));
 }
 
-Frame start_frame(void) {
+ServerFrame start_frame(void) {
     return command_frame("GameControl", "master", json_pack("{ss sn}", "type", "start", "data"));
 }

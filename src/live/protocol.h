@@ -46,12 +46,12 @@ bool read_message(const uint8_t *bytes, size_t size, const char *name, int side,
 typedef struct {
     uint8_t *bytes;
     size_t size;
-} Frame;
+} ServerFrame;
 
-Frame name_frame(const char *name);
-Frame action_frame(const char *name, Cell step);
+ServerFrame name_frame(const char *name);
+ServerFrame action_frame(const char *name, Cell step);
 /* These speak as the game's master. A reset keeps the server's map and growth. */
-Frame reset_frame(void);
-Frame start_frame(void);
+ServerFrame reset_frame(void);
+ServerFrame start_frame(void);
 
 #endif

@@ -39,17 +39,17 @@ static int pick_gpus(const char *list, int first, int count, char **part) {
 /* The seats from `first` to before `end`. */
 typedef struct {
     int first, end;
-} Row;
+} SeatRow;
 
 /* Rounded up, so that the first rank has a seat if any has. */
-static Row row_of(int seats, int rank, int ranks) {
-    return (Row){(rank * seats + ranks - 1) / ranks, ((rank + 1) * seats + ranks - 1) / ranks};
+static SeatRow row_of(int seats, int rank, int ranks) {
+    return (SeatRow){(rank * seats + ranks - 1) / ranks, ((rank + 1) * seats + ranks - 1) / ranks};
 }
 
 static int fewer(int a, int b) { return a < b ? a : b; }
 
 typedef struct {
-    Row of_cores, of_gpus;
+    SeatRow of_cores, of_gpus;
 } Rows;
 
 static int width_of(const NodeShare *node, SeatSize size) {
@@ -63,7 +63,7 @@ static Rows rows_of(const NodeShare *node, const char *gpus, SeatSize size) {
     if (size.gpus && node->gpu_ranks < node->ranks)
         return (Rows){row_of(by_cores, node->rank, node->ranks),
                       row_of(by_gpus, node->gpu_rank, node->gpu_ranks)};
-    Row row = row_of(size.cores ? fewer(by_cores, by_gpus) : by_gpus, node->rank, node->ranks);
+    SeatRow row = row_of(size.cores ? fewer(by_cores, by_gpus) : by_gpus, node->rank, node->ranks);
     return (Rows){row, row};
 }
 

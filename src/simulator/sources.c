@@ -14,11 +14,11 @@
 enum { PIECE_BYTES = 1 << 20, MOST_PIECES = 64 };
 
 /* A file that is not code is taken for an input once a game has left it alone. */
-typedef enum { UNTRIED, INPUT, OUTPUT, CHANGED } Role;
+typedef enum { UNTRIED, INPUT, OUTPUT, CHANGED } FileRole;
 
 typedef struct {
     NamedFile file;
-    Role role;
+    FileRole role;
     struct stat facts; /* when it last had that digest */
     uint64_t digest;
 } WatchedFile;
@@ -112,7 +112,7 @@ json_t *sources_digests(const Simulator *simulator, bool only_certain) {
     return digests;
 }
 
-static Role role_now(WatchedFile *source, bool has_played) {
+static FileRole role_now(WatchedFile *source, bool has_played) {
     if (source->role == OUTPUT || source->role == CHANGED) return source->role;
     if (!was_written(source)) return has_played ? INPUT : source->role;
     if (source->role == UNTRIED) return OUTPUT;

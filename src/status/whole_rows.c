@@ -20,7 +20,7 @@ typedef struct {
     void *context;
     Shelf shelves[WINDOW];
     int64_t missing;
-} Lookup;
+} GenomeLookup;
 
 static void clear(Shelf *shelf) {
     population_free(&shelf->population);
@@ -28,7 +28,7 @@ static void clear(Shelf *shelf) {
     *shelf = (Shelf){0};
 }
 
-static const void *find_in(Lookup *lookup, int64_t generation, uint64_t key) {
+static const void *find_in(GenomeLookup *lookup, int64_t generation, uint64_t key) {
     if (generation < 0 || generation > lookup->archive->newest.last_generation) return NULL;
     Shelf *shelf = &lookup->shelves[generation % WINDOW];
     Population *population = &shelf->population;
@@ -50,7 +50,7 @@ static const void *find_in(Lookup *lookup, int64_t generation, uint64_t key) {
 
 static bool complete(void *context, const Evaluation *row) {
     static const int offsets[WINDOW] = {0, 1, -1};
-    Lookup *lookup = context;
+    GenomeLookup *lookup = context;
     Evaluation whole = *row;
     for (size_t i = 0; i < WINDOW && !whole.call.genome; i++)
         whole.call.genome = find_in(lookup, row->generation + offsets[i], row->genome_key);
@@ -60,7 +60,7 @@ static bool complete(void *context, const Evaluation *row) {
 
 bool visit_whole_rows(const Archive *archive, int64_t first_id, RowVisitor *visit, void *context,
                       forage_error *error) {
-    Lookup lookup = {archive, visit, context};
+    GenomeLookup lookup = {archive, visit, context};
     bool read = record_visit_all(archive, first_id, complete, &lookup, error);
     for (size_t i = 0; i < WINDOW; i++) clear(&lookup.shelves[i]);
     if (read && lookup.missing)

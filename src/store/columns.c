@@ -4,7 +4,7 @@ const char *const purpose_names[] = {"search", "check", "final", "reused", NULL}
 const char *const status_names[] = {"ok", "invalid", "failed", "timeout", NULL};
 static const char *const truths[] = {"FALSE", "TRUE", NULL}; /* which h5py reads as bool */
 
-#define CELL(member) offsetof(Cells, member), sizeof((Cells){0}.member)
+#define CELL(member) offsetof(RowNumbers, member), sizeof((RowNumbers){0}.member)
 
 const Column columns[COLUMNS] = {{"id", CELL(id), CELL_SIGNED},
                                  {"generation", CELL(generation), CELL_SIGNED},

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t stream, number, company, genome_key;
     int32_t seed, slot, host, reason, errors;
     uint8_t purpose, status, is_blamed, ignores_seed;
-} Cells;
+} RowNumbers;
 
 typedef enum { CELL_SIGNED, CELL_UNSIGNED, CELL_REAL, CELL_NAMED } CellKind;
 

@@ -51,7 +51,7 @@ typedef struct {
     size_t text_count, name_count, name_bytes, rare_count, next_rare;
 
     size_t slab_rows; /* how many are read at a time, into these */
-    Cells *cells;
+    RowNumbers *cells;
     uint8_t *genomes;                 /* of those that have one */
     size_t genomes_read, next_genome; /* from the file, and from that slab */
     uint64_t *output_bits;
@@ -95,8 +95,8 @@ static bool begin_reading(const CheckpointReader *reader, RowReading *reading) {
         return false;
     size_t genome_bytes = row_genome_bytes(reading->form), names = reading->name_count;
     size_t rows = reading->slab_rows =
-        divide_up(SLAB_BYTES, sizeof(Cells) + genome_bytes + reading->width * sizeof(double));
-    reading->cells = allocate(rows, sizeof(Cells));
+        divide_up(SLAB_BYTES, sizeof(RowNumbers) + genome_bytes + reading->width * sizeof(double));
+    reading->cells = allocate(rows, sizeof(RowNumbers));
     reading->genomes = allocate(rows, genome_bytes);
     reading->output_bits = allocate(rows * reading->width, sizeof(uint64_t));
     reading->values = allocate(names, sizeof(double));
@@ -140,7 +140,7 @@ static bool skip_genomes(RowReading *reading, size_t rows) {
     return true;
 }
 
-static bool is_sound(const RowReading *reading, const Cells *cells) {
+static bool is_sound(const RowReading *reading, const RowNumbers *cells) {
     size_t texts = reading->text_count;
     return cells->status <= CALL_TIMEOUT && cells->purpose <= PURPOSE_REUSED &&
            (size_t)cells->host < texts && (size_t)cells->reason < texts &&
@@ -200,7 +200,7 @@ static Outputs outputs_at(RowReading *reading, size_t i) {
 }
 
 static Evaluation row_at(RowReading *reading, size_t i) {
-    const Cells *cells = &reading->cells[i];
+    const RowNumbers *cells = &reading->cells[i];
     const void *genome = cells->genome_key ? NULL
                                            : reading->genomes + reading->next_genome++ *
                                                                     row_genome_bytes(reading->form);

@@ -100,23 +100,23 @@ static bool write_row(void *context, const Evaluation *row) {
         writing->last_host = formatted("%s", row->host);
         writing->host = text_place(writing, row->host);
     }
-    Cells cells = {.id = row->id,
-                   .generation = row->generation,
-                   .started = result->started,
-                   .seconds = result->seconds,
-                   .stream = row->call.stream.label,
-                   .number = row->call.number,
-                   .company = row->company,
-                   .genome_key = row->genome_key,
-                   .seed = (int32_t)call_seed(&row->call),
-                   .slot = row->slot,
-                   .host = writing->host,
-                   .reason = text_place(writing, result->reason),
-                   .errors = text_place(writing, result->errors),
-                   .purpose = (uint8_t)row->purpose,
-                   .status = (uint8_t)result->status,
-                   .is_blamed = row->is_blamed,
-                   .ignores_seed = result->ignores_seed};
+    RowNumbers cells = {.id = row->id,
+                        .generation = row->generation,
+                        .started = result->started,
+                        .seconds = result->seconds,
+                        .stream = row->call.stream.label,
+                        .number = row->call.number,
+                        .company = row->company,
+                        .genome_key = row->genome_key,
+                        .seed = (int32_t)call_seed(&row->call),
+                        .slot = row->slot,
+                        .host = writing->host,
+                        .reason = text_place(writing, result->reason),
+                        .errors = text_place(writing, result->errors),
+                        .purpose = (uint8_t)row->purpose,
+                        .status = (uint8_t)result->status,
+                        .is_blamed = row->is_blamed,
+                        .ignores_seed = result->ignores_seed};
     for (size_t i = 0; i < COLUMNS; i++)
         table_add(&writing->cells[i], (const char *)&cells + columns[i].offset, 1);
     if (row->call.genome) table_add(&writing->genomes, row->call.genome, 1);

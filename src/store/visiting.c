@@ -14,7 +14,7 @@ typedef struct {
     Log log;
     Archive files; /* only their list */
     Summary sealed;
-} View;
+} RecordView;
 
 /* One checkpoint. Damage is a gap and no error: its games can be played again. */
 typedef struct {
@@ -23,7 +23,8 @@ typedef struct {
     bool is_damaged;
 } FileSummary;
 
-static bool part_open(const View *view, size_t index, FileSummary *part, forage_error *error) {
+static bool part_open(const RecordView *view, size_t index, FileSummary *part,
+                      forage_error *error) {
     AUTO_FREE char *path = checkpoint_path(view->files.folder, view->files.starts[index]);
     *part = (FileSummary){0};
     part->reader = checkpoint_open(path, &part->is_damaged, error);
@@ -36,8 +37,8 @@ static bool part_close(FileSummary *part, bool was_read) {
     return was_read || part->is_damaged;
 }
 
-static bool view_open(const Archive *archive, View *view, forage_error *error) {
-    *view = (View){log_open(archive->folder)};
+static bool view_open(const Archive *archive, RecordView *view, forage_error *error) {
+    *view = (RecordView){log_open(archive->folder)};
     if (!archive_list_again(archive, &view->files, error)) return false;
     for (; view->files.count; view->files.count--) {
         FileSummary part;
@@ -51,7 +52,7 @@ static bool view_open(const Archive *archive, View *view, forage_error *error) {
 
 /* On NFS, a log that has been sealed and removed can no longer be read. What was read of it is
  * still the record up to some moment. */
-static bool view_close(View *view, bool was_read, forage_error *error) {
+static bool view_close(RecordView *view, bool was_read, forage_error *error) {
     was_read = was_read && (view->log.failure == ESTALE || log_check(&view->log, error));
     log_close(&view->log);
     archive_close(&view->files);
@@ -60,7 +61,7 @@ static bool view_close(View *view, bool was_read, forage_error *error) {
 }
 
 /* By bisection: no file before this one goes beyond `place` in both rows and steps. */
-static size_t first_file_for(const View *view, RecordPlace place) {
+static size_t first_file_for(const RecordView *view, RecordPlace place) {
     size_t first = 0;
     if (place.rows >= view->sealed.end.rows && place.steps >= view->sealed.end.steps)
         return view->files.count;
@@ -92,7 +93,7 @@ static bool pass_on(void *context, const Evaluation *row) {
 }
 
 static bool visit_rows(const Archive *archive, Visit visit, forage_error *error) {
-    View view;
+    RecordView view;
     bool read = view_open(archive, &view, error);
     for (size_t i = first_file_for(&view, (RecordPlace){visit.next_id, INT64_MAX});
          read && visit.goes_on && i < view.files.count; i++) {
@@ -128,7 +129,7 @@ static bool follow_on(Steps *steps, int64_t first, const int64_t *more, size_t c
 
 bool record_read_steps(const Archive *archive, int64_t first, int64_t **values, size_t *count,
                        forage_error *error) {
-    View view;
+    RecordView view;
     Steps steps = {0};
     bool read = view_open(archive, &view, error), is_whole = true;
     for (size_t i = first_file_for(&view, (RecordPlace){INT64_MAX, first});
@@ -165,7 +166,7 @@ json_t *record_read_genes(const Archive *archive) {
 }
 
 bool record_summarise(const Archive *archive, Summary *summary, forage_error *error) {
-    View view;
+    RecordView view;
     bool read = view_open(archive, &view, error);
     *summary = summary_copy(&view.sealed);
     for (const BlockHead *block; read && (block = log_next(&view.log, view.sealed.end));)

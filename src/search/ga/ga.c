@@ -20,7 +20,7 @@ typedef struct {
     double *standings; /* of the islands */
     Rounds rounds;
     Brood brood;
-} Breeder;
+} GaBreeder;
 
 /* Its operators suit choices and orders, where a search made for reals can only round. */
 static int suitability(const Problem *problem, forage_error *why_not) {
@@ -37,20 +37,20 @@ static void forget_standings(const Ga *ga, double *standings) {
 
 static void *open_breeder(const forage_settings *settings, const Problem *problem,
                           const Population *founders) {
-    Breeder *breeder = allocate(1, sizeof *breeder);
+    GaBreeder *breeder = allocate(1, sizeof *breeder);
     Ga ga = ga_open(settings, problem);
     Population model = {.genome_bytes = genome_bytes(&problem->shape),
                         .outcome_count = goal_outcome_count(&problem->goal)};
-    *breeder = (Breeder){ga,
-                         {problem, founders, ga.population},
-                         allocate(island_count(&ga, 0), sizeof(double)),
-                         rounds_new(&ga, &model)};
+    *breeder = (GaBreeder){ga,
+                           {problem, founders, ga.population},
+                           allocate(island_count(&ga, 0), sizeof(double)),
+                           rounds_new(&ga, &model)};
     forget_standings(&ga, breeder->standings);
     return breeder;
 }
 
 static void close_breeder(void *self) {
-    Breeder *breeder = self;
+    GaBreeder *breeder = self;
     ga_close(&breeder->ga);
     rounds_free(&breeder->rounds);
     free(breeder->standings);
@@ -58,7 +58,7 @@ static void close_breeder(void *self) {
 }
 
 static Arrays state(void *self) {
-    Breeder *breeder = self;
+    GaBreeder *breeder = self;
     Arrays arrays = {
         {{"standings", ARRAY_REALS, island_count(&breeder->ga, 0), breeder->standings}}};
     rounds_state(&breeder->rounds, &arrays);
@@ -69,21 +69,21 @@ static Arrays state(void *self) {
 
 /* The last round's entrants play after all others. Their knock-out needs the same games for all,
  * so by arrival it is left to the finals. */
-static Population entrants_in(const Breeder *breeder, const Round *round) {
+static Population entrants_in(const GaBreeder *breeder, const Round *round) {
     return round->pending ? (Population){0}
                           : rounds_entrants(&breeder->ga, &breeder->rounds, round->generation);
 }
 
 static size_t player_count(const void *self, const Round *round) {
-    const Breeder *breeder = self;
+    const GaBreeder *breeder = self;
     const Ga *ga = &breeder->ga;
     if (!round->generation) return ga->population;
     return reevaluation_players(ga->reevaluation, ga->population) +
            entrants_in(breeder, round).size;
 }
 
-static void note_children(const Breeder *breeder, const Round *round, const Population *population,
-                          const Population *players) {
+static void note_children(const GaBreeder *breeder, const Round *round,
+                          const Population *population, const Population *players) {
     const Ga *ga = &breeder->ga;
     size_t count = island_count(ga, round->generation);
     AUTO_FREE bool *refounded =
@@ -98,7 +98,7 @@ static void note_children(const Breeder *breeder, const Round *round, const Popu
 
 static size_t ask_some(void *self, const Round *round, const Population *population,
                        const Population *players, size_t wanted) {
-    Breeder *breeder = self;
+    GaBreeder *breeder = self;
     const Ga *ga = &breeder->ga;
     if (!round->generation) {
         variation_found(&ga->variation, ga->seed, round, breeder->opening.founders, players);
@@ -127,7 +127,7 @@ static void ask(void *self, const Round *round, const Population *population,
 
 static void tell(void *self, const Round *round, Population *players, Population *population) {
     int64_t generation = round->generation;
-    Breeder *breeder = self;
+    GaBreeder *breeder = self;
     Ga *ga = &breeder->ga;
     bool in_order = came_in_order(round, players);
     size_t entrants = in_order ? entrants_in(breeder, round).size : 0;
@@ -146,7 +146,7 @@ static void tell(void *self, const Round *round, Population *players, Population
 }
 
 static Population finalists(const void *self, const Round *round, const Population *population) {
-    const Breeder *breeder = self;
+    const GaBreeder *breeder = self;
     return rounds_finalists(&breeder->ga, &breeder->rounds, round->generation - 1, population);
 }
 

@@ -14,11 +14,11 @@ enum { MOST_STEPS = 64 };
 typedef struct {
     double merit; /* in units of the front's extent */
     size_t better, worse;
-} Link;
+} AxisLink;
 
 typedef struct {
     size_t count, objectives;
-    Link *links;     /* a row a member */
+    AxisLink *links; /* a row a member */
     double *rooms;   /* by member; NaN once it is dropped */
     size_t *bracket; /* a knock-out for the least room: [1] wins, and member i is at [count + i] */
 } Crowd;
@@ -33,13 +33,13 @@ static void link_objective(const Crowd *crowd, const Population *population, con
     double low = line[count - 1].fitness, extent = line[0].fitness - low;
     for (size_t place = 0; place < count; place++)
         crowd->links[line[place].index * crowd->objectives + objective] =
-            (Link){extent > 0 ? (line[place].fitness - low) / extent : 0,
-                   place ? line[place - 1].index : NOBODY,
-                   place + 1 < count ? line[place + 1].index : NOBODY};
+            (AxisLink){extent > 0 ? (line[place].fitness - low) / extent : 0,
+                       place ? line[place - 1].index : NOBODY,
+                       place + 1 < count ? line[place + 1].index : NOBODY};
 }
 
 /* How far `rival` would have to improve to dominate `own`, squared (Li, Yang and Liu, 2014). */
-static double lead_over(const Link *own, const Link *rival, size_t objectives) {
+static double lead_over(const AxisLink *own, const AxisLink *rival, size_t objectives) {
     double sum = 0;
     for (size_t i = 0; i < objectives; i++) {
         double lead = own[i].merit - rival[i].merit;
@@ -49,11 +49,11 @@ static double lead_over(const Link *own, const Link *rival, size_t objectives) {
 }
 
 /* Every rival lies below the member on some objective, and the closest not far below. */
-static double least_lead(const Crowd *crowd, const Link *own) {
+static double least_lead(const Crowd *crowd, const AxisLink *own) {
     size_t objectives = crowd->objectives;
     double least = INFINITY;
     for (size_t i = 0; i < objectives; i++) {
-        const Link *rival = own;
+        const AxisLink *rival = own;
         for (int step = 0; step < MOST_STEPS && rival[i].worse != NOBODY; step++) {
             rival = &crowd->links[rival[i].worse * objectives];
             double gap = own[i].merit - rival[i].merit, lead = lead_over(own, rival, objectives);
@@ -67,7 +67,7 @@ static double least_lead(const Crowd *crowd, const Link *own) {
 /* With two objectives, the area that only this member dominates; with more, its least lead. Both
  * favour a member that is nearer the true front. The best on any objective is never crowded. */
 static double room_of(const Crowd *crowd, size_t member) {
-    const Link *own = &crowd->links[member * crowd->objectives];
+    const AxisLink *own = &crowd->links[member * crowd->objectives];
     for (size_t i = 0; i < crowd->objectives; i++)
         if (own[i].better == NOBODY) return INFINITY;
     if (crowd->objectives > 2) return least_lead(crowd, own);
@@ -90,7 +90,7 @@ static void set_room(const Crowd *crowd, size_t member, double room) {
 
 static void drop(const Crowd *crowd, size_t member) {
     size_t objectives = crowd->objectives;
-    const Link *own = &crowd->links[member * objectives];
+    const AxisLink *own = &crowd->links[member * objectives];
     set_room(crowd, member, NAN);
     for (size_t i = 0; i < objectives; i++) {
         if (own[i].better != NOBODY)
@@ -103,7 +103,7 @@ static void drop(const Crowd *crowd, size_t member) {
 void order_by_spread(const Population *population, size_t *members, size_t count) {
     if (count < 3) return;
     size_t objectives = population->outcome_count - 1;
-    AUTO_FREE Link *links = allocate(count, objectives * sizeof *links);
+    AUTO_FREE AxisLink *links = allocate(count, objectives * sizeof *links);
     AUTO_FREE double *rooms = allocate(count, sizeof *rooms);
     AUTO_FREE size_t *bracket = allocate(2 * count, sizeof *bracket);
     AUTO_FREE size_t *ordered = allocate(count, sizeof *ordered);

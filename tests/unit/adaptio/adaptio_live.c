@@ -53,18 +53,18 @@ static json_t *game_data(const Arena *arena, int seat) {
 }
 
 /* Takes over the payload. */
-static Frame frame_of(const char *type, json_t *payload) {
+static ServerFrame frame_of(const char *type, json_t *payload) {
     json_auto_t *whole = json_pack("{ss so}", "type", type, "payload", payload);
     AUTO_FREE char *body = json_dumps(whole, JSON_ENSURE_ASCII);
     uint32_t length = (uint32_t)strlen(body);
-    Frame frame = {allocate(FRAME_HEADER + length, 1), FRAME_HEADER + length};
+    ServerFrame frame = {allocate(FRAME_HEADER + length, 1), FRAME_HEADER + length};
     memcpy(frame.bytes, &length, FRAME_HEADER);
     memcpy(frame.bytes + FRAME_HEADER, body, length);
     return frame;
 }
 
 static void tell(int client, const char *type, json_t *payload) {
-    Frame frame = frame_of(type, payload);
+    ServerFrame frame = frame_of(type, payload);
     assert_int_equal(send(client, frame.bytes, frame.size, 0), frame.size);
     free(frame.bytes);
 }
@@ -185,7 +185,7 @@ static void live_moves_are_those_of_training(void **state) {
 }
 
 static bool read_payload(json_t *payload, int side, ServerMessage *message, forage_error *error) {
-    Frame frame = frame_of("gameData", payload);
+    ServerFrame frame = frame_of("gameData", payload);
     bool read = read_message(frame.bytes, frame.size, names[2], side, message, error);
     free(frame.bytes);
     return read;

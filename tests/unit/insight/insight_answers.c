@@ -40,10 +40,10 @@ static double pure_chance(const double *x, forage_rng *rng) {
     return forage_rng_normal(rng);
 }
 
-static const Axis REALS[GENES] = {{0}}, MIXED[GENES] = {{3, true}, {6, false}};
+static const TrialAxis REALS[GENES] = {{0}}, MIXED[GENES] = {{3, true}, {6, false}};
 
 /* As a search would: it draws round the best so far, in a cloud that shrinks by that factor. */
-static Importance study(Loss *loss, const Axis *axes, size_t games, double shrinking,
+static Importance study(Loss *loss, const TrialAxis *axes, size_t games, double shrinking,
                         uint64_t seed) {
     double places[GAMES * GENES], values[GAMES], width = 1;
     Trials trials = {games, GENES, places, values, axes};
@@ -66,7 +66,7 @@ static void importances_are_in_order_however_the_trials_crowd(void **state) {
     (void)state;
     const struct {
         Loss *loss;
-        const Axis *axes;
+        const TrialAxis *axes;
         double shrinking;
     } cases[] = {{bowl, REALS, 1},
                  {bowl, REALS, 0.97},

@@ -20,10 +20,10 @@ VECTOR_INLINE Words ways_along(Words offset, uint32_t down, uint32_t up) {
 typedef struct {
     Mask none;
     Words way;
-} Aim;
+} BotAim;
 
 /* At the first of the cells with the most food. */
-VECTOR_INLINE Aim aim_at_food(const View *view) {
+VECTOR_INLINE BotAim aim_at_food(const View *view) {
     Words any = {0}, threes = {0};
     UNROLLED_FOR (int i = 0; i < SPAN; i++) {
         any |= view->columns[i];
@@ -42,7 +42,7 @@ VECTOR_INLINE Aim aim_at_food(const View *view) {
     Words down = pick(disjoint(first, splat(3U << view_bit(0))), splat(SOUTH),
                       splat(ALL_WAYS ^ NORTH ^ SOUTH));
     down = pick(disjoint(first, splat((1U << view_bit(0)) - 1)), down, splat(NORTH));
-    return (Aim){is_zero(any), across & down};
+    return (BotAim){is_zero(any), across & down};
 }
 
 VECTOR_INLINE void hide_food_under(Rival rival, View *view) {
@@ -52,7 +52,7 @@ VECTOR_INLINE void hide_food_under(Rival rival, View *view) {
 }
 
 /* Any prey is worth more than any food, since sizes start above MAX_FOOD. */
-VECTOR_INLINE Aim aim_at_prey_or_food(const Pack *pack, int seat, View *view) {
+VECTOR_INLINE BotAim aim_at_prey_or_food(const Pack *pack, int seat, View *view) {
     const PackSeat *self = &pack->seats[seat];
     Words best = {0}, x = {0}, y = {0};
     UNROLLED_FOR (int i = 0; i < SEATS; i++) {
@@ -68,7 +68,7 @@ VECTOR_INLINE Aim aim_at_prey_or_food(const Pack *pack, int seat, View *view) {
         x = pick(better, rival.x, x);
         y = pick(better, rival.y, y);
     }
-    Aim aim = aim_at_food(view);
+    BotAim aim = aim_at_food(view);
     aim.none = both(aim.none, is_zero(best));
     aim.way = pick(is_zero(best), aim.way, ways_along(x, WEST, EAST) & ways_along(y, NORTH, SOUTH));
     return aim;
@@ -78,7 +78,7 @@ VECTOR_INLINE Words bot_ways(Pack *pack, int seat, bool hunts, View *view) {
     PackSeat *self = &pack->seats[seat];
     Words idle =
         pick(is_zero(self->moved), self->habit + (pack->tick > 0), hunts ? splat(0) : self->habit);
-    Aim aim = hunts ? aim_at_prey_or_food(pack, seat, view) : aim_at_food(view);
+    BotAim aim = hunts ? aim_at_prey_or_food(pack, seat, view) : aim_at_food(view);
     Mask keen = unless(greater(splat(BOT_PATIENCE), idle), aim.none);
     self->habit = only(keen, idle);
     return pick(keen, aim.way, random_ways(pack, self));

@@ -11,7 +11,7 @@ enum { LEAST_MEMBERS = 5, LEAST_LED_GAMES = 6, LEAST_LED_LANES = 4 * GROUP_LANES
 enum { MAX_LEADERS = COHORT / LEAST_MEMBERS, NO_LEADER = MAX_LEADERS };
 
 typedef struct {
-    Queue queue;
+    LaneQueue queue;
     size_t genome_count, leader_count;
     uint8_t leader_of[COHORT];
     uint8_t *policies; /* the genomes', and from COHORT on the leaders' */
@@ -22,7 +22,7 @@ typedef struct {
 
 static void *open_lanes(const RobiRules *rules) {
     Workspace *workspace = allocate(1, sizeof *workspace);
-    Queue *queue = &workspace->queue;
+    LaneQueue *queue = &workspace->queue;
     const RobiLayout *layout = &queue->layout;
     queue->rules = *rules;
     robi_lay_out(rules, WIDE, &queue->layout);
@@ -60,7 +60,7 @@ INLINE Contender entrant_of(const Workspace *workspace, size_t number, size_t sh
 }
 
 INLINE Contender leader_of(const Workspace *workspace, size_t leader, size_t sheet) {
-    const Queue *queue = &workspace->queue;
+    const LaneQueue *queue = &workspace->queue;
     const size_t rows = (size_t)queue->layout.states * view_rows(&queue->layout);
     Contender entrant = entrant_of(workspace, COHORT + leader, sheet);
     entrant.met = workspace->met + leader * rows * queue->deal.pitch + sheet;
@@ -82,7 +82,7 @@ static void elect_leaders(Workspace *workspace) {
 
 /* Leaders go first, so that they are done when their families follow. */
 static void queue_whole_sheet(Workspace *workspace, size_t sheet, size_t games) {
-    Queue *queue = &workspace->queue;
+    LaneQueue *queue = &workspace->queue;
     for (size_t i = 0; i < workspace->leader_count; i++)
         enqueue(queue, leader_of(workspace, i, sheet), sheet, workspace->every_game, games);
     for (size_t i = 0; i < workspace->genome_count; i++)
@@ -91,7 +91,7 @@ static void queue_whole_sheet(Workspace *workspace, size_t sheet, size_t games) 
 }
 
 static void queue_departures(Workspace *workspace, size_t sheet, size_t games) {
-    Queue *queue = &workspace->queue;
+    LaneQueue *queue = &workspace->queue;
     for (size_t i = 0; i < workspace->genome_count && !queue->stopped; i++) {
         if (workspace->leader_of[i] == NO_LEADER) continue;
         const Contender member = entrant_of(workspace, i, sheet),
@@ -107,7 +107,7 @@ static void queue_departures(Workspace *workspace, size_t sheet, size_t games) {
 /* Plays the games that are dealt. */
 static void play_cohort(Workspace *workspace, const uint8_t *genomes, size_t count,
                         forage_tally *tallies) {
-    Queue *queue = &workspace->queue;
+    LaneQueue *queue = &workspace->queue;
     const size_t length = (size_t)robi_length(&queue->rules), games = queue->deal.games;
     workspace->genome_count = count;
     compile_policies(&queue->layout, genomes, length, count, workspace->policies);
@@ -123,7 +123,7 @@ static void play_cohort(Workspace *workspace, const uint8_t *genomes, size_t cou
 
 static void play_lanes(void *opened, const forage_batch *batch, forage_tally *tallies) {
     Workspace *workspace = opened;
-    Queue *queue = &workspace->queue;
+    LaneQueue *queue = &workspace->queue;
     const uint8_t *genomes = batch->genomes;
     const size_t length = (size_t)robi_length(&queue->rules);
     queue->batch = batch;

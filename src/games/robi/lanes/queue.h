@@ -33,7 +33,7 @@ typedef struct {
     uint8_t games[GROUP_LANES + LANES]; /* within each vector's sheet */
     bool watched[VECTORS];
     Bytes met[VECTORS][MAX_VIEW_ROWS + 1];
-} Queue;
+} LaneQueue;
 
 INLINE Bytes lane_numbers(void) {
     Bytes numbers;
@@ -41,7 +41,7 @@ INLINE Bytes lane_numbers(void) {
     return numbers;
 }
 
-static void seat_in_planes(Queue *queue, int vector) {
+static void seat_in_planes(LaneQueue *queue, int vector) {
     const RobiLayout *layout = &queue->layout;
     const DealtGames *deal = &queue->deal;
     const Form form = {layout->kind, layout->planes, layout->states, layout->walls};
@@ -60,7 +60,7 @@ static void seat_in_planes(Queue *queue, int vector) {
     robots->window = visit(layout, form, planes[0], robots->slot, false, splat(0));
 }
 
-static void seat_in_strips(Queue *queue, int vector, size_t lanes) {
+static void seat_in_strips(LaneQueue *queue, int vector, size_t lanes) {
     const RobiLayout *layout = &queue->layout;
     Group *group = &queue->group;
     const size_t bytes = layout->board_bytes, first = (size_t)vector * LANES;
@@ -75,7 +75,7 @@ static void seat_in_strips(Queue *queue, int vector, size_t lanes) {
         memcpy(group->boards + lane * bytes, dealt + queue->games[lane] * bytes, bytes);
 }
 
-static void seat_players(Queue *queue, int vector) {
+static void seat_players(LaneQueue *queue, int vector) {
     const Party *parties = queue->parties[vector];
     const size_t count = queue->party_counts[vector];
     Players *players = &queue->group.players[vector];
@@ -97,7 +97,7 @@ static void seat_players(Queue *queue, int vector) {
     if (players->lookup == BY_VIEW) gather_crowd(players->policies, players->by_view);
 }
 
-static void seat_vector(Queue *queue, int vector) {
+static void seat_vector(LaneQueue *queue, int vector) {
     const DealtGames *deal = &queue->deal;
     Group *group = &queue->group;
     const size_t count = queue->party_counts[vector];
@@ -128,7 +128,7 @@ static void seat_vector(Queue *queue, int vector) {
 }
 
 /* Returns whether any game is still going. */
-static bool play_spell(Queue *queue, size_t number) {
+static bool play_spell(LaneQueue *queue, size_t number) {
     Group *group = &queue->group;
     const uint8_t *draws = spell_draws(&queue->deal, number);
     uint8_t granted[GROUP_LANES];
@@ -141,7 +141,7 @@ static bool play_spell(Queue *queue, size_t number) {
     return spell.going;
 }
 
-static void hand_back(Queue *queue, int vector, const Party *party) {
+static void hand_back(LaneQueue *queue, int vector, const Party *party) {
     const uint8_t *games = queue->games + vector * LANES;
     const int32_t *scores = queue->group.scores + vector * LANES;
     const Contender *entrant = &party->entrant;
@@ -154,7 +154,7 @@ static void hand_back(Queue *queue, int vector, const Party *party) {
 }
 
 /* Plays the games that wait, unless the batch is stopped. */
-static __attribute__((noinline)) void play_queue(Queue *queue) {
+static __attribute__((noinline)) void play_queue(LaneQueue *queue) {
     if (!queue->lanes) return;
     queue->group.lone = queue->lanes <= LANES;
     for (int v = 0; v < VECTORS && !queue->stopped; v++) seat_vector(queue, v);
@@ -175,7 +175,7 @@ static __attribute__((noinline)) void play_queue(Queue *queue) {
 }
 
 /* `games` are within the sheet, and a vector's worth of bytes past them must be readable. */
-INLINE void enqueue(Queue *queue, Contender entrant, size_t sheet, const uint8_t *games,
+INLINE void enqueue(LaneQueue *queue, Contender entrant, size_t sheet, const uint8_t *games,
                     size_t count) {
     while (count) {
         const size_t vector = queue->lanes / LANES, first = queue->lanes % LANES;
