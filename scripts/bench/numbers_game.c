@@ -1,16 +1,16 @@
-/* Standard costs over real genes, each turned and shifted by its --instance, and a swing-up. Built
- * as a game for forage, and as a library through which pycma pays the very same costs. */
-#include "swing_up.h"
-
+/* Standard costs over real genes, each turned and shifted by its --instance. Built as a game for
+ * forage, and as a library through which pycma pays the very same costs. */
 #include <forage/forage.h>
+#include <forage/maths.h>
 #include <forage/toolkit.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { LONGEST = 1000 };
 
-typedef enum { FREE, SPHERE, ELLIPSOID, CIGAR, DISCUS, POWERS, ROSENBROCK, RASTRIGIN, SWING } Cost;
-static const char *const costs[] = {"free",   "sphere",     "ellipsoid", "cigar",    "discus",
-                                    "powers", "rosenbrock", "rastrigin", "swing-up", NULL};
+typedef enum { FREE, SPHERE, ELLIPSOID, CIGAR, DISCUS, POWERS, ROSENBROCK, RASTRIGIN } Cost;
+static const char *const costs[] = {"free",   "sphere",     "ellipsoid", "cigar", "discus",
+                                    "powers", "rosenbrock", "rastrigin", NULL};
 
 typedef struct {
     Cost cost;
@@ -21,7 +21,7 @@ typedef struct {
 
 FORAGE_API Numbers *numbers_new(const char *cost, int length, int instance, double centre,
                                 double shift);
-FORAGE_API double numbers_cost(const Numbers *numbers, const double *x, uint64_t seed);
+FORAGE_API double numbers_cost(const Numbers *numbers, const double *x);
 
 static double dot(const double *a, const double *b, int length) {
     double sum = 0;
@@ -46,7 +46,7 @@ Numbers *numbers_new(const char *cost, int length, int instance, double centre, 
     Cost kind = numbers->cost = (Cost)name_index(costs, cost);
     numbers->length = length;
     forage_rng rng = forage_rng_open((forage_stream){(uint64_t)instance, 0}, 0);
-    if (kind != FREE && kind != SWING) draw_rotation(numbers->turn, length, &rng);
+    if (kind != FREE) draw_rotation(numbers->turn, length, &rng);
     for (int i = 0; i < length; i++) {
         double place = i / (length - 1.0);
         numbers->best[i] = centre + shift * (2 * forage_rng_uniform(&rng) - 1);
@@ -58,10 +58,9 @@ Numbers *numbers_new(const char *cost, int length, int instance, double centre, 
     return numbers;
 }
 
-static double cost_of(const Numbers *numbers, const double *x, forage_rng *rng) {
+double numbers_cost(const Numbers *numbers, const double *x) {
     int length = numbers->length;
     double apart[LONGEST], sum = 0, before = 0;
-    if (numbers->cost == SWING) return -swing_up(x, rng);
     if (numbers->cost == FREE) return fabs(x[0] - 1) + fabs(x[length - 1] - 2);
     for (int i = 0; i < length; i++) apart[i] = x[i] - numbers->best[i];
     for (int i = 0; i < length; i++) {
@@ -77,14 +76,9 @@ static double cost_of(const Numbers *numbers, const double *x, forage_rng *rng) 
     return sum;
 }
 
-double numbers_cost(const Numbers *numbers, const double *x, uint64_t seed) {
-    forage_rng rng = forage_rng_open((forage_stream){seed, 0}, 0);
-    return cost_of(numbers, x, &rng);
-}
-
 static const forage_setting settings[] = {
     {"cost", FORAGE_CHOICE, "sphere", "what to minimise", .choices = costs},
-    {"length", FORAGE_INTEGER, "20", "genes; the swing-up needs 385", 2, LONGEST},
+    {"length", FORAGE_INTEGER, "20", "genes", 2, LONGEST},
     {"instance", FORAGE_INTEGER, "1", "decides the turn and the shift", 0, 1e9},
     {"centre", FORAGE_REAL, "0", "of the bounds", -1e9, 1e9},
     {"reach", FORAGE_REAL, "5", "from the centre to a bound", 1e-9, 1e9},
@@ -93,12 +87,10 @@ static const forage_setting settings[] = {
 
 static bool open_numbers(const forage_settings *given, forage_backend backend, forage_world *world,
                          forage_error *error) {
-    (void)backend;
+    (void)backend, (void)error;
     int length = (int)forage_settings_integer(given, "length");
     double centre = forage_settings_real(given, "centre");
     double reach = forage_settings_real(given, "reach");
-    if (forage_settings_is(given, "cost", "swing-up") && length != WEIGHTS)
-        return bad_input(error, "the swing-up needs --length %d", WEIGHTS);
     Numbers *numbers = world->data = numbers_new(forage_settings_text(given, "cost"), length,
                                                  (int)forage_settings_integer(given, "instance"),
                                                  centre, forage_settings_real(given, "shift"));
@@ -110,7 +102,8 @@ static bool open_numbers(const forage_settings *given, forage_backend backend, f
 static void close_numbers(forage_world *world) { free(world->data); }
 
 static double play(const forage_world *world, const void *genome, forage_rng *rng) {
-    return -cost_of(world->data, genome, rng);
+    (void)rng;
+    return -numbers_cost(world->data, genome);
 }
 
 int main(int argc, char **argv) {

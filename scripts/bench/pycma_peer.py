@@ -2,8 +2,8 @@
 
     pycma_peer.py LIBRARY TASK_AS_JSON
 
-prints a JSON line for each seed. It keeps the same bounds, starts at a random point (a net: at
-the centre) with a quarter of their width as its step, and restarts with twice the population.
+prints a JSON line for each seed. It keeps the same bounds, starts at a random point with a
+quarter of their width as its step, and restarts with twice the population.
 """
 from __future__ import annotations
 
@@ -26,29 +26,23 @@ def solve(library: ctypes.CDLL, task: dict[str, Any], seed: int) -> dict[str, fl
         task["cost"].encode(), length, seed, ctypes.c_double(centre),
         ctypes.c_double(task["shift"])))
 
-    def cost(genes: Any, game: int) -> float:
+    def cost(genes: Any) -> float:
         row = numpy.ascontiguousarray(genes)
-        return float(library.numbers_cost(numbers, ctypes.c_void_p(row.ctypes.data),
-                                          ctypes.c_uint64(game)))
+        return float(library.numbers_cost(numbers, ctypes.c_void_p(row.ctypes.data)))
 
-    is_net = task["cost"] == "swing-up"
     chance = numpy.random.default_rng(seed)
-    options = {"verbose": -9, "seed": seed, "CMA_diagonal": is_net,
-               "bounds": [centre - reach, centre + reach], **task["pycma"]}
+    options: dict[str, Any] = {"verbose": -9, "seed": seed,
+                               "bounds": [centre - reach, centre + reach], **task["pycma"]}
     evaluations, least, began = 0, float("inf"), time.process_time()
     while evaluations < task["budget"] and least > task["goal"]:
-        start = centre + chance.uniform(-reach, reach, length) * (not is_net)
-        search = cma.CMAEvolutionStrategy(start, options.pop("sigma", reach / 2), options)
-        while evaluations < task["budget"] and least > task["goal"]:
-            if not is_net and search.stop():
-                break
+        start = centre + chance.uniform(-reach, reach, length)
+        search = cma.CMAEvolutionStrategy(start, reach / 2, options)
+        while evaluations < task["budget"] and least > task["goal"] and not search.stop():
             samples = search.ask()
-            costs = [cost(sample, seed << 32 | evaluations) for sample in samples]
+            costs = [cost(sample) for sample in samples]
             search.tell(samples, costs)
             evaluations, least = evaluations + len(costs), min(least, *costs)
         options.update(popsize=2 * search.popsize, seed=options["seed"] + 1000)
-    if is_net:
-        least = sum(cost(search.result.xfavorite, game) for game in range(400)) / 400
     return {"evaluations": evaluations, "cost": least, "cpu": time.process_time() - began}
 
 

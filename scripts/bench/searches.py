@@ -107,17 +107,13 @@ def evaluations(bench: Bench) -> None:
 
 
 def rugged(bench: Bench) -> None:
-    """Rastrigin's cost after 200,000 evaluations, and a swing-up's score after 40,000: medians"""
+    """Rastrigin's cost after 200,000 evaluations: medians of seven seeds"""
     build_numbers(bench)
     row("", "default", "de", "ga", "pycma")
-    seeds = tuple(range(20001, 20008))
-    swing_ups = [Task("swing-up", 385, reach=reach, budget=40000, goal=-1e9, seeds=seeds,
-                      pycma={"sigma": 0.5}) for reach in (1, 5)]
-    for task in (Task("rastrigin", seeds=seeds), *swing_ups):
-        sign = -1 if task in swing_ups else 1
-        columns = [ours(bench, task, flags) for flags in ("", "--search de", "--search ga")]
-        row(task.label, *(f"{sign * middle(results, 'cost'):.3g}"
-                          for results in (*columns, pycma(bench, task))))
+    task = Task("rastrigin", seeds=tuple(range(20001, 20008)))
+    columns = [ours(bench, task, flags) for flags in ("", "--search de", "--search ga")]
+    row(task.label,
+        *(f"{middle(results, 'cost'):.3g}" for results in (*columns, pycma(bench, task))))
 
 
 def build_pagmo_peer() -> bool:

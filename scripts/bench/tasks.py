@@ -1,5 +1,4 @@
-"""Tasks for the search on a model. It was tuned on those called practice, and on instances from 11
-on of COCO's functions and of the mixed tasks. The others are for its figures."""
+"""Tasks for the search on a model. It was tuned on others, and on instances from 11 on."""
 from __future__ import annotations
 
 from importlib import import_module
@@ -93,17 +92,6 @@ def fit(name: str, curve: Callable[[Array, Array], Any], truth: list[float],
     return Task(name, reals(*bounds), lambda p: curve(p, times) - seen, residuals=True)
 
 
-PRACTICE_FITS = [
-    fit("peak", lambda p, t: p[0] * exp(-((t - p[1]) / p[2]) ** 2) + p[3], [2, 4, 1.5, 0.5],
-        (0, 5), (0, 10), (0.3, 5), (-2, 2)),
-    fit("dose", lambda p, t: p[0] + p[1] / (1 + (p[2] / t) ** p[3]), [0.3, 3, 3, 2.5],
-        (-2, 2), (0, 10), (0.2, 10), (0.3, 6)),
-    fit("uptake", lambda p, t: p[0] * (exp(-p[1] * t) - exp(-p[2] * t)), [4, 0.2, 1.5],
-        (0.1, 20), (0.01, 1), (0.5, 5)),
-    fit("two lines", lambda p, t: p[0] / (1 + ((t - p[1]) / p[2]) ** 2) +
-        p[3] / (1 + ((t - p[4]) / p[5]) ** 2), [2, 3, 0.8, 1, 7, 1.2],
-        (0, 5), (0, 5), (0.2, 3), (0, 5), (5, 10), (0.2, 3))]
-
 FITS = [
     fit("two decays", lambda p, t: p[0] * exp(-p[1] * t) + p[2] * exp(-p[3] * t),
         [3, 1.5, 2, 0.2], (0, 10), (0.01, 5), (0, 10), (0.01, 5)),
@@ -119,59 +107,6 @@ def hymod() -> Task:
     return Task("HYMOD", reals((1, 500), (0.1, 2), (0.1, 0.99), (0.001, 0.1), (0.1, 0.99)),
                 lambda p: np.array(setup.simulation(p.tolist())) - seen, 7.52 ** 2 * len(seen),
                 residuals=True, start=[412.33, 0.1725, 0.8127, 0.0404, 0.5592])
-
-
-def himmelblau(x: Array) -> list[float]:
-    a, b, c, d, e = x
-    u = 85.334407 + 0.0056858 * b * e + 0.0006262 * a * d - 0.0022053 * c * e
-    v = 80.51249 + 0.0071317 * b * e + 0.0029955 * a * b + 0.0021813 * c * c
-    w = 9.300961 + 0.0047026 * c * e + 0.0012547 * a * c + 0.0019085 * c * d
-    return [5.3578547 * c * c + 0.8356891 * a * e + 37.293239 * a - 40792.141,
-            u - 92, -u, v - 110, 90 - v, w - 25, 20 - w]
-
-
-def truss(x: Array) -> list[float]:
-    a, b = x
-    shared = sqrt(2) * a * a + 2 * a * b
-    return [100 * (sqrt(8) * a + b), (sqrt(2) * a + b) / shared - 1, b / shared - 1,
-            1 / (a + sqrt(2) * b) - 1]
-
-
-def polynomials(x: Array) -> list[float]:
-    a, b, c, d, e, f, g = x
-    return [(a - 10) ** 2 + 5 * (b - 12) ** 2 + c ** 4 + 3 * (d - 11) ** 2 + 10 * e ** 6 +
-            7 * f * f + g ** 4 - 4 * f * g - 10 * f - 8 * g,
-            2 * a * a + 3 * b ** 4 + c + 4 * d * d + 5 * e - 127,
-            7 * a + 3 * b + 10 * c * c + d - e - 282, 23 * a + b * b + 6 * f * f - 8 * g - 196,
-            4 * a * a + b * b - 3 * a * b + 2 * c * c + 5 * f - 11 * g]
-
-
-def column(x: Array) -> list[float]:
-    d, t = x
-    return [9.82 * d * t + 2 * d, 1.59155 / (d * t) - 1, 47.3448 / (d * t * (d * d + t * t)) - 1]
-
-
-def girder(x: Array) -> list[float]:
-    h, b, web, flange = x
-    inner = h - 2 * flange
-    inertia = web * inner ** 3 / 12 + b * flange ** 3 / 6 + b * flange * (h - flange) ** 2 / 2
-    return [5000 / inertia, 2 * b * flange + web * inner - 300,
-            15000 * h / inertia + 15000 * b / (inner * web ** 3 + 2 * flange * b ** 3) - 16]
-
-
-PRACTICE_DESIGNS = [
-    Task("Himmelblau's", reals((78, 102), (33, 45), *[(27, 45)] * 3), himmelblau, -30665.539,
-         constraints=6),
-    Task("three bars", reals((0.01, 1), (0.01, 1)), truss, 263.8958, constraints=3),
-    Task("polynomials", reals(*[(-10, 10)] * 7), polynomials, 680.63, constraints=4),
-    Task("column", reals((2, 14), (0.2, 0.8)), column, 26.53, constraints=2),
-    Task("girder", reals((10, 80), (10, 50), (0.9, 5), (0.9, 5)), girder, 0.0130741, constraints=2),
-    Task("cantilever", reals(*[(0.5, 30)] * 5),
-         lambda x: [0.0624 * x.sum(), np.dot([61, 37, 19, 7, 1], x ** -3) - 1], 1.339956,
-         constraints=1),
-    Task("Hock and Schittkowski's 71", reals(*[(1, 5)] * 4),
-         lambda x: [x[0] * x[3] * x[:3].sum() + x[2], 25 - x.prod(), x @ x - 40], 17.014,
-         constraints=2, equalities=1)]
 
 
 def spring(x: Array) -> list[float]:
@@ -235,12 +170,6 @@ def zdt(shape: Callable[[float, float], Any]) -> Callable[[Array], list[float]]:
     return play
 
 
-def two_bars(x: Array) -> list[float]:
-    short, long = sqrt(1 + x[2] ** 2), sqrt(16 + x[2] ** 2)
-    stress = max(20 * long / x[0], 80 * short / x[1]) / x[2]
-    return [x[0] * long + x[1] * short, stress, stress - 1e5]
-
-
 def osyczka(x: Array) -> list[Any]:
     a, b, c, d, e, f = x
     return [-25 * (a - 2) ** 2 - (b - 2) ** 2 - (c - 1) ** 2 - (d - 4) ** 2 - (e - 1) ** 2,
@@ -260,15 +189,6 @@ def two_cocos(first: int, second: int, instance: int, genes: int) -> tuple[Task,
     corners = [play(np.array(getattr(task.play, "xopt"))) for task in pair]
     return (Task(f"f{first} and f{second}, {genes} genes", pair[0].genes, play, objectives=2),
             [corners[1][0], corners[0][1]])
-
-
-def practice_fronts() -> list[tuple[Task, list[float]]]:
-    """Each with the reference point of its hypervolume."""
-    return [(Task("ZDT2, 8 genes", reals(*[(0, 1)] * 8), zdt(lambda r, _: 1 - r * r),
-                  objectives=2), [1.1, 3]),
-            (Task("two bars", reals((1e-5, 0.01), (1e-5, 0.01), (1, 3)), two_bars, objectives=2,
-                  constraints=1), [0.06, 1e5]),
-            two_cocos(1, 8, 11, 6), two_cocos(2, 14, 12, 4), two_cocos(6, 17, 13, 5)]
 
 
 def fronts() -> list[tuple[Task, list[float]]]:

@@ -11,7 +11,7 @@
 
 enum { FEWEST_SAMPLES = 4, MOST_SAMPLES = 8192 };
 
-size_t least_span(size_t population) { return divide_up(FEWEST_SAMPLES, population); }
+static size_t least_span(size_t population) { return divide_up(FEWEST_SAMPLES, population); }
 size_t most_span(size_t population) { return max_size(MOST_SAMPLES / population, 4); }
 
 /* As a share of each axis's width. The longer the genome, the shorter the best step. */

@@ -43,9 +43,8 @@ static inline double founder_step(const Strategy *strategy) {
     return strategy->first_step > 0 ? strategy->first_step : FOUNDER_STEP;
 }
 
-/* Noise keeps the mean jittering, and samples that narrow to still it end in the nearest dip of a
- * net's score. Under --keep-wide the mean learns from the worse half too, and slows down instead.
- */
+/* Noise keeps the mean jittering, and samples that narrow to still it end in the nearest dip. Under
+ * --keep-wide the mean learns from the worse half too, and slows down instead. */
 static inline bool strategy_is_wide(const Strategy *strategy) {
     return strategy->keeps_wide && strategy->bests.counts.noisy;
 }
@@ -53,8 +52,7 @@ static inline bool strategy_is_wide(const Strategy *strategy) {
 /* The share of its step that the mean then takes, after that many whole updates. */
 static inline double wide_haste(double updates) { return 1 / sqrt(1 + updates / 100); }
 
-/* The fewest and the most generations that an update spans. */
-size_t least_span(size_t population);
+/* The most generations that an update spans. */
 size_t most_span(size_t population);
 
 /* From players that were not drawn from the distribution, such as generation 0. */

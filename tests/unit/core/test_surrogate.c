@@ -277,6 +277,7 @@ static void a_wide_population_leaves_its_restarts_to_the_plain_search(void **sta
     for (size_t is_named = 0; is_named < 2; is_named++) {
         Trial *trial = trial_try(box, 1, 0, true, bowl, settings[is_named], &(forage_error){0});
         double gauges[MAX_GAUGES] = {0};
+        trial_run(trial, 1);
         while (gauges[RESTARTS] == 0) {
             assert_true(!isnan(gauges[SKILL]) && trial->generation < 200);
             trial_run(trial, 1);
