@@ -26,8 +26,8 @@ def show(label: str, sizes: Iterable[int], measure: Callable[[int], Timing]) -> 
 
 
 def quietly(*words: str) -> Timing:
-    """Without the notices of what was reused."""
-    return timed(["sh", "-c", 'exec "$@" 2>/dev/null', "sh", *words])
+    """Its notices are shown only if it fails."""
+    return timed(["sh", "-c", '"$@" 2>notices || ! cat notices >&2', "sh", *words])
 
 
 def python(code: str) -> Timing:
@@ -163,6 +163,9 @@ def many_runs(bench: Bench) -> None:
 
 def features(bench: Bench) -> None:
     """CPU time of each whole command and its simulator, and the peak memory at the largest size"""
+    if not (find_spec("numpy") and find_spec("cloudpickle")):
+        row("(install numpy and cloudpickle for python3)")
+        return
     before = dict(os.environ)
     os.environ.update(FORAGE=str(bench.build / "forage"), FORAGE_PYTHON=sys.executable,
                       PYTHONPATH=str(HERE.parents[1] / "src/python"), OPENBLAS_NUM_THREADS="1",
