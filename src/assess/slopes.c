@@ -114,15 +114,13 @@ static bool probe_all(const Probing *p, double scatter, Matrix *slopes) {
 }
 
 /* They do not where noise is new in each call, or changes by leaps with the genes. */
-static bool sides_agree(const Probing *p, size_t residuals) {
+static bool trials_agree(const Probing *p, const Matrix *slopes) {
     const double most_apart = 0.1;
-    AUTO_MATRIX Matrix above = matrix_new(p->count, residuals);
-    AUTO_MATRIX Matrix below = matrix_new(p->count, residuals);
+    AUTO_MATRIX Matrix trials = matrix_new(p->count, slopes->columns);
     for (size_t i = 0; i < p->count; i++) {
-        double length = difference(p, i, CHAMPION, ABOVE, &above), *apart = matrix_row(&above, i);
-        difference(p, i, CHAMPION, BELOW, &below);
-        add_scaled(apart, -1, matrix_row(&below, i), residuals);
-        if (sqrt(dot(apart, apart, residuals)) > most_apart * length) return false;
+        double length = difference(p, i, CHAMPION, TRIAL, &trials), *apart = matrix_row(&trials, i);
+        add_scaled(apart, -1, matrix_row(slopes, i), slopes->columns);
+        if (sqrt(dot(apart, apart, slopes->columns)) > most_apart * length) return false;
     }
     return true;
 }
@@ -135,7 +133,7 @@ bool measure_slopes(const Assessment *assessment, const double *champion, const 
     for (size_t i = 0; i < probing.probes.size; i++)
         memcpy(population_genome(&probing.probes, i), champion, bytes);
     bool played = probe_all(&probing, scatter, slopes);
-    *are_smooth = played && sides_agree(&probing, slopes->columns);
+    *are_smooth = played && trials_agree(&probing, slopes);
     population_free(&probing.probes);
     return played;
 }

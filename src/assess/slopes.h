@@ -14,7 +14,7 @@ bool count_residuals(const Assessment *assessment, const double *champion, size_
 const double *champion_residuals(const Assessment *assessment, const double *champion);
 
 /* Likewise after it, writes a row for each of the `genes`, which is NaN where a game failed.
- * `scatter` is the residuals' deviation. They `are_smooth` if each gene's are alike on both sides.
+ * `scatter` is the residuals' deviation. They `are_smooth` if steps of two sizes give the same.
  * False if cut short. */
 bool measure_slopes(const Assessment *assessment, const double *champion, const size_t *genes,
                     size_t count, double scatter, Matrix *slopes, bool *are_smooth);
