@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/random.h"
-#include "base/slots.h"
 #include "base/stop.h"
 #include "genome/genome.h"
 #include "search/front.h"
@@ -142,16 +141,6 @@ static size_t leader_among(const Population *members, const bool *has_played, si
     return leader;
 }
 
-static bool are_this_simulators(const Setup *setup, json_t *digests) {
-    const Slots *slots = setup->game->slots;
-    json_auto_t *now = slots && slots->digests ? slots->digests(&setup->world, false) : NULL;
-    const char *name;
-    json_t *digest;
-    json_object_foreach (digests, name, digest)
-        if (!json_equal(digest, json_object_get(now, name))) return false;
-    return json_object_size(digests) > 0;
-}
-
 /* By member: whether its result came from a run of this very simulator, by the digests of its
  * files. Those need no check, which matters since a front can be most of a run's results. */
 static bool *find_current(const Setup *setup) {
@@ -161,7 +150,7 @@ static bool *find_current(const Setup *setup) {
     json_t *digests = NULL;
     for (const ReusedRow *row = reused->rows; row < reused->rows + reused->count; row++) {
         if (!row->digests) continue;
-        if (row->digests != digests) is_same = are_this_simulators(setup, digests = row->digests);
+        if (row->digests != digests) is_same = setup_has_digests(setup, digests = row->digests);
         const double *means = population_measures(&reused->members, row->member);
         bool gives_means = is_same;
         for (size_t i = 0; i < goal_aim_count(goal); i++)

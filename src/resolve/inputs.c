@@ -11,7 +11,8 @@
 static char *read_input(const Context *context, const forage_setting *setting, const char *value,
                         const json_t *settings, forage_error *error) {
     Marking marking = strcmp(setting->name, "start-from") ? BARE : WITH_GENES;
-    char *text = !strcmp(setting->name, REUSE_KEY) ? past_results_text(value, error)
+    char *text = !strcmp(setting->name, REUSE_KEY)
+                     ? past_results_text(context, value, settings, error)
                  : setting->type == FORAGE_GENOME
                      ? genome_source_text(context, value, settings, marking, error)
                      : read_text_file(value, MAX_INPUT_BYTES, error);

@@ -7,7 +7,9 @@
 #include "genome/genome.h"
 #include "setup/folder.h"
 #include "setup/reused.h"
+#include "setup/setup.h"
 #include "setup/trial_fields.h"
+#include "setup/workdir.h"
 #include "status/evaluations.h"
 #include "status/status.h"
 #include "status/whole_rows.h"
@@ -19,6 +21,7 @@
 
 typedef struct {
     const Archive *archive;
+    bool keeps_failures;
     forage_genome shape;
     FILE *out;
     size_t count;
@@ -59,8 +62,13 @@ static size_t add_array(json_t *members, const char **name, const double *values
     return count;
 }
 
+/* A failure that is kept counts as a result that is not finite, once for all its attempts. */
 static bool write_row(void *context, const Evaluation *row) {
-    if (row->company || !row->call.genome) return true;
+    const Writer *writer = context;
+    bool is_kept_failure = writer->keeps_failures && row->result.status > CALL_INVALID;
+    if (row->company || !row->call.genome ||
+        (is_kept_failure && !(row->is_blamed && row->purpose == PURPOSE_SEARCH)))
+        return true;
     const Outputs *outputs = &row->result.outputs;
     json_t *members = json_object();
     const char *name = outputs->names;
@@ -75,8 +83,9 @@ static bool write_row(void *context, const Evaluation *row) {
                             json_sprintf(CALL_FORMAT, (unsigned long long)row->call.stream.seed,
                                          (unsigned long long)row->call.stream.label,
                                          (unsigned long long)row->call.number));
-    write_line(context, row->call.genome, row->result.status, members);
-    return !is_too_much(context);
+    write_line(context, row->call.genome, is_kept_failure ? CALL_INVALID : row->result.status,
+               members);
+    return !is_too_much(writer);
 }
 
 /* A population has only the sum by which the constraints are broken. That is the value of a single
@@ -141,7 +150,30 @@ static bool write_results(Writer *writer, forage_error *error) {
     return writer->count || bad_input(error, "%s has no results yet", archive->folder);
 }
 
-static char *text_of_archive(const Archive *archive, forage_error *error) {
+/* Whether the new run's `settings` call the archive's simulator in the same way, with its files
+ * unchanged. Otherwise the user may have mended what made games fail. */
+static bool has_same_simulator(const Context *context, const json_t *settings,
+                               const Archive *archive, json_t *digests) {
+    static const char *const beside_the_point[] = {"genes", "keep-cases", "retries", WORKDIR_KEY,
+                                                   NULL};
+    json_auto_t *source = json_copy(archive->newest.settings);
+    json_object_set(source, WORKDIR_KEY, json_object_get(settings, WORKDIR_KEY));
+    Setup setup;
+    forage_error ignored;
+    if (!digests || !setup_reopen(context, source, &setup, &ignored)) return false;
+    bool is_same = setup_has_digests(&setup, digests);
+    for (const forage_setting *row = setup.game->settings; is_same && row->name; row++) {
+        const json_t *then = json_object_get(source, row->name),
+                     *now = json_object_get(settings, row->name);
+        is_same =
+            then == now || json_equal(then, now) || name_index(beside_the_point, row->name) >= 0;
+    }
+    setup_close(&setup);
+    return is_same;
+}
+
+static char *text_of_archive(const Context *context, const json_t *settings, const Archive *archive,
+                             forage_error *error) {
     json_auto_t *description = stored_genes(archive);
     if (!description)
         forage_error_set(error, FORAGE_BAD_INPUT, "%s has no results yet", archive->folder);
@@ -151,6 +183,7 @@ static char *text_of_archive(const Archive *archive, forage_error *error) {
     size_t size;
     if (!(writer.out = open_memstream(&text, &size))) fatal("out of memory");
     json_auto_t *digests = json_read_if_present(archive->folder, DIGESTS_FILE);
+    writer.keeps_failures = has_same_simulator(context, settings, archive, digests);
     AUTO_FREE char *line = digests ? json_line(digests) : NULL;
     if (line) fprintf(writer.out, DIGESTS_MARK "%s\n", line);
     bool written = write_results(&writer, error);
@@ -162,12 +195,14 @@ static char *text_of_archive(const Archive *archive, forage_error *error) {
     return NULL;
 }
 
-char *past_results_text(const char *argument, forage_error *error) {
+char *past_results_text(const Context *context, const char *argument, const json_t *settings,
+                        forage_error *error) {
     if (!path_exists(argument) && strpbrk(argument, "{\n")) return formatted("%s", argument);
     if (!is_folder(argument)) return read_text_file(argument, MOST_BYTES_OF_GENOMES, error);
     Archive archive;
-    char *text =
-        run_open_archive(argument, &archive, error) ? text_of_archive(&archive, error) : NULL;
+    char *text = run_open_archive(argument, &archive, error)
+                     ? text_of_archive(context, settings, &archive, error)
+                     : NULL;
     archive_close(&archive);
     return text;
 }

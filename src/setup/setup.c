@@ -3,6 +3,7 @@
 #include "base/backend.h"
 #include "base/json.h"
 #include "base/memory.h"
+#include "base/slots.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "genome/genome.h"
@@ -216,6 +217,16 @@ static void close_own(Setup *setup) {
     reused_free(&setup->reused);
     free(setup->remarks);
     json_decref(setup->settings);
+}
+
+bool setup_has_digests(const Setup *setup, json_t *digests) {
+    const Slots *slots = setup->game->slots;
+    json_auto_t *now = slots && slots->digests ? slots->digests(&setup->world, false) : NULL;
+    const char *name;
+    json_t *digest;
+    json_object_foreach (digests, name, digest)
+        if (!json_equal(digest, json_object_get(now, name))) return false;
+    return json_object_size(digests) > 0;
 }
 
 void setup_close(Setup *setup) {

@@ -44,6 +44,9 @@ bool setup_check_size(const Setup *setup, forage_error *error);
 
 void setup_close(Setup *setup);
 
+/* Whether there are any, and its simulator's files still have those digests. */
+bool setup_has_digests(const Setup *setup, json_t *digests);
+
 /* Says so if the world does not fit the back end that was chosen. */
 void setup_report_backend(const Context *context, const Setup *setup);
 

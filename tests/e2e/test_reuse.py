@@ -158,3 +158,19 @@ def test_a_new_gene_leaves_its_default(search):
     forage("run", simulator([X, Y, {**X, "name": "z", "default": 0}]), "--reuse trials.csv",
            f"--population 8 --generations 5 --search {search} --noise no --out a")
     assert len({z for _, _, z in calls()}) > 3
+
+
+@pytest.mark.parametrize("change", ["none", "edit", "timeout"])
+def test_failures_are_reused_unless_the_simulator_may_have_been_mended(change):
+    flags = simulator(extra="(0 if x > 0 else 1 / 0)") + " --budget 24 --noise no"
+    forage("run", flags, "--out a")
+    failed = {genes for genes in calls() if genes[0] <= 0}
+    assert failed
+    simulator(extra="0" if change == "edit" else "(0 if x > 0 else 1 / 0)")
+    said = forage("run --reuse a --budget 24 --noise no --threads 1 --out b",
+                  "--timeout 99" * (change == "timeout")).stderr
+    kept = {(float(row["x"]), float(row["y"]), 0) for row in rows("b")
+            if row["purpose"] == "reused" and row["status"] != "ok"}
+    assert kept == (failed if change == "none" else set())
+    assert ("left out" in said) == (change != "none")
+    assert change != "none" or not failed & set(calls())
