@@ -4,6 +4,7 @@
 #include "resolve/sources.h"
 #include "setup/place.h"
 #include "setup/settings.h"
+#include "setup/workdir.h"
 #include "status/status.h"
 
 #include <forage/toolkit.h>
@@ -92,7 +93,10 @@ bool inherit_from_source(json_t *settings, json_t *stored, bool may_keep_search,
             json_object_del(wanted, "population");
             forage_suggest(settings, "games", forage_settings_real(base, "games"));
         }
-        if (reuses && !branches) json_object_del(wanted, "population");
+        if (reuses && !branches) {
+            json_object_del(wanted, "population");
+            workdir_prefer(".", wanted);
+        }
         inherit_settings(settings, wanted, branches && same_search);
     }
     return true;

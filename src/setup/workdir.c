@@ -1,6 +1,7 @@
 #include "setup/workdir.h"
 
 #include "base/json.h"
+#include "base/settings.h"
 
 #include <forage/toolkit.h>
 #include <stdlib.h>
@@ -45,11 +46,22 @@ static size_t files_named(const char *folder, json_t *settings) {
     const char *name;
     json_t *value;
     json_object_foreach (settings, name, value) {
-        AUTO_FREE char *text = formatted("%s", json_text_at(settings, name));
-        count += holds(folder, text);
-        for (char *rest = text; rest;) count += holds(folder, strsep(&rest, " :='\""));
+        for (size_t i = 0; i < forage_settings_count(settings, name); i++) {
+            const char *item = json_string_value(settings_item(settings, name, i));
+            AUTO_FREE char *text = formatted("%s", item ? item : "");
+            count += holds(folder, text);
+            for (char *rest = text; rest;) count += holds(folder, strsep(&rest, " :='\""));
+        }
     }
     return count;
+}
+
+void workdir_prefer(const char *folder, json_t *settings) {
+    const char *stored = json_text_at(settings, WORKDIR_KEY);
+    AUTO_FREE char *whole = *stored ? realpath(folder, NULL) : NULL;
+    size_t found = whole ? files_named(whole, settings) : 0;
+    if (whole && (!is_folder(stored) || (found && found >= files_named(stored, settings))))
+        json_object_set_new(settings, WORKDIR_KEY, json_string(whole));
 }
 
 /* A run that was moved without its project finds none of those files around it. */
@@ -58,9 +70,5 @@ void workdir_follow(const char *folder, json_t *settings) {
     json_auto_t *note = *stored ? json_read_if_present(folder, WORKDIR_FILE) : NULL;
     if (!note) return;
     AUTO_FREE char *way = formatted("%s/%s", folder, json_text_at(note, WORKDIR_KEY));
-    AUTO_FREE char *around = realpath(way, NULL);
-    if (!around) return;
-    size_t found = files_named(around, settings);
-    if (!is_folder(stored) || (found && found >= files_named(stored, settings)))
-        json_object_set_new(settings, WORKDIR_KEY, json_string(around));
+    workdir_prefer(way, settings);
 }

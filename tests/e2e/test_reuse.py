@@ -174,3 +174,12 @@ def test_failures_are_reused_unless_the_simulator_may_have_been_mended(change):
     assert kept == (failed if change == "none" else set())
     assert ("left out" in said) == (change != "none")
     assert change != "none" or not failed & set(calls())
+
+
+def test_in_a_copy_of_the_project_the_copy_of_the_simulator_plays(monkeypatch):
+    forage("run", simulator(), "--budget 12 --noise no --out a")
+    Path("copy").mkdir()
+    monkeypatch.chdir("copy")
+    forage("run --reuse ../a --budget 4 --out b")
+    simulator(extra="5")
+    assert "does not agree" in forage("run --reuse ../a --budget 4 --out c", code=2).stderr
