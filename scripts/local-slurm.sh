@@ -16,6 +16,11 @@ unavailable() {
     exit 77
 }
 
+if [[ ${1:-} == -h || ${1:-} == --help ]]; then
+    sed -n '2,/^[^#]/s/^# \?//p' "${BASH_SOURCE[0]}"
+    exit
+fi
+
 # The script runs again as the first process of new namespaces; when that ends, they all do.
 if (($$ != 1)) || [[ -z ${LOCAL_SLURM_INSIDE:-} ]]; then
     for tool in slurmctld slurmd sbatch munged ip unshare setpriv; do

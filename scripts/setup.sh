@@ -109,5 +109,7 @@ if $configure; then
         exit 1
     fi
 fi
-quietly cmake --build "$build" --target "$target" \
-    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+compile=(cmake --build "$build" --target "$target"
+    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}")
+# The first build is long, so it shows its progress.
+if [[ -x $build/forage ]]; then quietly "${compile[@]}"; else "${compile[@]}" >&2; fi

@@ -31,8 +31,7 @@ static void print_stderr(const char *text, const char *reason, int width) {
 static void print_failure(const json_t *failure, const char *label, int width) {
     const json_t *example = json_object_get(failure, "example"),
                  *genes = json_object_get(example, "genes");
-    AUTO_FREE char *count = formatted("%lld x ", json_integer_at(failure, "count") -
-                                                     json_integer_at(failure, "retries"));
+    AUTO_FREE char *count = formatted("%lld x ", json_integer_at(failure, "count"));
     print_line(label, width, count, json_text_at(failure, "reason"));
     AUTO_FREE char *lead = formatted("  such as evaluation %lld: ", json_integer_at(example, "id"));
     AUTO_FREE char *named = genes ? json_line(genes) : NULL;
@@ -52,6 +51,8 @@ void print_failures(const json_t *status, int label_width) {
     printf("%-*s %lld", label_width, "evaluations", json_integer_at(status, "evaluations"));
     if (failed) printf(", of which %lld failed", failed);
     if (retries) printf(", %lld of them in retries", retries);
+    if (json_object_get(status, "reused"))
+        printf("; %lld were reused", json_integer_at(status, "reused"));
     if (json_object_get(status, "evaluations_kept"))
         printf("; %lld are kept", json_integer_at(status, "evaluations_kept"));
     putchar('\n');

@@ -35,10 +35,11 @@ static char *greatest_shares(json_t *importance) {
     return text;
 }
 
-static char *idle_genes(const json_t *names) {
+/* NULL if there are no names. */
+static char *listed(const char *lead, const json_t *names) {
     char *text = NULL;
     for (size_t i = 0; i < json_array_size(names); i++)
-        append(&text, "%s%s", i ? ", " : "seen of ", json_string_value(json_array_get(names, i)));
+        append(&text, "%s%s", i ? ", " : lead, json_string_value(json_array_get(names, i)));
     return text;
 }
 
@@ -77,6 +78,8 @@ void print_insight(const json_t *status, int label_width) {
     if (effects && !json_object_size(effects))
         print_line("importance", label_width,
                    formatted("unknown: the results are too few, all equal or too erratic"));
-    print_line("no effect", label_width, idle_genes(json_object_get(status, "no_effect")));
+    print_line("no effect", label_width, listed("seen of ", json_object_get(status, "no_effect")));
+    print_line("failing", label_width,
+               listed("depends mostly on ", json_object_get(status, "failing_genes")));
     print_line("trend", label_width, trend_text(json_object_get(status, "trend")));
 }

@@ -10,12 +10,13 @@
 #include "resolve/sources.h"
 #include "setup/folder.h"
 #include "status/status.h"
+#include "view/commands.h"
 
 #include <forage/toolkit.h>
 #include <math.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 11, LONGEST_GENOME = 400 };
+enum { LABEL_WIDTH = 11, LONGEST_GENOME = 400, MOST_BOUNDS_NAMED = 8 };
 
 /* What was seen, where an error of 0 would claim more than that. */
 static char *games_text(const json_t *score) {
@@ -25,7 +26,9 @@ static char *games_text(const json_t *score) {
         return formatted("%lld games, of which %lld failed (%.0f%%) and are left out", games,
                          failed, 100.0 * (double)failed / (double)games);
     if (json_measure_at(score, "stderr") == 0)
-        return formatted("the same in %lld games", same > games ? same : games);
+        return same > games ? formatted("%lld games; the run's repeats were the same in %lld games",
+                                        games, same)
+                            : formatted("the same in %lld games", games);
     return formatted("%s", count_text(games, "game").text);
 }
 
@@ -99,7 +102,8 @@ static void print_result(const Invocation *invocation, const json_t *status) {
     print_genome(invocation, status, best);
     if (json_object_get(best, "provisional")) {
         AUTO_FREE char *fitness = estimate_text(json_measure_at(best, "mean"), NAN);
-        printf("%-*s %s in training, which flatters it\n", LABEL_WIDTH, "leader", fitness);
+        printf("%-*s %s in training%s\n", LABEL_WIDTH, "leader", fitness,
+               forage_settings_is(status, "noise", "no") ? "" : ", which flatters it");
         return;
     }
     print_score("champion", LABEL_WIDTH, best, "");
@@ -113,6 +117,24 @@ static void print_result(const Invocation *invocation, const json_t *status) {
     json_t *score;
     json_object_foreach (json_object_get(best, "baselines"), name, score)
         print_score(name, LABEL_WIDTH, score, "");
+}
+
+static void print_bounds(const Invocation *invocation, const char *folder, const json_t *status) {
+    json_t *sides = json_object_get(status, "on_bounds"), *side;
+    AUTO_FREE char *genes = NULL;
+    const char *name;
+    size_t count = 0;
+    json_object_foreach (sides, name, side)
+        if (count++ < MOST_BOUNDS_NAMED)
+            append(&genes, "%s%s at its %s", genes ? ", " : "", name, json_string_value(side));
+    if (!genes) return;
+    if (count > MOST_BOUNDS_NAMED) append(&genes, ", and %zu more", count - MOST_BOUNDS_NAMED);
+    AUTO_FREE char *command = widening_command(status, folder, invocation->program);
+    make_printable(genes);
+    make_printable(command);
+    printf("%-*s %s; if a bound can move, copy the genes to wider.json, widen it, and run\n",
+           LABEL_WIDTH, "on a bound", genes);
+    printf("%-*s %s\n", LABEL_WIDTH, "", command);
 }
 
 static void print_pace(const json_t *status) {
@@ -190,6 +212,7 @@ void print_run_status(const Invocation *invocation, const char *folder, const js
     print_failures(status, LABEL_WIDTH);
     print_result(invocation, status);
     print_insight(status, LABEL_WIDTH);
+    print_bounds(invocation, folder, status);
     if (!status_is(status, "stopped")) return;
     print_why_stopped(status, LABEL_WIDTH);
     AUTO_FREE char *program = shell_word(invocation->program);

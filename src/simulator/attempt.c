@@ -3,6 +3,7 @@
 #include "base/stop.h"
 
 #include <errno.h>
+#include <regex.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -83,4 +84,23 @@ CallStatus read_reply(Runner *runner, const char *line, size_t length) {
 CallStatus settle_reply(Runner *runner) {
     return reply_settle(&runner->reply, &runner->simulator->keys, &runner->error) ? CALL_OK
                                                                                   : CALL_UNFIT;
+}
+
+/* Words must follow, since solvers also print such figures as "L2 error: 0.003". */
+static const char ERROR_LINE[] = "^([^a-z0-9\n]*(error|fatal)[^a-z\n]|.*error:).*[a-z]{3}";
+
+void lead_with_own_error(Runner *runner) {
+    enum { LONGEST_QUOTE = 200 };
+    const Bytes *said = &runner->child.last_errors;
+    regex_t pattern;
+    regmatch_t line;
+    if (!said->size || regcomp(&pattern, ERROR_LINE, REG_EXTENDED | REG_ICASE | REG_NEWLINE))
+        return;
+    if (!regexec(&pattern, said->data, 1, &line, 0)) {
+        const char *start = said->data + line.rm_so + strspn(said->data + line.rm_so, " \t");
+        int length = (int)min_size(strcspn(start, "\r\n"), LONGEST_QUOTE);
+        forage_error_set(&runner->error, FORAGE_FAILED, "%.*s; %s", length, start,
+                         runner->error.message);
+    }
+    regfree(&pattern);
 }

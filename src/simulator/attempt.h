@@ -60,4 +60,7 @@ CallStatus attempt_of(ReplyKind kind);
 CallStatus read_reply(Runner *runner, const char *line, size_t length);
 CallStatus settle_reply(Runner *runner); /* one that was filled in by reply_add */
 
+/* After a failure, puts the first error that the program itself printed ahead of the reason. */
+void lead_with_own_error(Runner *runner);
+
 #endif

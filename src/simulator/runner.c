@@ -22,7 +22,10 @@ static CallStatus ask(Runner *runner, const Call *calls, size_t count, bool *sou
     if (simulator->way == BY_PYTHON)
         return ask_function(runner, calls, simulator->solver->has_folders ? 1 : count, sound);
     runner->began = runner_clock();
-    return simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
+    CallStatus attempt =
+        simulator->way == BY_WORKER ? ask_worker(runner, calls) : ask_command(runner, calls);
+    if (attempt == CALL_FAILED) lead_with_own_error(runner);
+    return attempt;
 }
 
 /* After a signal even a result is discarded, if the simulator may have got the signal too and cut

@@ -55,6 +55,7 @@ bool add_evaluations(json_t *status, const Archive *archive, forage_error *error
         json_object_set_new(status, "evaluations", json_integer(summary.end.rows));
         if (summary.rows < summary.end.rows)
             json_object_set_new(status, "evaluations_kept", json_integer(summary.rows));
+        if (summary.reused) json_object_set_new(status, "reused", json_integer(summary.reused));
         json_object_set_new(status, "failures",
                             failures_of(&summary, json_object_get(status, "gene_types")));
     }

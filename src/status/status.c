@@ -6,6 +6,7 @@
 #include "setup/migrate.h"
 #include "setup/settings.h"
 #include "setup/workdir.h"
+#include "status/bounds.h"
 #include "status/champions.h"
 #include "status/evaluations.h"
 #include "status/stopped.h"
@@ -91,6 +92,9 @@ static void add_genes(json_t *status, json_t *description) {
     AUTO_FREE void *genome = allocate(1, genome_bytes(&shape));
     if (names && forage_genome_parse(&shape, json_text_at(best, "genome"), genome, &ignored))
         json_object_set_new(status, "best_genes", genome_json(&shape, genome));
+    if (json_object_get(status, "best_genes") && status_is(status, "finished") &&
+        json_object_get(json_object_get(status, "settings"), "genes"))
+        json_object_set_new(status, "on_bounds", genes_on_bounds(&shape, genome));
     json_t *miss = json_object_get(status, "nearest_miss");
     if (names && forage_genome_parse(&shape, json_text_at(miss, "genome"), genome, &ignored))
         json_object_set_new(miss, "genes", genome_json(&shape, genome));

@@ -42,7 +42,8 @@ static void add_to(json_t *failure, const char *key, int more) {
 bool summary_add(void *context, const Evaluation *row) {
     Summary *summary = context;
     summary->rows++;
-    if (row->result.status == CALL_OK) return true;
+    summary->reused += row->purpose == PURPOSE_REUSED;
+    if (row->result.status == CALL_OK || row->purpose == PURPOSE_REUSED) return true;
     json_t *failure = failure_for(summary, row);
     add_to(failure, "count", 1);
     add_to(failure, "retries", row->is_retry);
@@ -62,10 +63,11 @@ void summary_free(Summary *summary) {
 
 json_t *summary_json(const Summary *summary) {
     RowForm form = summary->form;
-    return json_pack("{sI sI sI sI sI sI sO*}", "seed", (json_int_t)form.seed, "genes",
+    return json_pack("{sI sI sI sI sI sI sI sO*}", "seed", (json_int_t)form.seed, "genes",
                      (json_int_t)form.genes, "gene_bytes", (json_int_t)form.gene_bytes, "next_id",
                      (json_int_t)summary->end.rows, "next_step", (json_int_t)summary->end.steps,
-                     "rows", (json_int_t)summary->rows, "failures", summary->failures);
+                     "rows", (json_int_t)summary->rows, "reused", (json_int_t)summary->reused,
+                     "failures", summary->failures);
 }
 
 Summary summary_from_json(const json_t *value) {
@@ -74,5 +76,6 @@ Summary summary_from_json(const json_t *value) {
                       (uint64_t)json_integer_at(value, "gene_bytes")},
                      {json_integer_at(value, "next_id"), json_integer_at(value, "next_step")},
                      json_integer_at(value, "rows"),
+                     json_integer_at(value, "reused"),
                      json_incref(json_object_get(value, "failures"))};
 }

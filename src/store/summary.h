@@ -10,7 +10,8 @@
 typedef struct {
     RowForm form;
     RecordPlace end;
-    int64_t rows; /* that were kept */
+    int64_t rows;   /* that were kept */
+    int64_t reused; /* of those, from earlier work; they count as no failures here */
     /* For each reason in the order in which they came: {"key", "reason", "count", "retries",
      * "example": {"id", "status", "host", "stderr", "genome": [numbers]}}. The count includes the
      * retries. NULL if there are none. */

@@ -92,10 +92,20 @@ char *continuing_command(const json_t *status, const char *folder, const char *p
     if (!status_is(status, "finished")) return folder_command(program, "resume", folder);
     json_int_t generation = json_integer_at(status, "generation");
     bool at_length = generation >= json_integer_at(status, "last_generation") ||
+                     forage_settings_is(status, "ended_by", "length") ||
                      forage_settings_is(status, "ended_by", "time");
     /* The rule that ended it early would end it again; a branch leaves that behind. */
     if (!at_length) return folder_command(program, "run --branch-from", folder);
     char *command = folder_command(program, "resume", folder);
-    append(&command, " --generations %.0f", clamp(2 * (double)generation, 10, MAX_GENERATION));
+    json_int_t budget = json_integer_at(json_object_get(status, "settings"), "budget");
+    if (budget) append(&command, " --budget %lld", 2 * budget);
+    else append(&command, " --generations %.0f", clamp(2 * (double)generation, 10, MAX_GENERATION));
+    return command;
+}
+
+char *widening_command(const json_t *status, const char *folder, const char *program) {
+    char *command = folder_command(program, "run --reuse", folder);
+    append(&command, " --genes wider.json");
+    append_length(&command, json_object_get(status, "settings"));
     return command;
 }

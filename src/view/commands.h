@@ -17,4 +17,7 @@ char *reproducing_command(const json_t *status, const char *folder, const char *
 /* Takes a stopped or finished run further; NULL for one that is running. */
 char *continuing_command(const json_t *status, const char *folder, const char *program);
 
+/* Goes on from its results, under a genes file that the user has yet to write. */
+char *widening_command(const json_t *status, const char *folder, const char *program);
+
 #endif

@@ -82,6 +82,10 @@ json_t *run_data(json_t *status, json_t *rows, json_t *leaders, const char *fold
     AUTO_FREE char *command = reproducing_command(status, folder, program);
     AUTO_FREE char *onward = folder ? continuing_command(status, folder, program) : NULL;
     if (onward) json_object_set_new(data, "onward", json_label(onward));
+    AUTO_FREE char *widening = folder && json_object_get(status, "on_bounds")
+                                   ? widening_command(status, folder, program)
+                                   : NULL;
+    if (widening) json_object_set_new(data, "widening", json_label(widening));
     json_object_update_new(data, json_pack("{so so sO so}", "settings", settings_as_text(settings),
                                            "command", json_label(command), "history", rows,
                                            "players", players));

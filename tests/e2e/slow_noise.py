@@ -32,7 +32,8 @@ def test_round_off_is_no_noise():
     assert (state["ended_by"], state["noise"]) == ("target", "no")
     assert 30 <= len(calls()) - state["training_games"] <= 50
     said = forage("status a").stdout
-    assert "+-" not in said and f"the same in {state['best']['same_in']} games" in said
+    assert "+-" not in said and f"({state['best']['games']} games; " in said
+    assert f"the run's repeats were the same in {state['same_in']} games" in said
 
 
 @pytest.mark.parametrize("arguments, flags, fewest, most", [

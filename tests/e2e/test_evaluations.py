@@ -94,9 +94,8 @@ def test_status_counts_failures_by_reason(moody):
     assert state["evaluations"] == len(rows)
     assert {failure["example"]["status"]: failure["count"] for failure in state["failures"]} == {
         name: sum(row["status"] == name for row in rows) for name in ("failed", "invalid")}
-    games = {(row["genes"]["x"], row["seed"]) for row in rows if row["status"] == "failed"}
-    assert f" {len(games)} x ValueError: =diverged at 0." in forage("status", moody).stdout.replace(
-        "sim.py:play: ", "")
+    said = forage("status", moody).stdout.replace("sim.py:play: ", "")
+    assert f" {sum(row['status'] == 'failed' for row in rows)} x ValueError: =diverged at" in said
     (example,) = [each["example"] for each in state["failures"] if "diverged" in each["reason"]]
     assert example["genes"] == rows[example["id"]]["genes"] and "giving up" in example["stderr"]
 

@@ -49,7 +49,7 @@ def installed(calls):
 
 
 def test_with_nothing_missing_only_forage_speaks():
-    script("run.sh")
+    assert script("run.sh")[0].stderr.count("chatter") == 1  # the first build shows its progress
     result, calls = script("run.sh", "--out", "a b")
     assert (result.stdout, result.stderr) == ("[run][--out][a b]", "")
     assert [call.split()[:2] for call in calls] == [["cmake", "--build"]]
@@ -89,3 +89,8 @@ def test_quick_leaves_out_the_slow_tests_and_other_flags_reach_ctest():
     assert "--label" not in script("test.sh")[1][-1]
     _, calls = script("test.sh", "--quick", "-R", "robi")
     assert calls[-1].endswith("--label-exclude slow -R robi")
+
+
+def test_the_private_slurm_explains_itself_without_starting():
+    Path("bin/sed").symlink_to(shutil.which("sed"))
+    assert "[COMMAND...]" in script("local-slurm.sh", "--help")[0].stdout

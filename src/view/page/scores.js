@@ -45,20 +45,25 @@ export function measureFacts(score) {
 function evidence({ stderr, games = 0, failed_games: failed = 0, same_in: same = 0 }) {
   const fresh = counted(games - failed, 'fresh game');
   if (stderr) return `True score: the mean of ${fresh}, ± one standard error.`;
-  const alike = stderr === 0 ? Math.max(same, games - failed) : 0;
-  return alike > 1 ? `True score: the same in ${counted(alike, 'game')}.` :
-    `True score, from ${counted(games - failed, 'game')}.`;
+  const own = counted(games - failed, 'game');
+  if (same > games) {
+    return `True score, from ${own}. The run's repeats were the same in ${same} games.`;
+  }
+  return stderr === 0 && games - failed > 1 ? `True score: the same in ${own}.` :
+    `True score, from ${own}.`;
 }
 
 /**
  * A champion with its baselines, or a leader that has not been measured yet.
  * @param {Score} best
+ * @param {string} [noise] whether slow games have shown any
  */
-export function verdict(best) {
+export function verdict(best, noise) {
   const headline = scoreText(best.mean, best.stderr, 'headline');
   if (best.provisional) {
-    return [headline, note('Its fitness in training, which flatters it. The champion is chosen ' +
-      'and measured on fresh games when the run ends.')];
+    return [headline, note(noise === 'no' ? 'Its score in training. No noise has been seen.' :
+      'Its fitness in training, which flatters it. The champion is chosen and measured on fresh ' +
+      'games when the run ends.')];
   }
   const baselines = Object.entries(best.baselines || {});
   return [

@@ -4,6 +4,8 @@ import { rankingRule } from 'groups.js';
 import { brief, counted, duration, percent, rounded, whole } from 'numbers.js';
 import { verdict } from 'scores.js';
 
+const MOST_BOUNDS_NAMED = 8;
+
 /** @param {Run} run */
 function progressFacts(run) {
   const { generation, last_generation: last, settings, seconds, games_so_far: games } = run;
@@ -16,6 +18,7 @@ function progressFacts(run) {
     ['genomes × games', `${settings.population} × ${settings.games}`],
     ['games played', brief(run.training_games)]];
   if (run.evaluations) pairs.push(['evaluations', whole(run.evaluations.count)]);
+  if (run.reused) pairs.push(['reused', whole(run.reused)]);
   if (failed) pairs.push(['failed', whole(failed)]);
   if (seconds) pairs.push(['time', duration(d3.sum(Object.values(seconds)))]);
   if (run.seconds_left && run.state !== 'finished') {
@@ -69,6 +72,17 @@ function trendNote({ trend, objectives = [] }) {
       `${improving ? '' : ', which luck or round-off can explain'}.`);
 }
 
+/** @param {Run} run */
+function boundsNote({ on_bounds: sides = {}, widening }) {
+  const genes = Object.entries(sides).map(([name, side]) => `${name} at its ${side}`);
+  const more = genes.splice(MOST_BOUNDS_NAMED).length;
+  if (more) genes.push(`and ${more} more`);
+  return genes.length > 0 && html('div', { class: 'bounds' },
+    html('p', {}, html('b', {}, 'It lies on a bound:'), ` ${genes.join(', ')}.`,
+      widening && ' If a bound can move, copy the genes to wider.json, widen it, and run:'),
+    widening && copyable(widening));
+}
+
 /**
  * The measures of the genome that broke the constraints least, if none kept them. Until the run
  * has named it, the record tells.
@@ -118,7 +132,10 @@ function outcome(run) {
       rank && facts([['hypervolume in the sweep', rounded(rank.hypervolume, 5)]]),
       rank && note(rankingRule(rank))];
   }
-  if (best) return [best.provisional ? 'Leader so far' : 'Champion', ...verdict(best), aims, rules];
+  if (best) {
+    return [best.provisional ? 'Leader so far' : 'Champion', ...verdict(best, run.noise), aims,
+      rules];
+  }
   return ['No result yet', note(run.generation < 0 ? 'There is no checkpoint yet.' :
     'No genome so far is feasible and has a finite score.'), aims, rules, nearestMiss(run)];
 }
@@ -127,7 +144,7 @@ function outcome(run) {
 export function standingCard(run) {
   const { missing, damaged, invalid_genomes: invalid } = run;
   const [title, ...result] = outcome(run);
-  return card('standing', title, [], ...result, trendNote(run), ...ending(run),
+  return card('standing', title, [], ...result, trendNote(run), boundsNote(run), ...ending(run),
     Boolean(damaged) && warning(`The newest ${damaged === 1 ? 'checkpoint is' :
       `${damaged} checkpoints are`} damaged. This is the run as it was before.`),
     missing && warning(`The checkpoints of generations ${missing} are gone or damaged.`),

@@ -131,6 +131,10 @@ interface Run {
   /** Those of the constraints that are equalities, with their tolerances. */
   equalities?: Record<string, number>;
   nearest_miss?: Score;
+  noise?: string;
+  /** The champion's genes that lie on a bound, and the command that goes on with wider ones. */
+  on_bounds?: Record<string, 'min' | 'max'>;
+  widening?: string;
   /** Of a fit, by gene. */
   best_errors?: Record<string, Measure>;
   best_correlations?: Record<string, Record<string, number>>;
@@ -146,6 +150,7 @@ interface Run {
   trend?: Trend;
   /** The rest are of a run that has a record. */
   evaluations?: Evaluations;
+  reused?: number;
   failures?: Failure[];
   importance?: Shares;
   failing_genes?: string[];
