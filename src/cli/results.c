@@ -178,11 +178,18 @@ static void print_position(const json_t *status) {
         printf("%lld of %lld games into the next step, ", json_integer_at(live, "games_done"),
                json_integer_at(live, "games"));
     else if (live) printf("at generation %lld, ", json_integer_at(live, "generation"));
+    /* The record runs ahead of the checkpoints, and a kill leaves it so. */
+    json_int_t recorded = status_is(status, "stopped") ? json_integer_at(status, "evaluations") : 0;
+    if (recorded) printf("%s safe in the record, ", count_text(recorded, "evaluation").text);
     if (generation < 0) {
         puts("no checkpoint yet");
         return;
     }
-    printf("%sgeneration %lld", live ? "saved up to " : "", generation);
+    printf("%sgeneration %lld",
+           live       ? "saved up to "
+           : recorded ? "checkpoint at "
+                      : "",
+           generation);
     if (time > 0)
         printf(", %s of %s", duration_text(json_measure_at(status, "evolved_seconds")).text,
                duration_text(time).text);

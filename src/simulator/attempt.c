@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { NOT_FOUND_STATUS = 127 };      /* of env and the shells */
 static const double STOP_SECONDS = 1; /* for a job's signal to reach all its processes */
 
 double runner_clock(void) {
@@ -47,6 +48,18 @@ static void await_stop(const Runner *runner, int signal) {
     while (stops_jobs && !runner_is_stopped(runner) && runner_clock() < deadline) usleep(5000);
 }
 
+/* Such a script asks for an interpreter whose name ends in CR, and so seems to be missing. */
+static const char *remark_on_line_endings(const Simulator *simulator) {
+    const char *program = simulator->words.data;
+    AUTO_FREE char *path = formatted("%s/%s", *program == '/' ? "" : simulator->workdir, program);
+    FILE *file = fopen(path, "re");
+    if (!file) return "";
+    char line[256];
+    bool has_cr = fgets(line, sizeof line, file) && !strncmp(line, "#!", 2) && strchr(line, '\r');
+    fclose(file);
+    return has_cr ? "; the script has Windows line endings, which dos2unix removes" : "";
+}
+
 CallStatus explain_ending(Runner *runner) {
     const Simulator *simulator = runner->simulator;
     int status = runner->child.ending.status, cause = runner->child.ending.start_error;
@@ -56,13 +69,17 @@ CallStatus explain_ending(Runner *runner) {
     if (cause)
         return end_as(CALL_UNSTARTED, runner, "cannot start %s in %s: %s%s", simulator->words.data,
                       simulator->workdir, strerror(cause),
-                      cause == E2BIG ? "; pass the genes as {genome}" : "");
+                      cause == E2BIG ? "; pass the genes as {genome}"
+                                     : remark_on_line_endings(simulator));
     await_stop(runner, WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status) - 128);
     if (WIFSIGNALED(status))
         return end_as(CALL_FAILED, runner, "it was ended by signal %d (%s)", WTERMSIG(status),
                       strsignal(WTERMSIG(status)));
-    return end_as(CALL_FAILED, runner, "it exited with status %d%s", WEXITSTATUS(status),
-                  WEXITSTATUS(status) ? "" : " and no result");
+    int code = WEXITSTATUS(status);
+    return end_as(CALL_FAILED, runner, "it exited with status %d%s", code,
+                  code == NOT_FOUND_STATUS ? remark_on_line_endings(simulator)
+                  : code                   ? ""
+                                           : " and no result");
 }
 
 CallStatus time_out(Runner *runner) {

@@ -13,6 +13,7 @@ import beam
 from browser import Keys, number, shows
 from cluster import EVOLVE, Cluster
 from harness import FORAGE, forage, start, status, wait_until
+from simulators import project
 from viewing import exported, paste, report, serving, stopped_at_exit
 
 pytest_plugins = ["browser"]
@@ -45,7 +46,7 @@ def test_what_matters_is_what_status_says(page, fragile):
     assert told["no_effect"] == [beam.PAINT]
     printed = forage("status", fragile).stdout
     assert re.search(r"importance +width \d+%, rate .* in mass\n +width 100% in stress\n", printed)
-    assert f"seen of {beam.PAINT}\ntrend " in printed and "had a score that" not in printed
+    assert f"seen of {beam.PAINT}\nfailing " in printed and "had a score that" not in printed
     page.open_report(fragile)
     *shown, idle = page.texts(".share")
     assert idle == "no effect seen" and page.texts(".panel h3") == list(shares)
@@ -63,6 +64,14 @@ def test_what_matters_is_what_status_says(page, fragile):
     (trend,) = page.texts(".trend")
     assert trend.startswith("Still improving") == told["trend"]["improving"]
     assert f"generation {told['trend']['record_generation']}" in trend
+
+
+def test_a_champion_on_a_bound_is_pointed_out(page):
+    project("def play(genes): return genes['x'] - genes['y']")
+    forage("run --out r --python sim.py:play --genes genes.json --budget 40")
+    page.open_report("r")
+    page.expect(".bounds", "x at its max, y at its min.")
+    page.expect(".bounds + *", "--genes wider.json --budget 40")
 
 
 def test_failures_cores_and_the_table(page, fragile):

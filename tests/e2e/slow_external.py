@@ -48,7 +48,7 @@ def test_crashes_and_hangs_change_no_bit(way, ranks):
     assert said.count("played again") == len(lines_of("count")) // 20 >= 5 and "signal 9" in said
     Path("hang").touch()
     said = forage(rough, "--generations 2 --timeout 0.5", ranks=ranks).stderr
-    assert said.count("with success: it gave no result within --timeout") >= 2
+    assert said.count("its failure was: it gave no result within --timeout") >= 2
     assert_same_run("calm", "rough")
 
 

@@ -1,6 +1,6 @@
 """What `status`, a run's last words and its page tell the user to look at, and to do next."""
 import json
-import shutil
+from pathlib import Path
 
 import pytest
 
@@ -57,13 +57,13 @@ def test_only_a_bound_that_may_hold_a_gene_back_counts():
 def test_training_flatters_a_leader_only_under_noise(noise):
     project("def play(genes, seed): return genes['x']")
     forage(RUN, "--search ga --population 4 --generations 1 --noise", noise)
-    shutil.move("a/champion.json", ".")
+    Path("a/champion.json").unlink()
     said = forage("status a").stdout
     assert " in training" in said and ("flatters" in said) == (noise == "yes")
 
 
 @pytest.mark.parametrize("printed, cause", [
-    ("Warning: slow\n Error: out of interval\r\nError: so it is invalid", "Error: out of interval; "),
+    ("Warning: slow\n Error: out of interval\r\nError: so it fails", "Error: out of interval; "),
     ("At line 3\nFortran runtime error: End of file", "Fortran runtime error: End of file; "),
     ("*ERROR in e_c3d: bad element", "*ERROR in e_c3d: bad element; "),
     ("L2 error: 0.003\nerror = 1e-3\n0 errors were found\nerrors are logged", "")])
@@ -73,3 +73,13 @@ def test_a_programs_own_error_leads_the_reason(printed, cause):
     said = forage("score 0,0 --genes genes.json --retries 0 --games 1 --command",
                   "'sh -c \"cat printed >&2; exit 3\"'", code=1).stderr
     assert messages(said)[-1].endswith(f": {cause}it exited with status 3")
+
+
+@pytest.mark.parametrize("first_line", ["#!/bin/sh\r", "#!/usr/bin/env sh\r", "#!/absent"])
+def test_a_script_with_windows_line_endings_is_told_so(first_line):
+    project("")
+    write("sim.sh", f"{first_line}\necho 1\n")
+    Path("sim.sh").chmod(0o755)
+    said = forage("score 0,0 --genes genes.json --retries 0 --games 1 --command ./sim.sh",
+                  code=1).stderr
+    assert ("Windows line endings" in messages(said)[-1]) == first_line.endswith("\r")

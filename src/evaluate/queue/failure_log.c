@@ -65,8 +65,8 @@ void remember_failure(FailureLog *log, const Call *call, const Result *result) {
 
 void log_cured(FailureLog *log, const char *complaint) {
     if (may_report(&log->cured, true))
-        notice("a game was played again, with success: %.*s", (int)strcspn(complaint, "\n"),
-               complaint);
+        notice("a game gave a result when played again; its failure was: %.*s",
+               (int)strcspn(complaint, "\n"), complaint);
 }
 
 void log_blamed(FailureLog *log, const char *complaint, uint64_t reason) {

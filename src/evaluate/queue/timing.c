@@ -28,8 +28,9 @@ void count_time(Queue *queue, double now, double waited, size_t busy) {
     queue->counted_until = now;
 }
 
+/* Under a timeout, a game that hangs fails, and is named then. */
 void name_overdue_games(Queue *queue, double now) {
-    if (!queue->durations.count) return;
+    if (!queue->durations.count || isfinite(queue->timeout)) return;
     double games = (double)max_size(queue->world->batch_genomes, 1), usual = mean_seconds(queue);
     double limit = fmax(games * fmax(OVERDUE_MEANS * usual, 2 * queue->durations.longest),
                         LEAST_OVERDUE_SECONDS);

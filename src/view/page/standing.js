@@ -77,10 +77,10 @@ function boundsNote({ on_bounds: sides = {}, widening }) {
   const genes = Object.entries(sides).map(([name, side]) => `${name} at its ${side}`);
   const more = genes.splice(MOST_BOUNDS_NAMED).length;
   if (more) genes.push(`and ${more} more`);
-  return genes.length > 0 && html('div', { class: 'bounds' },
-    html('p', {}, html('b', {}, 'It lies on a bound:'), ` ${genes.join(', ')}.`,
+  return genes.length === 0 ? [] : [
+    html('p', { class: 'bounds' }, html('b', {}, 'It lies on a bound:'), ` ${genes.join(', ')}.`,
       widening && ' If a bound can move, copy the genes to wider.json, widen it, and run:'),
-    widening && copyable(widening));
+    widening && copyable(widening)];
 }
 
 /**
@@ -144,7 +144,8 @@ function outcome(run) {
 export function standingCard(run) {
   const { missing, damaged, invalid_genomes: invalid } = run;
   const [title, ...result] = outcome(run);
-  return card('standing', title, [], ...result, trendNote(run), boundsNote(run), ...ending(run),
+  return card('standing', title, [], ...result, trendNote(run), ...boundsNote(run),
+    ...ending(run),
     Boolean(damaged) && warning(`The newest ${damaged === 1 ? 'checkpoint is' :
       `${damaged} checkpoints are`} damaged. This is the run as it was before.`),
     missing && warning(`The checkpoints of generations ${missing} are gone or damaged.`),
