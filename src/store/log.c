@@ -113,7 +113,14 @@ BlockHead *log_next(Log *log, RecordPlace sealed) {
     return NULL;
 }
 
-const char *log_preface(Log *log) { return read_block(log) ? block_text(log->block) : NULL; }
+const char *log_preface(Log *log) {
+    if (read_block(log)) return block_text(log->block);
+    if (log->size && !log->failure)
+        notice_once("%s is damaged where it names the genes; its evaluations are kept, and can be "
+                    "read again after resume",
+                    log->path);
+    return NULL;
+}
 
 void summary_add_block(Summary *summary, const BlockHead *block) {
     block_visit(block, summary->end.rows, summary_add, summary);

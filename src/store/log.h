@@ -29,7 +29,7 @@ void log_rewind(Log *log);
  * is gone. */
 BlockHead *log_next(Log *log, RecordPlace sealed);
 
-/* The text with which a log may begin, or NULL. Call it first. */
+/* The text with which a log may begin, or NULL; damage to it is named. Call it first. */
 const char *log_preface(Log *log);
 
 /* For each block in turn, after the checkpoints' summary. */
