@@ -4,6 +4,7 @@
  *   freeze                        the process stops just before it names its second checkpoint
  *   deflate                       HDF5 says that it has no deflate filter
  *   ucx                           MPI ends the process unless it is started for many threads
+ *   clock:FILE                    the steady clock is ahead by a second for each byte of that file
  *   cgroup:FOLDER                 that folder stands in for /sys/fs/cgroup and /proc/self/cgroup */
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,7 +16,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #define SHIM __attribute__((visibility("default")))
@@ -75,6 +78,14 @@ SHIM int link(const char *from, const char *to) {
     if (linkat(AT_FDCWD, from, AT_FDCWD, to, 0)) return -1;
     errno = EEXIST;
     return fault("link") ? -1 : 0;
+}
+
+SHIM int clock_gettime(clockid_t clock_id, struct timespec *tp) {
+    if (syscall(SYS_clock_gettime, clock_id, tp)) return -1;
+    const char *path = fault("clock:");
+    struct stat status;
+    if (path && clock_id == CLOCK_MONOTONIC && !stat(path, &status)) tp->tv_sec += status.st_size;
+    return 0;
 }
 
 int H5Zfilter_avail(int filter) {

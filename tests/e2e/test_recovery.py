@@ -11,6 +11,7 @@ import pytest
 
 from harness import (SMALL, assert_same_run, built, checkpoints, command, forage, messages, refusal,
                      snapshot, start, status, wait_until)
+from simulators import project
 
 
 def staging(fault):
@@ -134,3 +135,22 @@ def test_a_writer_that_loses_its_lease_while_sealing_says_so():
 
 def test_mpi_is_started_at_the_level_that_is_safe_under_ucx():
     forage("check", ranks=2, env=staging("ucx"))
+
+
+@pytest.mark.parametrize("start_seconds, flags, firsts", [
+    (70, "", range(11)),
+    (100000, "", [0, 1, 5, 9]),
+    (100000, "--checkpoint-seconds 60", range(11))])
+def test_a_long_run_of_slow_games_seals_after_a_hundredth_of_its_time(start_seconds, flags, firsts):
+    """On the staged clock, each generation takes 280 s or so."""
+    project("""
+        def play(genes):
+            with open("clock", "a") as clock:
+                clock.write("." * (70 if clock.tell() else %d))
+            return genes["x"]
+        """ % start_seconds)
+    Path("clock").touch()
+    forage("run --python sim.py:play --genes genes.json --search cma --population 4 --threads 1",
+           "--generations 10 --noise no --order fixed --quiet --out a", flags,
+           env=staging(f"clock:{Path.cwd()}/clock"))
+    assert [int(path.stem[4:]) for path in checkpoints("a")] == list(firsts)
