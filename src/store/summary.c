@@ -7,7 +7,9 @@
 enum { MOST_REASONS = 32 };
 
 const char *row_reason(const Evaluation *row) {
-    return row->result.status == CALL_INVALID ? "a result is not finite" : row->result.reason;
+    if (row->result.status != CALL_INVALID) return row->result.reason;
+    return row->purpose == PURPOSE_REUSED ? "it gave no finite result in the earlier run"
+                                          : "a result is not finite";
 }
 
 static json_t *example_of(const Evaluation *row, RowForm form) {

@@ -54,7 +54,7 @@ Population climber_finalists(const Climber *climber, const Population *populatio
 /* The mean deviation, as a share of each axis's width. */
 double climber_step(const Climber *climber);
 
-static const double FRESH_STEP = 0.18;
-static const double GUESS_STEP = 0.1; /* about a founder */
+static const double FRESH_STEP = 0.18; /* wide enough to see most of a range from its middle */
+static const double GUESS_STEP = 0.1;  /* about a founder */
 
 #endif
