@@ -142,7 +142,7 @@ def test_a_games_failure_on_any_rank_is_told_once(launch, failing):
     assert stderr.count("first line\nsecond line\n") == 1
 
 
-CREWS = "run --population 24 --games 4 --generations 12 --threads 1 --quiet --out"
+CREWS = "run --population 24 --games 8 --generations 12 --threads 1 --quiet --out"
 WHOLE = {"SLEEPY_WHOLE": "1", "SLEEPY_BATCHES": "1", "FORAGE_CREW_RANKS": "3"}
 
 
@@ -166,7 +166,7 @@ def test_a_crew_that_splits_games_ends_cleanly_on_its_last_rank(launch, end):
 
 
 def test_a_crew_deals_round_a_member_that_is_held_up_and_keeps_its_games_at_a_stop(launch):
-    flags = "run --population 200 --games 8 --generations 1 --threads 1 --quiet --out"
+    flags = "run --population 100 --games 16 --generations 1 --threads 1 --quiet --out"
     one_crew = {**WHOLE, "FORAGE_CREW_RANKS": "6"}
     forage(flags, "straight", program=SLEEPY, env={**os.environ, **WHOLE})
     in_all = len(events("end"))

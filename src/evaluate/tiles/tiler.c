@@ -24,6 +24,7 @@ static const double LONGEST_SPLIT_SECONDS = 0.1;
 static const double LEAST_SPLIT_CELL_SECONDS = 2e-6;
 enum {
     GENOMES_TO_SHARE = 8,     /* for each worker: with that many, ranks need not split the games */
+    LEAST_SPLIT_GAMES = 4,    /* for each member, since some get one more than others */
     MOST_TILE_GENOMES = 4096, /* so that its cells stay in the cache */
 };
 
@@ -145,7 +146,7 @@ static bool suits_split_games(const Tiler *tiler, double game_seconds) {
     size_t crew = scheduler_crew_size(tiler->scheduler);
     size_t games = crew ? tiler->batch.game_count / crew : 0;
     double seconds = (double)games * game_seconds;
-    return games >= max_size(tiler->world->batch_games / 2, 1) &&
+    return games >= max_size(tiler->world->batch_games / 2, LEAST_SPLIT_GAMES) &&
            seconds >= LEAST_SPLIT_CELL_SECONDS &&
            (double)max_size(tiler->world->batch_genomes, 1) * seconds <= LONGEST_SPLIT_SECONDS;
 }
