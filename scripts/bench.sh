@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Times forage beside plain C, which it builds and measures in the same call. Use an idle machine.
 #
-#   scripts/bench.sh [SECTION...]     --help lists the sections; all take about eight minutes
+#   scripts/bench.sh [SECTION...]     --help lists the sections; all take over an hour
 set -euo pipefail
 
 scripts=$(dirname "$(realpath "${BASH_SOURCE[0]}")")

@@ -134,11 +134,10 @@ static void give_to_crew(Scheduler *scheduler, const Roster *crew) {
                        plan->least_group,
                        plan->splits_games,
                        scheduler->is_opening && has_side_tasks(plan) ? scheduler->busy_seconds : 0};
-    size_t count = crew_share_tiles(&scheduler->crews, crew, backlog);
-    give(scheduler, count,
-         (Share){.rank = crew->leader,
-                 .members = crew->members,
-                 .seconds = (double)count * backlog.tile_seconds / (double)crew->players});
+    /* The time is the whole request's, so that a long one can be stopped though its games hang. */
+    double seconds = (double)backlog.all * backlog.tile_seconds / (double)scheduler->crews.players;
+    give(scheduler, crew_share_tiles(&scheduler->crews, crew, backlog),
+         (Share){.rank = crew->leader, .members = crew->members, .seconds = seconds});
 }
 
 static void give_more(Scheduler *scheduler, int rank, int seat) {

@@ -19,7 +19,7 @@ typedef struct {
     int bot;
     size_t least_group; /* above 0: tiles are single genomes, to be played in groups of that many */
     int seat, threads;  /* it has that many slots from `seat` on; 0 threads are all of a rank's */
-    double seconds;     /* how long it should take; infinite if nobody knows */
+    double seconds;     /* how long its rank should play the request; infinite if nobody knows */
     Sparing spared;     /* from a planned stop */
     bool is_blank;      /* none of its games has been played */
     bool splits_games;  /* among the crew, whose members then all play every genome */
