@@ -137,12 +137,14 @@ def test_mpi_is_started_at_the_level_that_is_safe_under_ucx():
     forage("check", ranks=2, env=staging("ucx"))
 
 
-@pytest.mark.parametrize("start_seconds, flags, firsts", [
-    (70, "", range(11)),
-    (100000, "", [0, 1, 5, 9]),
-    (100000, "--checkpoint-seconds 60", range(11))])
-def test_a_long_run_of_slow_games_seals_after_a_hundredth_of_its_time(start_seconds, flags, firsts):
-    """On the staged clock, each generation takes 280 s or so."""
+@pytest.mark.parametrize("start_seconds, flags, lengths", [
+    (70, "", {1, 2}),
+    (100000, "", {3, 4, 5}),
+    (100000, "--checkpoint-seconds 60", {1, 2})])
+def test_a_long_run_of_slow_games_seals_after_a_hundredth_of_its_time(start_seconds, flags,
+                                                                      lengths):
+    """On the staged clock a generation takes 280 s, so a file should hold one, or four. The next
+    generation plays during a seal, and may move that clock before the root reads it."""
     project("""
         def play(genes):
             with open("clock", "a") as clock:
@@ -151,6 +153,7 @@ def test_a_long_run_of_slow_games_seals_after_a_hundredth_of_its_time(start_seco
         """ % start_seconds)
     Path("clock").touch()
     forage("run --python sim.py:play --genes genes.json --search cma --population 4 --threads 1",
-           "--generations 10 --noise no --order fixed --quiet --out a", flags,
+           "--generations 16 --noise no --order fixed --quiet --out a", flags,
            env=staging(f"clock:{Path.cwd()}/clock"))
-    assert [int(path.stem[4:]) for path in checkpoints("a")] == list(firsts)
+    firsts = [int(path.stem[4:]) for path in checkpoints("a")][1:]
+    assert len(firsts) > 2 and {b - a for a, b in zip(firsts, firsts[1:])} <= lengths

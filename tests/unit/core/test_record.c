@@ -283,10 +283,14 @@ static void check_whole(const char *folder, int64_t rows) {
     Summary summary;
     assert_true(record_summarise(&archive, &summary, &error));
     assert_true(summary.rows == rows && summary.end.rows == rows && summary.end.steps == rows);
-    int64_t failed = 0;
+    int64_t failed = 0, reused = 0;
     Sample sample;
-    for (int64_t id = 0; id < rows; id++)
-        failed += sample_row(&sample, id)->result.status != CALL_OK;
+    for (int64_t id = 0; id < rows; id++) {
+        const Evaluation *row = sample_row(&sample, id);
+        if (row->purpose == PURPOSE_REUSED) reused++;
+        else failed += row->result.status != CALL_OK;
+    }
+    assert_int_equal(summary.reused, reused);
     assert_true(json_array_size(summary.failures) <= 2);
     for (size_t i = 0; i < json_array_size(summary.failures); i++)
         failed -= json_integer_at(json_array_get(summary.failures, i), "count");
