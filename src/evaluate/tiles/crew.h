@@ -30,7 +30,7 @@ typedef struct {
 /* After a flush of the mailbox. */
 void crew_free(Crew *crew);
 
-void crew_take(const Link *link, Crew *crew, const Share *share, Goods goods);
+void crew_take(const Link *link, Crew *crew, const Share *whole, Goods goods);
 
 /* Takes in the report of the member at that place in the crew, from 0. The root hears of a share
  * when all its pieces have ended, and until then about once a second. */

@@ -19,7 +19,7 @@ typedef struct {
 } Crews;
 
 /* Takes each rank's threads. */
-Crews crews_form(const int *threads, int ranks);
+Crews crews_form(const int *threads, int rank_count);
 const Roster *crew_led_by(const Crews *crews, int rank);
 
 typedef struct {

@@ -36,18 +36,22 @@ static bool probe_is_due(int64_t generation) {
     return generation == 1 || generation == 4 || generation == 16 || generation % PROBE_EVERY == 0;
 }
 
+void bests_probe(const Bests *bests, const Round *round, const Population *players) {
+    if (has_record(bests) && noise_is_in_doubt(bests->counts.noisy, round) &&
+        probe_is_due(round->generation))
+        noise_probe(round, &bests->kept, 0, players);
+}
+
 void bests_ask(const Bests *bests, const Round *round, const Space *space,
                const Population *population, const Population *players) {
-    if (!has_record(bests)) return;
+    bests_probe(bests, round, players);
     size_t last = players->size - 1;
-    if (noise_is_in_doubt(bests->counts.noisy, round) && probe_is_due(round->generation)) {
-        noise_probe(round, &bests->kept, 0, players);
-    } else if (bests->costly && origin_of(players, last).role == ROLE_CHILD &&
-               guess_corner(space, population, population_genome(players, last))) {
-        Origin origin = origin_of(players, last);
-        origin.role = ROLE_NEWCOMER;
-        note_origin(players, last, origin);
-    }
+    Origin origin = origin_of(players, last);
+    if (!has_record(bests) || !bests->costly || origin.role != ROLE_CHILD ||
+        !guess_corner(space, population, population_genome(players, last)))
+        return;
+    origin.role = ROLE_NEWCOMER;
+    note_origin(players, last, origin);
 }
 
 static bool is_as_sound(const Bests *bests, const Population *population, size_t member) {

@@ -21,7 +21,9 @@ void bests_free(Bests *bests);
 /* To a search's state. */
 void add_bests(Arrays *arrays, Bests *bests);
 
-/* May give the last player's place to the record, as a probe for noise, or to a guess. */
+/* May give the last player's place to the record, as a probe for noise. */
+void bests_probe(const Bests *bests, const Round *round, const Population *players);
+/* The same, or else to a guess at a corner that `population` crowds. */
 void bests_ask(const Bests *bests, const Round *round, const Space *space,
                const Population *population, const Population *players);
 /* `leader` is the best of the players. Returns whether it has set a new record. */

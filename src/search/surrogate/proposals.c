@@ -152,7 +152,6 @@ void climber_ask(const Climber *climber, const Round *round, const Population *p
         }
         note_origin(players, i, origin);
     }
-    if (round->noise == NOISE_UNKNOWN)
-        bests_ask(&climber->bests, round, &chart->space, &(Population){0}, players);
+    bests_probe(&climber->bests, round, players);
     opening_ask(&climber->opening, round, players);
 }
