@@ -8,6 +8,7 @@ import shutil
 from measure import Bench, Run, speed_row
 
 ROBI_CORNERS = ("", "--backend avx2", "--width 20 --height 20 --steps 800 --generations 300",
+                "--width 24 --height 24 --generations 300",
                 "--width 64 --height 64 --generations 300",
                 "--width 61 --height 63 --steps 8000 --generations 10",
                 "--memory 2", "--walls 0.1 --start random",

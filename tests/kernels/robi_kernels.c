@@ -180,6 +180,13 @@ int main(int argc, char **argv) {
                 rules.random_start = true;
                 if (height >= 2 && height <= ROBI_MAX_SIDE) compare_world(backend, rules, 4, 20);
             }
+    /* Boards of two books, to just past their end, with games that reach the second and return. */
+    for (int width = 6; width <= ROBI_MAX_SIDE; width += 1 + width / 4) {
+        const int stride = robi_stride(width);
+        const int heights[] = {540 / stride, 790 / stride, 1024 / stride - 1, 1024 / stride};
+        for (int i = 0; i < 4 && heights[i] <= ROBI_MAX_SIDE; i++)
+            compare_world(backend, robi_plain_rules(width, heights[i], 3000, half), 8, 4);
+    }
     compare_world(backend, robi_plain_rules(ROBI_MAX_SIDE, ROBI_MAX_SIDE, 20000, half), 20, 2);
     compare_world(backend, robi_plain_rules(10, 10, ROBI_MAX_STEPS, half), 4, 1);
     for (int i = 0; i < RANDOM_WORLDS; i++) compare_random_world(backend);

@@ -42,7 +42,7 @@ INLINE void watch(Form form, Sight *sight, const Robots *robots, Bytes view) {
 }
 
 INLINE Bytes *planes_of(Group *group, Form form, int vector, int colour) {
-    const int planes = form.board == PAGES ? form.planes : PAGE_PLANES * (1 + form.walls);
+    const int planes = form.board == ONE_PAGE ? PAGE_PLANES * (1 + form.walls) : form.planes;
     return group->planes + (colour * VECTORS + vector) * planes;
 }
 
@@ -62,7 +62,7 @@ INLINE void play_in_planes(const RobiLayout *layout, Form form, int colour, Grou
         decisions[v] = decide(layout, form, &group->players[v], robots[v].state, views[v]);
     UNROLLED_FOR (int v = 0; v < vectors_in(form); v++) {
         BoardChange outcome = act(form, &robots[v], decisions[v], draw_of(group, v, round));
-        robots[v].slot += lookup16(layout->slot_step[colour], outcome.way);
+        move_in_planes(layout, form, colour, &robots[v], outcome.way);
         robots[v].taken = only(outcome.picks, robots[v].taken);
     }
 }
@@ -148,6 +148,7 @@ PLAY_AS(play_lone, ONE_PAGE, PAGE_PLANES - 1, 1, false, BY_VIEW, .lone = true)
 PLAY_AS(play_any_page, ONE_PAGE, PAGE_PLANES - 1, layout->states, layout->walls,
         WIDE ? BY_GENOME : BY_LANE)
 PLAY_AS(play_pages, PAGES, layout->planes, 1, false)
+PLAY_AS(play_two_books, TWO_BOOKS, layout->planes, 1, false)
 PLAY_AS(play_plain_strips, STRIPS, 0, 1, false)
 PLAY_AS(play_any_strips, STRIPS, 0, layout->states, layout->walls, WIDE ? BY_GENOME : BY_LANE)
 
@@ -162,6 +163,7 @@ static inline Spell play_rounds(const RobiLayout *layout, Group *group, const ui
                                 size_t pitch) {
     const bool walls = layout->walls, forgets = layout->states == 1;
     if (WIDE && layout->kind == PAGES) return play_pages(layout, group, draws, pitch);
+    if (WIDE && layout->kind == TWO_BOOKS) return play_two_books(layout, group, draws, pitch);
     if (layout->kind == STRIPS)
         return (forgets && !walls && !group->crowded ? play_plain_strips : play_any_strips)(
             layout, group, draws, pitch);

@@ -2,6 +2,7 @@
 
 #include "games/robi/genomes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Along one axis, litter before and after Robi weighs 1 and 3, and a wall before and after 2 and
@@ -31,6 +32,7 @@ static void lay_out_slot(RobiLayout *layout, int slot) {
         int place = neighbour_of(layout, slot, way);
         uint8_t bit = (uint8_t)(1 << place % 8);
         layout->neighbours[slot % 16] |= bit;
+        if (abs(place - slot) > SLOTS / 2) layout->in_other_book[slot] |= bit;
         layout->in_plane[place / 8 % PAGE_PLANES][slot % PAGE_SLOTS] |= bit;
         for (int i = 0; i < SLOT_BITS; i++)
             if (place / 8 >> i & 1) layout->plane_bit[i][slot] |= bit;
@@ -88,6 +90,16 @@ static void lay_out_strips(RobiLayout *layout) {
         (size_t)(bytes + 63) / 128 * 128 + 64; /* odd lines spread over the cache */
 }
 
+/* Slots wrap, so `slots` includes the neighbours past the top and the bottom, which must fall on no
+ * cell. Two books pay because robots that start together leave most pages alone. */
+static BoardKind kind_of_board(const RobiRules *rules, const RobiLayout *layout, int slots,
+                               bool wide) {
+    if (slots <= PAGE_SLOTS && layout->planes < PAGE_PLANES) return ONE_PAGE;
+    if (!wide || layout->walls || layout->states > 1) return STRIPS;
+    if (slots <= SLOTS) return PAGES;
+    return slots <= 2 * SLOTS && !rules->random_start ? TWO_BOOKS : STRIPS;
+}
+
 void robi_lay_out(const RobiRules *rules, bool wide, RobiLayout *layout) {
     const int stride = robi_stride(rules->width);
     const int last_cell = (rules->height - 1) * stride + rules->width - 1;
@@ -98,13 +110,9 @@ void robi_lay_out(const RobiRules *rules, bool wide, RobiLayout *layout) {
     layout->states = rules->states;
     layout->walls = rules->walls > 0;
     layout->planes = last_cell / ROBI_PATCH_SPAN + 1;
-    /* Slots wrap, so the neighbours past the top and the bottom must fall on no cell. */
-    const int slots = (last_cell + stride) / 2 + 1;
-    const bool plain = !layout->walls && rules->states == 1;
-    layout->kind = slots <= PAGE_SLOTS && layout->planes < PAGE_PLANES ? ONE_PAGE
-                   : slots <= SLOTS && wide && plain                   ? PAGES
-                                                                       : STRIPS;
-    if (layout->kind == PAGES) layout->planes = (layout->planes + 3) / 4 * 4;
+    layout->kind = kind_of_board(rules, layout, (last_cell + stride) / 2 + 1, wide);
+    if (layout->kind == PAGES || layout->kind == TWO_BOOKS)
+        layout->planes = (layout->planes + 3) / 4 * 4;
     lay_out_strips(layout);
     lay_out_weights(layout);
     for (int slot = 0; slot < SLOTS; slot++) lay_out_slot(layout, slot);

@@ -7,11 +7,13 @@
 
 #include "games/robi/rules.h"
 
+/* A byte numbers the slots of a book. */
 enum {
     PAGE_PLANES = 8,
     PAGE_SLOTS = 8 * PAGE_PLANES,
-    MAX_PAGES = 4,
-    SLOTS = MAX_PAGES * PAGE_SLOTS
+    BOOK_PAGES = 4,
+    SLOTS = BOOK_PAGES * PAGE_SLOTS,
+    MAX_PAGES = 2 * BOOK_PAGES
 };
 enum { SLOT_BITS = 5 }; /* that number a plane */
 enum { STRIP_COLUMNS = 6 };
@@ -38,13 +40,14 @@ enum {
 enum { STUCK_BUMPING = 9, STUCK_STAYING, STUCK_MISSING };
 #define STUCK_TURN(kind) (TURN_CERTAIN | TURN_STUCK | (kind))
 
-typedef enum { ONE_PAGE, PAGES, STRIPS } BoardKind;
+typedef enum { ONE_PAGE, PAGES, TWO_BOOKS, STRIPS } BoardKind;
 
 typedef struct {
     /* By slot. A bit of these bytes speaks of the neighbour that has that bit position. */
     _Alignas(64) uint8_t plane_bit[SLOT_BITS][SLOTS]; /* one bit of the number of its plane */
     uint8_t in_plane[PAGE_PLANES][PAGE_SLOTS];        /* whether it is in that plane of some page */
-    uint8_t walls_view[2][SLOTS];                     /* by colour: the outer walls' part */
+    uint8_t in_other_book[SLOTS];
+    uint8_t walls_view[2][2 * SLOTS]; /* by colour: the outer walls' part */
     uint8_t own_bit[2][PAGE_SLOTS], neighbours[16];
 
     /* A cell's part of a view, by RobiCell, the neighbours that have it folded into four bits, and

@@ -5,9 +5,10 @@
  * so one pass over that colour's planes fetches all four. The slot, which is Robi's halved cell
  * number, says which planes they are in.
  *
- * Eight planes are a page. A wide vector looks up a mask for each. To a narrow one that would cost
- * more than the rest of the round, so it keeps its one page as the terms of a polynomial over GF(2)
- * in the three bits of a plane's number, and Horner's rule picks each bit's plane. */
+ * Eight planes are a page, and four pages a book. A wide vector looks up a mask for each plane. To
+ * a narrow one that would cost more than the rest of the round, so it keeps its one page as the
+ * terms of a polynomial over GF(2) in the three bits of a plane's number, and Horner's rule picks
+ * each bit's plane. */
 #ifndef ROBI_LANES_PLANES_H
 #define ROBI_LANES_PLANES_H
 
@@ -54,14 +55,19 @@ INLINE Bytes visit_terms(const RobiLayout *layout, Bytes *terms, Bytes slot, boo
 }
 
 INLINE Bytes visit_planes(const RobiLayout *layout, Form form, Bytes *planes, Bytes slot,
-                          bool clears, Bytes taken) {
+                          Bytes book, bool clears, Bytes taken) {
     const Bytes odd = plane_bit_of(layout, slot, 3), high = plane_bit_of(layout, slot, 4);
+    const Bytes around = lookup16(layout->neighbours, slot & 15);
+    const Bytes second = book ^ lookup256(layout->in_other_book, slot);
     Bytes neighbours[PAGE_PLANES], found = taken;
     UNROLLED_FOR (int page = 0; page < MAX_PAGES; page++, planes += PAGE_PLANES) {
-        if (page * PAGE_PLANES >= form.planes) break;
-        const Bytes here = form.board == ONE_PAGE
-                               ? splat(255)
-                               : (page & 1 ? odd : ~odd) & (page & 2 ? high : ~high);
+        if (page * PAGE_PLANES >= form.planes || (form.board == PAGES && page == BOOK_PAGES)) break;
+        Bytes here = form.board == ONE_PAGE ? splat(255)
+                                            : (page & 1 ? odd : ~odd) & (page & 2 ? high : ~high);
+        if (form.board == TWO_BOOKS) {
+            here &= page < BOOK_PAGES ? ~second : second;
+            if (page && !any(overlap(ALL_LANES, here, around))) continue;
+        }
         Bytes seen[2] = {0}; /* two short chains of dependent operations, not one long one */
         UNROLLED_FOR (int i = 0; i < PAGE_PLANES; i++) {
             if ((form.board == ONE_PAGE || i == 4) && page * PAGE_PLANES + i >= form.planes) break;
@@ -76,10 +82,11 @@ INLINE Bytes visit_planes(const RobiLayout *layout, Form form, Bytes *planes, By
     return found;
 }
 
-INLINE Bytes visit(const RobiLayout *layout, Form form, Bytes *planes, Bytes slot, bool clears,
-                   Bytes taken) {
-    return WIDE ? visit_planes(layout, form, planes, slot, clears, taken)
-                : visit_terms(layout, planes, slot, clears, taken);
+INLINE Bytes visit(const RobiLayout *layout, Form form, Bytes *planes, const Robots *robots,
+                   bool clears, Bytes taken) {
+    return WIDE ? visit_planes(layout, form, planes, robots->slot,
+                               form.board == TWO_BOOKS ? robots->book : splat(0), clears, taken)
+                : visit_terms(layout, planes, robots->slot, clears, taken);
 }
 
 /* The part of the view for the neighbours in `bits`, which hold that. */
@@ -87,11 +94,16 @@ INLINE Bytes view_part(const RobiLayout *layout, RobiCell cell, Bytes bits, Byte
     return lookup_folded(layout->part_by_fold[cell], layout->part_by_slot[cell], bits, slot);
 }
 
-INLINE Bytes walls_part(const RobiLayout *layout, Form form, int colour, Bytes slot,
+INLINE Bytes walls_part(const RobiLayout *layout, Form form, int colour, const Robots *robots,
                         Bytes *open_cells) {
-    if (form.board == PAGES) return lookup256(layout->walls_view[colour], slot);
-    if (!form.walls) return lookup64(layout->walls_view[colour], slot);
-    Bytes open = visit(layout, form, open_cells, slot, false, splat(0));
+    const Bytes slot = robots->slot;
+    const uint8_t *views = layout->walls_view[colour];
+    if (form.board == TWO_BOOKS)
+        return choose(top_bits(robots->book), lookup256(views + SLOTS, slot),
+                      lookup256(views, slot));
+    if (form.board == PAGES) return lookup256(views, slot);
+    if (!form.walls) return lookup64(views, slot);
+    Bytes open = visit(layout, form, open_cells, robots, false, splat(0));
     return view_part(layout, ROBI_WALL, lookup16(layout->neighbours, slot) ^ open, slot);
 }
 
@@ -100,14 +112,25 @@ INLINE Bytes walls_part(const RobiLayout *layout, Form form, int colour, Bytes s
 INLINE Bytes observe_planes(const RobiLayout *layout, Form form, int colour, Robots *robots,
                             Bytes *pages) {
     const Bytes slot = robots->slot;
-    Bytes view = walls_part(layout, form, colour, slot, pages + PAGE_PLANES);
+    Bytes view = walls_part(layout, form, colour, robots, pages + PAGE_PLANES);
     Bytes own_bit =
         WIDE ? lookup64(layout->own_bit[colour], slot) : lookup16(layout->own_bit[colour], slot);
     view = add_in(overlap(ALL_LANES, robots->window, own_bit), view,
                   splat(form.walls ? WALLED_VIEWS : VIEWS));
-    robots->window = visit(layout, form, pages, slot, true, robots->taken);
+    robots->window = visit(layout, form, pages, robots, true, robots->taken);
     robots->taken = own_bit; /* kept only for those that pick */
     return view + view_part(layout, ROBI_LITTER, robots->window, slot);
+}
+
+/* A step is under 64 slots, so one that changes the top bit from the first or the last quarter of a
+ * book leads into the other. */
+INLINE void move_in_planes(const RobiLayout *layout, Form form, int colour, Robots *robots,
+                           Bytes way) {
+    const Bytes from = robots->slot;
+    robots->slot += lookup16(layout->slot_step[colour], way);
+    if (form.board == TWO_BOOKS)
+        robots->book =
+            inverted_in(top_bits((from ^ robots->slot) & ~(from ^ (from + from))), robots->book);
 }
 
 #endif

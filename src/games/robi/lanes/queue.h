@@ -57,7 +57,7 @@ static void seat_in_planes(LaneQueue *queue, int vector) {
     }
     /* A look from the other colour, at the same slot, takes in the start if that has colour 0. */
     Robots *robots = &queue->group.robots[vector];
-    robots->window = visit(layout, form, planes[0], robots->slot, false, splat(0));
+    robots->window = visit(layout, form, planes[0], robots, false, splat(0));
 }
 
 static void seat_in_strips(LaneQueue *queue, int vector, size_t lanes) {

@@ -33,6 +33,7 @@ enum { NO_STEPS = 0x81, MOST_STEPS = 254 };
 
 typedef struct {
     Bytes slot;         /* on a board in planes */
+    Bytes book;         /* on one of two books: 0 in the first, 255 in the second */
     Bytes window;       /* the litter around the last cell, Robi's own included */
     Bytes taken;        /* the last cell's bit if it was picked, and is still to be cleared */
     Bytes x, y, column; /* on a board in strips; the column is within its strip */
@@ -48,6 +49,7 @@ typedef struct {
 INLINE void copy_robots(Form form, Robots *to, const Robots *from) {
     if (form.board == STRIPS) to->x = from->x, to->y = from->y, to->column = from->column;
     else to->slot = from->slot, to->window = from->window, to->taken = from->taken;
+    if (form.board == TWO_BOOKS) to->book = from->book;
     to->state = from->state, to->misses = from->misses;
     to->turn = from->turn, to->resting = from->resting;
     to->steps = from->steps, to->picks = from->picks, to->bumps = from->bumps;
@@ -155,7 +157,10 @@ typedef struct {
 
 INLINE Mark mark_of(Form form, const Robots *robots) {
     const bool in_strips = form.board == STRIPS;
-    return (Mark){in_strips ? robots->x : robots->slot, in_strips ? robots->y : splat(0),
+    return (Mark){in_strips ? robots->x : robots->slot,
+                  in_strips                 ? robots->y
+                  : form.board == TWO_BOOKS ? robots->book
+                                            : splat(0),
                   form.states > 1 ? robots->state : splat(0), robots->picks};
 }
 
