@@ -17,7 +17,7 @@ from typing import Any
 from measure import Bench, row, timed
 
 PEER = Path(__file__).resolve().with_name("control_peer.py")
-SEEDS, BUDGET, FINAL_GAMES = list(range(20001, 20007)), 60000, 400
+BUDGET, FINAL_GAMES = 60000, 400
 # Each with its games for a genome. The search was not tuned to the first four.
 TASKS = (("thrifty", 1), ("thrifty", 2), ("thrifty", 8), ("beam", 2), ("drone", 8), ("acrobot", 8),
          ("swing-up", 2), ("windy", 2), ("pendulum", 2), ("mountain-car", 8), ("parking", 8))
@@ -30,13 +30,18 @@ PEERS: dict[str, dict[str, Any]] = {
 MOST_FULL_WORK = 2e9  # genomes x weights squared; with more, a seed takes minutes
 
 
+def seeds() -> list[int]:
+    """On the mountain car a run ends near 35 or near 78, so its mean needs many."""
+    return list(range(20001, 20041 if os.environ["CONTROL_TASK"] == "mountain-car" else 20007))
+
+
 def summary(scores: list[float]) -> str:
     return f"{mean(scores):.1f} +- {stdev(scores) / len(scores) ** 0.5:.1f}"
 
 
 def ours(program: Path, flags: str, games: int) -> str:
     scores = []
-    for seed in SEEDS:
+    for seed in seeds():
         shutil.rmtree("run", ignore_errors=True)
         words = (f"run --quiet --out run --threads 1 --keep-every 1e9 {flags} --seed {seed} "
                  f"--games {games} --budget {BUDGET} --final-games {FINAL_GAMES}")
@@ -48,14 +53,15 @@ def ours(program: Path, flags: str, games: int) -> str:
 def theirs(peer: dict[str, Any], weights: int, games: int) -> str:
     if not peer["options"] and BUDGET / games * weights ** 2 > MOST_FULL_WORK:
         return ""
-    trial = {**peer, "games": games, "budget": BUDGET, "final_games": FINAL_GAMES, "seeds": SEEDS}
+    trial = {**peer, "games": games, "budget": BUDGET, "final_games": FINAL_GAMES,
+             "seeds": seeds()}
     output = timed(["env", "OPENBLAS_NUM_THREADS=1", os.environ["FORAGE_PYTHON"], "-B", str(PEER),
                     json.dumps(trial)]).output
     return summary(json.loads(output))
 
 
 def control(bench: Bench) -> None:
-    """The result's score on fresh games, of 100 at best, after 60,000: means of six seeds"""
+    """The result's score on fresh games, of 100 at best, after 60,000: means over the seeds"""
     subprocess.run(["cmake", "--build", str(bench.build), "--target", "control", "control_costs"],
                    check=True, stdout=subprocess.DEVNULL)
     library = str(bench.build / "libcontrol_costs.so")
