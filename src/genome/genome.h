@@ -52,7 +52,7 @@ bool shape_has_defaults(const forage_genome *shape);
  * that is not active to its default, or else to the middle of its start range. */
 void genomes_settle(const forage_genome *shape, void *genomes, size_t count);
 
-/* How many genes a search may change. */
+/* How many genes a search may change: those that are not held, and have more than one value. */
 size_t free_gene_count(const forage_genome *shape);
 bool gene_is_free(const forage_genome *shape, size_t gene);
 

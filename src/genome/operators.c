@@ -21,7 +21,9 @@ Mutator mutator_new(const Mutation *rule, const forage_genome *shape) {
                        .guide = allocate(GUIDE_STEPS + 1, sizeof(uint32_t))};
     double untouched = 1;
     for (uint32_t gene = 0; gene < shape->length; gene++) {
-        if (gene_is_free(shape, gene)) mutator.free_genes[mutator.free_count++] = gene;
+        /* A gene with one value keeps its turn, so that stored runs continue as they began. */
+        if (shape->digits ? gene_is_free(shape, gene) : !shape->genes[gene].held)
+            mutator.free_genes[mutator.free_count++] = gene;
         mutator.untouched[gene] = untouched *= 1 - rule->rate;
     }
     uint32_t escaped = 0;

@@ -154,8 +154,8 @@ bool genome_check(const forage_genome *shape, const void *genome, forage_error *
 }
 
 bool gene_is_free(const forage_genome *shape, size_t gene) {
-    return shape->digits ? !shape->alleles || __builtin_popcount(shape->alleles[gene]) > 1
-                         : !shape->genes[gene].held;
+    if (shape->digits) return !shape->alleles || __builtin_popcount(shape->alleles[gene]) > 1;
+    return !shape->genes[gene].held && shape->genes[gene].min < shape->genes[gene].max;
 }
 
 size_t free_gene_count(const forage_genome *shape) {

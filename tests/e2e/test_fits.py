@@ -99,6 +99,13 @@ def test_genes_that_the_residuals_do_not_determine_get_a_reason_and_no_error():
     assert shown.count("not determined") == 4
 
 
+def test_a_fixed_gene_is_no_part_of_the_errors():
+    run = simulator("decay", {**RANGES, "c": (0.5, 0.5)})
+    forage(f"{run} --residuals r --budget 60 --out a")
+    found = status("a")
+    assert list(found["best_errors"]) == ["a", "k"] and not found.get("undetermined")
+
+
 @pytest.mark.parametrize("start, undetermined", [
     ("1,1,0,0", dict.fromkeys("akc", "the fit has not converged")),
     ("2.0,0.300001,0.5,0", {})])  # beside the penalty

@@ -101,6 +101,17 @@ def test_a_fixed_choice_takes_over_starts_and_picks_results():
     assert "used 1 of 2 rows; left out 1 (line 2: the gene 'metal' is fixed at another" in said
 
 
+@pytest.mark.parametrize("fixed", [{"value": "steel"}, {"choices": ["steel"]}, {"value": 1.5},
+                                   {"min": 2, "max": 2}, {"value": 1, "count": 70}])
+def test_a_fixed_gene_changes_neither_the_search_nor_what_matters(fixed):
+    flags = "--budget 100 --order fixed --out"
+    forage("run", simulator([X, Y]), flags, "plain")
+    forage("run", simulator([X, Y, {"name": "fixed", **fixed}]), flags, "a")
+    plain, found = status("plain"), status("a")
+    assert found["best"]["mean"] == plain["best"]["mean"]
+    assert found["importance"] == plain["importance"]
+
+
 def test_more_starts_than_the_population_all_play():
     points = [[n / 4, -n / 2] for n in range(10)]
     Path("many.json").write_text(json.dumps([{"y": y, "x": x} for x, y in points]))
