@@ -74,6 +74,12 @@ static bool add_parts(Finder *finder, const char *text, const char *separators) 
     return any;
 }
 
+/* The 3 of w[3]. */
+static bool is_subscript(const char *text, const char *word) {
+    return word - text > 1 && word[-1] == '[' && !strchr(SEPARATORS, word[-2]) &&
+           word[strspn(word, "0123456789")] == ']';
+}
+
 /* Tries each stretch of words that could be genes, and returns the most genes in one that failed.
  */
 static size_t add_stretches(Finder *finder, const char *text, bool singly) {
@@ -82,6 +88,7 @@ static size_t add_stretches(Finder *finder, const char *text, bool singly) {
         word += strspn(word, SEPARATORS);
         size_t length = strcspn(word, SEPARATORS);
         size_t more = length ? genes_in(finder->shape, word, length, singly) : 0;
+        if (!finder->shape->digits && is_subscript(text, word)) more = 0;
         if (!genes) start = word;
         if (!more && genes && !(genes == finder->shape->length && add_piece(finder, start, word)))
             longest = max_size(longest, genes);
@@ -121,12 +128,13 @@ static bool is_spoilt(const forage_genome *shape, const char *line, size_t genes
            (genes > 1 && !shape->digits && !line[strspn(line, "0123456789.eE+- \t,;naifNAIF")]);
 }
 
-/* As in x=1 or 'x': 1. The first gene stands for all. */
+/* As in x=1, x[0]=1 or 'x': 1. The first gene stands for all. */
 static bool gives_by_name(const forage_genome *shape, const char *line) {
     if (shape->digits) return false;
     const char *name = gene_row(shape, 0)->declared.name;
     for (const char *at = line; (at = strcasestr(at, name)); at++) {
         const char *after = at + strlen(name);
+        if (!strncmp(after, "[0]", 3)) after += 3;
         after += strspn(after, "\"' ");
         if ((at == line || strchr(SEPARATORS, at[-1])) && (*after == '=' || *after == ':'))
             return true;

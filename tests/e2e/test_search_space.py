@@ -112,6 +112,12 @@ def test_a_fixed_gene_changes_neither_the_search_nor_what_matters(fixed):
     assert found["importance"] == plain["importance"]
 
 
+def test_a_spoilt_line_among_named_arrays_is_not_passed_over():
+    Path("starts.txt").write_text("w[0]=1, w[1]=2\nw[0]=3, w[1]=four\n")
+    flags = simulator([{**X, "name": "w", "count": 2}], "def play(genes): return 0")
+    assert "line 2 looks like a genome" in refusal("run --start-from starts.txt --out a", flags)
+
+
 def test_more_starts_than_the_population_all_play():
     points = [[n / 4, -n / 2] for n in range(10)]
     Path("many.json").write_text(json.dumps([{"y": y, "x": x} for x, y in points]))
