@@ -106,6 +106,11 @@ char *continuing_command(const json_t *status, const char *folder, const char *p
 char *widening_command(const json_t *status, const char *folder, const char *program) {
     char *command = folder_command(program, "run --reuse", folder);
     append(&command, " --genes wider.json");
-    append_length(&command, json_object_get(status, "settings"));
+    json_auto_t *length = json_copy(json_object_get(status, "settings"));
+    replace_length(length, json_object_get(status, "length"));
+    /* The new run has its own population and games, so as many generations could be far fewer. */
+    json_auto_t *games = json_pack("{sO}", "budget", json_object_get(status, "training_games"));
+    if (json_object_get(length, "generations")) replace_length(length, games);
+    append_length(&command, length);
     return command;
 }

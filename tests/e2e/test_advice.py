@@ -36,6 +36,15 @@ def test_a_champion_on_a_bound_is_named_with_a_command_that_goes_beyond():
         row["status"] != "ok" for row in played)
 
 
+@pytest.mark.parametrize("length, offered", [
+    ("--population 30 --games 2 --generations 4", "--budget 300"),
+    ("--evolve-for 0.5", "--evolve-for 0.5")])
+def test_the_run_with_wider_bounds_is_as_long_as_the_first(length, offered):
+    project("def play(genes): return genes['x']", {"x": {"min": 0, "max": 1}})
+    said = forage(RUN, "--start-from 1", length).stdout
+    assert f" --genes wider.json {offered}\n" in said
+
+
 def test_only_a_bound_that_may_hold_a_gene_back_counts():
     genes = {"near": ({"min": 1, "max": 2}, 1.0001), "inside": ({"min": 1, "max": 2}, 1.01),
              "zero": ({"min": 0, "max": 1}, 1e-9), "small": ({"min": 0, "max": 1e4}, 1),
