@@ -124,6 +124,15 @@ def test_a_run_tells_what_the_program_prints():
     assert run.importance["x"] > 0.9 and run.status == status("a")
 
 
+def test_a_status_does_not_mix_two_states():
+    forage.run(lambda genes: genes["x"], PLANE, "a", **BRIEF)
+    Path("a/champion.json").rename("later.json")
+    stopped = forage.load("a")
+    expected = status("a")
+    Path("later.json").rename("a/champion.json")
+    assert stopped.status == expected and "ended_by" not in expected
+
+
 def test_points_and_results_come_as_python_has_them():
     def play(genes):
         return -genes["x"] ** 2

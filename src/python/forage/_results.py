@@ -19,6 +19,7 @@ from ._tables import table
 
 AnyPath = Union[str, "os.PathLike[str]"]
 Json = Dict[str, Any]
+INSIGHT = "importance", "no_effect", "failing_genes", "effects", "trend"  # what --brief leaves out
 
 
 def number(value: float | None, null: float = math.nan) -> float:
@@ -132,7 +133,8 @@ class Folder:
     def status(self) -> Json:
         """All of `forage status --json`."""
         with contextlib.suppress(Error):  # the folder may have gone since
-            return {**status_of(self.folder), **self._status}
+            now = status_of(self.folder)  # its other parts may tell of a later state
+            return {**self._status, **{key: now[key] for key in INSIGHT if key in now}}
         return self._status
 
     @cached_property
