@@ -124,6 +124,32 @@ def test_a_run_tells_what_the_program_prints():
     assert run.importance["x"] > 0.9 and run.status == status("a")
 
 
+@pytest.mark.parametrize("objectives", [None, ["a", "b"]])
+def test_results_leave_out_genes_that_do_not_matter(objectives):
+    genes = {"x": {"min": 0, "max": 1}, "kernel": {"choices": ["poly", "rbf"]},
+             "degree": {"type": "integer", "min": 2, "max": 4, "when": {"kernel": "poly"}},
+             "signs": {"choices": ["1", "-"], "count": 2, "when": {"kernel": "poly"}}}
+
+    def play(genes):
+        merit = genes["x"] + (genes["kernel"] == "rbf")
+        return [merit, -merit] if objectives else merit
+
+    run = forage.run(play, genes, "a", objective=objectives, population=16, generations=0,
+                     quiet=True)
+    members = run.front if objectives else run.population()
+    is_poly = members.genes["kernel"] == "poly"
+    assert 0 < is_poly.sum() < len(members)
+    assert [list(each) for each in members] == [[*genes][:4 if poly else 2] for poly in is_poly]
+    assert (np.isnan(members.genes["degree"]) == ~is_poly).all()
+    assert all(type(each["degree"]) is int and {*each["signs"]} <= {"1", "-"}
+               for each in members if "degree" in each)
+    assert set(run.evaluations["signs[0]"]) == {"1", "-", ""}
+    assert objectives or list(run.best.genes) == ["x", "kernel"]
+    again = forage.run(play, genes, "b", objective=objectives, population=16, generations=0,
+                       quiet=True, start_from=members)
+    assert all(each in list(again.population()) for each in members)
+
+
 def test_a_status_does_not_mix_two_states():
     forage.run(lambda genes: genes["x"], PLANE, "a", **BRIEF)
     Path("a/champion.json").rename("later.json")

@@ -42,6 +42,21 @@ def as_played(gene: Json, value: Any) -> Any:
     return np.array(value) if "count" in gene and "choices" not in gene else value
 
 
+def names_of(gene: Json) -> list[str]:
+    """Its columns in a table."""
+    name = gene["name"]
+    return [f"{name}[{i}]" for i in range(gene["count"])] if "count" in gene else [name]
+
+
+def typed(gene: Json, numbers: NDArray[Any]) -> NDArray[Any]:
+    """From a part of `genomes` to the gene's values. NaN stays."""
+    absent = np.isnan(numbers)
+    if "choices" in gene:
+        places = np.where(absent, -1, numbers).astype(int)
+        return np.take(np.fromiter([*gene["choices"], math.nan], object), places)
+    return numbers.astype(float if gene["type"] == "real" or absent.any() else int)
+
+
 @dataclass(eq=False)
 class Best:
     """The champion; until the run has finished, the provisional leader."""
@@ -57,7 +72,8 @@ class Population:
 
     `genomes` has a row for each member, with a choice as its place in the list of choices. A higher
     `fitness` is always better, and -inf is invalid; `objectives` have their own signs, by name.
-    `violation` adds up the constraints that do not hold.
+    `violation` adds up the constraints that do not hold. Where a gene does not matter, by its
+    `when`, it is NaN in `genomes` and `genes`.
     """
 
     def __init__(self, layout: list[Json], genomes: NDArray[Any], fitness: NDArray[Any]) -> None:
@@ -74,6 +90,9 @@ class Population:
 
         def genome(genes: Json) -> Iterator[float]:
             for gene, place in zip(layout, places):
+                if gene["name"] not in genes:
+                    yield from [math.nan] * gene.get("count", 1)
+                    continue
                 values = genes[gene["name"]] if "count" in gene else [genes[gene["name"]]]
                 yield from (place[json.dumps(each)] for each in values) if place else values
 
@@ -89,25 +108,25 @@ class Population:
                                                     for member in members])
         return population
 
+    def _parts(self, genomes: NDArray[Any]) -> Iterator[tuple[Json, NDArray[Any]]]:
+        """Each declared gene, with its columns."""
+        first = 0
+        for gene in self._layout:
+            end = first + gene.get("count", 1)
+            yield gene, genomes[:, first:end] if "count" in gene else genomes[:, first]
+            first = end
+
     @cached_property
     def genes(self) -> dict[str, NDArray[Any]]:
         """By name, with a row for each member."""
-        genes, first = {}, 0
-        for gene in self._layout:
-            values = self.genomes[:, first:first + gene.get("count", 1)]
-            first += values.shape[1]
-            values = values.astype(float if gene["type"] == "real" else int)
-            if "choices" in gene:
-                values = np.fromiter(gene["choices"], object)[values]
-            genes[gene["name"]] = values if "count" in gene else values[:, 0]
-        return genes
+        return {gene["name"]: typed(gene, part) for gene, part in self._parts(self.genomes)}
 
     def __len__(self) -> int:
         return len(self.fitness)
 
     def __getitem__(self, member: int) -> dict[str, Any]:
-        return {gene["name"]: as_played(gene, self.genes[gene["name"]][[member]].tolist()[0])
-                for gene in self._layout}
+        return {gene["name"]: as_played(gene, typed(gene, part).tolist()[0])
+                for gene, part in self._parts(self.genomes[[member]]) if not np.isnan(part).any()}
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return (self[member] for member in range(len(self)))
@@ -147,8 +166,9 @@ class Folder:
         """A row for each call of the simulator: `id`, `generation`, `purpose`, `seed`, `status`,
         `reason`, `started`, `seconds` and `host`, then each gene and each number that it returned.
         """
-        words = {gene["name"]: gene["choices"] for gene in self._status.get("gene_types", ())
-                 if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}}
+        words = {name: gene["choices"] for gene in self._status.get("gene_types", ())
+                 if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}
+                 for name in names_of(gene)}
         return table(self.folder, "evaluations", texts={**words, "reason": (), "host": ()})
 
     def __fspath__(self) -> str:
@@ -200,7 +220,8 @@ class Run(Folder):
                 "see its front" if "front" in self._status else "no generation is saved yet")))
         layout = layout_of(self._status)
         values = self._status.get("best_genes") or {layout[0]["name"]: [*map(int, best["genome"])]}
-        genes = {gene["name"]: as_played(gene, values[gene["name"]]) for gene in layout}
+        genes = {gene["name"]: as_played(gene, values[gene["name"]]) for gene in layout
+                 if gene["name"] in values}
         return Best(genes, number(best.get("mean")), number(best.get("stderr")),
                     best.get("games", 0), best.get("provisional", False))
 
@@ -217,7 +238,8 @@ class Run(Folder):
         earlier = [path for path in self.folder.glob("checkpoints/gen-*.h5")
                    if int(path.stem[len("gen-"):]) <= generation]
         # Far quicker than the export, where the stored arrays are all that there is to know.
-        if earlier and find_spec("h5py") and not {"objectives", "constraints"} & set(self._status):
+        if earlier and find_spec("h5py") and not {"objectives", "constraints"} & set(self._status) \
+                and not any("when" in gene for gene in layout_of(self._status)):
             import h5py  # type: ignore
             with h5py.File(max(earlier), "r", locking=False) as file:
                 for row in np.flatnonzero(file["generation"][...] == generation):
