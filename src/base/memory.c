@@ -28,6 +28,12 @@ void *allocate(size_t count, size_t size) {
     return memset(memory, 0, bytes);
 }
 
+void *allocate_lazily(size_t count, size_t size) {
+    void *memory = calloc(count ? count : 1, size ? size : 1);
+    if (!memory) out_of_memory();
+    return memory;
+}
+
 void *reallocate(void *memory, size_t count, size_t size) {
     void *moved = reallocarray(memory, count ? count : 1, size);
     if (!moved) out_of_memory();

@@ -1,5 +1,7 @@
 #include "base/population.h"
 
+#include "base/memory.h"
+
 #include <forage/toolkit.h>
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +22,7 @@ double statistics_value(const Statistics *statistics, const StatisticsField *fie
 }
 
 Population population_new(size_t size, size_t genome_bytes) {
-    return (Population){size, genome_bytes, allocate(size, genome_bytes),
+    return (Population){size, genome_bytes, allocate_lazily(size, genome_bytes),
                         allocate(size, sizeof(double)), .room = size};
 }
 

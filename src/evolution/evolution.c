@@ -8,6 +8,7 @@
 
 #include <forage/toolkit.h>
 #include <math.h>
+#include <string.h>
 
 /* Self-play counts as noise: the rivals change, so a genome's score does too. */
 Evolution evolution_new(const Setup *setup, int threads) {
@@ -101,8 +102,10 @@ static void make_players(void *context, size_t wanted) {
 static void reserve_population(void *context, size_t index, int slot) {
     (void)index, (void)slot;
     Evolution *evolution = context;
-    population_resize(&evolution->population, evolution->players.size);
-    evolution->population.size = 0;
+    Population *population = &evolution->population;
+    population_resize(population, evolution->players.size);
+    memset(population->genomes, 0, population->size * population->genome_bytes);
+    population->size = 0;
 }
 
 static forage_batch field_batch(const Evolution *evolution) {

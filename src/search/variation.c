@@ -78,11 +78,13 @@ typedef struct {
     forage_stream stream;
     const Population *founders, *first;
     size_t before; /* the members of earlier batches */
+    size_t made;   /* of this one */
 } Founding;
 
-static void found_one(void *context, size_t index, int slot) {
+static void found_one(void *context, size_t task, int slot) {
     (void)slot;
     const Founding *founding = context;
+    size_t index = founding->made + task;
     size_t founders = founding->founders->size, number = founding->before + index;
     forage_rng rng = forage_rng_open(founding->stream, index);
     void *genome = population_genome(founding->first, index);
@@ -95,12 +97,15 @@ static void found_one(void *context, size_t index, int slot) {
 }
 
 void variation_found(const Variation *variation, uint64_t seed, const Round *round,
-                     const Population *founders, const Population *first) {
+                     const Population *founders, const Population *first, size_t made, size_t end) {
     Founding founding = {&variation->mutator,
                          stream_for(seed, STREAM_FIRST_POPULATION, (uint64_t)round->batch),
-                         founders, first, (size_t)round->batch * first->size};
-    parallel_for(round->threads, first->size, found_one, &founding);
-    note_batch(first, round, ROLE_NEWCOMER, 0);
+                         founders,
+                         first,
+                         (size_t)round->batch * first->size,
+                         made};
+    parallel_for(round->threads, end - made, found_one, &founding);
+    if (end == first->size) note_batch(first, round, ROLE_NEWCOMER, 0);
 }
 
 /* A mutation can change nothing, as at a bound, so it gets a few tries. */

@@ -44,9 +44,9 @@ Variation variation_open(const forage_settings *settings, const forage_genome *s
 void variation_close(Variation *variation);
 
 /* Fills a batch of generation 0 with the founders and then mutants of them; with no founders, with
- * random genomes. */
+ * random genomes. It makes the members from `made` to `end`. */
 void variation_found(const Variation *variation, uint64_t seed, const Round *round,
-                     const Population *founders, const Population *first);
+                     const Population *founders, const Population *first, size_t made, size_t end);
 
 /* A blend or a line gives one child; the others give two, which are each other's complement. */
 static inline size_t children_per_pair(const Variation *variation) {

@@ -25,11 +25,15 @@ void crew_free(Crew *crew) {
     }
 }
 
-/* Its games, or its tiles from the share's first. */
+/* Its games, or its tiles from the share's first. Many games are cut so as to fill vectors. */
 static Span span_of(const CrewShare *share, size_t piece) {
+    enum { VECTOR_GAMES = 64, LEAST_VECTORS = 16 };
     const Share *whole = share->whole;
     size_t all = whole->splits_games ? whole->tiling.games : span_size(whole->tiles);
-    return (Span){all * piece / share->pieces, all * (piece + 1) / share->pieces};
+    bool has_many = whole->splits_games && all / share->pieces / VECTOR_GAMES >= LEAST_VECTORS;
+    size_t unit = has_many ? VECTOR_GAMES : 1, units = divide_up(all, unit);
+    return (Span){units * piece / share->pieces * unit,
+                  min_size(units * (piece + 1) / share->pieces * unit, all)};
 }
 
 static void deal(const Link *link, Crew *crew, int member) {

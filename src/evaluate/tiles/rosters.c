@@ -12,7 +12,7 @@ enum { RANKS_FOR_CREWS = 48 };
 /* A member that slows down is late by a part of its piece, which others cannot make up for. */
 static const double MOST_SHARE_SECONDS = 0.015;
 /* The last shares take the first, or longer if the root needs the second for each crew. */
-static const double LEAST_SHARE_SECONDS = 6e-4, ANSWER_SECONDS = 2e-5;
+static const double LEAST_SHARE_SECONDS = 2.5e-4, ANSWER_SECONDS = 8e-6;
 
 /* The variable lets tests form crews from a few ranks. */
 static size_t crew_count(size_t ranks) {
@@ -49,14 +49,15 @@ static double run_length(const Crews *crews, const Roster *crew, double runs, Ba
     double portion = (double)crew->players / (double)crews->players / runs;
     double a_second = (double)crew->players / backlog.tile_seconds / runs;
     double even = (double)backlog.all * portion, group = (double)backlog.group;
+    bool is_timed = !isinf(backlog.tile_seconds);
     double least =
-        fmax(isinf(backlog.tile_seconds) ? group : group / SMALLEST_PART,
+        fmax(is_timed ? group / SMALLEST_PART : group,
              fmax(LEAST_SHARE_SECONDS, ANSWER_SECONDS * (double)crews->count) * a_second);
     least = fmax(least, 1);
     double unanswered = backlog.root_busy_seconds * a_second;
     if (even < LEAST_ROUNDS * least || even < unanswered + least) return ceil(even);
-    double length =
-        fmin((double)backlog.left * portion / 2, fmax(MOST_SHARE_SECONDS * a_second, group));
+    double most = is_timed ? fmax(MOST_SHARE_SECONDS * a_second, group) : fmax(even / 2, group);
+    double length = fmin((double)backlog.left * portion * 2 / 3, most);
     length = fmax(length, fmax(least, unanswered));
     double half_group = floor(group / 2);
     if (half_group < 1 || length < 0.75 * half_group) return ceil(length);

@@ -20,6 +20,7 @@ typedef struct {
     double *standings; /* of the islands */
     Rounds rounds;
     Brood brood;
+    size_t founded; /* of the batch of generation 0 that is being made */
 } GaBreeder;
 
 /* Its operators suit choices and orders, where a search made for reals can only round. */
@@ -96,14 +97,20 @@ static void note_children(const GaBreeder *breeder, const Round *round,
     }
 }
 
+static size_t found_some(GaBreeder *breeder, const Round *round, const Population *players,
+                         size_t wanted) {
+    size_t end = min_size(max_size(wanted, breeder->founded), players->size);
+    variation_found(&breeder->ga.variation, breeder->ga.seed, round, breeder->opening.founders,
+                    players, breeder->founded, end);
+    breeder->founded = end < players->size ? end : 0;
+    return end;
+}
+
 static size_t ask_some(void *self, const Round *round, const Population *population,
                        const Population *players, size_t wanted) {
     GaBreeder *breeder = self;
     const Ga *ga = &breeder->ga;
-    if (!round->generation) {
-        variation_found(&ga->variation, ga->seed, round, breeder->opening.founders, players);
-        return players->size;
-    }
+    if (!round->generation) return found_some(breeder, round, players, wanted);
     if (opening_goes_on(&breeder->opening, round)) wanted = players->size;
     Population entrants = entrants_in(breeder, round);
     Population bred = population_part(players, 0, players->size - entrants.size);

@@ -123,7 +123,8 @@ static void ask(void *self, const Round *round, const Population *population,
     const Variation *variation = &search->mating.variation;
     uint64_t seed = search->problem->seed;
     if (!round->generation) {
-        variation_found(variation, seed, round, search->opening.founders, players);
+        variation_found(variation, seed, round, search->opening.founders, players, 0,
+                        players->size);
         return;
     }
     bool replays = search->reevaluation.replaying && players->size == 2 * population->size;

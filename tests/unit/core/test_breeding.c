@@ -186,7 +186,8 @@ static void any_search_keeps_bounds_and_ignores_threads(void **state) {
         Population players = population_like(&model, ga_players(settings));
         Population again = population_like(&model, players.size);
         AUTO_FREE double *standings = allocate(ga.population, sizeof *standings);
-        variation_found(&ga.variation, ga.seed, &(Round){.threads = 1}, &(Population){0}, &parents);
+        variation_found(&ga.variation, ga.seed, &(Round){.threads = 1}, &(Population){0}, &parents,
+                        0, parents.size);
         give_awkward_fitness(&parents, &rng);
         for (int generation = 1; generation < 5; generation++) {
             update_standings(&ga, generation - 1, &parents, standings);
