@@ -1,4 +1,5 @@
 """Whose fault a failure is, and what a turn does about games that hang or rules that change."""
+import csv
 import resource
 import subprocess
 from pathlib import Path
@@ -144,3 +145,17 @@ def test_turns_of_one_game_get_there_and_check_the_rules_on_the_side():
     assert len(calls()) <= 6 + turns
     run(flags, "whole")
     assert_same_run("a", "whole")
+
+
+def test_a_front_that_ends_at_invalid_ground_does_not_draw_the_games_there():
+    simulator("""
+        def play(genes, seed):
+            x, y = genes["x"], genes["y"]
+            if x + y > 1:
+                raise ValueError("the mesh failed")
+            return {"a": (x + 1) ** 2 + (y + 1) ** 2, "b": (x - 2) ** 2 + (y - 2) ** 2}
+        """)
+    run("--search surrogate --objective a:min --objective b:min --budget 600 --retries 0 "
+        "--order fixed")
+    rows = list(csv.DictReader(forage("export a evaluations").stdout.splitlines()))
+    assert len(rows) >= 590 and sum(not row["a"] for row in rows[300:600]) < 75

@@ -57,28 +57,34 @@ static double find_penalty(const Model *model, const FitRecipe *recipe) {
     return at_top > 1 && least < top && top - second > 10 * (second - least) ? top : INFINITY;
 }
 
-/* Also makes their median distance the unit of z. */
+/* Also makes their median distance the unit of z. Results that are too far to fit still mark out
+ * the invalid ground, where a search that did not know of it would spend most of its games. */
 static void choose_points(Model *model, const FitRecipe *recipe) {
+    enum { MOST_UNFITTED = 1500 };
     size_t room = fit_room(model->results, recipe->counts.noisy);
-    size_t count = (size_t)(recipe->counts.end - recipe->counts.first);
+    size_t count = (size_t)(recipe->counts.end - recipe->counts.first), invalid_count = 0;
     AUTO_FREE Ranked *ranking = rank_by_distance(model, recipe);
     AUTO_FREE double *squares = allocate(room, sizeof(double));
-    AUTO_FREE int64_t *invalid = allocate(room, sizeof *invalid);
-    model->known = allocate(2 * room, sizeof *model->known);
+    AUTO_FREE int64_t *invalid = allocate(MOST_UNFITTED, sizeof *invalid);
+    model->known = allocate(room + MOST_UNFITTED, sizeof *model->known);
     double penalty = find_penalty(model, recipe);
     double farthest = FARTHEST_STEPS * FARTHEST_STEPS * squared_step(model->kernel.chart);
-    for (const Ranked *next = ranking; next < ranking + count && model->count < room; next++) {
+    for (const Ranked *next = ranking; next < ranking + count; next++) {
         int64_t result = recipe->counts.first + (int64_t)next->index;
-        if (-next->fitness > farthest && 5 * model->count > 2 * room) break;
         const double *terms = result_terms(model->results, result);
+        bool is_far =
+            model->count == room || (-next->fitness > farthest && 5 * model->count > 2 * room);
+        if (is_far && model->valid - model->count + invalid_count >= MOST_UNFITTED) break;
         if (terms && terms[0] < penalty) {
-            squares[model->count] = -next->fitness;
-            model->known[model->count++] = result;
-        } else if (model->invalid < room) {
-            invalid[model->invalid++] = result;
+            model->known[model->valid++] = result;
+            if (!is_far) squares[model->count++] = -next->fitness;
+        } else if (invalid_count < MOST_UNFITTED) {
+            invalid[invalid_count++] = result;
         }
     }
-    memcpy(model->known + model->count, invalid, model->invalid * sizeof *invalid);
+    if (!invalid_count) model->valid = model->count;
+    model->all = model->valid + invalid_count;
+    memcpy(model->known + model->valid, invalid, invalid_count * sizeof *invalid);
     model->kernel.reach = sqrt(squares[model->count / 2]) + 1e-6;
 }
 
@@ -177,7 +183,7 @@ static bool fit_points(Model *model, const FitRecipe *recipe) {
     Fit fit = {model,
                recipe,
                targets_new(model, recipe->counts.noisy),
-               matrix_new(count + model->invalid, model->kernel.feature_count),
+               matrix_new(model->all, model->kernel.feature_count),
                matrix_new(count, count),
                .spare_root = matrix_new(count, count),
                .unlikelihood = INFINITY};

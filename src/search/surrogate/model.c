@@ -19,8 +19,8 @@ Model *model_new(const Results *results, const Frame *frame) {
 }
 
 void model_make_room(Model *model) {
-    model->values = allocate(model->count + model->invalid, sizeof(double));
-    model->scratch = allocate(model->count + model->invalid, sizeof(double));
+    model->values = allocate(model->all, sizeof(double));
+    model->scratch = allocate(model->all, sizeof(double));
     model->root = matrix_new(model->count, model->count);
     model->weights = matrix_new(model->terms, model->count);
 }
@@ -47,16 +47,16 @@ Interval narrowed(Interval limits, double margin) {
 }
 
 bool model_predict(const Model *model, const double *point) {
-    size_t all = model->count + model->invalid, nearest = 0;
+    size_t all = model->all, nearest = 0;
     double *rough = model->scratch;
     kernel_features(&model->kernel, point, model->features);
     kernel_parts(&model->kernel, model->features, 0, all, model->values, rough);
     add_scaled(model->values, model->kernel.roughness, rough, model->count);
     for (size_t i = 0; i < model->terms; i++)
         model->predicted[i] = dot(matrix_row(&model->weights, i), model->values, model->count);
-    for (size_t i = 1; model->invalid && i < all; i++)
+    for (size_t i = 1; model->valid < all && i < all; i++)
         if (rough[i] > rough[nearest]) nearest = i;
-    return nearest < model->count;
+    return nearest < model->valid;
 }
 
 double model_doubt(const Model *model) {

@@ -15,8 +15,9 @@ typedef struct {
 typedef struct {
     const Results *results;
     Covariance kernel;
-    size_t count, invalid; /* the known points that are valid, and those that follow them */
-    int64_t *known;        /* their results */
+    /* The known points' results. The first `count` are fitted, and the first `valid` were valid. */
+    int64_t *known;
+    size_t count, valid, all;
     size_t objectives, constraints, terms;
     Warp *warps;
     Interval *limits; /* of the constraints, warped */
