@@ -128,17 +128,21 @@ static bool is_spoilt(const forage_genome *shape, const char *line, size_t genes
            (genes > 1 && !shape->digits && !line[strspn(line, "0123456789.eE+- \t,;naifNAIF")]);
 }
 
-/* As in x=1, x[0]=1 or 'x': 1. The first gene stands for all. */
-static bool gives_by_name(const forage_genome *shape, const char *line) {
-    if (shape->digits) return false;
-    const char *name = gene_row(shape, 0)->declared.name;
+/* As in x=1, x[0]=1 or 'x': 1. */
+static bool gives_gene(const char *line, const char *name) {
     for (const char *at = line; (at = strcasestr(at, name)); at++) {
         const char *after = at + strlen(name);
-        if (!strncmp(after, "[0]", 3)) after += 3;
+        if (*after == '[') after += strspn(after, "[0123456789]");
         after += strspn(after, "\"' ");
         if ((at == line || strchr(SEPARATORS, at[-1])) && (*after == '=' || *after == ':'))
             return true;
     }
+    return false;
+}
+
+static bool gives_by_name(const forage_genome *shape, const char *line) {
+    for (size_t i = 0; !shape->digits && i < shape->index->row_count; i++)
+        if (gives_gene(line, shape->index->rows[i].declared.name)) return true;
     return false;
 }
 

@@ -112,9 +112,10 @@ def test_a_fixed_gene_changes_neither_the_search_nor_what_matters(fixed):
     assert found["importance"] == plain["importance"]
 
 
-def test_a_spoilt_line_among_named_arrays_is_not_passed_over():
-    Path("starts.txt").write_text("w[0]=1, w[1]=2\nw[0]=3, w[1]=four\n")
-    flags = simulator([{**X, "name": "w", "count": 2}], "def play(genes): return 0")
+@pytest.mark.parametrize("spoilt", ["x=1, w[0]=3, w[1]=four", "w[0]=3, w[1]=4", "w[1]=4"])
+def test_a_spoilt_line_among_named_genes_is_not_passed_over(spoilt):
+    Path("starts.txt").write_text(f"x=0, w[0]=1, w[1]=2\n{spoilt}\n")
+    flags = simulator([X, {**X, "name": "w", "count": 2}], "def play(genes): return 0")
     assert "line 2 looks like a genome" in refusal("run --start-from starts.txt --out a", flags)
 
 
