@@ -192,6 +192,17 @@ def test_a_sweep_and_its_runs():
     assert len(sweep.runs) == 4 and len(sweep.history) == 16
 
 
+def test_odd_choices_keep_their_text_in_a_sweep_and_through_reuse():
+    choices = ["1", "'tis", "=a", "plain"]
+    genes = {"x": {"min": 0, "max": 1}, "word": {"choices": choices}}
+    sweep = forage.sweep(lambda genes: genes["x"], genes, "a", repeats=1,
+                         **{**BRIEF, "population": [24, 32]})
+    assert set(sweep.evaluations["word"]) == set(choices)
+    again = forage.run(lambda genes: genes["x"], genes, "b", reuse=sweep.runs[0].evaluations,
+                       **BRIEF).evaluations
+    assert set(again["word"][again["purpose"] == "reused"]) == set(choices)
+
+
 def test_load_reads_a_built_in_game():
     program("run", SMALL, "--out a")
     run = forage.load("a")

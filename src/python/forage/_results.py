@@ -166,10 +166,13 @@ class Folder:
         """A row for each call of the simulator: `id`, `generation`, `purpose`, `seed`, `status`,
         `reason`, `started`, `seconds` and `host`, then each gene and each number that it returned.
         """
-        words = {name: gene["choices"] for gene in self._status.get("gene_types", ())
+        words = {name: gene["choices"] for gene in self._gene_types()
                  if isinstance(gene, dict) and set(map(type, gene.get("choices", ()))) == {str}
                  for name in names_of(gene)}
         return table(self.folder, "evaluations", texts={**words, "reason": (), "host": ()})
+
+    def _gene_types(self) -> list[Any]:
+        return list(self._status.get("gene_types", ()))
 
     def __fspath__(self) -> str:
         return str(self.folder)
@@ -268,6 +271,9 @@ class Sweep(Folder):
         folders = (self.folder / "runs" / run["run"] for group in self.groups
                    for run in group["runs"])
         return [Run(folder) for folder in folders if (folder / "settings.json").exists()]
+
+    def _gene_types(self) -> list[Any]:
+        return [gene for run in self.runs for gene in run._gene_types()]
 
 
 def load(folder: AnyPath) -> Any:

@@ -73,13 +73,20 @@ def plain(value: Any) -> Any:
                    "lists and dicts")
 
 
+def cell_of(value: Any) -> Any:
+    """The program takes a leading ' for a spreadsheet's mark, and drops it."""
+    if isinstance(value, str) and value.startswith("'"):
+        return "'" + value
+    return "" if value != value else value
+
+
 def text_of(rows: Any) -> str:
     """A DataFrame or a record array as CSV, and a dict or a list as JSON."""
     if hasattr(rows, "to_csv") and hasattr(rows, "columns"):
         return str(rows.to_csv(index=any(rows.index.names)))  # a named index may be a gene
     if getattr(getattr(rows, "dtype", None), "names", None):
         text = io.StringIO()
-        cells = (["" if each != each else each for each in row] for row in rows.ravel().tolist())
+        cells = (map(cell_of, row) for row in rows.ravel().tolist())
         csv.writer(text).writerows([rows.dtype.names, *cells])
         return text.getvalue()
     with_nan = json.dumps(dict(rows) if hasattr(rows, "keys") else rows, default=plain)
