@@ -171,10 +171,20 @@ static void place_genes(Export *export) {
     }
 }
 
+/* An empty table must not stand for evaluations that cannot be read. */
+static bool check_empty(const Archive *archive, forage_error *error) {
+    Summary summary;
+    bool read = record_summarise(archive, &summary, error);
+    bool is_empty = !summary.end.rows;
+    summary_free(&summary);
+    return read && (is_empty || failure(error, "cannot export %s without the names of its genes",
+                                        archive->folder));
+}
+
 static bool visit_run(Export *export, const Archive *archive, RowVisitor *visit,
                       forage_error *error) {
     json_auto_t *description = stored_genes(archive);
-    if (!description) return true;
+    if (!description) return check_empty(archive, error);
     if (!shape_from_description(description, &export->shape, error)) return false;
     place_genes(export);
     export->end = json_integer_at(export->run, "end");

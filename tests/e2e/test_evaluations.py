@@ -127,7 +127,7 @@ def test_a_run_that_was_killed_before_its_first_checkpoint_has_its_rows():
     assert status("a")["evaluations"] == 3 and not checkpoints("a")
     assert forage("status a").stdout.startswith("a: stopped, 3 evaluations safe in the record, ")
     Path("a/record.bin").write_bytes(sound[:90] + b"?" + sound[91:])
-    assert "damaged where it names the genes" in forage("export a evaluations").stderr
+    assert "damaged where it names the genes" in forage("export a evaluations", code=1).stderr
     Path("go").touch()
     forage("resume a")
     assert table("a")[:3] == before and dataset("a", "evaluations/id")[0] == 0
