@@ -8,6 +8,8 @@
 enum { USUAL_CREW = LARGEST_CREW / 2, SMALLEST_CREW = 3 };
 /* From there on, the ranks that play nothing cost less than waiting for the slowest does. */
 enum { RANKS_FOR_CREWS = 48 };
+/* And from there on, crews are still enough at twice the size, with half as many idle leaders. */
+enum { RANKS_FOR_LARGEST_CREWS = 16 * LARGEST_CREW };
 
 /* A member that slows down is late by a part of its piece, which others cannot make up for. */
 static const double MOST_SHARE_SECONDS = 0.015;
@@ -18,6 +20,7 @@ static const double LEAST_SHARE_SECONDS = 2.5e-4, ANSWER_SECONDS = 8e-6;
 static size_t crew_count(size_t ranks) {
     const char *wanted = getenv("FORAGE_CREW_RANKS");
     if (wanted) return ranks / (size_t)clamp(strtod(wanted, NULL), SMALLEST_CREW, USUAL_CREW);
+    if (ranks >= RANKS_FOR_LARGEST_CREWS) return divide_up(ranks, LARGEST_CREW);
     return ranks < RANKS_FOR_CREWS ? 0 : ranks / USUAL_CREW;
 }
 

@@ -102,10 +102,11 @@ static void among_many_ranks_all_but_the_root_are_in_one_crew(void **state) {
  */
 static void crews_end_together_after_few_shares(void **state) {
     (void)state;
-    enum { RANKS = 1024, CREWS = 32, GENOMES = 9000 };
+    enum { RANKS = 1024, CREWS = 16, GENOMES = 9000 };
     int threads[RANKS];
     for (int rank = 0; rank < RANKS; rank++) threads[rank] = 1;
     Crews crews = crews_form(threads, RANKS);
+    assert_int_equal(crews.count, CREWS);
     Backlog backlog = {GENOMES, GENOMES, 0.015 * RANKS / GENOMES, 50, true};
     double ends[CREWS] = {0}, last = 0;
     size_t shares = 0;
