@@ -65,15 +65,16 @@ void crew_take(const Link *link, Crew *crew, const Share *whole, Goods goods) {
         share_hold(link, whole, goods),
         memcpy(reallocate(NULL, genomes, link->genome_bytes), goods.rivals,
                genomes * link->genome_bytes),
-        whole->splits_games ? allocate(pieces, share_cell_bytes(whole, link->width)) : NULL,
-        whole->splits_games ? pieces : min_size(pieces, span_size(whole->tiles)),
-        .report = {SHARE_DONE, whole->tiles},
-        .next_pulse = clock_seconds() + PULSE_SECONDS / 2};
+        .pieces = whole->splits_games ? pieces : min_size(pieces, span_size(whole->tiles)),
+        .report = {SHARE_DONE, whole->tiles}, .next_pulse = clock_seconds() + PULSE_SECONDS / 2};
     crew->has_asked = false;
     for (int member = 0; member < whole->members && crew->undealt; member++)
         if (!crew->members[member].share) deal(link, crew, member);
     messages_flush(link->mailbox);
     crew_free(crew);
+    /* Clearing this takes long, so the members start first. */
+    if (whole->splits_games)
+        share->by_piece = allocate(pieces, share_cell_bytes(whole, link->width));
 }
 
 /* A cell holds a genome's first games, so nothing counts after a piece that is unfinished. */
